@@ -1,0 +1,199 @@
+//! The vector search.
+//!
+//! A search of one board at a time spends its life on mispredicted branches. Here each frame of the explicit stack
+//! holds a batch of boards. A step takes one square from each, a vector of boards at a time, and packs those that still
+//! have squares back into the frame, and the children that might still be completed into the next frame.
+
+use super::rows::{Attacks, Row, urgent_first};
+use crate::Error;
+use crate::count::watch::Watch;
+use crate::simd::{Kernel, MAX_LANES, Vectors, Words};
+
+/// The kernel fills the last two rows in the same step as the one above them.
+pub(super) const LEAST_ROWS: usize = 3;
+
+/// The boards that one step takes.
+const BATCH: usize = 256;
+
+/// A frame gets children only while it holds less than a batch, and at most a batch of them.
+const CAPACITY: usize = 2 * BATCH + MAX_LANES;
+
+const STEPS_PER_TICK: u32 = 1 << 12;
+
+/// The boards that have squares left to try in one row, as an array for each of their four words.
+#[derive(Clone)]
+#[repr(C, align(64))]
+struct Frame {
+    words: [[u32; CAPACITY]; 4],
+    len: usize,
+}
+
+/// A frame for each row.
+#[derive(Default)]
+pub(super) struct Stack(Vec<Frame>);
+
+/// A vector of boards.
+#[derive(Clone, Copy)]
+struct Boards<W> {
+    attacks: Attacks<W>,
+    untried: W,
+}
+
+impl Frame {
+    /// # Safety
+    /// `at` is at most `2 * BATCH`.
+    #[inline(always)]
+    unsafe fn load<W: Words>(&self, at: usize) -> Boards<W> {
+        let [columns, falling, rising, untried] = &self.words;
+        // SAFETY: each array has a vector's slack beyond `2 * BATCH`.
+        unsafe {
+            let attacks = Attacks {
+                columns: W::load(columns.as_ptr().add(at)),
+                falling: W::load(falling.as_ptr().add(at)),
+                rising: W::load(rising.as_ptr().add(at)),
+            };
+            Boards { attacks, untried: W::load(untried.as_ptr().add(at)) }
+        }
+    }
+
+    /// Stores at `at` the boards for which `keep` is not zero, and returns their number.
+    ///
+    /// # Safety
+    /// `at` is at most `2 * BATCH`.
+    #[inline(always)]
+    unsafe fn store<W: Words>(&mut self, at: usize, boards: Boards<W>, keep: W) -> usize {
+        let (selection, count) = keep.select_nonzero();
+        let [columns, falling, rising, untried] = &mut self.words;
+        // SAFETY: each array has a vector's slack beyond `2 * BATCH`.
+        unsafe {
+            boards.attacks.columns.store_selected(selection, columns.as_mut_ptr().add(at));
+            boards.attacks.falling.store_selected(selection, falling.as_mut_ptr().add(at));
+            boards.attacks.rising.store_selected(selection, rising.as_mut_ptr().add(at));
+            boards.untried.store_selected(selection, untried.as_mut_ptr().add(at));
+        }
+        count
+    }
+}
+
+/// Counts the ways to fill `rows`, of which there are at least [`LEAST_ROWS`].
+pub(super) struct Search<'a, 'w> {
+    pub(super) rows: &'a [Row],
+    pub(super) stack: &'a mut Stack,
+    pub(super) watch: &'a mut Watch<'w>,
+}
+
+impl Kernel for Search<'_, '_> {
+    type Output = Result<u128, Error>;
+
+    #[inline(always)]
+    fn run<V: Vectors>(self) -> Self::Output {
+        let Self { rows, stack: Stack(frames), watch } = self;
+        let deepest = rows.len() - LEAST_ROWS;
+        if frames.len() < deepest + 2 {
+            frames.resize(deepest + 2, Frame { words: [[0; CAPACITY]; 4], len: 0 });
+        }
+        frames.iter_mut().for_each(|frame| frame.len = 0);
+        for (words, word) in frames[0].words.iter_mut().zip([0, 0, 0, rows[0].allowed]) {
+            words[0] = word;
+        }
+        frames[0].len = 1;
+
+        // Steps prefer full batches. Only the frame at `top`, which has nothing left above it, takes a partial one.
+        let (mut depth, mut top, mut solutions, mut steps) = (0, 0, 0, 0_u32);
+        while top <= deepest {
+            let [frame, below, ..] = &mut frames[depth..] else { unreachable!("there is a frame below the deepest") };
+            if below.len >= BATCH {
+                depth += 1;
+            } else if frame.len < BATCH && depth > top {
+                depth -= 1;
+            } else if frame.len == 0 {
+                top += 1;
+                depth += 1;
+            } else {
+                for words in &frame.words {
+                    watch.sign(&words[frame.len.saturating_sub(BATCH)..frame.len]);
+                }
+                let rows = &rows[depth + 1..];
+                solutions += match rows.len() {
+                    2 => step::<V::Words, 2>(frame, below, rows),
+                    3 => step::<V::Words, 3>(frame, below, rows),
+                    4 => step::<V::Words, 4>(frame, below, rows),
+                    _ => step::<V::Words, 5>(frame, below, rows),
+                } as u128;
+                steps = steps.wrapping_add(1);
+                if steps % STEPS_PER_TICK == 0 {
+                    watch.tick(0.0)?;
+                }
+            }
+        }
+        Ok(solutions)
+    }
+}
+
+/// Places one queen on each of the last batch of boards in `frame`, looking `AHEAD` of the `rows` below.
+///
+/// With only two rows below, it fills those too, and returns the number of solutions.
+#[inline(always)]
+fn step<W: Words, const AHEAD: usize>(frame: &mut Frame, below: &mut Frame, rows: &[Row]) -> usize {
+    assert!(frame.len <= 2 * BATCH && below.len <= BATCH);
+    let mut ahead = [rows[0].splat::<W>(); AHEAD];
+    for row in 1..AHEAD {
+        ahead[row] = rows[row].splat();
+    }
+    let (end, mut children, mut solutions) = (frame.len, below.len, 0);
+    let mut kept = end.saturating_sub(BATCH);
+    // The lanes past the last board get no squares, and so no children.
+    frame.words[3][end..end + W::LANES].fill(0);
+    for at in (kept..end).step_by(W::LANES) {
+        // SAFETY: `kept` ≤ `at` < `end` ≤ 2 · BATCH.
+        let (attacks, queen) = unsafe {
+            let Boards { attacks, untried } = frame.load::<W>(at);
+            let queen = untried.lowest_bit();
+            kept += frame.store(kept, Boards { attacks, untried: untried ^ queen }, untried ^ queen);
+            (attacks, queen)
+        };
+        let attacks = attacks.with(queen).down_to(&ahead[0]);
+        if AHEAD == 2 {
+            solutions += last_two_rows(attacks, queen, &ahead[0], &ahead[1]);
+        } else {
+            let (untried, hopeful) = look_ahead(attacks, &ahead);
+            // SAFETY: `children` started within a batch, and gains at most one for each board of this batch.
+            children += unsafe { below.store(children, Boards { attacks, untried }, hopeful.min(queen)) };
+        }
+    }
+    (frame.len, below.len) = (kept, children);
+    solutions
+}
+
+/// The squares worth trying in the first of `rows`, and a word that is zero where the board cannot be completed.
+///
+/// Every one of the rows needs a free square, and every column that is due by the last needs one too.
+#[inline(always)]
+fn look_ahead<W: Words, const AHEAD: usize>(attacks: Attacks<W>, rows: &[Row<W>; AHEAD]) -> (W, W) {
+    let mut further = attacks.down_to(&rows[1]);
+    let mut hopeful = further.free(rows[1].allowed);
+    let mut reachable = attacks.columns | hopeful;
+    for row in &rows[2..] {
+        further = further.down_to(row);
+        let free = further.free(row.allowed);
+        hopeful = hopeful.min(free);
+        reachable = reachable | free;
+    }
+    let urgent = rows[AHEAD - 1].due.without(reachable);
+    // One queen cannot fill two urgent columns.
+    let at_most_one = (urgent & urgent.wrapping_sub(W::splat(1))).is_zero();
+    let untried = urgent_first(attacks.free(rows[0].allowed), urgent) & at_most_one;
+    (untried, hopeful.min(untried))
+}
+
+/// The solutions among the boards on which a `queen` was just placed.
+#[inline(always)]
+fn last_two_rows<W: Words>(attacks: Attacks<W>, queen: W, next: &Row<W>, last: &Row<W>) -> usize {
+    // Two columns are left, so there are at most two squares.
+    let free = attacks.free(next.allowed).without(queen.is_zero());
+    let mut solutions = 0;
+    for square in [free.lowest_bit(), free ^ free.lowest_bit()] {
+        solutions += attacks.with(square).down_to(last).free(last.allowed).min(square).select_nonzero().1;
+    }
+    solutions
+}

@@ -1,0 +1,119 @@
+//! The rows that a search still has to fill, and the attacks that it carries down them.
+
+use std::ops::Deref;
+
+use crate::count::problem::{MAX_N, Problem};
+use crate::simd::Words;
+
+/// Places every queen that has only one square left, and returns `None` if that leaves a row with none.
+pub(super) fn settle(mut problem: Problem) -> Option<Problem> {
+    let mut placed = 0_u32;
+    while let Some(row) = (0..problem.n()).find(|&row| placed >> row & 1 == 0 && at_most_one(problem.rows()[row])) {
+        let queen = problem.rows()[row];
+        if queen == 0 {
+            return None;
+        }
+        problem.place(row, queen);
+        placed |= 1 << row;
+    }
+    (!problem.rows().contains(&0)).then_some(problem)
+}
+
+fn at_most_one(squares: u32) -> bool {
+    squares & squares.wrapping_sub(1) == 0
+}
+
+/// A row with a choice of squares, as plain masks or with each mask copied to every lane of a vector.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Row<W = u32> {
+    pub(super) allowed: W,
+    /// The columns that no later row allows, so that they must be filled by this one.
+    pub(super) due: W,
+    /// The distance from the open row above. Filled rows are skipped.
+    pub(super) gap: W,
+}
+
+impl Row {
+    #[inline(always)]
+    pub(super) fn splat<W: Words>(&self) -> Row<W> {
+        Row { allowed: W::splat(self.allowed), due: W::splat(self.due), gap: W::splat(self.gap) }
+    }
+}
+
+/// The open rows of a problem, from the top. The queens of the other rows are already struck out of their masks.
+pub(super) struct OpenRows {
+    rows: [Row; MAX_N],
+    len: usize,
+}
+
+impl OpenRows {
+    /// `None` if the problem plainly has no solution.
+    pub(super) fn new(problem: Problem) -> Option<Self> {
+        let problem = settle(problem)?;
+        let mut open = Self { rows: [Row::default(); MAX_N], len: 0 };
+        let (mut columns, mut above) = (problem.all_columns(), 0);
+        for (row, &allowed) in problem.rows().iter().enumerate() {
+            if at_most_one(allowed) {
+                columns &= !allowed;
+            } else {
+                open.rows[open.len] = Row { allowed, due: 0, gap: (row - above) as u32 };
+                (open.len, above) = (open.len + 1, row);
+            }
+        }
+        for row in open.rows[..open.len].iter_mut().rev() {
+            row.due = columns;
+            columns &= !row.allowed;
+        }
+        (columns == 0).then_some(open)
+    }
+}
+
+impl Deref for OpenRows {
+    type Target = [Row];
+
+    fn deref(&self) -> &[Row] {
+        &self.rows[..self.len]
+    }
+}
+
+/// The lines that the queens above attack in one row, for one board or for a vector of boards.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Attacks<W = u32> {
+    pub(super) columns: W,
+    pub(super) falling: W,
+    pub(super) rising: W,
+}
+
+impl<W: Words> Attacks<W> {
+    /// The attacks in this row, once `queen` stands in it.
+    #[inline(always)]
+    pub(super) fn with(self, queen: W) -> Self {
+        Self { columns: self.columns | queen, falling: self.falling | queen, rising: self.rising | queen }
+    }
+
+    /// The same queens' attacks in `row`, the next open row.
+    #[inline(always)]
+    pub(super) fn down_to(self, row: &Row<W>) -> Self {
+        Self { falling: self.falling.shift_left(row.gap), rising: self.rising.shift_right(row.gap), ..self }
+    }
+
+    /// The squares of `allowed` that are not attacked.
+    #[inline(always)]
+    pub(super) fn free(self, allowed: W) -> W {
+        allowed.without(self.columns | self.falling | self.rising)
+    }
+}
+
+/// Narrows a row's free squares to the columns that no later row can fill, if there are any.
+#[inline(always)]
+pub(super) fn urgent_first<W: Words>(free: W, urgent: W) -> W {
+    free & (urgent | urgent.is_zero())
+}
+
+impl Attacks {
+    /// The squares of `row` that are worth trying.
+    #[inline(always)]
+    pub(super) fn choices(self, row: &Row) -> u32 {
+        urgent_first(self.free(row.allowed), row.due & !self.columns)
+    }
+}

@@ -1,0 +1,52 @@
+//! The classic search: one board at a time, on an explicit stack.
+//!
+//! It finishes searches too short for the vector kernel, and gives the stress test a load full of branches.
+
+use super::rows::{Attacks, Row};
+use crate::Error;
+use crate::count::problem::MAX_N;
+use crate::count::watch::Watch;
+use crate::simd::Words;
+
+/// The placements between two looks at the watch.
+const STEPS_PER_TICK: u32 = 1 << 16;
+
+#[derive(Clone, Copy, Default)]
+struct Frame {
+    attacks: Attacks,
+    untried: u32,
+}
+
+/// The ways to fill `rows`.
+pub(super) fn count(rows: &[Row], watch: &mut Watch<'_>) -> Result<u128, Error> {
+    let Some(top) = rows.first() else { return Ok(1) };
+    let mut stack = [Frame::default(); MAX_N];
+    let mut frame = Frame { attacks: Attacks::default(), untried: top.allowed };
+    let (mut depth, mut solutions, mut steps, mut trail) = (0, 0, 0_u32, 0_u32);
+    loop {
+        if frame.untried == 0 {
+            if depth == 0 {
+                watch.sign(&[steps, trail]);
+                return Ok(solutions);
+            }
+            depth -= 1;
+            frame = stack[depth];
+            continue;
+        }
+        let queen = frame.untried.lowest_bit();
+        frame.untried ^= queen;
+        let Some(next) = rows.get(depth + 1) else {
+            solutions += 1;
+            continue;
+        };
+        let attacks = frame.attacks.with(queen).down_to(next);
+        stack[depth] = frame;
+        frame = Frame { attacks, untried: attacks.choices(next) };
+        depth += 1;
+        trail = trail.rotate_left(1).wrapping_add(attacks.columns ^ attacks.falling ^ attacks.rising);
+        steps = steps.wrapping_add(1);
+        if steps % STEPS_PER_TICK == 0 {
+            watch.tick(0.0)?;
+        }
+    }
+}

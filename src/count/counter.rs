@@ -1,0 +1,185 @@
+//! The builder through which a count is set up and run.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::driver::{Driver, Threads};
+use super::plan::solutions;
+use super::problem::Problem;
+use super::progress::{OnProgress, Progress};
+use super::published;
+use super::unique::{Turn, TurnPlan, Unique};
+use crate::simd::Backend;
+use crate::{Board, Cancel, Engine, Error, Simd, machine};
+
+/// The outcome of a count.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Count {
+    /// The size of the board.
+    pub n: usize,
+    /// The number of solutions, or of completions.
+    pub solutions: u128,
+    /// The solutions up to rotation and reflection, if [`Counter::unique`] asked for them.
+    pub unique: Option<Unique>,
+    /// The engine that ran; never [`Engine::Auto`].
+    pub engine: Engine,
+    /// The vector level that ran; never [`Simd::Auto`].
+    pub simd: Simd,
+    /// The threads that the count was allowed.
+    pub threads: usize,
+    /// The time that it took, by the wall clock.
+    pub elapsed: Duration,
+}
+
+/// Sets up a count: its threads, engine, vector level, progress reports and cancellation.
+///
+/// ```
+/// use queens::{Counter, Engine};
+///
+/// let count = Counter::new(10).engine(Engine::Backtrack).threads(2).unique(true).run()?;
+/// assert_eq!(count.solutions, 724);
+/// assert_eq!(count.unique.map(|unique| unique.total), Some(92));
+/// # Ok::<(), queens::Error>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Counter<'a> {
+    n: usize,
+    /// `None` for an empty board.
+    start: Option<Result<Problem, Error>>,
+    engine: Engine,
+    simd: Simd,
+    threads: Option<usize>,
+    unique: bool,
+    cancel: Cancel,
+    on_progress: Option<OnProgress<'a>>,
+}
+
+impl<'a> Counter<'a> {
+    /// The most threads that a count accepts.
+    pub const MAX_THREADS: usize = 4096;
+
+    /// Counts the solutions of the empty `n` × `n` board.
+    pub fn new(n: usize) -> Self {
+        let (engine, simd, cancel) = Default::default();
+        Self { n, start: None, engine, simd, threads: None, unique: false, cancel, on_progress: None }
+    }
+
+    /// Counts the completions of a board: the solutions that keep its queens and avoid its blocked squares.
+    pub fn from_board(board: &Board) -> Self {
+        Self { start: Some(Problem::from_board(board)), ..Self::new(board.size()) }
+    }
+
+    /// Chooses the engine. The default is the fastest that can do the job.
+    pub fn engine(self, engine: Engine) -> Self {
+        Self { engine, ..self }
+    }
+
+    /// Chooses the vector level. The default is the best that the CPU has.
+    pub fn simd(self, simd: Simd) -> Self {
+        Self { simd, ..self }
+    }
+
+    /// Counts on this many threads.
+    ///
+    /// By default, a count started inside a rayon pool runs in that pool, and any other uses every CPU that affinity
+    /// and container quotas allow. Rayon's global pool is never set up.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    /// Also counts the solutions up to rotation and reflection, which checks the mod-8 identity. Empty boards only.
+    pub fn unique(self, unique: bool) -> Self {
+        Self { unique, ..self }
+    }
+
+    /// Stops the count with [`Error::Cancelled`] once `cancel` is thrown.
+    pub fn cancel_with(self, cancel: &Cancel) -> Self {
+        Self { cancel: cancel.clone(), ..self }
+    }
+
+    /// Calls `on_progress` up to 20 times a second from the counting threads, one call at a time, and once at the end.
+    pub fn on_progress(self, on_progress: impl Fn(Progress) + Send + Sync + 'a) -> Self {
+        Self { on_progress: Some(Arc::new(on_progress)), ..self }
+    }
+
+    /// Counts. An empty board's count is compared with the published one, where there is one.
+    ///
+    /// # Errors
+    /// A setting that cannot be met fails before any work is done. After that, a count can only be cancelled, or fail
+    /// a self-check.
+    pub fn run(&self) -> Result<Count, Error> {
+        let task = self.task()?;
+        let plan = task.engine.plan(&task.problem)?;
+        task.conclude(task.driver.sum(&*plan)?)
+    }
+
+    /// Checks the settings, and settles those that were left to choose.
+    pub(crate) fn task(&self) -> Result<Task<'a>, Error> {
+        let limit = self.engine.max_n();
+        if self.n > limit {
+            return Err(Error::TooLarge { n: self.n, engine: self.engine, limit });
+        }
+        let problem = self.start.clone().unwrap_or_else(|| Ok(Problem::empty(self.n)))?;
+        if self.unique && !problem.is_empty_board() {
+            return Err(Error::NeedsEmptyBoard("counting unique solutions"));
+        }
+        let threads = match self.threads {
+            Some(threads @ 1..=Self::MAX_THREADS) => Threads::Own(threads),
+            Some(threads) => return Err(Error::ThreadCount(threads)),
+            None if rayon::current_thread_index().is_some() => Threads::CallersPool,
+            None => Threads::Own(machine::usable_cpus().min(Self::MAX_THREADS)),
+        };
+        let (backend, engine) = (Backend::new(self.simd)?, self.engine.resolve(&problem)?);
+        let driver = Driver { backend, threads, cancel: self.cancel.clone(), on_progress: self.on_progress.clone() };
+        Ok(Task { problem, engine, driver, unique: self.unique, started: Instant::now() })
+    }
+}
+
+impl fmt::Debug for Counter<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { n, engine, simd, threads, unique, .. } = self;
+        let mut fields = formatter.debug_struct("Counter");
+        fields.field("n", n).field("engine", engine).field("simd", simd).field("threads", threads);
+        fields.field("unique", unique).finish_non_exhaustive()
+    }
+}
+
+/// A count whose settings are checked and settled.
+pub(crate) struct Task<'a> {
+    pub(crate) problem: Problem,
+    /// Never [`Engine::Auto`].
+    pub(crate) engine: Engine,
+    pub(crate) driver: Driver<'a>,
+    unique: bool,
+    started: Instant,
+}
+
+impl Task<'_> {
+    /// Turns the twelfths of the whole plan into a checked count.
+    pub(crate) fn conclude(&self, twelfths: u128) -> Result<Count, Error> {
+        let (n, solutions) = (self.problem.n(), solutions(twelfths)?);
+        if self.problem.is_empty_board() {
+            published::check_solutions(n, solutions)?;
+        }
+        Ok(Count {
+            n,
+            solutions,
+            unique: self.unique.then(|| self.classify(solutions)).transpose()?,
+            engine: self.engine,
+            simd: if self.engine == Engine::Reference { Simd::Portable } else { self.driver.backend.level() },
+            threads: self.driver.threads.count(),
+            elapsed: self.started.elapsed(),
+        })
+    }
+
+    fn classify(&self, total: u128) -> Result<Unique, Error> {
+        let (n, silent) = (self.problem.n(), Driver { on_progress: None, ..self.driver.clone() });
+        let unchanged_by = |turn| solutions(silent.sum(&TurnPlan { n, turn })?);
+        let unique = Unique::classify(n, total, unchanged_by(Turn::Half)?, unchanged_by(Turn::Quarter)?)?;
+        published::check_unique(n, unique.total)?;
+        Ok(unique)
+    }
+}

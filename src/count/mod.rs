@@ -1,0 +1,21 @@
+//! Counting.
+//!
+//! An engine ([`backtrack`], [`reference`](mod@reference)) only makes a [`plan`] and evaluates its units. The [`driver`] does the rest
+//! for all of them: threads, progress and cancellation. [`Counter`] puts the two together.
+
+pub(crate) mod backtrack;
+pub(crate) mod counter;
+pub(crate) mod driver;
+mod engine;
+pub(crate) mod plan;
+pub(crate) mod problem;
+mod progress;
+pub(crate) mod published;
+pub(crate) mod reference;
+mod unique;
+pub(crate) mod watch;
+
+pub use counter::{Count, Counter};
+pub use engine::Engine;
+pub use progress::Progress;
+pub use unique::Unique;

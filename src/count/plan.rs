@@ -1,0 +1,67 @@
+//! What every engine makes of a problem: a numbered list of independent units, each worth an exact integer.
+
+use std::ops::Range;
+
+use super::watch::Watch;
+use crate::Error;
+use crate::simd::Backend;
+
+/// The worth of a solution that counts once. Symmetry gives weights of 8, 4, 8/3 and 2, so units count in twelfths.
+pub(crate) const WHOLE: u128 = 12;
+
+/// A count, cut into units.
+///
+/// A unit's number and worth depend on the problem and the plan's version alone, never on the threads, the vector
+/// level or the machine. So a unit can be done anywhere, and done again to check it.
+pub(crate) trait Plan: Send + Sync {
+    /// The number of units. They are numbered from zero.
+    fn units(&self) -> u64;
+
+    /// The estimated work of all the units before `unit`, on a scale of the plan's own. It never falls.
+    fn work_before(&self, unit: u64) -> f64 {
+        unit as f64
+    }
+
+    /// The end of the family that `unit` is in: the neighbours that one worker had best do in a row.
+    fn family_end(&self, unit: u64) -> u64 {
+        unit + 1
+    }
+
+    /// An upper estimate of the bytes that this many workers need together.
+    fn memory(&self, workers: usize) -> u64 {
+        (workers as u64) << 20
+    }
+
+    /// One thread's means to evaluate units.
+    fn worker(&self, backend: Backend) -> Box<dyn Worker + '_>;
+
+    /// The estimated work of some units.
+    fn work(&self, units: &Range<u64>) -> f64 {
+        self.work_before(units.end) - self.work_before(units.start)
+    }
+
+    /// The first unit of `units` with at least `work` before it, or their end.
+    fn unit_at_work(&self, units: &Range<u64>, work: f64) -> u64 {
+        let (mut low, mut high) = (units.start, units.end);
+        while low < high {
+            let middle = low.midpoint(high);
+            if self.work_before(middle) < work { low = middle + 1 } else { high = middle }
+        }
+        low
+    }
+}
+
+/// Evaluates units, and keeps what its next unit could reuse.
+pub(crate) trait Worker: Send {
+    /// The unit's worth in twelfths. The only error is [`Error::Cancelled`], and the worker stays usable after it.
+    fn evaluate(&mut self, unit: u64, watch: &mut Watch<'_>) -> Result<u128, Error>;
+}
+
+/// The solutions that a whole plan's twelfths stand for.
+pub(crate) fn solutions(twelfths: u128) -> Result<u128, Error> {
+    if twelfths.is_multiple_of(WHOLE) {
+        Ok(twelfths / WHOLE)
+    } else {
+        Err(Error::WrongCount(format!("the units sum to {twelfths} twelfths, which is no whole number")))
+    }
+}

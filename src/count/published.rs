@@ -1,0 +1,109 @@
+//! Published counts. They are only ever compared with, never given as a result.
+//!
+//! Sources: OEIS A000170 and A002562 (OEIS Foundation, CC BY-SA 4.0). Q(28) is reported by the pnqueens project and was
+//! found again by the ColorSplit project. Q(29) has been computed only once, so it is no ground to call a count wrong.
+
+use crate::Error;
+
+const SOLUTIONS: [u64; 29] = [
+    1,
+    1,
+    0,
+    0,
+    2,
+    10,
+    4,
+    40,
+    92,
+    352,
+    724,
+    2_680,
+    14_200,
+    73_712,
+    365_596,
+    2_279_184,
+    14_772_512,
+    95_815_104,
+    666_090_624,
+    4_968_057_848,
+    39_029_188_884,
+    314_666_222_712,
+    2_691_008_701_644,
+    24_233_937_684_440,
+    227_514_171_973_736,
+    2_207_893_435_808_352,
+    22_317_699_616_364_044,
+    234_907_967_154_122_528,
+    2_564_269_152_506_723_832,
+];
+
+const UNIQUE: [u64; 28] = [
+    1,
+    1,
+    0,
+    0,
+    1,
+    2,
+    1,
+    6,
+    12,
+    46,
+    92,
+    341,
+    1_787,
+    9_233,
+    45_752,
+    285_053,
+    1_846_955,
+    11_977_939,
+    83_263_591,
+    621_012_754,
+    4_878_666_808,
+    39_333_324_973,
+    336_376_244_042,
+    3_029_242_658_210,
+    28_439_272_956_934,
+    275_986_683_743_434,
+    2_789_712_466_510_289,
+    29_363_495_934_315_694,
+];
+
+/// The published number of solutions of the empty board, where there is one.
+pub(crate) fn solutions(n: usize) -> Option<u128> {
+    SOLUTIONS.get(n).map(|&count| count.into())
+}
+
+/// Fails if a count of all solutions differs from the published one.
+pub(crate) fn check_solutions(n: usize, counted: u128) -> Result<(), Error> {
+    compare(n, "solutions", counted, solutions(n))
+}
+
+/// Fails if a count of unique solutions differs from the published one.
+pub(crate) fn check_unique(n: usize, counted: u128) -> Result<(), Error> {
+    compare(n, "unique solutions", counted, UNIQUE.get(n).map(|&count| count.into()))
+}
+
+fn compare(n: usize, what: &str, counted: u128, published: Option<u128>) -> Result<(), Error> {
+    match published {
+        Some(published) if published != counted => {
+            Err(Error::WrongCount(format!("n = {n} gave {counted} {what}, but the published number is {published}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_count_that_wrapped_at_32_bits_is_wrong() {
+        assert_eq!(check_solutions(19, 4_968_057_848), Ok(()));
+        assert!(matches!(check_solutions(19, 673_090_552), Err(Error::WrongCount(_))));
+    }
+
+    #[test]
+    fn a_size_beyond_the_table_is_not_judged() {
+        assert_eq!(check_solutions(30, 1), Ok(()));
+    }
+}

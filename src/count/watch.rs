@@ -1,0 +1,56 @@
+//! A kernel's line to the outside while it is inside a unit: progress, cancellation and the stress test's signature.
+
+use crate::{Cancel, Error};
+
+/// Watches the evaluation of units.
+pub(crate) struct Watch<'a> {
+    cancel: &'a Cancel,
+    on_tick: Option<&'a dyn Fn(f64)>,
+    signature: Option<u64>,
+}
+
+impl<'a> Watch<'a> {
+    pub(crate) fn new(cancel: &'a Cancel) -> Self {
+        Self { cancel, on_tick: None, signature: None }
+    }
+
+    /// Also tells `on_tick`, every few milliseconds, what share of the unit is done.
+    pub(crate) fn ticking(self, on_tick: &'a dyn Fn(f64)) -> Self {
+        Self { on_tick: Some(on_tick), ..self }
+    }
+
+    /// Also keeps a checksum of the kernel's working state, which reveals faults that leave the count unchanged.
+    ///
+    /// The checksum depends on the unit and the vector level, and not on what the worker did before.
+    pub(crate) fn signing(self) -> Self {
+        Self { signature: Some(0), ..self }
+    }
+
+    /// The checksum so far; zero unless signing.
+    pub(crate) fn signature(&self) -> u64 {
+        self.signature.unwrap_or(0)
+    }
+
+    /// Reports the share of the unit that is done, and fails once the work is cancelled.
+    pub(crate) fn tick(&self, share: f64) -> Result<(), Error> {
+        if let Some(on_tick) = self.on_tick {
+            on_tick(share);
+        }
+        self.check()
+    }
+
+    /// Fails once the work is cancelled.
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        if self.cancel.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    /// Adds working state to the checksum, if one is kept. A change to any one value changes the checksum.
+    #[inline(always)]
+    pub(crate) fn sign<T: Copy + Into<u32>>(&mut self, state: &[T]) {
+        if let Some(signature) = &mut self.signature {
+            let sum = state.iter().fold(0_u32, |sum, &value| sum.wrapping_add(value.into()));
+            // An odd multiplier loses no bits.
+            *signature = (signature.rotate_left(23) ^ u64::from(sum)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! The `queens` program.
+
+fn main() -> std::process::ExitCode {
+    queens::cli::main()
+}

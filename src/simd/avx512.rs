@@ -1,0 +1,156 @@
+//! The AVX-512 level: 512-bit vectors, using only what Skylake-SP has.
+
+use std::arch::x86_64::*;
+
+use super::{Bytes, Kernel, NIBBLE_ONES, Vectors, Words, bitwise};
+
+pub(super) fn is_present() -> bool {
+    super::avx2::is_present() && is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw")
+}
+
+#[target_feature(enable = "avx512f,avx512bw,avx2,bmi1,popcnt")]
+pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
+    kernel.run::<Avx512>()
+}
+
+struct Avx512;
+
+impl Vectors for Avx512 {
+    type Words = Avx512Words;
+    type Bytes = Avx512Bytes;
+}
+
+#[derive(Clone, Copy)]
+struct Avx512Words(__m512i);
+bitwise!(Avx512Words: BitAnd bitand _mm512_and_si512, BitOr bitor _mm512_or_si512, BitXor bitxor _mm512_xor_si512);
+
+#[derive(Clone, Copy)]
+struct Avx512Bytes(__m512i);
+bitwise!(Avx512Bytes: BitAnd bitand _mm512_and_si512);
+
+impl Words for Avx512Words {
+    const LANES: usize = 16;
+    type Selection = __mmask16;
+
+    #[inline(always)]
+    fn splat(word: u32) -> Self {
+        // SAFETY: the CPU has the level.
+        Self(unsafe { _mm512_set1_epi32(word as i32) })
+    }
+
+    #[inline(always)]
+    unsafe fn load(from: *const u32) -> Self {
+        // SAFETY: the CPU has the level, and the caller vouches for the memory.
+        Self(unsafe { _mm512_loadu_si512(from.cast()) })
+    }
+
+    #[inline(always)]
+    unsafe fn store_selected(self, selection: Self::Selection, to: *mut u32) {
+        // SAFETY: the CPU has the level, and the caller vouches for the memory.
+        unsafe {
+            // Compressing straight to memory is many times slower on Zen 4.
+            _mm512_storeu_si512(to.cast(), _mm512_maskz_compress_epi32(selection, self.0))
+        }
+    }
+
+    #[inline(always)]
+    fn select_nonzero(self) -> (Self::Selection, usize) {
+        // SAFETY: the CPU has the level.
+        unsafe {
+            let nonzero = _mm512_test_epi32_mask(self.0, self.0);
+            (nonzero, nonzero.count_ones() as usize)
+        }
+    }
+
+    #[inline(always)]
+    fn is_zero(self) -> Self {
+        // SAFETY: the CPU has the level.
+        Self(unsafe { _mm512_maskz_set1_epi32(_mm512_testn_epi32_mask(self.0, self.0), -1) })
+    }
+
+    #[inline(always)]
+    fn without(self, other: Self) -> Self {
+        // SAFETY: the CPU has the level.
+        Self(unsafe { _mm512_andnot_si512(other.0, self.0) })
+    }
+
+    #[inline(always)]
+    fn wrapping_sub(self, other: Self) -> Self {
+        // SAFETY: the CPU has the level.
+        Self(unsafe { _mm512_sub_epi32(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn min(self, other: Self) -> Self {
+        // SAFETY: the CPU has the level.
+        Self(unsafe { _mm512_min_epu32(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn shift_left(self, bits: Self) -> Self {
+        // SAFETY: the CPU has the level.
+        Self(unsafe { _mm512_sllv_epi32(self.0, bits.0) })
+    }
+
+    #[inline(always)]
+    fn shift_right(self, bits: Self) -> Self {
+        // SAFETY: the CPU has the level.
+        Self(unsafe { _mm512_srlv_epi32(self.0, bits.0) })
+    }
+}
+
+impl Bytes for Avx512Bytes {
+    const WIDTH: usize = 64;
+
+    #[inline(always)]
+    unsafe fn load(from: *const u8) -> Self {
+        // SAFETY: the CPU has the level, and the caller vouches for the memory.
+        Self(unsafe { _mm512_loadu_si512(from.cast()) })
+    }
+
+    #[inline(always)]
+    unsafe fn load_pieces(from: *const u8, stride: usize) -> Self {
+        // SAFETY: the CPU has the level, and the caller vouches for the memory.
+        unsafe {
+            let low = _mm256_loadu2_m128i(from.add(stride).cast(), from.cast());
+            let high = _mm256_loadu2_m128i(from.add(3 * stride).cast(), from.add(2 * stride).cast());
+            Self(_mm512_inserti64x4::<1>(_mm512_castsi256_si512(low), high))
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn store(self, to: *mut u8) {
+        // SAFETY: the CPU has the level, and the caller vouches for the memory.
+        unsafe { _mm512_storeu_si512(to.cast(), self.0) }
+    }
+
+    #[inline(always)]
+    fn nibble_counts(self) -> [Self; 2] {
+        // SAFETY: the CPU has the level, and the table is 16 bytes long.
+        unsafe {
+            let ones = _mm512_broadcast_i32x4(_mm_loadu_si128(NIBBLE_ONES.as_ptr().cast()));
+            let nibble = _mm512_set1_epi8(0x0f);
+            let low = _mm512_and_si512(self.0, nibble);
+            let high = _mm512_and_si512(_mm512_srli_epi16::<4>(self.0), nibble);
+            [Self(_mm512_shuffle_epi8(ones, low)), Self(_mm512_shuffle_epi8(ones, high))]
+        }
+    }
+
+    #[inline(always)]
+    fn saturating_add(self, other: Self) -> Self {
+        // SAFETY: the CPU has the level.
+        Self(unsafe { _mm512_adds_epu8(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn any_high_bit(self) -> bool {
+        // SAFETY: the CPU has the level.
+        unsafe { _mm512_movepi8_mask(self.0) != 0 }
+    }
+
+    #[inline(always)]
+    fn interleave(self, other: Self) -> [Self; 2] {
+        // SAFETY: the CPU has the level.
+        unsafe { [Self(_mm512_unpacklo_epi8(self.0, other.0)), Self(_mm512_unpackhi_epi8(self.0, other.0))] }
+    }
+}

@@ -1,0 +1,147 @@
+//! Vector operations, and the run-time choice between their four levels.
+//!
+//! A kernel is written once, as a [`Kernel`] generic over [`Vectors`]. Each level's file supplies the operations and
+//! one `#[target_feature]` entry point, into which the whole kernel is inlined. So kernel code must be
+//! `#[inline(always)]`, and keep vector operations out of closures, which might not be inlined.
+//!
+//! The operations are safe to call because their types cannot be named outside this module: a kernel only gets them
+//! from [`Backend::run`], and a [`Backend`] only exists for a level that the CPU has.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod level;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod portable;
+#[cfg(test)]
+mod tests;
+
+use std::ops::{BitAnd, BitOr, BitXor};
+
+pub(crate) use level::Backend;
+pub use level::Simd;
+
+/// The most 32-bit lanes that any level has. Buffers keep this much slack for whole-vector loads and stores.
+pub(crate) const MAX_LANES: usize = 16;
+
+/// A computation that can run at any vector level.
+pub(crate) trait Kernel {
+    type Output;
+
+    /// Implementations must be `#[inline(always)]`.
+    fn run<V: Vectors>(self) -> Self::Output;
+}
+
+/// The vector types of one level.
+pub(crate) trait Vectors {
+    type Words: Words;
+    type Bytes: Bytes;
+}
+
+/// A vector of `u32` lanes.
+pub(crate) trait Words: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> {
+    const LANES: usize;
+
+    /// A choice of lanes, ready for [`Words::store_selected`].
+    type Selection: Copy;
+
+    fn splat(word: u32) -> Self;
+
+    /// # Safety
+    /// `from` must be readable for `LANES` words.
+    unsafe fn load(from: *const u32) -> Self;
+
+    /// Writes the selected lanes, in order, to `to`; the rest of a vector's width there becomes garbage.
+    ///
+    /// # Safety
+    /// `to` must be writable for `LANES` words.
+    unsafe fn store_selected(self, selection: Self::Selection, to: *mut u32);
+
+    /// The lanes that are not zero, and their number.
+    fn select_nonzero(self) -> (Self::Selection, usize);
+
+    /// All ones in the lanes that are zero, and zero in the others.
+    fn is_zero(self) -> Self;
+
+    /// `self & !other`.
+    fn without(self, other: Self) -> Self;
+
+    fn wrapping_sub(self, other: Self) -> Self;
+
+    /// The unsigned minimum, which is zero wherever either side is.
+    fn min(self, other: Self) -> Self;
+
+    /// Shifts left by `bits`, which holds the same number below 32 in every lane.
+    fn shift_left(self, bits: Self) -> Self;
+
+    /// Shifts right by `bits`, which holds the same number below 32 in every lane.
+    fn shift_right(self, bits: Self) -> Self;
+
+    #[inline(always)]
+    fn lowest_bit(self) -> Self {
+        self & Self::splat(0).wrapping_sub(self)
+    }
+
+    /// All ones in the first `count` lanes, and zero in the rest.
+    #[inline(always)]
+    fn first_lanes(count: usize) -> Self {
+        static WINDOW: [[u32; MAX_LANES]; 2] = [[u32::MAX; MAX_LANES], [0; MAX_LANES]];
+        // SAFETY: the load starts within the first half of the window, or at its end, and is at most a half long.
+        unsafe { Self::load(WINDOW.as_ptr().cast::<u32>().add(MAX_LANES - count.min(MAX_LANES))) }
+    }
+}
+
+/// A vector of bytes, made of one or more 16-byte pieces.
+pub(crate) trait Bytes: Copy + BitAnd<Output = Self> {
+    /// 16, 32 or 64.
+    const WIDTH: usize;
+
+    /// # Safety
+    /// `from` must be readable for `WIDTH` bytes.
+    unsafe fn load(from: *const u8) -> Self;
+
+    /// Loads each 16-byte piece `stride` bytes after the one before.
+    ///
+    /// # Safety
+    /// Each piece must be readable.
+    unsafe fn load_pieces(from: *const u8, stride: usize) -> Self;
+
+    /// # Safety
+    /// `to` must be writable for `WIDTH` bytes.
+    unsafe fn store(self, to: *mut u8);
+
+    /// For each byte, the number of ones in its low nibble, and in its high nibble.
+    fn nibble_counts(self) -> [Self; 2];
+
+    fn saturating_add(self, other: Self) -> Self;
+
+    /// Whether any byte is 128 or more.
+    fn any_high_bit(self) -> bool;
+
+    /// Within each piece, alternates the bytes of `self` and `other`: their first halves, then their second halves.
+    fn interleave(self, other: Self) -> [Self; 2];
+}
+
+/// The number of ones in each value of a nibble, for the levels that count by table look-up.
+#[cfg(target_arch = "x86_64")]
+const NIBBLE_ONES: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
+
+/// Implements bitwise operators for a one-field wrapper of a CPU vector.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+macro_rules! bitwise {
+    ($vector:ident: $($operator:ident $method:ident $intrinsic:ident),+) => {$(
+        impl std::ops::$operator for $vector {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                // SAFETY: the wrapper only exists where the CPU has its level.
+                Self(unsafe { $intrinsic(self.0, other.0) })
+            }
+        }
+    )+};
+}
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+use bitwise;

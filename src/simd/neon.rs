@@ -1,0 +1,161 @@
+//! The NEON level: 128-bit vectors on 64-bit Arm.
+
+use std::arch::aarch64::*;
+
+use super::{Bytes, Kernel, Vectors, Words, bitwise};
+
+#[target_feature(enable = "neon")]
+pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
+    kernel.run::<Neon>()
+}
+
+/// For each mask of lanes to keep, the byte shuffle that moves them to the front.
+static PACKING: [[u8; 16]; 16] = {
+    let mut orders = [[0; 16]; 16];
+    let mut mask = 0;
+    while mask < 16_usize {
+        let (mut kept, mut byte) = (mask, 0);
+        while kept != 0 {
+            orders[mask][byte] = 4 * kept.trailing_zeros() as u8 + byte as u8 % 4;
+            byte += 1;
+            if byte % 4 == 0 {
+                kept &= kept - 1;
+            }
+        }
+        mask += 1;
+    }
+    orders
+};
+
+/// Nibble i is the number of ones in i. Arm's own population count would go through a vector register.
+const KEPT_LANES: usize = 0x4332_3221_3221_2110;
+
+struct Neon;
+
+impl Vectors for Neon {
+    type Words = NeonWords;
+    type Bytes = NeonBytes;
+}
+
+#[derive(Clone, Copy)]
+struct NeonWords(uint32x4_t);
+bitwise!(NeonWords: BitAnd bitand vandq_u32, BitOr bitor vorrq_u32, BitXor bitxor veorq_u32);
+
+#[derive(Clone, Copy)]
+struct NeonBytes(uint8x16_t);
+bitwise!(NeonBytes: BitAnd bitand vandq_u8);
+
+impl Words for NeonWords {
+    const LANES: usize = 4;
+    type Selection = uint8x16_t;
+
+    #[inline(always)]
+    fn splat(word: u32) -> Self {
+        // SAFETY: the CPU has the level.
+        Self(unsafe { vdupq_n_u32(word) })
+    }
+
+    #[inline(always)]
+    unsafe fn load(from: *const u32) -> Self {
+        // SAFETY: the CPU has the level, and the caller vouches for the memory.
+        Self(unsafe { vld1q_u32(from) })
+    }
+
+    #[inline(always)]
+    unsafe fn store_selected(self, selection: Self::Selection, to: *mut u32) {
+        // SAFETY: the CPU has the level, and the caller vouches for the memory.
+        unsafe { vst1q_u8(to.cast(), vqtbl1q_u8(vreinterpretq_u8_u32(self.0), selection)) }
+    }
+
+    #[inline(always)]
+    fn select_nonzero(self) -> (Self::Selection, usize) {
+        // SAFETY: the CPU has the level, and each array that is loaded is one vector long.
+        unsafe {
+            let lane_bits = vld1q_u32([1, 2, 4, 8].as_ptr());
+            let kept = vaddvq_u32(vandq_u32(vtstq_u32(self.0, self.0), lane_bits)) as usize & 15;
+            (vld1q_u8(PACKING[kept].as_ptr()), KEPT_LANES >> (4 * kept) & 15)
+        }
+    }
+
+    #[inline(always)]
+    fn is_zero(self) -> Self {
+        // SAFETY: the CPU has the level.
+        Self(unsafe { vceqzq_u32(self.0) })
+    }
+
+    #[inline(always)]
+    fn without(self, other: Self) -> Self {
+        // SAFETY: the CPU has the level.
+        Self(unsafe { vbicq_u32(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn wrapping_sub(self, other: Self) -> Self {
+        // SAFETY: the CPU has the level.
+        Self(unsafe { vsubq_u32(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn min(self, other: Self) -> Self {
+        // SAFETY: the CPU has the level.
+        Self(unsafe { vminq_u32(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn shift_left(self, bits: Self) -> Self {
+        // SAFETY: the CPU has the level.
+        Self(unsafe { vshlq_u32(self.0, vreinterpretq_s32_u32(bits.0)) })
+    }
+
+    #[inline(always)]
+    fn shift_right(self, bits: Self) -> Self {
+        // SAFETY: the CPU has the level.
+        Self(unsafe { vshlq_u32(self.0, vnegq_s32(vreinterpretq_s32_u32(bits.0))) })
+    }
+}
+
+impl Bytes for NeonBytes {
+    const WIDTH: usize = 16;
+
+    #[inline(always)]
+    unsafe fn load(from: *const u8) -> Self {
+        // SAFETY: the CPU has the level, and the caller vouches for the memory.
+        Self(unsafe { vld1q_u8(from) })
+    }
+
+    #[inline(always)]
+    unsafe fn load_pieces(from: *const u8, _stride: usize) -> Self {
+        // SAFETY: the CPU has the level, and the caller vouches for the memory.
+        unsafe { Self::load(from) }
+    }
+
+    #[inline(always)]
+    unsafe fn store(self, to: *mut u8) {
+        // SAFETY: the CPU has the level, and the caller vouches for the memory.
+        unsafe { vst1q_u8(to, self.0) }
+    }
+
+    #[inline(always)]
+    fn nibble_counts(self) -> [Self; 2] {
+        // SAFETY: the CPU has the level.
+        unsafe { [Self(vcntq_u8(vandq_u8(self.0, vdupq_n_u8(0x0f)))), Self(vcntq_u8(vshrq_n_u8::<4>(self.0)))] }
+    }
+
+    #[inline(always)]
+    fn saturating_add(self, other: Self) -> Self {
+        // SAFETY: the CPU has the level.
+        Self(unsafe { vqaddq_u8(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn any_high_bit(self) -> bool {
+        // SAFETY: the CPU has the level.
+        unsafe { vmaxvq_u8(self.0) >= 128 }
+    }
+
+    #[inline(always)]
+    fn interleave(self, other: Self) -> [Self; 2] {
+        // SAFETY: the CPU has the level.
+        unsafe { [Self(vzip1q_u8(self.0, other.0)), Self(vzip2q_u8(self.0, other.0))] }
+    }
+}

@@ -1,0 +1,38 @@
+//! Quantities as people read them.
+
+/// A time to three figures, in the unit that suits it: `840 µs`, `1.25 s`, `3.50 h`.
+pub(crate) fn time(seconds: f64) -> String {
+    const DAY: f64 = 86_400.0;
+    let (value, unit) = match seconds {
+        ..0.000_999_5 => (seconds * 1e6, "µs"),
+        ..0.999_5 => (seconds * 1e3, "ms"),
+        ..120.0 => (seconds, "s"),
+        ..7200.0 => (seconds / 60.0, "min"),
+        ..172_800.0 => (seconds / 3600.0, "h"),
+        ..63_115_200.0 => (seconds / DAY, "days"),
+        _ => (seconds / (365.25 * DAY), "years"),
+    };
+    format!("{} {unit}", three_figures(value))
+}
+
+/// A number to three significant figures, or to the unit if it has more.
+pub(crate) fn three_figures(value: f64) -> String {
+    let decimals = usize::from(value < 9.995) + usize::from(value < 99.95);
+    format!("{value:.decimals$}")
+}
+
+/// `1 thread`, `2 threads`.
+pub(crate) fn plural<T: PartialEq + From<u8> + std::fmt::Display>(count: T, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == T::from(1) { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_time_takes_the_unit_that_suits_it() {
+        let times = [0.000_84, 0.999_9, 0.012_34, 119.0, 600.0, 12_600.0, 1e6, 1e9].map(time);
+        assert_eq!(times, ["840 µs", "1.00 s", "12.3 ms", "119 s", "10.0 min", "3.50 h", "11.6 days", "31.7 years"]);
+    }
+}
