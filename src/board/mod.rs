@@ -1,23 +1,114 @@
-//! Boards of any size.
+//! Boards of any size: their queens and blocked squares, who attacks whom, and the notations that write them down.
+//!
+//! ```
+//! use queens::{Board, Square};
+//!
+//! let mut board: Board = "1 3 0 _".parse()?;
+//! assert_eq!(board.free_squares().collect::<Vec<_>>(), [Square::new(3, 2)]);
+//! board.place(Square::new(3, 2))?;
+//! assert!(board.is_solved());
+//! assert_eq!(board.to_string(), "1 3 0 2");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-/// A square, counted from zero at the top left.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Square {
-    /// The row, from the top.
-    pub row: usize,
-    /// The column, from the left.
-    pub column: usize,
+mod attacks;
+pub(crate) mod notation;
+mod square;
+mod symmetry;
+
+use std::collections::BTreeSet;
+
+pub use self::attacks::{Attack, AttackCounts, Line};
+pub use self::notation::{Base, Notation, PrintError, ReadError, Reader};
+pub use self::square::Square;
+pub use self::symmetry::Symmetry;
+
+/// Why a board could not be made or changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BoardError {
+    /// The size is above [`Board::MAX_SIZE`].
+    #[error("n = {0} is too large: a board has at most {max} rows", max = Board::MAX_SIZE)]
+    TooLarge(usize),
+    /// The square is not on the board.
+    #[error("the square {square} is off the {size} × {size} board")]
+    #[non_exhaustive]
+    OffBoard {
+        /// The square that was asked for.
+        square: Square,
+        /// The size of the board.
+        size: usize,
+    },
+    /// The square would be blocked and hold a queen.
+    #[error("the square {0} cannot both be blocked and hold a queen")]
+    QueenOnBlocked(Square),
 }
 
 /// A square board with queens and blocked squares.
-#[derive(Clone, Debug, PartialEq, Eq)]
+///
+/// The queens may attack each other, even within a row: [`is_valid`](Self::is_valid) tells. Only the squares that hold
+/// something take memory, and placing or removing a queen takes logarithmic time.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     size: usize,
-    queens: Vec<Square>,
-    blocked: Vec<Square>,
+    queens: BTreeSet<Packed>,
+    blocked: BTreeSet<Packed>,
 }
 
 impl Board {
+    /// The largest size of a board.
+    pub const MAX_SIZE: usize = 100_000_000;
+
+    /// The empty `size` × `size` board.
+    ///
+    /// # Errors
+    /// [`BoardError::TooLarge`] beyond [`MAX_SIZE`](Self::MAX_SIZE).
+    pub fn new(size: usize) -> Result<Self, BoardError> {
+        if size > Self::MAX_SIZE {
+            return Err(BoardError::TooLarge(size));
+        }
+        Ok(Self { size, queens: BTreeSet::new(), blocked: BTreeSet::new() })
+    }
+
+    /// The board with a row for each item: the column of its queen, as a `usize` or as an `Option` of one.
+    ///
+    /// ```
+    /// # use queens::Board;
+    /// assert!(Board::from_columns([1, 3, 0, 2])?.is_solved());
+    /// assert_eq!(Board::from_columns([Some(1), None, None, None])?.queen_count(), 1);
+    /// # Ok::<(), queens::board::BoardError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// A column is off the board, or there are too many rows.
+    pub fn from_columns(columns: impl IntoIterator<Item = impl Into<Option<usize>>>) -> Result<Self, BoardError> {
+        let (mut size, mut queens, mut rightmost) = (0, Vec::new(), Square::new(0, 0));
+        for (row, column) in columns.into_iter().enumerate().take(Self::MAX_SIZE + 1) {
+            size = row + 1;
+            let Some(column) = column.into() else { continue };
+            let queen = Square { row, column };
+            queens.push(Packed::new(queen));
+            if column > rightmost.column {
+                rightmost = queen;
+            }
+        }
+        let board = Self::new(size)?;
+        if !queens.is_empty() {
+            board.pack(rightmost)?;
+        }
+        Ok(Self { queens: queens.into_iter().collect(), ..board })
+    }
+
+    /// The `size` × `size` board with these queens, in any order.
+    ///
+    /// # Errors
+    /// A queen is off the board, or the size is too large.
+    pub fn from_queens(size: usize, queens: impl IntoIterator<Item = Square>) -> Result<Self, BoardError> {
+        let board = Self::new(size)?;
+        let queens = queens.into_iter().map(|queen| board.pack(queen)).collect::<Result<_, _>>()?;
+        Ok(Self { queens, ..board })
+    }
+
     /// The number of rows, and of columns.
     pub fn size(&self) -> usize {
         self.size
@@ -25,11 +116,110 @@ impl Board {
 
     /// The queens, row by row.
     pub fn queens(&self) -> impl Iterator<Item = Square> + '_ {
-        self.queens.iter().copied()
+        self.queens.iter().map(|queen| queen.square())
     }
 
     /// The squares on which no queen may stand, row by row.
     pub fn blocked(&self) -> impl Iterator<Item = Square> + '_ {
-        self.blocked.iter().copied()
+        self.blocked.iter().map(|square| square.square())
+    }
+
+    /// The column of each row's queen, top row first. Of several queens in a row, it gives the leftmost.
+    pub fn columns(&self) -> impl Iterator<Item = Option<usize>> + '_ {
+        let mut queens = self.queens().peekable();
+        (0..self.size).map(move |row| {
+            while queens.next_if(|queen| queen.row < row).is_some() {}
+            queens.next_if(|queen| queen.row == row).map(|queen| queen.column)
+        })
+    }
+
+    /// The number of queens.
+    pub fn queen_count(&self) -> usize {
+        self.queens.len()
+    }
+
+    /// The number of blocked squares.
+    pub fn blocked_count(&self) -> usize {
+        self.blocked.len()
+    }
+
+    /// Whether there is neither a queen nor a blocked square.
+    pub fn is_empty(&self) -> bool {
+        self.queens.is_empty() && self.blocked.is_empty()
+    }
+
+    /// Whether a queen stands on the square.
+    pub fn has_queen(&self, square: Square) -> bool {
+        self.pack(square).is_ok_and(|square| self.queens.contains(&square))
+    }
+
+    /// Whether the square is blocked.
+    pub fn is_blocked(&self, square: Square) -> bool {
+        self.pack(square).is_ok_and(|square| self.blocked.contains(&square))
+    }
+
+    /// Puts a queen on the square, even where it is attacked. Returns whether none stood there before.
+    ///
+    /// # Errors
+    /// The square is off the board, or blocked.
+    pub fn place(&mut self, square: Square) -> Result<bool, BoardError> {
+        if self.is_blocked(square) {
+            return Err(BoardError::QueenOnBlocked(square));
+        }
+        Ok(self.queens.insert(self.pack(square)?))
+    }
+
+    /// Takes the queen off the square. Returns whether there was one.
+    pub fn remove(&mut self, square: Square) -> bool {
+        self.pack(square).is_ok_and(|square| self.queens.remove(&square))
+    }
+
+    /// Forbids the square to queens; attacks still pass over it. Returns whether it was open before.
+    ///
+    /// # Errors
+    /// The square is off the board, or holds a queen.
+    pub fn block(&mut self, square: Square) -> Result<bool, BoardError> {
+        if self.has_queen(square) {
+            return Err(BoardError::QueenOnBlocked(square));
+        }
+        Ok(self.blocked.insert(self.pack(square)?))
+    }
+
+    /// Opens the square to queens again. Returns whether it was blocked.
+    pub fn unblock(&mut self, square: Square) -> bool {
+        self.pack(square).is_ok_and(|square| self.blocked.remove(&square))
+    }
+
+    /// The board's image under a rotation or reflection.
+    #[must_use]
+    pub fn transformed(&self, symmetry: Symmetry) -> Self {
+        let image = |square| Packed::new(symmetry.apply(square, self.size));
+        Self {
+            size: self.size,
+            queens: self.queens().map(image).collect(),
+            blocked: self.blocked().map(image).collect(),
+        }
+    }
+
+    fn pack(&self, square: Square) -> Result<Packed, BoardError> {
+        let is_on_board = square.row < self.size && square.column < self.size;
+        is_on_board.then(|| Packed::new(square)).ok_or(BoardError::OffBoard { square, size: self.size })
+    }
+}
+
+/// A square of a board in half the memory of a [`Square`], and in the same order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Packed {
+    row: u32,
+    column: u32,
+}
+
+impl Packed {
+    fn new(square: Square) -> Self {
+        Self { row: square.row as u32, column: square.column as u32 }
+    }
+
+    fn square(self) -> Square {
+        Square::new(self.row as usize, self.column as usize)
     }
 }

@@ -1,5 +1,10 @@
-//! The commands that read and examine a board.
+//! The commands that read and examine a board, and the arguments through which every command reads and prints one.
 
+mod printing;
+mod reading;
+
+pub(in crate::cli) use self::printing::{Printing, SolutionWriter};
+pub(in crate::cli) use self::reading::{Reading, require_valid, size};
 use super::console::Console;
 use super::failure::Outcome;
 

@@ -1,0 +1,49 @@
+//! The notations in which boards are written down: a file for each, and what they share.
+
+mod fen;
+mod grid;
+mod list;
+mod print;
+mod reader;
+
+use std::fmt;
+
+pub use self::print::PrintError;
+#[cfg(feature = "cli")]
+pub(crate) use self::print::write_solution;
+pub use self::reader::{Base, ReadError, Reader};
+
+/// A way to write a board down. Each example is the same board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Notation {
+    /// The column of each row's queen: `1 3 0 2`, with `_` for an empty row
+    List,
+    /// A line for each row: `.Q..`, with `#` for a blocked square
+    Grid,
+    /// Rows and columns: `(0, 1), (1, 3), (2, 0), (3, 2)`
+    Pairs,
+    /// Chess names: `b4 d3 a2 c1`
+    Squares,
+    /// A chess position: `1Q2/3Q/Q3/2Q1`
+    Fen,
+    /// Squares numbered row by row from 0: `1 7 8 14`
+    Index,
+    /// CSPLib's instances: `letting n = 4`, then `init`, `blocks` or `diags`; read only
+    Param,
+}
+
+impl fmt::Display for Notation {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::List => "list",
+            Self::Grid => "grid",
+            Self::Pairs => "pairs",
+            Self::Squares => "squares",
+            Self::Fen => "fen",
+            Self::Index => "index",
+            Self::Param => "param",
+        })
+    }
+}

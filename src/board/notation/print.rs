@@ -1,0 +1,215 @@
+//! Prints boards, as a stream: no notation is ever held whole in memory.
+
+use std::fmt;
+use std::io::{self, Write};
+
+use super::{Notation, fen, grid, list};
+use crate::{Board, Square};
+
+/// Why a notation cannot hold a board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PrintError {
+    /// Only a grid holds blocked squares.
+    #[error("the {0} notation cannot hold blocked squares: use --print-as grid")]
+    BlockedSquares(Notation),
+    /// A list holds one queen in a row.
+    #[error("the list notation cannot hold two queens in a row: use --print-as grid, pairs, squares or fen")]
+    SharedRow,
+    /// The board has more rows than a grid may have.
+    #[error("n = {0} is too large for a grid, which has at most {max} rows: use --print-as list", max = grid::MAX_SIZE)]
+    GridTooLarge(usize),
+    /// The notation is never printed.
+    #[error("the {0} notation is read only: use --print-as list or grid")]
+    ReadOnly(Notation),
+}
+
+impl Notation {
+    /// Checks that the notation can hold a solution of this size.
+    pub(crate) fn holds_size(self, size: usize) -> Result<(), PrintError> {
+        match self {
+            Self::Param => Err(PrintError::ReadOnly(self)),
+            Self::Grid if size > grid::MAX_SIZE => Err(PrintError::GridTooLarge(size)),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Board {
+    /// The board in a notation, without a final line break. Given its size, it reads back the same.
+    ///
+    /// ```
+    /// use queens::board::{Board, Notation};
+    ///
+    /// let board = Board::from_columns([1, 3, 0, 2])?;
+    /// assert_eq!(board.display_as(Notation::Fen)?.to_string(), "1Q2/3Q/Q3/2Q1");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The notation cannot hold the board.
+    pub fn display_as(&self, notation: Notation) -> Result<impl fmt::Display + '_, PrintError> {
+        notation.holds_size(self.size())?;
+        if notation != Notation::Grid && self.blocked_count() > 0 {
+            return Err(PrintError::BlockedSquares(notation));
+        }
+        if notation == Notation::List && self.has_shared_row() {
+            return Err(PrintError::SharedRow);
+        }
+        Ok(Printed { board: self, notation })
+    }
+
+    fn has_shared_row(&self) -> bool {
+        self.queens().zip(self.queens().skip(1)).any(|(queen, next)| queen.row == next.row)
+    }
+}
+
+/// A list, or FEN if two queens share a row, or a grid if squares are blocked. `{:#}` is always a grid.
+impl fmt::Display for Board {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let notation = if formatter.alternate() || self.blocked_count() > 0 {
+            Notation::Grid
+        } else if self.has_shared_row() {
+            Notation::Fen
+        } else {
+            Notation::List
+        };
+        Printed { board: self, notation }.fmt(formatter)
+    }
+}
+
+struct Printed<'a> {
+    board: &'a Board,
+    notation: Notation,
+}
+
+impl fmt::Display for Printed<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { board, notation } = *self;
+        let mut sink = Sink::new(AsciiFormatter(formatter));
+        write(&mut sink, notation, board.size(), board.queens(), board.blocked())
+            .and_then(|()| sink.drain())
+            .map_err(|_| fmt::Error)
+    }
+}
+
+/// Writes a full board and a line break, allocating nothing. The notation must [hold its size](Notation::holds_size).
+#[cfg(feature = "cli")]
+pub(crate) fn write_solution(
+    out: impl Write,
+    notation: Notation,
+    columns: impl ExactSizeIterator<Item = usize>,
+) -> io::Result<()> {
+    let (mut sink, size) = (Sink::new(out), columns.len());
+    let queens = columns.enumerate().map(|(row, column)| Square { row, column });
+    write(&mut sink, notation, size, queens, std::iter::empty())?;
+    sink.byte(b'\n')?;
+    sink.drain()
+}
+
+fn write(
+    sink: &mut Sink<impl Write>,
+    notation: Notation,
+    size: usize,
+    queens: impl Iterator<Item = Square>,
+    blocked: impl Iterator<Item = Square>,
+) -> io::Result<()> {
+    match notation {
+        Notation::List => list::write(sink, size, queens),
+        Notation::Grid => grid::write(sink, size, queens, blocked),
+        Notation::Fen => fen::write(sink, size, queens),
+        Notation::Pairs => sink.joined(", ", queens, |sink, queen| write!(sink, "{queen}")),
+        Notation::Squares => sink.joined(" ", queens, |sink, queen| write!(sink, "{}", queen.name(size))),
+        Notation::Index => sink.joined(" ", queens, |sink, queen| sink.number(queen.index(size))),
+        Notation::Param => Err(io::Error::other(PrintError::ReadOnly(notation))),
+    }
+}
+
+/// Gathers ASCII on the stack, so that a writer behind a `dyn` is called once for many bytes.
+pub(super) struct Sink<W> {
+    out: W,
+    buffer: [u8; 256],
+    filled: usize,
+}
+
+impl<W: Write> Sink<W> {
+    fn new(out: W) -> Self {
+        Self { out, buffer: [0; _], filled: 0 }
+    }
+
+    #[inline]
+    pub(super) fn byte(&mut self, byte: u8) -> io::Result<()> {
+        self.reserve(1)?[0] = byte;
+        Ok(())
+    }
+
+    pub(super) fn text(&mut self, text: &str) -> io::Result<()> {
+        self.write_all(text.as_bytes())
+    }
+
+    #[inline]
+    pub(super) fn number(&mut self, mut number: u64) -> io::Result<()> {
+        if number < 100 {
+            // Without a branch on the length, which in a stream of solutions would be mispredicted all the time.
+            let (is_short, tens, units) = (number < 10, b'0' + number as u8 / 10, b'0' + number as u8 % 10);
+            self.reserve(2)?.copy_from_slice(&[if is_short { units } else { tens }, units]);
+            self.filled -= usize::from(is_short);
+            return Ok(());
+        }
+        for digit in self.reserve(number.ilog10() as usize + 1)?.iter_mut().rev() {
+            *digit = b'0' + (number % 10) as u8;
+            number /= 10;
+        }
+        Ok(())
+    }
+
+    /// Writes each queen, or `[]` if there is none: an empty text is not a board.
+    fn joined(
+        &mut self,
+        separator: &str,
+        mut queens: impl Iterator<Item = Square>,
+        write: impl Fn(&mut Self, Square) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let Some(first) = queens.next() else { return self.text("[]") };
+        write(self, first)?;
+        queens.try_for_each(|queen| self.text(separator).and_then(|()| write(self, queen)))
+    }
+
+    #[inline]
+    fn reserve(&mut self, length: usize) -> io::Result<&mut [u8]> {
+        if self.filled + length > self.buffer.len() {
+            self.drain()?;
+        }
+        self.filled += length;
+        Ok(&mut self.buffer[self.filled - length..self.filled])
+    }
+
+    fn drain(&mut self) -> io::Result<()> {
+        self.out.write_all(&self.buffer[..std::mem::take(&mut self.filled)])
+    }
+}
+
+impl<W: Write> Write for Sink<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let length = bytes.len().min(self.buffer.len());
+        self.reserve(length)?.copy_from_slice(&bytes[..length]);
+        Ok(length)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.drain()
+    }
+}
+
+struct AsciiFormatter<'a, 'b>(&'a mut fmt::Formatter<'b>);
+
+impl Write for AsciiFormatter<'_, '_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write_str(&String::from_utf8_lossy(bytes)).map_err(io::Error::other)?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,64 @@
+//! BOARD, `--read-as`, `--base` and `--size`, for every command that takes a board.
+
+use std::ffi::OsStr;
+use std::path::Path;
+
+use crate::Board;
+use crate::board::{Base, Notation, Reader};
+use crate::cli::failure::{Failure, Outcome};
+
+#[derive(clap::Args, Clone, Copy)]
+pub(in crate::cli) struct Reading {
+    /// The board's notation [default: recognised from the content]
+    #[arg(long, value_name = "NOTATION", value_enum, ignore_case = true)]
+    read_as: Option<Notation>,
+
+    /// The number of the first row and column in a list, pairs or an index
+    #[arg(long, value_name = "0|1", value_enum, hide_possible_values = true)]
+    base: Option<Base>,
+
+    /// The board's size, where its notation does not give it
+    #[arg(long, value_name = "N", value_parser = size, allow_negative_numbers = true)]
+    size: Option<usize>,
+}
+
+impl Reading {
+    /// The board that BOARD holds, or without one the empty board of N or `--size`.
+    ///
+    /// Declare BOARD as an `Option<OsString>` with `allow_hyphen_values = true`: `-1 3 0 2` is a board.
+    pub(in crate::cli) fn board(self, board: Option<&OsStr>, n: Option<usize>) -> Outcome<Board> {
+        if let Some((n, size)) = n.zip(self.size).filter(|(n, size)| n != size) {
+            return Err(Failure::usage(format_args!("N is {n}, but --size is {size}: give only one of them")));
+        }
+        let size = n.or(self.size);
+        let Some(argument) = board else {
+            let size =
+                size.ok_or_else(|| Failure::usage("no board and no size: give a board, or a size as in --size 8"))?;
+            return Board::new(size).map_err(Failure::usage);
+        };
+        let reader = Reader { notation: self.read_as, base: self.base, size };
+        let path = Path::new(argument);
+        let text = if argument == "-" {
+            std::io::read_to_string(std::io::stdin())
+        } else if path.exists() {
+            std::fs::read_to_string(path)
+        } else {
+            Ok(argument.to_string_lossy().into_owned())
+        };
+        reader.read(&text.map_err(|error| Failure::reading(path, &error))?).map_err(Failure::usage)
+    }
+}
+
+/// Parses the size of a board, for N and `--size`.
+pub(in crate::cli) fn size(text: &str) -> Result<usize, String> {
+    let size = text.trim().parse().ok().filter(|&size| size <= Board::MAX_SIZE);
+    size.ok_or_else(|| format!("a board's size is a whole number from 0 to {}", Board::MAX_SIZE))
+}
+
+/// Refuses a starting position whose queens attack each other: names the first pair, with exit code 1.
+pub(in crate::cli) fn require_valid(board: &Board) -> Outcome {
+    match board.attacking_pairs().next() {
+        Some(attack) => Err(Failure::wrong(format_args!("{}: remove one of them", attack.describe(board.size())))),
+        None => Ok(()),
+    }
+}
