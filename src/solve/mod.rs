@@ -1,1 +1,47 @@
-//! Finding solutions.
+//! Finding solutions and completions, on boards of any size: one with [`Solver`], or all with [`Solutions`].
+//!
+//! ```
+//! use queens::Board;
+//! use queens::solve::{Solutions, Solver};
+//!
+//! let start = Board::from_columns([Some(1), None, None, None])?;
+//! assert_eq!(Solver::new(&start).run()?, Some(Board::from_columns([1, 3, 0, 2])?));
+//! assert_eq!(Solutions::new(&Board::new(8)?).count(), 92);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A *completion* of a board is a solution that keeps its queens and avoids its blocked squares. A board whose queens
+//! attack each other has none. The boards that come back hold queens only: blocked squares are not carried over.
+
+mod construct;
+mod remainder;
+mod scout;
+mod search;
+mod solutions;
+mod solver;
+mod walk;
+
+pub use self::solutions::Solutions;
+pub use self::solver::{SolveError, Solver, Stats};
+#[allow(unused_imports, reason = "only animations need them")]
+pub(crate) use self::walk::{Step, Steps};
+use crate::Board;
+
+/// The squares that a search looks at before it hands control back: well under a millisecond's worth.
+const TURN: u64 = 1 << 15;
+
+/// Why a search handed control back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Halt {
+    /// It stands on a solution.
+    Solved,
+    /// It has tried everything.
+    Exhausted,
+    /// Its turn is over, and it can go on.
+    Paused,
+}
+
+/// The full board with a queen in each of these columns, which a search found on a board of the same size.
+fn full_board(columns: &[u32]) -> Board {
+    Board::from_columns(columns.iter().map(|&column| column as usize)).expect("a search stays on the board")
+}

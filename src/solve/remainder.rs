@@ -1,0 +1,109 @@
+//! What is left to do on a board: match its free rows with its free columns.
+//!
+//! Every search starts from this, so that its cost depends on the free rows and not on the size of the board.
+
+use crate::{Board, Square};
+
+/// Marks a row that has no queen yet.
+const VACANT: u32 = u32::MAX;
+
+/// The free rows and columns of a valid board, in memory linear in its size and its blocked squares.
+#[derive(Clone, Debug)]
+pub(super) struct Remainder {
+    /// The column of each row's given queen, or [`VACANT`].
+    given: Vec<u32>,
+    /// The rows with no queen, in order.
+    pub(super) rows: Vec<u32>,
+    /// The columns with no queen, in order.
+    pub(super) columns: Vec<u32>,
+    /// The diagonals that hold a given queen.
+    taken: Vec<bool>,
+    /// In order.
+    blocked: Vec<Square>,
+}
+
+impl Remainder {
+    /// `None` if the queens of the board already break the rules.
+    pub(super) fn of(board: &Board) -> Option<Self> {
+        let blocked = board.blocked().collect();
+        Self::new(board.size(), board.queens(), blocked)
+    }
+
+    /// What is left once the top free rows have queens in these columns.
+    pub(super) fn after(&self, columns: &[u32]) -> Option<Self> {
+        let mut given = Vec::new();
+        self.fill(columns.iter().copied(), &mut given);
+        let rows = given.iter().enumerate().filter(|&(_, &column)| column != VACANT);
+        let queens = rows.map(|(row, &column)| Square { row, column: column as usize });
+        Self::new(self.size(), queens, self.blocked.clone())
+    }
+
+    fn new(n: usize, queens: impl Iterator<Item = Square>, blocked: Vec<Square>) -> Option<Self> {
+        let (given, taken) = (vec![VACANT; n], vec![false; 4 * n]);
+        let mut remainder = Self { given, rows: Vec::new(), columns: Vec::new(), taken, blocked };
+        let mut has_queen = vec![false; n];
+        for queen in queens {
+            let (row, column) = (queen.row as u32, queen.column as u32);
+            if remainder.given[queen.row] != VACANT || has_queen[queen.column] || !remainder.allows(row, column) {
+                return None;
+            }
+            remainder.given[queen.row] = column;
+            has_queen[queen.column] = true;
+            for diagonal in remainder.diagonals(row, column) {
+                remainder.taken[diagonal] = true;
+            }
+        }
+        remainder.rows = (0..n as u32).filter(|&row| remainder.given[row as usize] == VACANT).collect();
+        remainder.columns = (0..n as u32).filter(|&column| !has_queen[column as usize]).collect();
+        Some(remainder)
+    }
+
+    /// The size of the whole board.
+    pub(super) fn size(&self) -> usize {
+        self.given.len()
+    }
+
+    pub(super) fn is_empty_board(&self) -> bool {
+        self.rows.len() == self.size() && self.blocked.is_empty()
+    }
+
+    /// One more than the largest number that [`Remainder::diagonals`] gives.
+    pub(super) fn diagonal_count(&self) -> usize {
+        self.taken.len()
+    }
+
+    /// The two diagonals through a square, in one numbering for both directions.
+    #[inline]
+    pub(super) fn diagonals(&self, row: u32, column: u32) -> [usize; 2] {
+        let (row, column) = (row as usize, column as usize);
+        [row + column, 3 * self.size() + column - row]
+    }
+
+    /// Whether a square in a free row and a free column is neither blocked nor attacked by a given queen.
+    #[inline]
+    pub(super) fn allows(&self, row: u32, column: u32) -> bool {
+        let [rising, falling] = self.diagonals(row, column);
+        !(self.taken[rising] | self.taken[falling]) && !self.is_blocked(row, column)
+    }
+
+    #[inline]
+    fn is_blocked(&self, row: u32, column: u32) -> bool {
+        self.blocked.binary_search(&Square { row: row as usize, column: column as usize }).is_ok()
+    }
+
+    /// Whether a solution, as the column of each row, keeps the given queens and avoids the blocked squares.
+    pub(super) fn admits(&self, solution: &[u32]) -> bool {
+        (0..).zip(solution).zip(&self.given).all(|((row, &column), &given)| match given {
+            VACANT => !self.is_blocked(row, column),
+            _ => column == given,
+        })
+    }
+
+    /// Writes the column of every row into `solution`, given those of the free rows.
+    pub(super) fn fill(&self, chosen: impl Iterator<Item = u32>, solution: &mut Vec<u32>) {
+        solution.clone_from(&self.given);
+        for (&row, column) in self.rows.iter().zip(chosen) {
+            solution[row as usize] = column;
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! The plain search: fill the free rows from the top, trying the columns from the left, with an explicit stack.
+//!
+//! It meets the solutions in lexicographic order, and can pause anywhere. [`narrow`] and [`wide`] make exactly the same
+//! placements; the first is fast, and the second takes any size.
+
+mod narrow;
+mod wide;
+
+use self::narrow::NarrowWalk;
+use self::wide::WideWalk;
+use super::Halt;
+use super::remainder::Remainder;
+use crate::{Board, Square};
+
+/// The plain search of a [`Remainder`], which every call must be given again.
+#[derive(Clone, Debug)]
+pub(super) enum Walk {
+    Narrow(Box<NarrowWalk>),
+    Wide(WideWalk),
+}
+
+impl Walk {
+    pub(super) fn new(remainder: &Remainder) -> Self {
+        // A full board's one solution takes no placement, a case that the narrow loop is spared.
+        if remainder.size() <= narrow::MAX_N && !remainder.rows.is_empty() {
+            Self::Narrow(Box::new(NarrowWalk::new(remainder)))
+        } else {
+            Self::Wide(WideWalk::new(remainder))
+        }
+    }
+
+    /// Goes on to the next solution, looking at about `budget` squares at most.
+    pub(super) fn advance(&mut self, remainder: &Remainder, budget: u64) -> Halt {
+        match self {
+            Self::Narrow(walk) => walk.advance(budget),
+            Self::Wide(walk) => walk.advance(remainder, budget),
+        }
+    }
+
+    /// Takes back the last queen, and so skips all that would have followed from her.
+    pub(super) fn take_back(&mut self, remainder: &Remainder) {
+        match self {
+            Self::Narrow(walk) => walk.take_back(),
+            Self::Wide(walk) => _ = walk.take_back(remainder),
+        }
+    }
+
+    /// The queens that have been placed so far, whether or not they were taken back.
+    pub(super) fn placements(&self) -> u64 {
+        match self {
+            Self::Narrow(walk) => walk.placements,
+            Self::Wide(walk) => walk.placements,
+        }
+    }
+
+    /// The number of queens that now stand in free rows.
+    pub(super) fn depth(&self) -> usize {
+        match self {
+            Self::Narrow(walk) => walk.depth,
+            Self::Wide(walk) => walk.depth(),
+        }
+    }
+
+    /// The columns of the queens that now stand in free rows, from the top.
+    pub(super) fn columns<'a>(&'a self, remainder: &'a Remainder) -> impl Iterator<Item = u32> + 'a {
+        (0..self.depth()).map(move |level| match self {
+            Self::Narrow(walk) => walk.column(level),
+            Self::Wide(walk) => walk.column(remainder, level),
+        })
+    }
+}
+
+/// One move of the plain search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Step {
+    /// A queen is put on this square.
+    Place(Square),
+    /// The queen on this square, the last that was placed, is taken back.
+    TakeBack(Square),
+}
+
+/// Every move of the plain search from a board. It goes on past each solution, until all its queens are taken back.
+///
+/// A board whose queens attack each other has no moves.
+#[derive(Clone, Debug)]
+pub(crate) struct Steps(Option<(Remainder, WideWalk)>);
+
+impl Steps {
+    pub(crate) fn new(board: &Board) -> Self {
+        Self(Remainder::of(board).map(|remainder| {
+            let walk = WideWalk::new(&remainder);
+            (remainder, walk)
+        }))
+    }
+}
+
+impl Iterator for Steps {
+    type Item = Step;
+
+    fn next(&mut self) -> Option<Step> {
+        let (remainder, walk) = self.0.as_mut()?;
+        walk.step(remainder)
+    }
+}

@@ -1,0 +1,117 @@
+//! The plain search on boards whose rows fit in a machine word.
+
+use super::Halt;
+use crate::solve::remainder::Remainder;
+
+pub(super) const MAX_N: usize = u64::BITS as usize;
+
+/// The lines that the queens above attack in one row.
+#[derive(Clone, Copy, Debug, Default)]
+struct Attacks {
+    columns: u64,
+    falling: u64,
+    rising: u64,
+}
+
+impl Attacks {
+    /// The attacks on the row that is `distance` further down, once `queen` stands in this one.
+    fn after(self, queen: u64, distance: u32) -> Self {
+        Self {
+            columns: self.columns | queen,
+            falling: (self.falling | queen) << distance,
+            rising: (self.rising | queen) >> distance,
+        }
+    }
+
+    fn free(self, allowed: u64) -> u64 {
+        allowed & !(self.columns | self.falling | self.rising)
+    }
+}
+
+/// One free row.
+#[derive(Clone, Copy, Debug, Default)]
+struct Level {
+    attacks: Attacks,
+    /// The squares that are still to be tried, and below them the queen's own while she stands.
+    squares: u64,
+    /// How far down the next free row is, and what the starting board allows there.
+    distance: u32,
+    allowed_below: u64,
+}
+
+#[derive(Clone, Debug)]
+pub(in crate::solve) struct NarrowWalk {
+    levels: [Level; MAX_N],
+    rows: usize,
+    pub(super) depth: usize,
+    pub(super) placements: u64,
+}
+
+impl NarrowWalk {
+    /// The board has at most [`MAX_N`] columns, and a free row.
+    pub(super) fn new(remainder: &Remainder) -> Self {
+        let allowed = |row| {
+            let columns = remainder.columns.iter().filter(|&&column| remainder.allows(row, column));
+            columns.map(|column| 1_u64 << column).sum()
+        };
+        let mut levels = [Level::default(); MAX_N];
+        levels[0].squares = allowed(remainder.rows[0]);
+        for (level, rows) in levels.iter_mut().zip(remainder.rows.windows(2)) {
+            (level.distance, level.allowed_below) = (rows[1] - rows[0], allowed(rows[1]));
+        }
+        Self { levels, rows: remainder.rows.len(), depth: 0, placements: 0 }
+    }
+
+    pub(super) fn column(&self, level: usize) -> u32 {
+        self.levels[level].squares.trailing_zeros()
+    }
+
+    /// Takes back the last queen.
+    pub(super) fn take_back(&mut self) {
+        self.depth -= 1;
+        let squares = &mut self.levels[self.depth].squares;
+        *squares = without_lowest(*squares);
+    }
+
+    pub(super) fn advance(&mut self, budget: u64) -> Halt {
+        if self.depth == self.rows {
+            self.take_back();
+        }
+        let (mut depth, mut placed, last) = (self.depth, 0, self.rows - 1);
+        let Level { mut attacks, mut squares, .. } = self.levels[depth];
+        let halt = loop {
+            if squares == 0 {
+                if depth == 0 {
+                    break Halt::Exhausted;
+                }
+                depth -= 1;
+                let level = &self.levels[depth % MAX_N];
+                (attacks, squares) = (level.attacks, without_lowest(level.squares));
+                continue;
+            }
+            if placed == budget {
+                break Halt::Paused;
+            }
+            placed += 1;
+            let level = &mut self.levels[depth % MAX_N];
+            let below = attacks.after(squares & squares.wrapping_neg(), level.distance);
+            let free_below = below.free(level.allowed_below);
+            if free_below != 0 {
+                (level.attacks, level.squares) = (attacks, squares);
+                (attacks, squares, depth) = (below, free_below, depth + 1);
+            } else if depth == last {
+                break Halt::Solved;
+            } else {
+                squares = without_lowest(squares);
+            }
+        };
+        (self.levels[depth].attacks, self.levels[depth].squares) = (attacks, squares);
+        self.depth = depth + usize::from(halt == Halt::Solved);
+        self.placements += placed;
+        halt
+    }
+}
+
+fn without_lowest(squares: u64) -> u64 {
+    squares & squares.wrapping_sub(1)
+}
