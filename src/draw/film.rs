@@ -1,0 +1,159 @@
+//! Encodes scenes as the frames of a GIF.
+//!
+//! GIF has 256 colours, sides of 16 bits, and delays of 16 bits in hundredths of a second. All frames share one
+//! palette, so nothing flickers, and each frame holds only the pixels that changed.
+
+use std::collections::HashMap;
+use std::io::{self, Write};
+use std::time::Duration;
+
+use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
+use tiny_skia::{Pixmap, PremultipliedColorU8};
+
+use super::colour::Colour;
+use super::raster;
+use super::scene::{Area, Scene};
+
+/// The unit of a delay.
+pub(super) const TICK: Duration = Duration::from_millis(10);
+
+/// The palette's index for a pixel that stays as it was.
+const UNCHANGED: u8 = 0;
+
+const _: () = assert!(super::MAX_SIDE <= u16::MAX as u32);
+
+/// A GIF that is being written. It loops for ever.
+pub(super) struct Film<W: Write> {
+    encoder: Encoder<W>,
+    palette: Palette,
+    shown: Option<Pixmap>,
+}
+
+impl<W: Write> Film<W> {
+    pub(super) fn new(writer: W, width: u32, height: u32) -> io::Result<Self> {
+        let palette = Palette::new();
+        let colours = palette.colours.as_flattened();
+        let mut encoder = Encoder::new(writer, width as u16, height as u16, colours).map_err(to_io)?;
+        encoder.set_repeat(Repeat::Infinite).map_err(to_io)?;
+        Ok(Self { encoder, palette, shown: None })
+    }
+
+    pub(super) fn add(&mut self, scene: &Scene, delay: Duration) -> io::Result<()> {
+        let next = raster::paint(scene);
+        let whole = Area { left: 0, top: 0, width: scene.width, height: scene.height };
+        // A frame that changes nothing still needs a pixel, to carry its delay.
+        let area = self.shown.as_ref().map_or(whole, |shown| changes(shown, &next).unwrap_or(Area::square(0, 0, 1)));
+        let (pixels, before) = (next.pixels(), self.shown.as_ref().map(Pixmap::pixels));
+        let mut indices = Vec::with_capacity((area.width * area.height) as usize);
+        for row in area.top..area.top + area.height {
+            let start = (row * scene.width + area.left) as usize;
+            indices.extend((start..start + area.width as usize).map(|at| match before {
+                Some(before) if before[at] == pixels[at] => UNCHANGED,
+                _ => self.palette.index(pixels[at]),
+            }));
+        }
+        let frame = Frame {
+            left: area.left as u16,
+            top: area.top as u16,
+            width: area.width as u16,
+            height: area.height as u16,
+            delay: delay.div_duration_f64(TICK).round() as u16,
+            dispose: DisposalMethod::Keep,
+            transparent: Some(UNCHANGED),
+            buffer: indices.into(),
+            ..Frame::default()
+        };
+        self.shown = Some(next);
+        self.encoder.write_frame(&frame).map_err(to_io)
+    }
+
+    /// Dropping the encoder would end the file too, but hide a failure to.
+    pub(super) fn finish(self) -> io::Result<()> {
+        self.encoder.into_inner().map_err(to_io)?.flush()
+    }
+}
+
+fn to_io(error: EncodingError) -> io::Error {
+    match error {
+        EncodingError::Io(error) => error,
+        other => io::Error::other(other),
+    }
+}
+
+/// The smallest area that holds every pixel in which two frames differ.
+fn changes(before: &Pixmap, after: &Pixmap) -> Option<Area> {
+    const PIXEL: usize = tiny_skia::BYTES_PER_PIXEL;
+    let stride = PIXEL * after.width() as usize;
+    let (mut left, mut right, mut rows) = (stride, 0, None);
+    for (row, (before, after)) in (0..).zip(before.data().chunks(stride).zip(after.data().chunks(stride))) {
+        if before != after {
+            let differs = |&byte: &usize| before[byte] != after[byte];
+            left = (0..left).find(differs).unwrap_or(left);
+            right = (right..stride).rfind(differs).unwrap_or(right);
+            rows = Some((rows.map_or(row, |(top, _)| top), row));
+        }
+    }
+    let (left, right) = ((left / PIXEL) as u32, (right / PIXEL) as u32);
+    rows.map(|(top, bottom)| Area { left, top, width: right - left + 1, height: bottom - top + 1 })
+}
+
+/// The colours of an animation, and the blends of them that smooth edges are made of.
+struct Palette {
+    colours: Vec<[u8; 3]>,
+    nearest: HashMap<[u8; 3], u8>,
+}
+
+impl Palette {
+    const INKS: [Colour; 4] = [Colour::INK, Colour::GIVEN, Colour::ALARM, Colour::RULED_OUT];
+    const GROUNDS: [Colour; 4] = [Colour::LIGHT, Colour::DARK, Colour::PLACED, Colour::TAKEN_BACK];
+    const OTHER_PAIRS: [(Colour, Colour); 3] =
+        [(Colour::INK, Colour::PAPER), (Colour::LABEL, Colour::PAPER), (Colour::LIGHT, Colour::BLOCKED)];
+    const BLEND_STEPS: u32 = 12;
+
+    fn new() -> Self {
+        let pairs = Self::INKS.into_iter().flat_map(|ink| Self::GROUNDS.map(|ground| (ink, ground)));
+        let mut colours = vec![Colour::PAPER.0];
+        for (Colour(ink), Colour(ground)) in pairs.chain(Self::OTHER_PAIRS) {
+            colours.extend((0..=Self::BLEND_STEPS).map(|step| {
+                std::array::from_fn(|channel| {
+                    let mixed =
+                        u32::from(ink[channel]) * step + u32::from(ground[channel]) * (Self::BLEND_STEPS - step);
+                    (mixed / Self::BLEND_STEPS) as u8
+                })
+            }));
+        }
+        Self { colours, nearest: HashMap::new() }
+    }
+
+    fn index(&mut self, pixel: PremultipliedColorU8) -> u8 {
+        let wanted = [pixel.red(), pixel.green(), pixel.blue()];
+        *self.nearest.entry(wanted).or_insert_with(|| {
+            let distance = |colour: &[u8; 3]| -> u32 {
+                colour.iter().zip(wanted).map(|(have, want)| u32::from(have.abs_diff(want)).pow(2)).sum()
+            };
+            let visible = (0..=u8::MAX).zip(&self.colours).filter(|&(index, _)| index != UNCHANGED);
+            visible.min_by_key(|(_, colour)| distance(colour)).map_or(UNCHANGED, |(index, _)| index)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_palette_fits_in_a_gif() {
+        assert!(Palette::new().colours.len() <= 256);
+    }
+
+    #[test]
+    fn a_frame_covers_just_what_changed() {
+        let blank = Scene::new(20, 10);
+        let mut marked = blank.clone();
+        marked.fill(Area::square(7, 2, 1), Colour::INK);
+        marked.fill(Area::square(3, 5, 2), Colour::INK);
+        let [blank, marked] = [&blank, &marked].map(raster::paint);
+        assert_eq!(changes(&blank, &marked), Some(Area { left: 3, top: 2, width: 5, height: 5 }));
+        assert_eq!(changes(&marked, &marked), None);
+    }
+}

@@ -1,0 +1,157 @@
+//! The frames of the plain search: one for its start, and one for each queen that it places or takes back.
+
+use super::colour::Colour;
+use super::figure::Figure;
+use super::page::Page;
+use super::scene::Scene;
+use super::{DrawError, MAX_FRAMES};
+use crate::solve::{Step, Steps};
+use crate::{Board, Square};
+
+/// How far an animation follows the search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Until {
+    /// To the first solution, or to the end if there is none.
+    FirstSolution,
+    /// Past every solution, until it has tried everything.
+    End,
+}
+
+/// The part of a search that is shown.
+#[derive(Clone, Debug)]
+pub(super) struct Recording {
+    start: Board,
+    steps: Vec<Step>,
+    /// Whether the search has no step beyond these.
+    is_complete: bool,
+}
+
+impl Recording {
+    pub(super) fn new(start: &Board, until: Until, frames: Option<usize>) -> Result<Self, DrawError> {
+        let most_steps = frames.unwrap_or(usize::MAX).checked_sub(1).ok_or(DrawError::NoBoards)?;
+        let (mut search, mut steps, mut queens) = (Steps::new(start).peekable(), Vec::new(), start.queen_count());
+        while steps.len() < most_steps
+            && !(until == Until::FirstSolution && queens == start.size())
+            && let Some(step) = search.next()
+        {
+            queens = if matches!(step, Step::Place(_)) { queens + 1 } else { queens - 1 };
+            steps.push(step);
+            if steps.len() == MAX_FRAMES {
+                return Err(DrawError::TooManyFrames);
+            }
+        }
+        Ok(Self { start: start.clone(), steps, is_complete: search.peek().is_none() })
+    }
+
+    pub(super) fn frames(&self) -> usize {
+        self.steps.len() + 1
+    }
+
+    /// Each frame, and whether it shows a solution.
+    pub(super) fn scenes(&self, page: Page) -> impl Iterator<Item = (Scene, bool)> {
+        let mut moment = Moment::at(&self.start);
+        (0..self.frames()).map(move |frame| {
+            if frame > 0 {
+                moment.take(self.steps[frame - 1]);
+            }
+            let mut scene = moment.scene(page, &self.start);
+            page.write_caption(&mut scene, &moment.caption(self.is_complete && frame == self.steps.len()));
+            (scene, moment.board.is_solved())
+        })
+    }
+}
+
+/// The search just after a step.
+struct Moment {
+    board: Board,
+    step: Option<Step>,
+    placed: usize,
+    taken_back: usize,
+    solutions: usize,
+}
+
+impl Moment {
+    fn at(start: &Board) -> Self {
+        Self { board: start.clone(), step: None, placed: 0, taken_back: 0, solutions: start.is_solved().into() }
+    }
+
+    fn take(&mut self, step: Step) {
+        match step {
+            Step::Place(square) => {
+                self.board.place(square).expect("the search places queens on free squares");
+                self.placed += 1;
+                self.solutions += usize::from(self.board.is_solved());
+            }
+            Step::TakeBack(square) => {
+                self.board.remove(square);
+                self.taken_back += 1;
+            }
+        }
+        self.step = Some(step);
+    }
+
+    fn scene(&self, page: Page, start: &Board) -> Scene {
+        let (mut scene, grid, board) = (page.scene(), page.grid, &self.board);
+        grid.draw_chequers(&mut scene);
+        grid.draw_blocked(&mut scene, board.blocked());
+        if grid.has_room_for_figures() {
+            self.ruled_out().for_each(|square| scene.stamp(Figure::Dot, grid.square(square), Colour::RULED_OUT));
+        }
+        match self.step {
+            _ if board.is_solved() => board.queens().for_each(|queen| scene.fill(grid.square(queen), Colour::PLACED)),
+            Some(Step::Place(square)) => scene.fill(grid.square(square), Colour::PLACED),
+            Some(Step::TakeBack(square)) => {
+                scene.fill(grid.square(square), Colour::TAKEN_BACK);
+                grid.draw_queen(&mut scene, square, Colour::ALARM);
+            }
+            None => {}
+        }
+        for queen in board.queens() {
+            grid.draw_queen(&mut scene, queen, if start.has_queen(queen) { Colour::GIVEN } else { Colour::INK });
+        }
+        scene
+    }
+
+    /// The attacked squares of the rows that still lack a queen.
+    fn ruled_out(&self) -> impl Iterator<Item = Square> {
+        let (board, attackers) = (&self.board, self.board.attack_counts());
+        let empty_rows = board.columns().enumerate().filter(|(_, column)| column.is_none());
+        let squares = empty_rows.flat_map(|(row, _)| (0..board.size()).map(move |column| Square::new(row, column)));
+        squares.filter(move |&square| attackers.at(square) > 0 && !board.is_blocked(square))
+    }
+
+    fn caption(&self, is_over: bool) -> String {
+        let verdict = match self.solutions {
+            0 if is_over => ", no solution".to_owned(),
+            0 => String::new(),
+            1 => ", 1 solution".to_owned(),
+            solutions => format!(", {solutions} solutions"),
+        };
+        format!("{} placed, {} taken back{verdict}", self.placed, self.taken_back)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn last_caption(size: usize, until: Until, frames: Option<usize>) -> String {
+        let recording = Recording::new(&Board::new(size).unwrap(), until, frames).unwrap();
+        let mut moment = Moment::at(&recording.start);
+        recording.steps.iter().for_each(|&step| moment.take(step));
+        moment.caption(recording.is_complete)
+    }
+
+    #[test]
+    fn the_caption_counts_the_steps_and_the_solutions() {
+        assert_eq!(last_caption(17, Until::FirstSolution, None), "5374 placed, 5357 taken back, 1 solution");
+        assert_eq!(last_caption(8, Until::End, None), "2056 placed, 2056 taken back, 92 solutions");
+    }
+
+    #[test]
+    fn only_a_search_that_has_tried_everything_says_no_solution() {
+        assert_eq!(last_caption(3, Until::FirstSolution, None), "5 placed, 5 taken back, no solution");
+        assert_eq!(last_caption(3, Until::FirstSolution, Some(10)), "5 placed, 4 taken back");
+    }
+}
