@@ -64,7 +64,7 @@ struct Name {
 impl fmt::Display for Name {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match formatter.width() {
-            Some(_) => formatter.pad(&self.to_string()),
+            Some(_) => formatter.pad(&format!("{}{}", File(self.column), self.rank)),
             None => write!(formatter, "{}{}", File(self.column), self.rank),
         }
     }

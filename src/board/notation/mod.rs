@@ -1,17 +1,34 @@
 //! The notations in which boards are written down: a file for each, and what they share.
 
+mod error;
 mod fen;
 mod grid;
+mod index;
 mod list;
+mod named;
+mod pairs;
+mod param;
+mod placed;
 mod print;
 mod reader;
+mod recognise;
+mod squares;
+mod text;
 
 use std::fmt;
 
+pub use self::error::ReadError;
 pub use self::print::PrintError;
 #[cfg(feature = "cli")]
 pub(crate) use self::print::write_solution;
-pub use self::reader::{Base, ReadError, Reader};
+pub use self::reader::{Base, Reader};
+
+/// The most queens and blocked squares that a grid or a CSPLib instance may hold. A short text can ask for far more.
+const MAX_MARKED: usize = 10_000_000;
+
+fn too_many_marked() -> error::Fault {
+    error::Fault::new(format_args!("too many queens and blocked squares: this notation holds at most {MAX_MARKED}"))
+}
 
 /// A way to write a board down. Each example is the same board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,7 +1,10 @@
 //! The commands that read and examine a board, and the arguments through which every command reads and prints one.
 
+mod check;
+mod moves;
 mod printing;
 mod reading;
+mod source;
 
 pub(in crate::cli) use self::printing::{Printing, SolutionWriter};
 pub(in crate::cli) use self::reading::{Reading, require_valid, size};
@@ -9,10 +12,16 @@ use super::console::Console;
 use super::failure::Outcome;
 
 #[derive(clap::Subcommand)]
-pub(super) enum Command {}
+pub(super) enum Command {
+    Check(check::Args),
+    Moves(moves::Args),
+}
 
 impl Command {
-    pub(super) fn run(self, _console: Console) -> Outcome {
-        match self {}
+    pub(super) fn run(self, console: Console) -> Outcome {
+        match self {
+            Self::Check(args) => args.run(),
+            Self::Moves(args) => args.run(console),
+        }
     }
 }

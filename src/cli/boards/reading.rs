@@ -1,8 +1,8 @@
 //! BOARD, `--read-as`, `--base` and `--size`, for every command that takes a board.
 
 use std::ffi::OsStr;
-use std::path::Path;
 
+use super::source;
 use crate::Board;
 use crate::board::{Base, Notation, Reader};
 use crate::cli::failure::{Failure, Outcome};
@@ -37,15 +37,7 @@ impl Reading {
             return Board::new(size).map_err(Failure::usage);
         };
         let reader = Reader { notation: self.read_as, base: self.base, size };
-        let path = Path::new(argument);
-        let text = if argument == "-" {
-            std::io::read_to_string(std::io::stdin())
-        } else if path.exists() {
-            std::fs::read_to_string(path)
-        } else {
-            Ok(argument.to_string_lossy().into_owned())
-        };
-        reader.read(&text.map_err(|error| Failure::reading(path, &error))?).map_err(Failure::usage)
+        source::read(argument, reader)
     }
 }
 
