@@ -23,7 +23,6 @@ mod walk;
 
 pub use self::solutions::Solutions;
 pub use self::solver::{SolveError, Solver, Stats};
-#[allow(unused_imports, reason = "only animations need them")]
 pub(crate) use self::walk::{Step, Steps};
 use crate::Board;
 

@@ -9,9 +9,6 @@ use super::{Halt, TURN, full_board};
 use crate::board::Symmetry;
 use crate::{Board, Cancel, Square};
 
-/// The turns that the scout takes after each fruitless turn of the plain search.
-const SCOUT_TURNS: usize = 2;
-
 /// The completions of a board, in the lexicographic order of their columns. Those of an empty board are all solutions.
 ///
 /// Each is found when it is asked for, on the calling thread, and memory does not grow as they go by. Any size is
@@ -64,7 +61,7 @@ impl Solutions {
     pub(crate) fn advance(&mut self) -> Halt {
         let Some((remainder, walk)) = &mut self.search else { return Halt::Exhausted };
         let halt = match walk.advance(remainder, TURN) {
-            Halt::Paused if !(0..SCOUT_TURNS).all(|_| self.scout.advance(remainder, walk)) => Halt::Exhausted,
+            Halt::Paused if !self.scout.advance(remainder, walk) => Halt::Exhausted,
             Halt::Solved => {
                 remainder.fill(walk.columns(remainder), &mut self.columns);
                 if self.unique { judge(remainder, &self.columns, &mut self.image) } else { Halt::Solved }

@@ -112,7 +112,7 @@ impl<'a> Solver<'a> {
     /// The answer of [`first`](Self::first) by the plain search of the textbooks, and the work that it took.
     ///
     /// That search fills the free rows from the top, tries each row's free squares from the left, and takes back the
-    /// last queen when a row has no more. It has no shortcuts, so it can be far slower than [`run`](Self::run).
+    /// last queen when a row has no more. It has no shortcuts, so blocked or crowded boards can take far longer.
     ///
     /// # Errors
     /// As for [`run`](Self::run).

@@ -36,7 +36,7 @@ pub(in crate::cli) struct Args {
     #[command(flatten)]
     start: Start,
 
-    /// Find the lexicographically first; slow beyond about 40 free rows
+    /// Find the lexicographically first; slow beyond about 30 free rows
     #[arg(long)]
     first: bool,
 

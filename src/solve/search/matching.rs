@@ -56,3 +56,25 @@ impl Matching {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn by_trial(options: &[u32], used: u32) -> bool {
+        let Some((first, rest)) = options.split_first() else { return true };
+        (0..32).any(|column| (first & !used) >> column & 1 == 1 && by_trial(rest, used | 1 << column))
+    }
+
+    #[test]
+    fn a_matching_is_found_exactly_when_trial_finds_one() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..3000 {
+            let size = rng.usize(..9);
+            let options: Vec<u32> = (0..size).map(|_| rng.u32(..1 << size) & (rng.u32(..) | rng.u32(..))).collect();
+            let all = (0..size * size).map(|index| (index / size, index % size));
+            let pairs = all.filter(|&(row, column)| options[row] >> column & 1 == 1);
+            assert_eq!(reaches(size, size, pairs), by_trial(&options, 0), "{options:?}");
+        }
+    }
+}

@@ -102,3 +102,45 @@ impl Iterator for Steps {
         walk.step(remainder)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_steps_of_17_reach_its_first_solution_after_5374_placements() {
+        let mut board = Board::new(17).unwrap();
+        let (mut steps, mut placements) = (Steps::new(&board), 0);
+        while !board.is_solved() {
+            match steps.next().unwrap() {
+                Step::Place(square) => placements += u32::from(board.place(square).unwrap()),
+                Step::TakeBack(square) => assert!(board.remove(square)),
+            }
+            assert!(board.is_valid());
+        }
+        assert_eq!(placements, 5374);
+    }
+
+    #[test]
+    fn both_walks_make_the_same_placements_wherever_they_pause() {
+        let mut board = Board::from_queens(12, [Square::new(3, 4), Square::new(4, 9), Square::new(8, 0)]).unwrap();
+        board.block(Square::new(0, 2)).unwrap();
+        let remainder = Remainder::of(&board).unwrap();
+        let trace = |mut walk: Walk, budget| {
+            let mut solutions = Vec::new();
+            loop {
+                match walk.advance(&remainder, budget) {
+                    Halt::Solved => solutions.push((walk.placements(), walk.columns(&remainder).collect::<Vec<_>>())),
+                    Halt::Exhausted => return (solutions, walk.placements()),
+                    Halt::Paused => {}
+                }
+            }
+        };
+        let expected = trace(Walk::new(&remainder), u64::MAX);
+        assert!(!expected.0.is_empty());
+        for budget in [1, 7, 1000] {
+            assert_eq!(trace(Walk::new(&remainder), budget), expected);
+            assert_eq!(trace(Walk::Wide(WideWalk::new(&remainder)), budget), expected);
+        }
+    }
+}
