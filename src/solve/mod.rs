@@ -23,6 +23,7 @@ mod walk;
 
 pub use self::solutions::Solutions;
 pub use self::solver::{SolveError, Solver, Stats};
+#[cfg(feature = "raster")]
 pub(crate) use self::walk::{Step, Steps};
 use crate::Board;
 

@@ -83,8 +83,10 @@ pub(crate) enum Step {
 ///
 /// A board whose queens attack each other has no moves.
 #[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "raster"), allow(dead_code, reason = "only animations need it"))]
 pub(crate) struct Steps(Option<(Remainder, WideWalk)>);
 
+#[cfg(any(test, feature = "raster"))]
 impl Steps {
     pub(crate) fn new(board: &Board) -> Self {
         Self(Remainder::of(board).map(|remainder| {
