@@ -24,7 +24,7 @@ mod walk;
 pub use self::solutions::Solutions;
 pub use self::solver::{SolveError, Solver, Stats};
 #[cfg(feature = "raster")]
-pub(crate) use self::walk::{Step, Steps};
+pub(crate) use self::walk::{Step, steps::Steps};
 use crate::Board;
 
 /// The squares that a search looks at before it hands control back: well under a millisecond's worth.

@@ -4,13 +4,15 @@
 //! placements; the first is fast, and the second takes any size.
 
 mod narrow;
+#[cfg(feature = "raster")]
+pub(super) mod steps;
 mod wide;
 
 use self::narrow::NarrowWalk;
 use self::wide::WideWalk;
 use super::Halt;
 use super::remainder::Remainder;
-use crate::{Board, Square};
+use crate::Square;
 
 /// The plain search of a [`Remainder`], which every call must be given again.
 #[derive(Clone, Debug)]
@@ -79,49 +81,10 @@ pub(crate) enum Step {
     TakeBack(Square),
 }
 
-/// Every move of the plain search from a board. It goes on past each solution, until all its queens are taken back.
-///
-/// A board whose queens attack each other has no moves.
-#[derive(Clone, Debug)]
-#[cfg_attr(not(feature = "raster"), allow(dead_code, reason = "only animations need it"))]
-pub(crate) struct Steps(Option<(Remainder, WideWalk)>);
-
-#[cfg(any(test, feature = "raster"))]
-impl Steps {
-    pub(crate) fn new(board: &Board) -> Self {
-        Self(Remainder::of(board).map(|remainder| {
-            let walk = WideWalk::new(&remainder);
-            (remainder, walk)
-        }))
-    }
-}
-
-impl Iterator for Steps {
-    type Item = Step;
-
-    fn next(&mut self) -> Option<Step> {
-        let (remainder, walk) = self.0.as_mut()?;
-        walk.step(remainder)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn the_steps_of_17_reach_its_first_solution_after_5374_placements() {
-        let mut board = Board::new(17).unwrap();
-        let (mut steps, mut placements) = (Steps::new(&board), 0);
-        while !board.is_solved() {
-            match steps.next().unwrap() {
-                Step::Place(square) => placements += u32::from(board.place(square).unwrap()),
-                Step::TakeBack(square) => assert!(board.remove(square)),
-            }
-            assert!(board.is_valid());
-        }
-        assert_eq!(placements, 5374);
-    }
+    use crate::Board;
 
     #[test]
     fn both_walks_make_the_same_placements_wherever_they_pause() {
