@@ -8,10 +8,10 @@ pub(crate) struct Colour(pub(crate) [u8; 3]);
 
 impl Colour {
     pub(crate) const PAPER: Self = Self::hex(0xffffff);
-    pub(crate) const LIGHT: Self = Self::hex(0xf3ead8);
+    pub(crate) const LIGHT: Self = Self::hex(0xf4ecd8);
     pub(crate) const DARK: Self = Self::hex(0xcdb48f);
     pub(crate) const BLOCKED: Self = Self::hex(0x5d6470);
-    pub(crate) const INK: Self = Self::hex(0x1d2433);
+    pub(crate) const INK: Self = Self::hex(0x1d242f);
     pub(crate) const LABEL: Self = Self::hex(0x596070);
     pub(crate) const ALARM: Self = Self::hex(0xb81d24);
 
