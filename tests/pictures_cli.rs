@@ -4,7 +4,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use queens::Board;
+use queens::{Board, Square};
 use tempfile::TempDir;
 
 /// An empty folder to run the program in.
@@ -56,9 +56,25 @@ impl Folder {
 fn the_plain_board_reads_back() {
     let folder = Folder::new();
     assert_eq!(folder.run(&["show", "1 3 0 2"], 0), (". Q . .\n. . . Q\nQ . . .\n. . Q .\n".to_owned(), String::new()));
-    for text in ["0", "_", "_ _", "_ _ _ _", "b4 d5", "#Q.\n##.\nQ.Q", "###\n###\n###", "-1 3 0 2"] {
+    for text in ["0", "_", "_ _", "Q.\n..", "..\nQQ", "_ _ _ _", "b4 d5", "#Q.\n##.\nQ.Q", "###\n###\n###", "-1 3 0 2"]
+    {
         let (shown, _) = folder.run(&["show", text], 0);
         assert_eq!(shown.parse::<Board>().unwrap(), text.parse().unwrap(), "{text}");
+    }
+}
+
+#[test]
+fn random_boards_read_back() {
+    let (folder, mut random) = (Folder::new(), fastrand::Rng::with_seed(8));
+    for size in (1..=30).chain([100]) {
+        let mut board = Board::new(size).unwrap();
+        for _ in 0..size {
+            let square = Square::new(random.usize(..size), random.usize(..size));
+            // A square that is already taken stays as it is.
+            let _ = if random.bool() { board.place(square) } else { board.block(square) };
+        }
+        fs::write(folder.path("board.txt"), format!("{board:#}")).unwrap();
+        assert_eq!(folder.run(&["show", "board.txt"], 0).0.parse::<Board>().unwrap(), board, "{size}");
     }
 }
 

@@ -42,6 +42,7 @@ impl<'a> Terminal<'a> {
         })
     }
 
+    /// It has no ranks: a line such as `3 # . .` could as well be a number and a comment.
     pub(super) fn plain(&self, out: &mut dyn Write) -> io::Result<()> {
         for row in 0..self.board.size() {
             for (square, content) in self.row(row) {
