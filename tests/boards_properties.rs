@@ -18,9 +18,10 @@ const NOTATIONS: [Notation; 7] = [
 ];
 
 /// The pieces of every notation, so that random texts get past the recognition. `&` stands between them.
-const PIECES: &str = "0&1&2&3&4&10&-1&99999999999999999999999&1.0&Q&q&♛&.&_&-&·&#& & &,&;&\t&\n&\n&\r&[&]&(&)&{&}&|&/&\"&'&:&=&\
-    +&─&b4&aa1&x&é&n = &letting & be &init = &diags = &row &col &None&True&np.int64(&array1d(&int(1..&dtype=&![&\x1b&\\n&\
-    \u{feff}&\u{a0}&%&//&<-&title";
+const PIECES: &str = "0&1&2&3&4&10&-1&99999999999999999999999&1.0&Q&q&♛&.&_&-&·&#&\
+    \x20& &,&;&\t&\n&\n&\r&[&]&(&)&{&}&|&/&\"&'&:&=&+&─&b4&aa1&x&é&n = &\
+    letting & be &init = &diags = &row &col &None&True&np.int64(&array1d(&int(1..&\
+    dtype=&![&\x1b&\\n&\u{feff}&\u{a0}&%&//&<-&title";
 
 fn squares(size: usize) -> impl Iterator<Item = Square> {
     (0..size * size).map(move |index| Square::new(index / size, index % size))

@@ -48,6 +48,7 @@ fn lists_are_read_however_they_are_punctuated() {
         "'1 3 0 2'",
         "\"1\",\"3\",\"0\",\"2\"",
         "2-4-1-3",
+        "1E+00,3E+00,0E+00,2E+00",
         "1\u{a0}3\u{a0}0\u{a0}2",
         "| 1 | 3 | 0 | 2 |",
         "[[1, 3, 0, 2]]",
@@ -120,16 +121,20 @@ fn grids_are_read_in_every_dress() {
         "[[0. 1. 0. 0.]\n [0. 0. 0. 1.]\n [1. 0. 0. 0.]\n [0. 0. 1. 0.]]",
         "[0 1 0 0; 0 0 0 1; 1 0 0 0; 0 0 1 0]",
         "x = [| 0, 1, 0, 0\n | 0, 0, 0, 1\n | 1, 0, 0, 0\n | 0, 0, 1, 0 |];",
-        "array([[False,  True, False, False],\n [False, False, False,  True],\n [ True, False, False, False],\n [False, False,  True, False]])",
+        "array([[False,  True, False, False],\n \
+         [False, False, False,  True],\n [ True, False, False, False],\n [False, False,  True, False]])",
         "[\".Q..\",\"...Q\",\"Q...\",\"..Q.\"]",
         "[['.', 'Q', '.', '.'], ['.', '.', '.', 'Q'], ['Q', '.', '.', '.'], ['.', '.', 'Q', '.']]",
         "[[' ' 'Q' ' ' ' ']\n [' ' ' ' ' ' 'Q']\n ['Q' ' ' ' ' ' ']\n [' ' ' ' 'Q' ' ']]",
         "[ ][Q][ ][ ]\n[ ][ ][ ][Q]\n[Q][ ][ ][ ]\n[ ][ ][Q][ ]",
         "{\"board\": [[null,1,null,null],[null,null,null,1],[1,null,null,null],[null,null,1,null]]}",
-        "+---+---+---+---+\n|   | Q |   |   |\n+---+---+---+---+\n|   |   |   | Q |\n| Q |   |   |   |\n|   |   | Q |   |\n+---+---+---+---+",
-        "┌─────────┐\n│ . Q . . │\n│ . . . Q │\n│ Q . . . │\n│ . . Q . │\n└─────────┘",
+        "+---+---+---+---+\n|   | Q |   |   |\n+---+---+---+---+\n|   |   |   | Q |\n| Q |   |   |   |\n\
+         |   |   | Q |   |\n+---+---+---+---+",
+        "┌─────────┐\n│ . Q . . │\n│ . . . Q │\n│ Q . . . │\n\
+         │ . . Q . │\n└─────────┘",
         "4 . Q . .\n3 . . . Q\n2 Q . . .\n1 . . Q .\n  a b c d",
-        "|   | a | b | c | d |\n|---|---|---|---|---|\n| 4 |   | Q |   |   |\n| 3 |   |   |   | Q |\n| 2 | Q |   |   |   |\n| 1 |   |   | Q |   |",
+        "|   | a | b | c | d |\n|---|---|---|---|---|\n| 4 |   | Q |   |   |\n| 3 |   |   |   | Q |\n\
+         | 2 | Q |   |   |   |\n| 1 |   |   | Q |   |",
         "4\n0 1 0 0\n0 0 0 1\n1 0 0 0\n0 0 1 0",
         "Solution: [1, 3, 0, 2]\n.Q..\n...Q\nQ...\n..Q.",
     ];
@@ -192,6 +197,10 @@ fn titles_comments_and_line_ends_change_nothing() {
         "n = 4",
         "Exported: 2026-03-14 10:00",
         "Saved 12/25/2026",
+        "2026-03-14",
+        "2026-03-14 export",
+        "# 1",
+        "Puzzle, 1850",
         "Lösung,,,",
         "Queens (n=4)",
         "Puzzle\n=======",
@@ -276,6 +285,7 @@ fn an_ambiguous_text_names_the_flag_that_settles_it() {
         ("j10", "--size"),
         (",Q,,\n,,,Q", "--size 4"),
         ("8", "--size 8"),
+        ("1 3 0 2\n_ _ _ _", "--read-as list"),
     ];
     assert_all_refused(Reader::new(), &cases);
     assert_all_refused(Reader::new().size(4), &[("1 3\n0 2", "--read-as pairs"), ("(4, 3)", "--base 1")]);
@@ -287,6 +297,7 @@ fn a_fault_is_named_with_its_place() {
     let cases = [
         ("", "empty"),
         ("# nothing\n", "empty"),
+        ("{\"n\": 5, \"queens\": [1, 3, 0, 2]}", "stated in the text is 5"),
         ("hello", "line 1, column 1: `hello`"),
         ("1 3 9 2", "line 1, column 5: `9` is off"),
         ("1 3 x 2", "line 1, column 5: `x`"),
@@ -320,7 +331,17 @@ fn a_fault_is_named_with_its_place() {
     assert_all_refused(Reader::new(), &cases);
     assert_all_refused(
         Reader::new().size(5),
-        &[("1 3 0 2", "size given is 5"), (",Q,,\n,,,Q\nQ,,,\n,,Q,", "size given is 5")],
+        &[
+            ("1 3 0 2", "size given is 5"),
+            ("1 3 0 2,", "size given is 5"),
+            ("[", "never closed"),
+            ("#REF!,1\n1,3", "`#REF!`"),
+            ("1,3\nabout 2,0", "line 2, column 1"),
+            ("(0, one)\n(1, 3)", "`one`"),
+            ("1 3 oops bad\n0 2", "`oops`"),
+            ("1. 1 3 0 2", "number of the line"),
+            (",Q,,\n,,,Q\nQ,,,\n,,Q,", "size given is 5"),
+        ],
     );
 }
 

@@ -61,7 +61,7 @@ pub struct Attack {
 }
 
 impl Attack {
-    /// A sentence that names the pair on a board of this size: `a4 (0, 0) and b3 (1, 1) attack each other on a diagonal`.
+    /// The pair in words, on a board of this size: `a4 (0, 0) and b3 (1, 1) attack each other on a diagonal`.
     pub fn describe(self, size: usize) -> String {
         let Self { first, second, line } = self;
         let place = match line {
@@ -156,20 +156,8 @@ impl Board {
     pub fn free_squares(&self) -> impl Iterator<Item = Square> + '_ {
         let [rows, columns, diagonals, anti_diagonals] = Line::ALL.map(|line| Taken::new(self, line));
         let open = |lines: &Taken, start| lines.next_open(start).filter(|&number| number < self.size);
-        let open_columns: Vec<u32> = match self.queen_count() > self.size / 2 {
-            // Few columns may be left, and far apart.
-            true => successors(open(&columns, 0), |&column| open(&columns, column + 1)).map(|c| c as u32).collect(),
-            false => Vec::new(),
-        };
-        let next_column = move |start: usize| match open_columns.is_empty() {
-            true => open(&columns, start),
-            false => {
-                let position = open_columns.partition_point(|&column| (column as usize) < start);
-                open_columns.get(position).map(|&column| column as usize)
-            }
-        };
-        let first = open(&rows, 0).zip(next_column(0)).map(|(row, column)| Square { row, column });
-        let crossings = successors(first, move |&Square { row, column }| match next_column(column + 1) {
+        let first = open(&rows, 0).zip(open(&columns, 0)).map(|(row, column)| Square { row, column });
+        let crossings = successors(first, move |&Square { row, column }| match open(&columns, column + 1) {
             Some(column) => Some(Square { row, column }),
             None => Some(Square::new(open(&rows, row + 1)?, first?.column)),
         });

@@ -12,6 +12,7 @@ pub(super) fn find(line: &str) -> Option<&str> {
     if !line.contains('/') {
         return None;
     }
+    let is_address = line.contains("://");
     let ends_field = |symbol: char| symbol.is_whitespace() || is_quote(symbol) || "=_+%&?[](),;:".contains(symbol);
     let mut fields = line.split(ends_field).filter(|field| !field.is_empty()).enumerate();
     fields.find_map(|(index, field)| {
@@ -25,12 +26,10 @@ pub(super) fn find(line: &str) -> Option<&str> {
         let position = field[field.len() - length.saturating_sub(1)..].trim_start_matches('/');
         let ranks = position.split_terminator('/').count();
         let is_empty_board = position.split_terminator('/').all(|rank| rank.parse() == Ok(ranks));
-        let is_position = if is_whole && index == 0 && ranks > 3 {
-            true
-        } else {
-            (is_whole || ranks > 3 && line.contains("://"))
-                && (is_empty_board || position.contains(['Q', 'q', '♛', '♕']))
-        };
+        let is_ours = is_empty_board || position.contains(['Q', 'q', '♛', '♕']);
+        // A date has three parts at most.
+        let is_position =
+            if is_whole { is_ours || index == 0 && ranks > 3 } else { is_ours && is_address && ranks > 3 };
         // `1000/0010` and `1010/1100` are rows of a matrix.
         let is_matrix = ranks > 1
             && position.split('/').all(|rank| rank.len() == ranks && rank.bytes().all(|byte| b"01".contains(&byte)));
@@ -40,7 +39,7 @@ pub(super) fn find(line: &str) -> Option<&str> {
 
 pub(super) fn read(text: &str) -> Parsed<Board> {
     let mut records = lines(text)
-        .filter(|line| line.contains(char::is_alphanumeric))
+        .filter(|line| line.contains(char::is_alphanumeric) && !line.trim_start().starts_with('#'))
         .filter_map(|line| line.split_whitespace().next());
     let position = records.next().unwrap_or(text.trim());
     if let Some(second) = records.next() {

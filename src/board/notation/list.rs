@@ -28,19 +28,28 @@ pub(super) fn read(text: &str, reader: &Reader) -> Parsed<Board> {
     let mut words = Tokens::new(text).filter(Token::is_entry);
     let (first, second) = (words.next(), words.next());
     let is_alone = second.is_none() && !text.contains([',', ';', '\t']);
-    match first {
-        None => {
-            Ok(Board::new(reader.size.ok_or_else(|| Fault::new("the list is empty: for an empty board, add --size"))?)?)
-        }
-        Some(word) if is_alone && word.text.bytes().all(|byte| b"0123456789_.".contains(&byte)) => {
-            read_run(word.text, reader)
-        }
-        Some(_) => {
-            let entries = Scan::new(text, reader)?.entries(reader)?;
-            let find = |column| Tokens::new(text).find(|&token| entry(token) == Some(column)).map(|token| token.text);
-            build(&entries, reader, |row| find(entries[row]).unwrap_or(text))
-        }
+    let is_run = |word: &Token| word.text.bytes().all(|byte| b"0123456789_.".contains(&byte));
+    if let Some(run) = first.filter(|word| is_alone && is_run(word)) {
+        return read_run(run.text, reader);
     }
+    if let Some((number, _)) = first.zip(second).filter(|(first, second)| is_ordinal(first.text, second.text)) {
+        return Err(Fault::quoting(
+            number.text,
+            "may be a column or the number of the line: remove it, or its full stop",
+        ));
+    }
+    let entries = Scan::new(text, reader)?.entries(reader)?;
+    if entries.is_empty() {
+        let size = reader.size.ok_or_else(|| Fault::new("the list is empty: for an empty board, add --size"))?;
+        return Ok(Board::new(size)?);
+    }
+    let find = |column| Tokens::new(text).find(|&token| entry(token) == Some(column)).map(|token| token.text);
+    build(&entries, reader, |row| find(entries[row]).unwrap_or(text))
+}
+
+/// Whether a list starts as `1. 0 4 7` does, which an array of floats does not.
+fn is_ordinal(first: &str, second: &str) -> bool {
+    first.len() > 1 && first.ends_with('.') && second.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// Reads `2413`.
@@ -74,12 +83,10 @@ pub(super) fn build<'a>(entries: &[Entry], reader: &Reader, source: impl Fn(usiz
     else {
         return Ok(Board::from_columns(columns().map(|column| column.map(|column| column - first)))?);
     };
+    let is_short = reader.size.is_some_and(|given| given > size);
     let remedy = match entries[row] as usize {
-        _ if reader.size.is_some_and(|given| given > size) => {
-            "write _ for each empty row; for numbered squares, add --read-as index"
-        }
         0 => "write _ for an empty row, or leave out --base 1",
-        column if column == size => "if they count from 1, add --base 1",
+        column if column == size && !is_short => "if they count from 1, add --base 1",
         _ => "write _ for each empty row; for numbered squares, add --read-as index",
     };
     let last = first + size - 1;
@@ -101,10 +108,12 @@ struct Scan<'a> {
     entries: Vec<Entry>,
     /// The separator that follows the last entry, outside any brackets.
     trailing: Option<&'a str>,
-    /// The start of the second line, unless brackets or a comma join it to the first.
+    /// The start of the second line, unless brackets join it to the first.
     second_line: Option<&'a str>,
     first_line_length: usize,
     longest_line: usize,
+    /// Whether two entries have only space between them, as in no spreadsheet.
+    is_spaced: bool,
 }
 
 impl<'a> Scan<'a> {
@@ -125,6 +134,7 @@ impl<'a> Scan<'a> {
                         (scan.second_line, scan.first_line_length) = (Some(token.text), scan.entries.len());
                     }
                     scan.entries.extend(std::iter::repeat_n(BLANK, std::mem::take(&mut blanks)).chain(entry(token)));
+                    scan.is_spaced |= matches!(previous, Kind::Number(_) | Kind::Vacant);
                     line_length += 1;
                     scan.longest_line = scan.longest_line.max(line_length);
                     scan.trailing = None;
@@ -162,19 +172,27 @@ impl<'a> Scan<'a> {
         Ok(scan)
     }
 
+    /// Whether several lines can only be one long list: they share no column, and the first is no board by itself.
+    fn is_wrapped(&self) -> bool {
+        let is_beyond_first_line = |&entry: &Entry| entry < BLANK && entry as usize > self.first_line_length;
+        self.first_line_length > 1
+            && self.entries.iter().any(is_beyond_first_line)
+            && are_distinct(&self.entries)
+            && !self.entries.contains(&BLANK)
+    }
+
     fn entries(mut self, reader: &Reader) -> Parsed<Vec<Entry>> {
         if let Some(second_line) = self.second_line.filter(|_| self.longest_line > 1) {
             if self.first_line_length == 1 && self.entries[0] as usize == self.entries.len() - 1 {
                 // The size, on a line of its own above the list.
                 self.entries.remove(0);
-            } else if reader.notation != Some(Notation::List)
-                && (self.first_line_length == 1 || !are_distinct(&self.entries) || self.entries.contains(&BLANK))
-            {
-                let message = "a second board may start here: give one at a time, or add --read-as list if the lines are one list";
+            } else if reader.notation != Some(Notation::List) && !self.is_wrapped() {
+                let message =
+                    "a second board may start here: give one at a time, or add --read-as list to join the lines";
                 return Err(Fault::at(second_line, message));
             }
         }
-        let Some(separator) = self.trailing else { return Ok(self.entries) };
+        let Some(separator) = self.trailing.filter(|_| !self.is_spaced) else { return Ok(self.entries) };
         let (rows, filled) =
             (self.entries.len(), self.entries.iter().rposition(|&entry| entry != BLANK).map_or(0, |last| last + 1));
         match reader.size {

@@ -41,7 +41,8 @@ pub(super) fn read(text: &str, reader: &Reader, columns_first: bool) -> Parsed<B
 pub(super) fn names_column_first(heading: &str) -> bool {
     let names: Vec<String> =
         Tokens::new(heading).filter(|token| token.is_entry()).take(3).map(|token| token.text.to_lowercase()).collect();
-    matches!(&names[..], [first, second] if first.starts_with("col") && second.starts_with("row") || first == "x" && second == "y")
+    let [first, second] = &names[..] else { return false };
+    first.starts_with("col") && second.starts_with("row") || first == "x" && second == "y"
 }
 
 pub(super) fn scan(text: &str) -> Parsed<Vec<Pair<'_>>> {

@@ -90,12 +90,15 @@ fn statements(text: &str) -> Parsed<Vec<Statement<'_>>> {
         if !is_known {
             return Err(Fault::quoting(name, "is not a known list: the lists are init, blocks and diags"));
         }
-        if statements.iter().any(|earlier| earlier.name.eq_ignore_ascii_case(name)) {
-            return Err(Fault::quoting(name, "is given twice: give one instance at a time"));
-        }
+
         let value = value(text, &mut tokens)?
             .ok_or_else(|| Fault::quoting(name, "has no value: is the end of the file missing?"))?;
-        statements.push(Statement { name, value });
+        match statements.iter().find(|earlier| earlier.name.eq_ignore_ascii_case(name)) {
+            None => statements.push(Statement { name, value }),
+            // A title may state the size too.
+            Some(earlier) if earlier.value == value => {}
+            Some(_) => return Err(Fault::quoting(name, "is given twice: give one instance at a time")),
+        }
     }
     Ok(statements)
 }

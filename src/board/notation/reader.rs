@@ -80,23 +80,22 @@ impl Reader {
         let text = text::clean(original);
         let locate = |fault: Fault| fault.locate(&text, original);
         let body = Body::new(&text, self.size);
+        let reader = Self { size: self.size.or(body.size), ..*self };
         let board = if self.notation.map_or(body.is_param, |notation| notation == Notation::Param) {
             param::read(&text).map_err(locate)?
-        } else if body.is_missing() && body.first_word.is_some() || body.is_missing() && text.contains([':', '=']) {
-            self.read_words(&text, &body).map_err(locate)?
+        } else if body.is_missing() && (body.first_word.is_some() || text.contains([':', '='])) {
+            reader.read_words(&text, &body).map_err(locate)?
         } else {
             let columns_first = body.heading.is_some_and(pairs::names_column_first);
-            let reader = Self { size: self.size.or(body.size), ..*self };
             let body = body.into_text().map_err(locate)?;
             reader.read_body(&body, columns_first).map_err(|fault| fault.locate(&body, original))?
         };
-        match self.size {
-            Some(size) if size != board.size() => Err(ReadError::new(format_args!(
-                "the board is {0} × {0}, but the size given is {size}: leave the size out, or correct one of them",
-                board.size()
-            ))),
-            _ => Ok(board),
-        }
+        let Some(size) = reader.size.filter(|&size| size != board.size()) else { return Ok(board) };
+        let source = if self.size.is_some() { "given" } else { "stated in the text" };
+        Err(ReadError::new(format_args!(
+            "the board is {0} × {0}, but the size {source} is {size}: leave the size out, or correct one of them",
+            board.size()
+        )))
     }
 
     pub(crate) fn check_length(bytes: u64) -> Result<(), ReadError> {
@@ -117,8 +116,7 @@ impl Reader {
 
     /// Reads a text that is all labels and words.
     fn read_words(&self, text: &str, body: &Body) -> Parsed<Board> {
-        let reader = Self { size: self.size.or(body.size), ..*self };
-        if let Some(board) = named::read(text, &reader) {
+        if let Some(board) = named::read(text, self) {
             return board;
         }
         let is_size_alone = Tokens::new(text).filter(|token| token.kind == Kind::Colon).count() <= 1;

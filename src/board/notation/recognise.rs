@@ -66,10 +66,8 @@ fn paired(tokens: &[Token], sample: &str, size: Option<usize>) -> Parsed<Option<
     }
     let is_two_by_two = entries.len() == 4 && entries.iter().all(|token| matches!(token.kind, Kind::Number(0 | 1)));
     if is_two_by_two && !is_tuple && size.is_none_or(|size| size == 2) {
-        return match is_bracketed {
-            true => Err(Fault::new("this could be a 2 × 2 matrix or two pairs: add --read-as grid or --read-as pairs")),
-            false => Ok(Some(Notation::Grid)),
-        };
+        let message = "this could be a 2 × 2 matrix or two pairs: add --read-as grid or --read-as pairs";
+        return if is_bracketed { Err(Fault::new(message)) } else { Ok(Some(Notation::Grid)) };
     }
     let mut values: Vec<&str> = entries.iter().map(|token| token.text).collect();
     values.sort_unstable();

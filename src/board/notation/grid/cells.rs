@@ -30,7 +30,7 @@ pub(super) fn word_cell(word: &str) -> Option<Cell> {
     if word.len() < 2 {
         return None;
     }
-    let float = word.get(1..2).filter(|point| *point == ".").and_then(|_| whole_number(word));
+    let float = word.get(1..2).filter(|point| [".", "e", "E"].contains(point)).and_then(|_| whole_number(word));
     let is_nothing = word.starts_with(char::is_alphabetic) && is_vacant(word);
     if float == Some(1) || word.eq_ignore_ascii_case("true") {
         Some(Cell::Queen)

@@ -82,7 +82,8 @@ impl<'a> Table<'a> {
         let parse = |line| cells::parse(line, delimiter, MAX_SIZE);
         let (mut rows, mut rules) = (Vec::new(), Vec::new());
         for &line in lines {
-            let is_rule = rows::is_rule(line);
+            // A short comment, such as `# 1`, can be all squares too.
+            let is_rule = rows::is_rule(line) || line.trim_start().starts_with("# ");
             let cells = if is_rule { parse(line).unwrap_or_default() } else { parse(line)? };
             if cells.len() > MAX_SIZE {
                 return Err(Fault::at(
@@ -114,13 +115,15 @@ impl<'a> Table<'a> {
 
     fn board(&self, given_size: Option<usize>) -> Parsed<Board> {
         let size = self.size(given_size)?;
-        let cells = || {
-            let row = |(row, (_, cells)): (usize, &'_ (_, Vec<Cell>))| {
-                (0..).map(move |column| Square { row, column }).zip(cells.clone())
-            };
-            self.rows.iter().enumerate().flat_map(row)
+        let holding = |wanted| {
+            self.rows.iter().enumerate().flat_map(move |(row, (_, cells))| {
+                cells
+                    .iter()
+                    .enumerate()
+                    .filter(move |&(_, &cell)| cell == wanted)
+                    .map(move |(column, _)| Square { row, column })
+            })
         };
-        let holding = |wanted| cells().filter(move |&(_, cell)| cell == wanted).map(|(square, _)| square);
         if holding(Cell::Queen).chain(holding(Cell::Blocked)).nth(MAX_MARKED).is_some() {
             return Err(too_many_marked());
         }
@@ -151,11 +154,12 @@ impl<'a> Table<'a> {
         let remedy = match given {
             Some(size) if is_sheet && (size == height || size == width) && fits(size) => return Ok(size),
             _ if height > MAX_SIZE => "write a larger board as a list".to_owned(),
-            _ if is_sheet => format!(
-                "a line of empty cells counts as a row; add --size {} if the last rows or columns are empty",
-                height.max(width)
-            ),
-            _ if height > width && height % width == 0 => "give one board at a time".to_owned(),
+            _ if is_sheet => {
+                let sizes = [height.min(width), height.max(width)].into_iter().filter(|&size| fits(size));
+                let flags: Vec<String> = sizes.map(|size| format!("--size {size}")).collect();
+                format!("empty cells count, so remove any that are extra, or add {}", flags.join(" or "))
+            }
+            _ if width > 1 && height % width == 0 => "give one board at a time".to_owned(),
             _ => "add what is missing, or remove what is extra".to_owned(),
         };
         let height = if height > MAX_SIZE { format!("over {MAX_SIZE}") } else { height.to_string() };

@@ -1,7 +1,7 @@
 //! Finds the board among the titles, comments and labels of a text.
 
 use super::prose::Prose;
-use super::{Kind, Mask, Tokens, lines, whole_number};
+use super::{Mask, Tokens, lines, whole_number};
 use crate::board::notation::error::{Fault, Parsed};
 use crate::board::notation::{fen, grid, param};
 
@@ -11,6 +11,7 @@ pub(in crate::board) struct Body<'a> {
     prose: Prose,
     /// The lines that are bare board.
     bare_lines: usize,
+    /// Those of them that could be the rows of a grid below a labelled value.
     bare_rows: usize,
     /// Whether a labelled value was left open, so that the bare lines are the rest of it.
     is_continued: bool,
@@ -20,7 +21,8 @@ pub(in crate::board) struct Body<'a> {
     digit_runs: Vec<&'a str>,
     /// A title below a bare line. It is a footer, unless more of the board follows.
     footer: Option<&'a str>,
-    interruption: Option<&'a str>,
+    /// The first reason why the text cannot be one board.
+    fault: Option<Fault>,
     /// The last title above the board, which may name the columns of a table.
     pub(in crate::board) heading: Option<&'a str>,
     /// The first word that no notation has.
@@ -42,7 +44,7 @@ impl<'a> Body<'a> {
             labelled: Vec::new(),
             digit_runs: Vec::new(),
             footer: None,
-            interruption: None,
+            fault: None,
             heading: None,
             first_word: None,
             size: None,
@@ -54,14 +56,13 @@ impl<'a> Body<'a> {
 
     /// Whether nothing in the text could be a board.
     pub(in crate::board) fn is_missing(&self) -> bool {
-        self.bare_lines == 0 && self.labelled.is_empty() && self.digit_runs.len() != 1
+        self.bare_lines == 0 && self.labelled.is_empty() && self.digit_runs.len() != 1 && self.fault.is_none()
     }
 
     /// The text with all but the board blanked.
     pub(in crate::board) fn into_text(mut self) -> Parsed<String> {
-        if let Some(line) = self.interruption {
-            let message = "stands in the middle of the board: give one board at a time, and start a comment with #";
-            return Err(Fault::quoting(line.trim(), message));
+        if let Some(fault) = self.fault {
+            return Err(fault);
         }
         let labelled_rows = self.labelled.len() > 2 && self.labelled.iter().all(|value| grid::could_be_row(value));
         let has_bare_board = self.bare_lines > 0 && !self.is_continued;
@@ -83,8 +84,13 @@ impl<'a> Body<'a> {
     }
 
     fn add(&mut self, whole_line: &'a str) {
-        if whole_line.bytes().all(|byte| b" ,0123456789_.[]\t".contains(&byte)) {
+        if whole_line.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b' ' | b',' | b'_' | b'.' | b'[' | b']' | b'\t'))
+        {
             return self.add_bare(whole_line);
+        }
+        if let Some(cell) = self.prose.bad_cell(whole_line) {
+            self.fault
+                .get_or_insert_with(|| Fault::quoting(cell, "is neither a number nor a square: correct this cell"));
         }
         let line = self.prose.before_comment(whole_line);
         self.mask.hide(whole_line);
@@ -117,9 +123,11 @@ impl<'a> Body<'a> {
     }
 
     fn add_bare(&mut self, line: &'a str) {
-        let is_content = |kind| matches!(kind, Kind::Number(_) | Kind::Vacant | Kind::Word);
-        if Tokens::new(line).any(|token| is_content(token.kind)) {
-            self.interruption = self.interruption.or(self.footer);
+        if line.starts_with(|first: char| first.is_ascii_digit()) || Tokens::new(line).any(|token| token.is_entry()) {
+            if let Some(title) = self.footer.take() {
+                let message = "stands in the middle of the board: give one board at a time, and start a comment with #";
+                self.fault.get_or_insert_with(|| Fault::quoting(title.trim(), message));
+            }
             self.bare_lines += 1;
             if !self.labelled.is_empty() && line.trim().len() > 2 && grid::could_be_row(line) {
                 self.bare_rows += 1;

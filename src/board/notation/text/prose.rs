@@ -1,6 +1,6 @@
 //! Tells the words of a line from its board: comments, titles, and labels such as `q =`.
 
-use super::{CLOSERS, Kind, OPENERS, Tokens, is_quote, is_vacant, range_of, whole_number};
+use super::{CLOSERS, Kind, OPENERS, Token, Tokens, is_quote, is_vacant, range_of, whole_number};
 use crate::Square;
 use crate::board::notation::{grid, squares};
 
@@ -51,17 +51,33 @@ impl Prose {
 
     /// Whether the line is words, as opposed to a board with a wrong word in it.
     pub(super) fn is_title(self, line: &str) -> bool {
-        let Some(first_word) = self.words(line).next() else { return is_letter_heading(line) || is_dimensions(line) };
+        let Some(first_word) = self.words(line).next() else {
+            return is_letter_heading(line) || is_dimensions(line) || is_date(line);
+        };
         let before = &line[..range_of(first_word, line).start];
-        let mut entries = Tokens::new(before).filter(|token| token.is_entry()).peekable();
-        let starts_with_square = entries.peek().is_some_and(|first| {
-            self.is_square(first.text) && first.text.contains(|letter: char| letter.is_lowercase())
-        });
-        let numbers = || Tokens::new(line).filter(|token| matches!(token.kind, Kind::Number(_) | Kind::Vacant)).count();
-        let starts_with_number = entries.peek().is_some_and(|first| first.kind != Kind::Word);
-        !(starts_with_square
-            || starts_with_number
-                && numbers() > self.words(line).count() + usize::from(line.contains(['x', '×', '-', ':'])))
+        let mut entries = Tokens::new(before).filter(Token::is_entry);
+        let (first, second) = (entries.next(), entries.next());
+        let is_column = |token: Option<Token>| token.is_some_and(|token| token.kind != Kind::Word);
+        let starts_as_list = is_column(first) && is_column(second) && !is_date(line);
+        let starts_as_squares =
+            first.is_some_and(|first| self.is_square(first.text) && first.text.contains(char::is_lowercase));
+        let is_array = line.trim_start().starts_with(OPENERS)
+            && line.contains(',')
+            && Tokens::new(line).any(|token| matches!(token.kind, Kind::Number(_)));
+        !(starts_as_list || starts_as_squares || is_array)
+    }
+
+    /// The cell that holds words in a spreadsheet's row of numbers, such as `#REF!,1` or `0,about 1,0`.
+    pub(super) fn bad_cell(self, line: &str) -> Option<&str> {
+        if line.contains([':', '=']) || line.contains(OPENERS) {
+            return None;
+        }
+        let is_error_value =
+            |cell: &str| cell.starts_with('#') && (cell.ends_with(['!', '?']) || cell == "#N/A") && !cell.contains(' ');
+        let row = if line.split([',', ';', '\t']).any(is_error_value) { line } else { self.before_comment(line) };
+        let mut cells = row.split([',', ';', '\t']);
+        let has_number = cells.clone().any(|cell| whole_number(cell).is_some());
+        cells.find(|cell| is_error_value(cell) || self.words(cell).next().is_some()).filter(|_| has_number)
     }
 
     /// Whether what follows a label could be a board, as opposed to one number, a date or more words.
@@ -70,13 +86,14 @@ impl Prose {
             return false;
         }
         let value = value.trim_matches(|symbol: char| symbol.is_whitespace() || is_quote(symbol));
-        let is_date = value.contains(':')
-            || value.split_once('-').is_some_and(|(year, _)| year.len() == 4 && whole_number(year).is_some());
         let entries = || Tokens::new(value).filter(|token| token.is_entry());
         let is_part = |word| self.is_square(word) || grid::could_be_row(word);
         let has_several = entries().nth(1).is_some() || entries().any(|token| self.is_square(token.text));
         value.starts_with(OPENERS)
-            || !is_date && has_several && entries().all(|token| token.kind != Kind::Word || is_part(token.text))
+            || !is_date(value)
+                && !value.contains(':')
+                && has_several
+                && entries().all(|token| token.kind != Kind::Word || is_part(token.text))
     }
 
     /// The parts of a line such as `n = 4; q = [1, 3, 0, 2]`, `"queens": [` or `Solution 1: 1 3 0 2`.
@@ -152,6 +169,14 @@ fn is_letter_heading(line: &str) -> bool {
     let is_file = |(column, word): (usize, &str)| word.eq_ignore_ascii_case(&Square::file_name(column));
     let is_axes = [["x", "y"], ["y", "x"], ["r", "c"], ["i", "j"]].into_iter().any(|axes| words().eq(axes));
     is_axes || words().next().is_some() && words().enumerate().all(is_file)
+}
+
+/// Whether the text starts as `2026-03-14` does.
+fn is_date(text: &str) -> bool {
+    let mut parts = text.trim_start().split('-');
+    let mut has_digits =
+        |length| parts.next().is_some_and(|part| part.bytes().take_while(u8::is_ascii_digit).count() == length);
+    has_digits(4) && has_digits(2) && has_digits(2)
 }
 
 /// `8 x 8`.

@@ -114,11 +114,11 @@ impl<'a> Iterator for Tokens<'a> {
 fn punctuation(symbol: char) -> Option<Kind> {
     match symbol {
         '\n' | '\r' => Some(Kind::LineBreak),
-        ',' | ';' | '，' | '；' | '、' => Some(Kind::Separator),
+        ',' | ';' | '|' | '，' | '；' | '、' => Some(Kind::Separator),
         ':' | '=' => Some(Kind::Colon),
         _ if OPENERS.contains(&symbol) => Some(Kind::Open),
         _ if CLOSERS.contains(&symbol) => Some(Kind::Close),
-        '|' => Some(Kind::Separator),
+
         _ => None,
     }
 }
@@ -141,11 +141,10 @@ pub(in crate::board) fn whole_number(word: &str) -> Option<u64> {
     if word.bytes().all(|byte| byte.is_ascii_digit()) {
         return Some(word.parse().unwrap_or(u64::MAX));
     }
-    let (units, fraction) = word.split_once('.')?;
-    if fraction.bytes().all(|byte| byte == b'0') {
+    if let Some((units, _)) = word.split_once('.').filter(|(_, fraction)| fraction.bytes().all(|byte| byte == b'0')) {
         return units.parse().ok();
     }
     // An exponent is taken only from a float that is small enough to be exact.
-    let float: f64 = word.parse().ok().filter(|_| word.contains(['e', 'E']))?;
+    let float: f64 = word.parse().ok().filter(|_| word.contains('+'))?;
     (float.fract() == 0.0 && float < 1e15).then_some(float as u64)
 }
