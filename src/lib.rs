@@ -9,9 +9,20 @@
 //! |---|---|
 //! | count solutions | [`count()`] |
 //! | choose threads or an engine, follow progress, cancel, count completions | [`Counter`] |
+//! | build, read, check and print positions | [`Board`] and the rest of [`board`] |
+//! | find one solution or completion, or go through them all | [`solve`] |
+//! | make SVG, PNG and GIF pictures | [`draw`] |
 //!
 //! The library never prints or exits, and never sets up rayon's global pool.
+//!
+//! The default features build the `queens` program too. With `default-features = false` there is only the library, and
+//! the feature `raster` adds PNG and GIF to it.
 
+// Kernels index their small fixed arrays. An iterator that is not inlined would take its loop out of vector code.
+#![allow(clippy::needless_range_loop)]
+
+#[cfg(feature = "cli")]
+mod bench;
 pub mod board;
 mod cancel;
 #[cfg(feature = "cli")]
@@ -21,8 +32,14 @@ mod count;
 pub mod draw;
 mod error;
 mod machine;
+#[cfg(feature = "cli")]
+mod ranges;
 mod simd;
 pub mod solve;
+#[cfg(feature = "cli")]
+mod stress;
+#[cfg(feature = "cli")]
+mod table;
 #[cfg(feature = "cli")]
 mod units;
 

@@ -16,9 +16,16 @@ pub(crate) fn time(seconds: f64) -> String {
 }
 
 /// A number to three significant figures, or to the unit if it has more.
-pub(crate) fn three_figures(value: f64) -> String {
+fn three_figures(value: f64) -> String {
     let decimals = usize::from(value < 9.995) + usize::from(value < 99.95);
     format!("{value:.decimals$}")
+}
+
+/// A number to three figures, with a metric prefix: `7.39 M`.
+pub(crate) fn large_number(value: f64) -> String {
+    let scales = [(1e12, " T"), (1e9, " G"), (1e6, " M"), (1e3, " k")];
+    let (scale, prefix) = scales.into_iter().find(|(scale, _)| value >= 0.9995 * scale).unwrap_or((1.0, ""));
+    three_figures(value / scale) + prefix
 }
 
 /// `1 thread`, `2 threads`.

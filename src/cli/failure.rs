@@ -7,6 +7,7 @@ use std::process::ExitCode;
 
 use super::interrupt;
 use crate::Error;
+use crate::count::checkpoint::CheckpointError;
 
 pub(super) type Outcome<T = ()> = Result<T, Failure>;
 
@@ -88,6 +89,18 @@ impl From<Error> for Failure {
             Error::WrongCount(_) => Self::wrong(error),
             Error::ThreadStart(_) | Error::OutOfMemory { .. } => Self::system(error),
             _ => Self::usage(error),
+        }
+    }
+}
+
+impl From<CheckpointError> for Failure {
+    fn from(error: CheckpointError) -> Self {
+        match error {
+            CheckpointError::Count(error) => error.into(),
+            CheckpointError::Read(path, error) => Self::reading(&path, &error),
+            CheckpointError::Write(..) | CheckpointError::InUse(_) => Self::system(error),
+            CheckpointError::Disagreement(_) => Self::wrong(error),
+            CheckpointError::Unusable(..) => Self::usage(error),
         }
     }
 }

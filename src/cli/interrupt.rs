@@ -19,6 +19,9 @@ pub(super) fn catch() -> Outcome<Cancel> {
             .and_then(|_| flag::register(signal, Arc::clone(&switch)))
             .map_err(|error| Failure::system(format_args!("cannot catch signals: {error}")))?;
     }
+    // With this signal caught, a write beyond the limit on file sizes fails like one to a full disk.
+    #[cfg(unix)]
+    let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
     Ok(switch.into())
 }
 

@@ -1,15 +1,22 @@
 //! The `queens` program: a file for each command, and what they share. It is no part of the library's API.
 
+mod bench;
 mod boards;
+mod completions;
 mod console;
 mod count;
+mod counting;
 mod cpu;
+mod estimate;
 mod failure;
+mod files;
 mod interrupt;
+mod merge;
 mod pictures;
 mod progress;
 mod sizes;
 mod solving;
+mod stress;
 mod values;
 
 use std::process::ExitCode;
@@ -52,7 +59,13 @@ enum Command {
     Boards(boards::Command),
     #[command(flatten)]
     Pictures(pictures::Command),
+    Bench(bench::Args),
+    Stress(stress::Args),
+    Estimate(estimate::Args),
+    Merge(merge::Args),
     Cpu(cpu::Args),
+    ShellCompletions(completions::Args),
+    ManPage(completions::ManArgs),
 }
 
 impl Cli {
@@ -63,7 +76,13 @@ impl Cli {
             Command::Solving(command) => command.run(console),
             Command::Boards(command) => command.run(console),
             Command::Pictures(command) => command.run(console),
+            Command::Bench(args) => args.run(console),
+            Command::Stress(args) => args.run(console),
+            Command::Estimate(args) => args.run(),
+            Command::Merge(args) => args.run(console),
             Command::Cpu(args) => args.run(),
+            Command::ShellCompletions(args) => args.run(),
+            Command::ManPage(args) => args.run(),
         }
     }
 }

@@ -72,6 +72,11 @@ impl<'a> Counter<'a> {
         Self { start: Some(Problem::from_board(board)), ..Self::new(board.size()) }
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn from_problem(problem: Problem) -> Self {
+        Self { start: Some(Ok(problem)), ..Self::new(problem.n()) }
+    }
+
     /// Chooses the engine. The default is the fastest that can do the job.
     pub fn engine(self, engine: Engine) -> Self {
         Self { engine, ..self }

@@ -83,11 +83,7 @@ impl Driver<'_> {
                 runs.map(|run| job.sum_run(run, &mut *worker)).sum()
             }
             Threads::CallersPool => self.distribute(&job, runs),
-            Threads::Own(_) => rayon::ThreadPoolBuilder::new()
-                .num_threads(threads)
-                .build()
-                .map_err(|error| Error::ThreadStart(error.to_string()))?
-                .install(|| self.distribute(&job, runs)),
+            Threads::Own(_) => own_pool(threads)?.install(|| self.distribute(&job, runs)),
         }?;
         meter.finish();
         Ok(twelfths)
@@ -108,6 +104,10 @@ impl Driver<'_> {
             })
             .sum()
     }
+}
+
+pub(super) fn own_pool(threads: usize) -> Result<rayon::ThreadPool, Error> {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| Error::ThreadStart(error.to_string()))
 }
 
 /// Refuses a count that would not fit in memory.
@@ -137,7 +137,7 @@ impl Iterator for Runs<'_> {
 
     fn next(&mut self) -> Option<Range<u64>> {
         let range = self.todo.pop_front()?;
-        let mut run = range.start..range.end.min(self.plan.family_end(range.start));
+        let mut run = range.start..range.end.min(self.plan.family(range.start).end);
         if self.threads > 1 {
             let share = self.work_left / (RUNS_PER_THREAD * self.threads as f64);
             run.end = self.plan.unit_at_work(&(run.start + 1..run.end), self.plan.work_before(run.start) + share);
@@ -206,8 +206,8 @@ mod tests {
             self.0.len() as u64
         }
 
-        fn family_end(&self, unit: u64) -> u64 {
-            (unit + 1).next_multiple_of(10)
+        fn family(&self, unit: u64) -> Range<u64> {
+            unit / 10 * 10..unit / 10 * 10 + 10
         }
 
         fn memory(&self, workers: usize) -> u64 {

@@ -1,12 +1,19 @@
 //! Counting.
 //!
-//! An engine ([`backtrack`], [`reference`](mod@reference)) only makes a [`plan`] and evaluates its units. The [`driver`] does the rest
+//! An engine ([`backtrack`], [`join`], [`reference`](mod@reference)) only makes a [`plan`] and evaluates its units. The [`driver`] does the rest
 //! for all of them: threads, progress and cancellation. [`Counter`] puts the two together.
 
 pub(crate) mod backtrack;
+#[cfg(feature = "cli")]
+pub(crate) mod checkpoint;
 pub(crate) mod counter;
 pub(crate) mod driver;
 mod engine;
+#[cfg(feature = "cli")]
+pub(crate) mod estimate;
+#[cfg(test)]
+pub(crate) mod injection;
+pub(crate) mod join;
 pub(crate) mod plan;
 pub(crate) mod problem;
 mod progress;

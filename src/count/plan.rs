@@ -22,9 +22,15 @@ pub(crate) trait Plan: Send + Sync {
         unit as f64
     }
 
-    /// The end of the family that `unit` is in: the neighbours that one worker had best do in a row.
-    fn family_end(&self, unit: u64) -> u64 {
-        unit + 1
+    /// The family that `unit` is in: the neighbours that one worker had best do in a row.
+    fn family(&self, unit: u64) -> Range<u64> {
+        unit..unit + 1
+    }
+
+    /// How many separate runs of units a shard gets. More make shards even; fewer repeat less set-up.
+    #[cfg(feature = "cli")]
+    fn runs_per_shard(&self) -> u64 {
+        64
     }
 
     /// An upper estimate of the bytes that this many workers need together.
@@ -53,6 +59,12 @@ pub(crate) trait Plan: Send + Sync {
 
 /// Evaluates units, and keeps what its next unit could reuse.
 pub(crate) trait Worker: Send {
+    /// Does ahead of time the set-up that the unit's family shares, so that it can be timed apart.
+    #[cfg(feature = "cli")]
+    fn prepare(&mut self, _unit: u64, _watch: &Watch<'_>) -> Result<(), Error> {
+        Ok(())
+    }
+
     /// The unit's worth in twelfths. The only error is [`Error::Cancelled`], and the worker stays usable after it.
     fn evaluate(&mut self, unit: u64, watch: &mut Watch<'_>) -> Result<u128, Error>;
 }

@@ -23,6 +23,14 @@ pub struct Progress {
     pub remaining: Option<Duration>,
 }
 
+impl Progress {
+    /// The progress of work that took `elapsed` to get from nothing to `fraction`.
+    pub(crate) fn at(fraction: f64, elapsed: Duration) -> Self {
+        let remaining = Duration::try_from_secs_f64(elapsed.as_secs_f64() * (1.0 - fraction) / fraction).ok();
+        Self { fraction, elapsed, remaining }
+    }
+}
+
 pub(crate) type OnProgress<'a> = Arc<dyn Fn(Progress) + Send + Sync + 'a>;
 
 /// Adds up the work of all threads, and reports it now and then from whichever thread is passing.
@@ -70,12 +78,8 @@ impl<'a> Meter<'a> {
 
     fn report(&self, share: f64) {
         if let Some(on_progress) = &self.on_progress {
-            let elapsed = self.started.elapsed();
-            on_progress(Progress {
-                fraction: (self.earlier_work + share * self.work) / (self.earlier_work + self.work),
-                elapsed,
-                remaining: Duration::try_from_secs_f64(elapsed.as_secs_f64() * (1.0 - share) / share).ok(),
-            });
+            let fraction = (self.earlier_work + share * self.work) / (self.earlier_work + self.work);
+            on_progress(Progress { fraction, ..Progress::at(share, self.started.elapsed()) });
         }
     }
 }

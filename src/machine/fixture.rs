@@ -6,7 +6,7 @@ use std::path::Path;
 use tempfile::TempDir;
 
 /// A folder that holds these one-line or longer files.
-pub(super) fn tree(files: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<str>)>) -> TempDir {
+pub(crate) fn tree(files: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<str>)>) -> TempDir {
     let root = TempDir::new().unwrap();
     for (path, text) in files {
         let path = root.path().join(path);

@@ -3,16 +3,26 @@
 //! Most of it comes from Linux's `/proc` and `/sys`. Elsewhere those files are missing, and the answer is `None`.
 
 #[cfg(feature = "cli")]
+pub(crate) mod affinity;
+#[cfg(feature = "cli")]
 mod description;
 #[cfg(test)]
-mod fixture;
+pub(crate) mod fixture;
 mod limits;
+#[cfg(feature = "cli")]
+mod load;
+#[cfg(feature = "cli")]
+pub(crate) mod sensors;
+#[cfg(feature = "cli")]
+pub(crate) mod topology;
 
 use std::path::Path;
 
 #[cfg(feature = "cli")]
 pub(crate) use description::Machine;
 pub(crate) use limits::free_memory;
+#[cfg(feature = "cli")]
+pub(crate) use load::busy_cpus;
 
 /// The threads that can run at once, given this process's affinity and its container's quota.
 pub(crate) fn usable_cpus() -> usize {

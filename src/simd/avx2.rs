@@ -45,7 +45,7 @@ bitwise!(Avx2Words: BitAnd bitand _mm256_and_si256, BitOr bitor _mm256_or_si256,
 
 #[derive(Clone, Copy)]
 struct Avx2Bytes(__m256i);
-bitwise!(Avx2Bytes: BitAnd bitand _mm256_and_si256);
+bitwise!(Avx2Bytes: BitAnd bitand _mm256_and_si256, BitOr bitor _mm256_or_si256);
 
 impl Words for Avx2Words {
     const LANES: usize = 8;
@@ -64,6 +64,12 @@ impl Words for Avx2Words {
     }
 
     #[inline(always)]
+    unsafe fn store(self, to: *mut u32) {
+        // SAFETY: the CPU has the level, and the caller vouches for the memory.
+        unsafe { _mm256_storeu_si256(to.cast(), self.0) }
+    }
+
+    #[inline(always)]
     unsafe fn store_selected(self, selection: Self::Selection, to: *mut u32) {
         // SAFETY: the CPU has the level, and the caller vouches for the memory.
         unsafe { _mm256_storeu_si256(to.cast(), _mm256_permutevar8x32_epi32(self.0, selection)) }
@@ -75,8 +81,13 @@ impl Words for Avx2Words {
         unsafe {
             let zeros = _mm256_movemask_ps(_mm256_castsi256_ps(self.is_zero().0)) as u8;
             let order = _mm256_loadu_si256(PACKING.0[usize::from(zeros)].as_ptr().cast());
-            (order, 8 - u32::from(zeros).count_ones() as usize)
+            (order, (u32::from(zeros) ^ 0xff).count_ones() as usize)
         }
+    }
+
+    #[inline(always)]
+    fn selected_lanes(selection: Self::Selection) -> Self {
+        Self(selection)
     }
 
     #[inline(always)]
@@ -92,15 +103,41 @@ impl Words for Avx2Words {
     }
 
     #[inline(always)]
+    fn wrapping_add(self, other: Self) -> Self {
+        // SAFETY: the CPU has the level.
+        Self(unsafe { _mm256_add_epi32(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn sum(self) -> u32 {
+        // SAFETY: the CPU has the level.
+        unsafe {
+            let halves = _mm_add_epi32(_mm256_castsi256_si128(self.0), _mm256_extracti128_si256::<1>(self.0));
+            let pairs = _mm_add_epi32(halves, _mm_unpackhi_epi64(halves, halves));
+            _mm_cvtsi128_si32(_mm_add_epi32(pairs, _mm_srli_epi64::<32>(pairs))) as u32
+        }
+    }
+
+    #[inline(always)]
     fn wrapping_sub(self, other: Self) -> Self {
         // SAFETY: the CPU has the level.
         Self(unsafe { _mm256_sub_epi32(self.0, other.0) })
     }
 
     #[inline(always)]
-    fn min(self, other: Self) -> Self {
+    fn unless_zero(self, other: Self) -> Self {
         // SAFETY: the CPU has the level.
         Self(unsafe { _mm256_min_epu32(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn bit_position(self) -> Self {
+        // SAFETY: the CPU has the level.
+        unsafe {
+            // The position is the exponent of the same number as a float.
+            let exponent = _mm256_srli_epi32::<23>(_mm256_castps_si256(_mm256_cvtepi32_ps(self.0)));
+            Self(_mm256_sub_epi32(exponent, _mm256_set1_epi32(127))) & Self::splat(31)
+        }
     }
 
     #[inline(always)]
@@ -118,6 +155,7 @@ impl Words for Avx2Words {
 
 impl Bytes for Avx2Bytes {
     const WIDTH: usize = 32;
+    type Words = Avx2Words;
 
     #[inline(always)]
     unsafe fn load(from: *const u8) -> Self {
@@ -153,6 +191,18 @@ impl Bytes for Avx2Bytes {
     fn saturating_add(self, other: Self) -> Self {
         // SAFETY: the CPU has the level.
         Self(unsafe { _mm256_adds_epu8(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn dot(self, other: Self) -> Self::Words {
+        // SAFETY: the CPU has the level.
+        Avx2Words(unsafe { _mm256_madd_epi16(_mm256_maddubs_epi16(self.0, other.0), _mm256_set1_epi16(1)) })
+    }
+
+    #[inline(always)]
+    fn is_zero(self) -> bool {
+        // SAFETY: the CPU has the level.
+        unsafe { _mm256_testz_si256(self.0, self.0) == 1 }
     }
 
     #[inline(always)]

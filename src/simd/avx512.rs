@@ -26,7 +26,7 @@ bitwise!(Avx512Words: BitAnd bitand _mm512_and_si512, BitOr bitor _mm512_or_si51
 
 #[derive(Clone, Copy)]
 struct Avx512Bytes(__m512i);
-bitwise!(Avx512Bytes: BitAnd bitand _mm512_and_si512);
+bitwise!(Avx512Bytes: BitAnd bitand _mm512_and_si512, BitOr bitor _mm512_or_si512);
 
 impl Words for Avx512Words {
     const LANES: usize = 16;
@@ -42,6 +42,12 @@ impl Words for Avx512Words {
     unsafe fn load(from: *const u32) -> Self {
         // SAFETY: the CPU has the level, and the caller vouches for the memory.
         Self(unsafe { _mm512_loadu_si512(from.cast()) })
+    }
+
+    #[inline(always)]
+    unsafe fn store(self, to: *mut u32) {
+        // SAFETY: the CPU has the level, and the caller vouches for the memory.
+        unsafe { _mm512_storeu_si512(to.cast(), self.0) }
     }
 
     #[inline(always)]
@@ -63,6 +69,17 @@ impl Words for Avx512Words {
     }
 
     #[inline(always)]
+    fn selected_lanes(selection: Self::Selection) -> Self {
+        // SAFETY: the CPU has the level.
+        Self(unsafe {
+            _mm512_maskz_compress_epi32(
+                selection,
+                _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
+            )
+        })
+    }
+
+    #[inline(always)]
     fn is_zero(self) -> Self {
         // SAFETY: the CPU has the level.
         Self(unsafe { _mm512_maskz_set1_epi32(_mm512_testn_epi32_mask(self.0, self.0), -1) })
@@ -75,15 +92,37 @@ impl Words for Avx512Words {
     }
 
     #[inline(always)]
+    fn wrapping_add(self, other: Self) -> Self {
+        // SAFETY: the CPU has the level.
+        Self(unsafe { _mm512_add_epi32(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn sum(self) -> u32 {
+        // SAFETY: the CPU has the level.
+        unsafe { _mm512_reduce_add_epi32(self.0) as u32 }
+    }
+
+    #[inline(always)]
     fn wrapping_sub(self, other: Self) -> Self {
         // SAFETY: the CPU has the level.
         Self(unsafe { _mm512_sub_epi32(self.0, other.0) })
     }
 
     #[inline(always)]
-    fn min(self, other: Self) -> Self {
+    fn unless_zero(self, other: Self) -> Self {
         // SAFETY: the CPU has the level.
         Self(unsafe { _mm512_min_epu32(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn bit_position(self) -> Self {
+        // SAFETY: the CPU has the level.
+        unsafe {
+            // The position is the exponent of the same number as a float.
+            let exponent = _mm512_srli_epi32::<23>(_mm512_castps_si512(_mm512_cvtepi32_ps(self.0)));
+            Self(_mm512_sub_epi32(exponent, _mm512_set1_epi32(127))) & Self::splat(31)
+        }
     }
 
     #[inline(always)]
@@ -101,6 +140,7 @@ impl Words for Avx512Words {
 
 impl Bytes for Avx512Bytes {
     const WIDTH: usize = 64;
+    type Words = Avx512Words;
 
     #[inline(always)]
     unsafe fn load(from: *const u8) -> Self {
@@ -140,6 +180,18 @@ impl Bytes for Avx512Bytes {
     fn saturating_add(self, other: Self) -> Self {
         // SAFETY: the CPU has the level.
         Self(unsafe { _mm512_adds_epu8(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn dot(self, other: Self) -> Self::Words {
+        // SAFETY: the CPU has the level.
+        Avx512Words(unsafe { _mm512_madd_epi16(_mm512_maddubs_epi16(self.0, other.0), _mm512_set1_epi16(1)) })
+    }
+
+    #[inline(always)]
+    fn is_zero(self) -> bool {
+        // SAFETY: the CPU has the level.
+        unsafe { _mm512_test_epi32_mask(self.0, self.0) == 0 }
     }
 
     #[inline(always)]

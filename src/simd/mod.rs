@@ -14,7 +14,9 @@ mod avx512;
 mod level;
 #[cfg(target_arch = "aarch64")]
 mod neon;
+mod octet;
 mod portable;
+mod single;
 #[cfg(test)]
 mod tests;
 
@@ -22,6 +24,7 @@ use std::ops::{BitAnd, BitOr, BitXor};
 
 pub(crate) use level::Backend;
 pub use level::Simd;
+pub(crate) use octet::Octet;
 
 /// The most 32-bit lanes that any level has. Buffers keep this much slack for whole-vector loads and stores.
 pub(crate) const MAX_LANES: usize = 16;
@@ -37,7 +40,7 @@ pub(crate) trait Kernel {
 /// The vector types of one level.
 pub(crate) trait Vectors {
     type Words: Words;
-    type Bytes: Bytes;
+    type Bytes: Bytes<Words = Self::Words>;
 }
 
 /// A vector of `u32` lanes.
@@ -53,6 +56,10 @@ pub(crate) trait Words: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Bi
     /// `from` must be readable for `LANES` words.
     unsafe fn load(from: *const u32) -> Self;
 
+    /// # Safety
+    /// `to` must be writable for `LANES` words.
+    unsafe fn store(self, to: *mut u32);
+
     /// Writes the selected lanes, in order, to `to`; the rest of a vector's width there becomes garbage.
     ///
     /// # Safety
@@ -62,16 +69,27 @@ pub(crate) trait Words: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Bi
     /// The lanes that are not zero, and their number.
     fn select_nonzero(self) -> (Self::Selection, usize);
 
+    /// The numbers of the selected lanes, in order, and then garbage.
+    fn selected_lanes(selection: Self::Selection) -> Self;
+
     /// All ones in the lanes that are zero, and zero in the others.
     fn is_zero(self) -> Self;
 
     /// `self & !other`.
     fn without(self, other: Self) -> Self;
 
+    fn wrapping_add(self, other: Self) -> Self;
+
     fn wrapping_sub(self, other: Self) -> Self;
 
-    /// The unsigned minimum, which is zero wherever either side is.
-    fn min(self, other: Self) -> Self;
+    /// The wrapping sum of the lanes.
+    fn sum(self) -> u32;
+
+    /// Zero in just the lanes where either side is zero. What the other lanes hold is up to the level.
+    fn unless_zero(self, other: Self) -> Self;
+
+    /// The position of each lane's only one. In a lane with none, it is garbage.
+    fn bit_position(self) -> Self;
 
     /// Shifts left by `bits`, which holds the same number below 32 in every lane.
     fn shift_left(self, bits: Self) -> Self;
@@ -94,9 +112,14 @@ pub(crate) trait Words: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Bi
 }
 
 /// A vector of bytes, made of one or more 16-byte pieces.
-pub(crate) trait Bytes: Copy + BitAnd<Output = Self> {
+pub(crate) trait Bytes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
     /// 16, 32 or 64.
     const WIDTH: usize;
+
+    /// The vectors that fill a cache line.
+    const IN_64_BYTES: usize = 64 / Self::WIDTH;
+
+    type Words: Words;
 
     /// # Safety
     /// `from` must be readable for `WIDTH` bytes.
@@ -116,6 +139,12 @@ pub(crate) trait Bytes: Copy + BitAnd<Output = Self> {
     fn nibble_counts(self) -> [Self; 2];
 
     fn saturating_add(self, other: Self) -> Self;
+
+    /// Words whose sum is the dot product of the bytes, which must all be below 128.
+    fn dot(self, other: Self) -> Self::Words;
+
+    /// Whether every byte is zero.
+    fn is_zero(self) -> bool;
 
     /// Whether any byte is 128 or more.
     fn any_high_bit(self) -> bool;

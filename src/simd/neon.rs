@@ -43,7 +43,7 @@ bitwise!(NeonWords: BitAnd bitand vandq_u32, BitOr bitor vorrq_u32, BitXor bitxo
 
 #[derive(Clone, Copy)]
 struct NeonBytes(uint8x16_t);
-bitwise!(NeonBytes: BitAnd bitand vandq_u8);
+bitwise!(NeonBytes: BitAnd bitand vandq_u8, BitOr bitor vorrq_u8);
 
 impl Words for NeonWords {
     const LANES: usize = 4;
@@ -59,6 +59,12 @@ impl Words for NeonWords {
     unsafe fn load(from: *const u32) -> Self {
         // SAFETY: the CPU has the level, and the caller vouches for the memory.
         Self(unsafe { vld1q_u32(from) })
+    }
+
+    #[inline(always)]
+    unsafe fn store(self, to: *mut u32) {
+        // SAFETY: the CPU has the level, and the caller vouches for the memory.
+        unsafe { vst1q_u32(to, self.0) }
     }
 
     #[inline(always)]
@@ -78,6 +84,12 @@ impl Words for NeonWords {
     }
 
     #[inline(always)]
+    fn selected_lanes(selection: Self::Selection) -> Self {
+        // SAFETY: the CPU has the level. The last byte of a lane's shuffle is 4 × its number + 3.
+        Self(unsafe { vshrq_n_u32::<26>(vreinterpretq_u32_u8(selection)) })
+    }
+
+    #[inline(always)]
     fn is_zero(self) -> Self {
         // SAFETY: the CPU has the level.
         Self(unsafe { vceqzq_u32(self.0) })
@@ -90,15 +102,33 @@ impl Words for NeonWords {
     }
 
     #[inline(always)]
+    fn wrapping_add(self, other: Self) -> Self {
+        // SAFETY: the CPU has the level.
+        Self(unsafe { vaddq_u32(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn sum(self) -> u32 {
+        // SAFETY: the CPU has the level.
+        unsafe { vaddvq_u32(self.0) }
+    }
+
+    #[inline(always)]
     fn wrapping_sub(self, other: Self) -> Self {
         // SAFETY: the CPU has the level.
         Self(unsafe { vsubq_u32(self.0, other.0) })
     }
 
     #[inline(always)]
-    fn min(self, other: Self) -> Self {
+    fn unless_zero(self, other: Self) -> Self {
         // SAFETY: the CPU has the level.
         Self(unsafe { vminq_u32(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn bit_position(self) -> Self {
+        // SAFETY: the CPU has the level.
+        unsafe { Self(vsubq_u32(vdupq_n_u32(31), vclzq_u32(self.0))) }
     }
 
     #[inline(always)]
@@ -116,6 +146,7 @@ impl Words for NeonWords {
 
 impl Bytes for NeonBytes {
     const WIDTH: usize = 16;
+    type Words = NeonWords;
 
     #[inline(always)]
     unsafe fn load(from: *const u8) -> Self {
@@ -145,6 +176,20 @@ impl Bytes for NeonBytes {
     fn saturating_add(self, other: Self) -> Self {
         // SAFETY: the CPU has the level.
         Self(unsafe { vqaddq_u8(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn dot(self, other: Self) -> Self::Words {
+        // SAFETY: the CPU has the level.
+        NeonWords(unsafe {
+            vpaddlq_u16(vmlal_high_u8(vmull_u8(vget_low_u8(self.0), vget_low_u8(other.0)), self.0, other.0))
+        })
+    }
+
+    #[inline(always)]
+    fn is_zero(self) -> bool {
+        // SAFETY: the CPU has the level.
+        unsafe { vmaxvq_u32(vreinterpretq_u32_u8(self.0)) == 0 }
     }
 
     #[inline(always)]

@@ -1,10 +1,8 @@
 //! The portable level: plain Rust, for any CPU.
 //!
-//! Words are single `u32`s, which makes the batched backtracker a scalar search without unpredictable branches.
-//! Bytes are short arrays, which the compiler maps to whatever vectors the target always has.
+//! Its vectors are short arrays, which the compiler maps to whatever vector instructions the target always has.
 
 use std::array::from_fn;
-use std::ops::BitAnd;
 
 use super::{Bytes, Kernel, Vectors, Words};
 
@@ -15,81 +13,134 @@ pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
 struct Portable;
 
 impl Vectors for Portable {
-    type Words = u32;
+    type Words = PortableWords;
     type Bytes = PortableBytes;
 }
 
-impl Words for u32 {
-    const LANES: usize = 1;
-    type Selection = ();
+#[derive(Clone, Copy)]
+struct PortableWords([u32; 4]);
+
+/// For each mask of lanes, those lanes in order, and last their number.
+static SELECTIONS: [[u8; 5]; 16] = {
+    let (mut selections, mut mask) = ([[0; 5]; 16], 0);
+    while mask < 16_usize {
+        let (mut lanes, mut count) = (mask, 0);
+        while lanes != 0 {
+            selections[mask][count] = lanes.trailing_zeros() as u8;
+            lanes &= lanes - 1;
+            count += 1;
+        }
+        selections[mask][4] = count as u8;
+        mask += 1;
+    }
+    selections
+};
+
+macro_rules! lane_by_lane {
+    ($vector:ident: $($operator:ident $method:ident),+) => {$(
+        impl std::ops::$operator for $vector {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(from_fn(|lane| std::ops::$operator::$method(self.0[lane], other.0[lane])))
+            }
+        }
+    )+};
+}
+lane_by_lane!(PortableWords: BitAnd bitand, BitOr bitor, BitXor bitxor);
+lane_by_lane!(PortableBytes: BitAnd bitand, BitOr bitor);
+
+impl Words for PortableWords {
+    const LANES: usize = 4;
+    type Selection = [usize; 4];
 
     #[inline(always)]
     fn splat(word: u32) -> Self {
-        word
+        Self([word; 4])
     }
 
     #[inline(always)]
     unsafe fn load(from: *const u32) -> Self {
         // SAFETY: the caller vouches for the memory.
-        unsafe { *from }
+        Self(unsafe { *from.cast() })
     }
 
     #[inline(always)]
-    unsafe fn store_selected(self, (): (), to: *mut u32) {
+    unsafe fn store(self, to: *mut u32) {
         // SAFETY: the caller vouches for the memory.
-        unsafe { *to = self }
+        unsafe { *to.cast() = self.0 }
     }
 
     #[inline(always)]
-    fn select_nonzero(self) -> ((), usize) {
-        ((), usize::from(self != 0))
+    unsafe fn store_selected(self, selection: [usize; 4], to: *mut u32) {
+        // SAFETY: the caller vouches for the memory.
+        unsafe { Self(from_fn(|lane| self.0[selection[lane] % 4])).store(to) }
+    }
+
+    #[inline(always)]
+    fn select_nonzero(self) -> ([usize; 4], usize) {
+        let selection = &SELECTIONS[(0..4).fold(0, |mask, lane| mask | usize::from(self.0[lane] != 0) << lane)];
+        (from_fn(|lane| selection[lane].into()), selection[4].into())
+    }
+
+    #[inline(always)]
+    fn selected_lanes(selection: [usize; 4]) -> Self {
+        Self(selection.map(|lane| lane as u32))
     }
 
     #[inline(always)]
     fn is_zero(self) -> Self {
-        u32::from(self == 0).wrapping_neg()
+        Self(from_fn(|lane| self.0[lane].is_zero()))
     }
 
     #[inline(always)]
     fn without(self, other: Self) -> Self {
-        self & !other
+        Self(from_fn(|lane| self.0[lane] & !other.0[lane]))
+    }
+
+    #[inline(always)]
+    fn wrapping_add(self, other: Self) -> Self {
+        Self(from_fn(|lane| self.0[lane].wrapping_add(other.0[lane])))
     }
 
     #[inline(always)]
     fn wrapping_sub(self, other: Self) -> Self {
-        u32::wrapping_sub(self, other)
+        Self(from_fn(|lane| self.0[lane].wrapping_sub(other.0[lane])))
     }
 
     #[inline(always)]
-    fn min(self, other: Self) -> Self {
-        Ord::min(self, other)
+    fn sum(self) -> u32 {
+        self.0.into_iter().fold(0, u32::wrapping_add)
+    }
+
+    #[inline(always)]
+    fn unless_zero(self, other: Self) -> Self {
+        self.without(other.is_zero())
+    }
+
+    #[inline(always)]
+    fn bit_position(self) -> Self {
+        Self(self.0.map(u32::trailing_zeros))
     }
 
     #[inline(always)]
     fn shift_left(self, bits: Self) -> Self {
-        self << bits
+        Self(from_fn(|lane| self.0[lane] << bits.0[0]))
     }
 
     #[inline(always)]
     fn shift_right(self, bits: Self) -> Self {
-        self >> bits
+        Self(from_fn(|lane| self.0[lane] >> bits.0[0]))
     }
 }
 
 #[derive(Clone, Copy)]
 struct PortableBytes([u8; 16]);
 
-impl BitAnd for PortableBytes {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitand(self, other: Self) -> Self {
-        Self(from_fn(|at| self.0[at] & other.0[at]))
-    }
-}
-
 impl Bytes for PortableBytes {
     const WIDTH: usize = 16;
+    type Words = PortableWords;
 
     #[inline(always)]
     unsafe fn load(from: *const u8) -> Self {
@@ -122,13 +173,34 @@ impl Bytes for PortableBytes {
     }
 
     #[inline(always)]
+    fn dot(self, other: Self) -> PortableWords {
+        let product = |at: usize| u16::from(self.0[at]) * u16::from(other.0[at]);
+        let pairs: [u16; 8] = from_fn(|at| product(at).wrapping_add(product(at + 8)));
+        PortableWords(from_fn(|lane| u32::from(pairs[lane]) + u32::from(pairs[lane + 4])))
+    }
+
+    #[inline(always)]
+    fn is_zero(self) -> bool {
+        self.0 == [0; 16]
+    }
+
+    #[inline(always)]
     fn any_high_bit(self) -> bool {
         u128::from_ne_bytes(self.0) & u128::from_ne_bytes([0x80; 16]) != 0
     }
 
     #[inline(always)]
     fn interleave(self, other: Self) -> [Self; 2] {
-        let sides = [self.0, other.0];
-        [Self(from_fn(|at| sides[at % 2][at / 2])), Self(from_fn(|at| sides[at % 2][8 + at / 2]))]
+        // The compiler does not find this in the plain form, and every x86-64 CPU has it.
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: SSE2 is part of x86-64, and any 16 bytes are a value of either type.
+        return unsafe {
+            use std::arch::x86_64::{__m128i, _mm_unpackhi_epi8, _mm_unpacklo_epi8};
+            let [first, second] = std::mem::transmute::<[[u8; 16]; 2], [__m128i; 2]>([self.0, other.0]);
+            let halves = [_mm_unpacklo_epi8(first, second), _mm_unpackhi_epi8(first, second)];
+            std::mem::transmute::<[__m128i; 2], [[u8; 16]; 2]>(halves).map(Self)
+        };
+        #[cfg(not(target_arch = "x86_64"))]
+        [0, 8].map(|half| Self(from_fn(|at| [self.0, other.0][at % 2][half + at / 2])))
     }
 }

@@ -30,7 +30,18 @@ impl Kernel for CheckWords {
             left.iter().zip(&right).map(|(&a, &b)| operation(a, b)).filter(|&lane| lane != 0).collect()
         };
         assert_eq!(nonzero_lanes(a.without(b)), expected(&|a, b| a & !b));
-        assert_eq!(nonzero_lanes(a.min(b)), expected(&std::cmp::min));
+        assert_eq!(nonzero_lanes(a.wrapping_add(b)), expected(&u32::wrapping_add));
+        assert_eq!(a.sum(), left.iter().copied().fold(0, u32::wrapping_add));
+        let mut positions = vec![0; V::Words::LANES];
+        // SAFETY: the buffer is one vector long.
+        unsafe { (a | Words::splat(1 << bits)).lowest_bit().bit_position().store(positions.as_mut_ptr()) };
+        assert!(positions.iter().copied().eq(left.iter().map(|lane| lane.trailing_zeros().min(bits))));
+        // SAFETY: as above.
+        unsafe { V::Words::selected_lanes(a.select_nonzero().0).store(positions.as_mut_ptr()) };
+        assert!(
+            (0..).zip(&left).filter(|(_, lane)| **lane != 0).zip(&positions).all(|((lane, _), &listed)| lane == listed)
+        );
+        assert_eq!(nonzero_lanes(b.without(a.unless_zero(b).is_zero())), expected(&|a, b| if a == 0 { 0 } else { b }));
         assert_eq!(nonzero_lanes(a.is_zero() & b), expected(&|a, b| if a == 0 { b } else { 0 }));
         assert_eq!(nonzero_lanes(a.lowest_bit() ^ b), expected(&|a, b| a & a.wrapping_neg() ^ b));
         assert_eq!(nonzero_lanes(a.shift_left(Words::splat(bits))), expected(&|a, _| a << bits));
@@ -64,6 +75,15 @@ impl Kernel for CheckBytes {
         assert_eq!(bytes(a & b), expected(&|at| left[at] & right[at]));
         assert_eq!(bytes(a.saturating_add(b)), expected(&|at| left[at].saturating_add(right[at])));
         assert_eq!(a.any_high_bit(), left.iter().any(|&byte| byte >= 128));
+        // SAFETY: the array is as long as the widest vector.
+        let small = unsafe { V::Bytes::load([127; 64].as_ptr()) };
+        let products = left.iter().zip(&right).map(|(a, b)| u32::from(a & 127) * u32::from(b & 127));
+        assert_eq!((a & small).dot(b & small).sum(), products.sum::<u32>());
+        let (mut lone, at) = ([0; 64], random.usize(..V::Bytes::WIDTH));
+        lone[at] = 1 << random.u8(..8);
+        // SAFETY: as above.
+        let (lone, zero) = unsafe { (V::Bytes::load(lone.as_ptr()), V::Bytes::load([0; 64].as_ptr())) };
+        assert!(zero.is_zero() && !(zero | lone).is_zero());
         for half in 0..2 {
             let ones = expected(&|at| (left[at] >> (4 * half) & 15).count_ones() as u8);
             assert_eq!(bytes(a.nibble_counts()[half]), ones);

@@ -1,65 +1,104 @@
 //! `queens count`
 
 mod report;
+mod saving;
+mod verify;
+
+use std::sync::Once;
+use std::time::Duration;
 
 use self::report::Report;
+use self::saving::Saving;
 use super::console::Console;
-use super::failure::Outcome;
+use super::counting::Counting;
+use super::failure::{Failure, Outcome};
 use super::interrupt;
 use super::progress::ProgressDisplay;
-use super::sizes::Sizes;
-use super::values::{self, TableFormat};
-use crate::{Counter, Engine, Simd};
+use super::values::TableFormat;
+use crate::{Count, Counter, Engine, Progress, units};
 
 const EXAMPLES: &str = "\
 Examples:
-  queens count 16
+  queens count 18
   queens count 8-12 --unique --format csv
-  queens count 17 --engine backtrack --threads 4";
+  queens count 17 --engine backtrack --threads 4 --verify
+  queens count --from 'b4 d5'
+  queens count 23 --checkpoint q23.ckpt
+  queens count 24 --shard 3/16 --checkpoint shards/3.ckpt";
 
-/// Count the solutions of empty boards
+/// A count that will take longer than this suggests a checkpoint, once it has run long enough to tell.
+const LONG_COUNT: Duration = Duration::from_secs(600);
+const LONG_ENOUGH_TO_TELL: Duration = Duration::from_secs(3);
+
+/// Count the solutions of empty boards, or the completions of a partial one
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// Board sizes: 18, 8-12 or 8,10,12
-    #[arg(allow_hyphen_values = true)]
-    sizes: Sizes,
-
-    /// Threads to count on [default: every usable CPU]
-    #[arg(short, long, value_name = "T", value_parser = values::threads, allow_negative_numbers = true)]
-    threads: Option<usize>,
-
-    /// The method of counting
-    #[arg(long, value_enum, default_value_t)]
-    engine: Engine,
-
-    /// The level of vector instructions
-    #[arg(long, value_enum, default_value_t)]
-    simd: Simd,
-
     /// Count up to rotation and reflection
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["from", "shard"])]
     unique: bool,
+
+    /// Count again with another engine, and check the mod-8 identity
+    #[arg(long, conflicts_with = "shard")]
+    verify: bool,
 
     /// How to print the counts
     #[arg(long, value_enum, default_value_t)]
     format: TableFormat,
+
+    #[command(flatten)]
+    saving: Saving,
+
+    #[command(flatten)]
+    counting: Counting,
 }
 
 impl Args {
     pub(super) fn run(self, console: Console) -> Outcome {
+        let counters = self.counting.counters()?;
+        if self.saving.is_on() && counters.len() > 1 {
+            return Err(Failure::usage("a checkpoint holds one count, so give one size"));
+        }
         let cancel = interrupt::catch()?;
-        let mut report = Report::new(self.format, self.sizes.0.len());
-        for &n in &self.sizes.0 {
-            let display = ProgressDisplay::new(console, format!("n = {n}"));
-            let mut counter = Counter::new(n).engine(self.engine).simd(self.simd).unique(self.unique);
-            if let Some(threads) = self.threads {
-                counter = counter.threads(threads);
+        let mut report = Report::new(self.format, counters.len());
+        for counter in counters {
+            let counter = counter.cancel_with(&cancel);
+            let is_from = self.counting.from.is_some();
+            if self.verify {
+                verify::warn_if_long(&counter, is_from, console)?;
             }
-            let count = counter.cancel_with(&cancel).on_progress(|progress| display.update(progress)).run()?;
+            let Some(count) = self.count(&counter, console)? else { continue };
+            console.note(report::summary(&count, if is_from { "completion" } else { "solution" }));
+            if self.verify {
+                verify::verify(&counter, is_from, &count, console)?;
+            }
             report.print(&count)?;
-            console.note(report::summary(&count));
         }
         Ok(())
     }
+
+    /// `None` for a shard, whose result is its file.
+    fn count(&self, counter: &Counter<'_>, console: Console) -> Outcome<Option<Count>> {
+        let display = ProgressDisplay::new(console, format!("n = {}", counter.task()?.problem.n()));
+        let warned = Once::new();
+        let counter = counter.clone().unique(self.unique).on_progress(|progress| {
+            if let Some(time) = time_if_long(progress) {
+                let advice =
+                    if self.saving.is_on() { "" } else { "; with --checkpoint FILE it could be stopped and resumed" };
+                warned.call_once(|| display.note(&format!("This count will take about {time} more{advice}")));
+            }
+            display.update(progress);
+        });
+        if self.saving.is_on() {
+            self.saving.count(&counter, self.counting.engine == Engine::Auto, &display)
+        } else {
+            Ok(Some(counter.run()?))
+        }
+    }
+}
+
+fn time_if_long(progress: Progress) -> Option<String> {
+    let remaining =
+        progress.remaining.filter(|&remaining| remaining > LONG_COUNT && progress.elapsed >= LONG_ENOUGH_TO_TELL);
+    remaining.map(|remaining| units::time(remaining.as_secs_f64()))
 }

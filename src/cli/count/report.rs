@@ -92,9 +92,9 @@ impl Report {
 }
 
 /// The line on stderr that says what ran.
-pub(super) fn summary(count: &Count) -> String {
+pub(super) fn summary(count: &Count, noun: &str) -> String {
     let Count { n, engine, simd, .. } = count;
-    let (solutions, threads) = (units::plural(count.solutions, "solution"), units::plural(count.threads, "thread"));
+    let (solutions, threads) = (units::plural(count.solutions, noun), units::plural(count.threads, "thread"));
     let unique = count.unique.map(|unique| format!(", {} unique,", unique.total)).unwrap_or_default();
     let time = units::time(count.elapsed.as_secs_f64());
     format!("n = {n}: {solutions}{unique} in {time} ({engine} engine, {simd}, {threads})")

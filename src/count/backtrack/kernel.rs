@@ -110,7 +110,13 @@ impl Kernel for Search<'_, '_> {
                 top += 1;
                 depth += 1;
             } else {
+                #[cfg(test)]
+                for words in &mut below.words {
+                    crate::count::injection::offer(&mut words[..below.len]);
+                }
                 for words in &frame.words {
+                    #[cfg(test)]
+                    crate::count::injection::trace(&words[frame.len.saturating_sub(BATCH)..frame.len]);
                     watch.sign(&words[frame.len.saturating_sub(BATCH)..frame.len]);
                 }
                 let rows = &rows[depth + 1..];
@@ -158,7 +164,7 @@ fn step<W: Words, const AHEAD: usize>(frame: &mut Frame, below: &mut Frame, rows
         } else {
             let (untried, hopeful) = look_ahead(attacks, &ahead);
             // SAFETY: `children` started within a batch, and gains at most one for each board of this batch.
-            children += unsafe { below.store(children, Boards { attacks, untried }, hopeful.min(queen)) };
+            children += unsafe { below.store(children, Boards { attacks, untried }, hopeful.unless_zero(queen)) };
         }
     }
     (frame.len, below.len) = (kept, children);
@@ -176,14 +182,14 @@ fn look_ahead<W: Words, const AHEAD: usize>(attacks: Attacks<W>, rows: &[Row<W>;
     for row in &rows[2..] {
         further = further.down_to(row);
         let free = further.free(row.allowed);
-        hopeful = hopeful.min(free);
+        hopeful = hopeful.unless_zero(free);
         reachable = reachable | free;
     }
     let urgent = rows[AHEAD - 1].due.without(reachable);
     // One queen cannot fill two urgent columns.
     let at_most_one = (urgent & urgent.wrapping_sub(W::splat(1))).is_zero();
     let untried = urgent_first(attacks.free(rows[0].allowed), urgent) & at_most_one;
-    (untried, hopeful.min(untried))
+    (untried, hopeful.unless_zero(untried))
 }
 
 /// The solutions among the boards on which a `queen` was just placed.
@@ -193,7 +199,7 @@ fn last_two_rows<W: Words>(attacks: Attacks<W>, queen: W, next: &Row<W>, last: &
     let free = attacks.free(next.allowed).without(queen.is_zero());
     let mut solutions = 0;
     for square in [free.lowest_bit(), free ^ free.lowest_bit()] {
-        solutions += attacks.with(square).down_to(last).free(last.allowed).min(square).select_nonzero().1;
+        solutions += attacks.with(square).down_to(last).free(last.allowed).unless_zero(square).select_nonzero().1;
     }
     solutions
 }

@@ -13,6 +13,8 @@ mod symmetry;
 #[cfg(test)]
 mod tests;
 
+use std::ops::Range;
+
 use self::kernel::{Search, Stack};
 use self::rows::OpenRows;
 use self::split::Split;
@@ -42,6 +44,7 @@ impl BacktrackPlan {
     }
 
     /// The same units, searched by the classic branching loop in place of the vector kernel.
+    #[cfg(any(feature = "cli", test))]
     pub(crate) fn one_board_at_a_time(self) -> Self {
         Self { one_board_at_a_time: true, ..self }
     }
@@ -65,8 +68,8 @@ impl Plan for BacktrackPlan {
         self.split.work_before(unit)
     }
 
-    fn family_end(&self, unit: u64) -> u64 {
-        self.split.subtree_end(unit)
+    fn family(&self, unit: u64) -> Range<u64> {
+        self.split.subtree(unit)
     }
 
     fn worker(&self, backend: Backend) -> Box<dyn Worker + '_> {

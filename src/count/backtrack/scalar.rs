@@ -17,6 +17,12 @@ struct Frame {
     untried: u32,
 }
 
+impl Frame {
+    fn checksum(self) -> u32 {
+        self.attacks.columns ^ self.attacks.falling ^ self.attacks.rising ^ self.untried
+    }
+}
+
 /// The ways to fill `rows`.
 pub(super) fn count(rows: &[Row], watch: &mut Watch<'_>) -> Result<u128, Error> {
     let Some(top) = rows.first() else { return Ok(1) };
@@ -24,6 +30,11 @@ pub(super) fn count(rows: &[Row], watch: &mut Watch<'_>) -> Result<u128, Error> 
     let mut frame = Frame { attacks: Attacks::default(), untried: top.allowed };
     let (mut depth, mut solutions, mut steps, mut trail) = (0, 0, 0_u32, 0_u32);
     loop {
+        #[cfg(test)]
+        {
+            crate::count::injection::offer(&mut stack[..depth]);
+            crate::count::injection::trace(&[frame]);
+        }
         if frame.untried == 0 {
             if depth == 0 {
                 watch.sign(&[steps, trail]);
@@ -31,6 +42,7 @@ pub(super) fn count(rows: &[Row], watch: &mut Watch<'_>) -> Result<u128, Error> 
             }
             depth -= 1;
             frame = stack[depth];
+            trail = trail.rotate_left(1).wrapping_add(frame.checksum());
             continue;
         }
         let queen = frame.untried.lowest_bit();
@@ -43,7 +55,6 @@ pub(super) fn count(rows: &[Row], watch: &mut Watch<'_>) -> Result<u128, Error> 
         stack[depth] = frame;
         frame = Frame { attacks, untried: attacks.choices(next) };
         depth += 1;
-        trail = trail.rotate_left(1).wrapping_add(attacks.columns ^ attacks.falling ^ attacks.rising);
         steps = steps.wrapping_add(1);
         if steps % STEPS_PER_TICK == 0 {
             watch.tick(0.0)?;

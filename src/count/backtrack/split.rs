@@ -6,6 +6,8 @@
 //!
 //! Everything here depends on the problem alone, and checkpoints rely on it: a change needs a new plan version.
 
+use std::ops::Range;
+
 use super::rows::{Attacks, OpenRows};
 use super::symmetry::Case;
 use crate::count::problem::{MAX_N, Problem, squares};
@@ -16,7 +18,7 @@ const UNITS_FOR_BALANCE: f64 = 8192.0;
 const LEAST_UNIT_SIZE: f64 = (1 << 19) as f64;
 /// Refine further while units have more placements than this, so that a checkpoint is never more than seconds away.
 const GREATEST_UNIT_SIZE: f64 = (1 << 30) as f64;
-const MOST_REFINEMENTS: u64 = 1 << 40;
+const MOST_REFINEMENTS: u64 = 1 << 48;
 
 /// Random descents into each case of each subtree, to estimate its size.
 const DESCENTS: u32 = 8;
@@ -104,8 +106,9 @@ impl Split {
         self.subtrees.len() as u64 * self.refinements
     }
 
-    pub(super) fn subtree_end(&self, unit: u64) -> u64 {
-        (unit + 1).next_multiple_of(self.refinements)
+    pub(super) fn subtree(&self, unit: u64) -> Range<u64> {
+        let first = unit - unit % self.refinements;
+        first..first + self.refinements
     }
 
     pub(super) fn work_before(&self, unit: u64) -> f64 {

@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use super::*;
 use crate::count::{published, reference};
@@ -65,12 +65,15 @@ fn every_level_equals_the_reference_on_the_widest_boards() {
 fn every_unit_of_an_empty_board_is_a_placement_of_the_first_two_rows_or_a_refinement_of_one() {
     for n in 4..=32 {
         let plan = BacktrackPlan::new(&Problem::empty(n));
-        let mut seen = HashSet::new();
-        let step = (plan.units() / 50_000) | 1;
-        for prefix in (0..plan.units()).step_by(step as usize).filter_map(|unit| plan.split.prefix(unit)) {
+        let (mut seen, mut random) = (HashMap::new(), fastrand::Rng::with_seed(3));
+        // Every unit where they are few, and otherwise a sample, most of which have queens that attack each other.
+        let is_small = plan.units() < 100_000;
+        let units = (0..plan.units()).map(|unit| if is_small { unit } else { random.u64(..plan.units()) });
+        let prefixes = units.filter_map(|unit| Some((unit, plan.split.prefix(unit)?)));
+        for (unit, prefix) in prefixes.take(if is_small { usize::MAX } else { 20 }) {
             let depth = prefix.queens.iter().take_while(|queen| queen.is_power_of_two()).count();
             assert!(depth >= 2 && prefix.queens[depth..].iter().all(|&queen| queen == 0), "n = {n}");
-            assert!(seen.insert(prefix.queens), "n = {n} has a unit twice");
+            assert_eq!(*seen.entry(prefix.queens).or_insert(unit), unit, "n = {n} has a unit twice");
         }
         assert!(!seen.is_empty(), "n = {n}");
     }

@@ -1,0 +1,67 @@
+#!/usr/bin/env bash
+# Measures everything in results/ again, on this machine. Run it with nothing else running; it takes some minutes.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+cargo build --locked --release
+queens=target/release/queens
+new=$(mktemp -d)
+trap 'rm -rf "$new"' EXIT
+
+engines=(bench 14-20 --max-time 120s)
+"$queens" "${engines[@]}" --output-dir "$new" >/dev/null
+
+# What each step buys, at one size. The reference engine is too slow for it, and is compared at a smaller one.
+n=17 small=13
+# median N ENGINE SIMD THREADS
+median() {
+  "$queens" bench "$1" --engine "$2" --simd "$3" --threads "$4" --max-time 10m --format csv | tail -n 1 | cut -d, -f7
+}
+reference=$(median $small reference portable 1)
+portable_small=$(median $small backtrack portable 1)
+portable=$(median $n backtrack portable 1)
+vectors=$(median $n backtrack auto 1)
+threads=$(median $n backtrack auto max)
+join=$(median $n join auto max)
+
+# step NAME N SECONDS [SECONDS BEFORE]
+step() {
+  awk -v name="$1" -v n="$2" -v now="$3" -v before="${4:-}" \
+    'BEGIN { printf "| %s | %d | %.3g s | %s |\n", name, n, now, before ? sprintf("%.3g×", before / now) : "" }'
+}
+
+cat >"$new/README.md" <<TEXT
+# Results
+
+\`scripts/regenerate-results.sh\` makes everything in this folder. [docs/benchmarks.md](../docs/benchmarks.md) explains the
+method and the columns.
+
+## Both engines
+
+\`queens ${engines[*]}\`. A row is skipped where its six runs would take longer than that.
+The same data is in [bench.json](bench.json), with every raw time, and in [bench.csv](bench.csv).
+
+$(cat "$new/bench.md")
+
+![Time against n, on a log scale](time.svg)
+
+![Speed-up against threads](speed-up.svg)
+
+## What each step buys
+
+Each row adds one step to the row above, and is the median of five runs of \`queens bench\`.
+
+| step | n | time | gain |
+|---|--:|--:|--:|
+$(step "the plain reference search" $small "$reference")
+$(step "symmetry and bitmasks (portable)" $small "$portable_small" "$reference")
+$(step "the same, on a larger board" $n "$portable")
+$(step "vectors" $n "$vectors" "$portable")
+$(step "all threads" $n "$threads" "$vectors")
+$(step "the join" $n "$join" "$threads")
+TEXT
+
+rm "$new"/bench.{md,txt}
+rm -rf results
+mkdir results
+cp "$new"/* results/

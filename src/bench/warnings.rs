@@ -1,0 +1,37 @@
+//! What could make a benchmark mislead, each with its remedy.
+
+use super::record::Record;
+use super::schedule::Request;
+use crate::machine::{self, Machine};
+
+/// Other programs may use this many CPUs' worth of time before the machine counts as busy.
+const QUIET_CPUS: f64 = 0.3;
+
+/// Shorter runs mostly time the starting of threads.
+const LEAST_SECONDS: f64 = 0.002;
+
+/// What is known before any timing.
+pub(crate) fn before(request: &Request, machine: &Machine) -> Vec<String> {
+    let debug = cfg!(debug_assertions)
+        .then(|| "this is a debug build, so its times mean little; build with --release".to_owned());
+    let busy = machine::busy_cpus().filter(|&busy| busy > QUIET_CPUS).map(|busy| {
+        format!("the machine is busy: other programs are using {busy:.1} CPUs; close them for times that repeat")
+    });
+    let crowded = request.threads.iter().max().filter(|&&threads| threads > machine.usable_threads).map(|threads| {
+        let usable = machine.usable_threads;
+        format!("{threads} threads are more than the {usable} usable CPUs, so they will take turns; use --threads max at most")
+    });
+    [debug, busy, crowded].into_iter().flatten().collect()
+}
+
+/// What the times show.
+pub(crate) fn after(record: &Record) -> Vec<String> {
+    let summaries = || record.rows.iter().filter_map(|row| Some((row, row.summary()?)));
+    let disturbed = summaries().filter(|(_, summary)| summary.outliers > 0 && summary.median >= LEAST_SECONDS);
+    let disturbed: Vec<_> = disturbed.map(|(row, _)| row.subject.description()).collect();
+    let outliers = (!disturbed.is_empty())
+        .then(|| format!("some runs were outliers ({}); close other programs, or raise --runs", disturbed.join("; ")));
+    let short = summaries().any(|(_, summary)| summary.median < LEAST_SECONDS);
+    let short = short.then(|| "rows of under 2 ms mostly time start-up; choose larger sizes".to_owned());
+    [outliers, short].into_iter().flatten().collect()
+}

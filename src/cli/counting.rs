@@ -1,0 +1,72 @@
+//! The flags that say how to count, which `count` and `estimate` share.
+
+use std::ffi::OsString;
+
+use super::boards::{Reading, require_valid};
+use super::failure::{Failure, Outcome};
+use super::sizes::Sizes;
+use super::values;
+use crate::{Counter, Engine, Simd};
+
+/// What to count on.
+#[derive(Clone, Copy, clap::Args)]
+pub(super) struct Hardware {
+    /// Threads to count on [default: every usable CPU]
+    #[arg(short, long, value_name = "T", value_parser = values::threads, allow_negative_numbers = true)]
+    threads: Option<usize>,
+
+    /// The level of vector instructions
+    #[arg(long, value_enum, default_value_t)]
+    simd: Simd,
+}
+
+impl Hardware {
+    pub(super) fn apply<'a>(self, counter: Counter<'a>) -> Counter<'a> {
+        match self.threads {
+            Some(threads) => counter.simd(self.simd).threads(threads),
+            None => counter.simd(self.simd),
+        }
+    }
+}
+
+/// What to count, and how.
+#[derive(clap::Args)]
+pub(super) struct Counting {
+    /// Board sizes: 18, 8-12 or 8,10,12
+    #[arg(allow_negative_numbers = true, required_unless_present = "from")]
+    sizes: Option<Sizes>,
+
+    /// Count the completions of this board: a file, - for stdin, or the text itself
+    #[arg(long, value_name = "BOARD", allow_hyphen_values = true)]
+    pub(super) from: Option<OsString>,
+
+    /// The method of counting
+    #[arg(long, value_enum, default_value_t)]
+    pub(super) engine: Engine,
+
+    #[command(flatten)]
+    hardware: Hardware,
+
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Counting {
+    /// A counter for each size, all of them checked, so that none is refused after others have run.
+    pub(super) fn counters(&self) -> Outcome<Vec<Counter<'static>>> {
+        let sizes = self.sizes.as_ref().map_or(&[][..], |sizes| &sizes.0);
+        let counters = match (&self.from, sizes) {
+            (None, sizes) => sizes.iter().map(|&n| Counter::new(n)).collect(),
+            (Some(board), [] | [_]) => {
+                let board = self.reading.board(Some(board), sizes.first().copied())?;
+                require_valid(&board)?;
+                vec![Counter::from_board(&board)]
+            }
+            _ => return Err(Failure::usage("--from counts one board, so give one size or none")),
+        };
+        let counters: Vec<_> =
+            counters.into_iter().map(|counter| self.hardware.apply(counter.engine(self.engine))).collect();
+        counters.iter().try_for_each(|counter| counter.task().map(drop))?;
+        Ok(counters)
+    }
+}

@@ -1,0 +1,122 @@
+//! `queens merge`
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::console::{Console, print, print_json};
+use super::counting::Hardware;
+use super::failure::{Failure, Outcome};
+use super::interrupt;
+use super::progress::ProgressDisplay;
+use super::values::ReportFormat;
+use crate::count::checkpoint::Merger;
+use crate::count::published;
+use crate::{Counter, ranges, units};
+
+const EXAMPLES: &str = "\
+Examples:
+  queens merge shards/
+  queens merge a.ckpt b.ckpt --recheck 1%
+  queens merge shards/ --format json";
+
+/// From this size on, the search for symmetric solutions takes long enough to announce.
+const SLOW_IDENTITY_N: usize = 24;
+
+/// Sum checkpoint files, after checking that they cover their count exactly once
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// Checkpoint files, or folders of them
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+
+    /// Recompute this share of the recorded pieces, chosen at random, as in 1%
+    #[arg(long, value_name = "PERCENT", value_parser = percentage)]
+    recheck: Option<f64>,
+
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t)]
+    format: ReportFormat,
+
+    #[command(flatten)]
+    hardware: Hardware,
+}
+
+fn percentage(text: &str) -> Result<f64, String> {
+    let percent = text.strip_suffix('%').and_then(|number| number.trim().parse().ok());
+    let share = percent.filter(|percent: &f64| *percent > 0.0 && *percent <= 100.0).map(|percent| percent / 100.0);
+    share.ok_or_else(|| "a percentage is above 0 and at most 100, with its sign, as in 1%".to_owned())
+}
+
+#[derive(Serialize)]
+struct Report {
+    n: usize,
+    engine: String,
+    shards: usize,
+    complete: bool,
+    /// The missing and unfinished shards, as `sbatch --array` takes them.
+    missing: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solutions: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rechecked_pieces: Option<usize>,
+}
+
+impl Args {
+    pub(super) fn run(self, console: Console) -> Outcome {
+        let merger = Merger::read(&self.files, &|message| console.warn(message))?;
+        let missing = merger.missing();
+        let mut report = Report {
+            n: merger.problem().n(),
+            engine: merger.engine().to_string(),
+            shards: merger.shards(),
+            complete: missing.is_empty(),
+            missing: ranges::write(&missing),
+            solutions: None,
+            rechecked_pieces: None,
+        };
+        if report.complete {
+            self.audit(&merger, &mut report, console)?;
+        }
+        match (self.format, &report.solutions) {
+            (ReportFormat::Json, _) => print_json(&report)?,
+            (ReportFormat::Text, Some(solutions)) => print(solutions)?,
+            (ReportFormat::Text, None) => {}
+        }
+        let Report { complete: false, shards, missing: list, .. } = report else { return Ok(()) };
+        Err(Failure::wrong(format_args!(
+            "missing or unfinished, {} of {}: {list}\nCount those, for example with sbatch --array={list}, and merge again",
+            missing.len(),
+            units::plural(shards, "shard"),
+        )))
+    }
+
+    /// Checks a complete set of files in every way that applies, and adds the total to the report.
+    fn audit(&self, merger: &Merger, report: &mut Report, console: Console) -> Outcome {
+        let (n, is_empty_board) = (report.n, merger.problem().is_empty_board());
+        let display = ProgressDisplay::new(console, format!("n = {n}, rechecking"));
+        let counter = Counter::from_problem(merger.problem()).engine(merger.engine()).unique(is_empty_board);
+        let counter = self.hardware.apply(counter).cancel_with(&interrupt::catch()?);
+        let task = counter.on_progress(|progress| display.update(progress)).task()?;
+
+        let twelfths = merger.twelfths()?;
+        let mut findings =
+            vec![format!("the plan is covered exactly once by {}", units::plural(report.shards, "shard"))];
+        if let Some(share) = self.recheck {
+            let (checked, pieces) = merger.recheck(&task.driver, share)?;
+            findings.push(format!("{checked} of {} came out the same again", units::plural(pieces, "piece")));
+            report.rechecked_pieces = Some(checked);
+        }
+        if is_empty_board && n >= SLOW_IDENTITY_N {
+            console.note("Searching for the symmetric solutions, to check the mod-8 identity; this can take minutes");
+        }
+        report.solutions = Some(task.conclude(twelfths)?.solutions.to_string());
+        findings.extend(
+            (is_empty_board && published::solutions(n).is_some()).then(|| "the total is the published one".into()),
+        );
+        findings.extend((is_empty_board && n >= 2).then(|| "the mod-8 identity holds".into()));
+        console.note(format_args!("n = {n}: {}", findings.join("; ")));
+        Ok(())
+    }
+}

@@ -1,0 +1,161 @@
+//! The text of a checkpoint.
+//!
+//! ```text
+//! queens checkpoint 1
+//! count n=18 rows=empty engine=join plan=1 units=245 shard=1/1 <checksum>
+//! done <first unit> <end> <twelfths> <checksum>
+//! ```
+//!
+//! Each line's checksum also covers the header, so that no line is believed in another count's file.
+
+use std::fmt::{self, Write};
+
+use clap::ValueEnum;
+
+use super::ledger::Ledger;
+use super::shard::Shard;
+use crate::Engine;
+use crate::count::driver::Stretch;
+use crate::count::plan::Plan;
+use crate::count::problem::{MAX_N, Problem};
+
+const MAGIC: &str = "queens checkpoint ";
+const FORMAT_VERSION: u32 = 1;
+
+/// Covers every engine's numbering of units, their worths, and their dealing into shards.
+const PLAN_VERSION: u32 = 1;
+
+/// More than any piece is worth, and so little that no number of pieces can overflow a sum.
+const TOO_MANY_TWELFTHS: u128 = 1 << 100;
+
+/// Which count a file belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Header {
+    pub(super) problem: Problem,
+    pub(super) engine: Engine,
+    pub(super) units: u64,
+    pub(super) shard: Shard,
+}
+
+/// A file's header, and the lines after it.
+pub(super) struct Contents {
+    pub(super) header: Header,
+    records: String,
+}
+
+/// Whether these bytes are meant to be a checkpoint, of any version and in any state.
+pub(super) fn is_checkpoint(bytes: &[u8]) -> bool {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).starts_with(MAGIC.as_bytes())
+}
+
+impl Header {
+    fn line(&self) -> String {
+        let Self { problem, engine, units, shard } = self;
+        let masks: Vec<_> = problem.rows().iter().map(|mask| format!("{mask:x}")).collect();
+        let rows = if problem.is_empty_board() { "empty".to_owned() } else { masks.join(",") };
+        format!("count n={} rows={rows} engine={engine} plan={PLAN_VERSION} units={units} shard={shard}", problem.n())
+    }
+
+    /// The header and its plan version.
+    fn parse(line: &str) -> Option<(Self, u32)> {
+        let mut words = line.strip_prefix("count ")?.split(' ');
+        let mut value = |name: &str| words.next()?.strip_prefix(name)?.strip_prefix('=');
+        let n = value("n")?.parse().ok().filter(|&n| n <= MAX_N)?;
+        let masks: Vec<u32> = match value("rows")? {
+            "empty" => vec![u32::MAX; n],
+            masks => masks.split(',').map(|mask| u32::from_str_radix(mask, 16).ok()).collect::<Option<_>>()?,
+        };
+        let problem = (masks.len() == n).then(|| Problem::from_rows(&masks))?;
+        let (engine, version) = (Engine::from_str(value("engine")?, false).ok()?, value("plan")?.parse().ok()?);
+        let header =
+            Self { problem, engine, units: value("units")?.parse().ok()?, shard: value("shard")?.parse().ok()? };
+        (n <= engine.max_n() && engine.resolve(&problem) == Ok(engine)).then_some((header, version))
+    }
+
+    /// The whole text of a checkpoint.
+    pub(super) fn text(&self, ledger: &Ledger) -> String {
+        let header = self.line();
+        let mut text = format!("{MAGIC}{FORMAT_VERSION}\n{header} {}\n", checksum("", &header));
+        for Stretch { units, twelfths } in ledger.pieces() {
+            let record = format!("done {} {} {twelfths}", units.start, units.end);
+            let _ = writeln!(text, "{record} {}", checksum(&header, &record));
+        }
+        text
+    }
+}
+
+/// Describes the count in a message.
+impl fmt::Display for Header {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.shard != Shard::WHOLE {
+            write!(formatter, "shard {} of ", self.shard)?;
+        }
+        write!(formatter, "n = {}", self.problem.n())?;
+        if !self.problem.is_empty_board() {
+            write!(formatter, " from a partial board ({})", checksum("", &format!("{:?}", self.problem.rows())))?;
+        }
+        write!(formatter, " on the {} engine", self.engine)
+    }
+}
+
+fn checksum(header: &str, line: &str) -> String {
+    format!("{:08x}", crc32fast::hash(format!("{header}{line}").as_bytes()))
+}
+
+/// The line without its checksum, if that is right.
+fn verified<'a>(header: &str, line: &'a str) -> Option<&'a str> {
+    line.trim_end().rsplit_once(' ').filter(|(line, sum)| *sum == checksum(header, line)).map(|(line, _)| line)
+}
+
+impl Contents {
+    /// Reads the header. An error says what is wrong, in words that go on from the file's name.
+    pub(super) fn parse(bytes: &[u8]) -> Result<Self, String> {
+        const DAMAGED: &str =
+            "has a damaged header, so nothing in it can be trusted; restore a copy, or count into a new file";
+        if !is_checkpoint(bytes) {
+            return Err("is not a checkpoint; name another file".to_owned());
+        }
+        let text = String::from_utf8_lossy(bytes);
+        let mut parts = text.splitn(3, '\n');
+        let version: u32 =
+            parts.next().and_then(|line| line.split_once(MAGIC)?.1.trim_end().parse().ok()).ok_or(DAMAGED)?;
+        if version > FORMAT_VERSION {
+            return Err(format!("has format version {version}, from a newer release; upgrade queens to use it"));
+        }
+        let line = parts.next().filter(|_| version == FORMAT_VERSION).and_then(|line| verified("", line));
+        let (header, plan_version) = line.and_then(Header::parse).ok_or(DAMAGED)?;
+        if plan_version != PLAN_VERSION {
+            return Err(format!("has plan version {plan_version}, from another release; use the queens that made it"));
+        }
+        Ok(Self { header, records: parts.next().unwrap_or_default().to_owned() })
+    }
+
+    /// The sound records, and the line numbers of the damaged ones.
+    pub(super) fn ledger(&self, plan: &dyn Plan) -> Result<(Ledger, Vec<usize>), String> {
+        const OTHER_PLAN: &str = "does not fit this release's plan for its count; use the queens that made it";
+        if self.header.units != plan.units() {
+            return Err(OTHER_PLAN.to_owned());
+        }
+        let (mut ledger, mut damaged) = (Ledger::new(self.header.shard.units(plan)), Vec::new());
+        let header = self.header.line();
+        for (number, line) in (3..).zip(self.records.lines()).filter(|(_, line)| !line.trim().is_empty()) {
+            match verified(&header, line).and_then(parse_record) {
+                Some(stretch) if ledger.awaits(&stretch.units) => ledger.record(&stretch),
+                // Its checksum is right, so this is no accident, and the record that it overlaps is no more credible.
+                Some(_) => {
+                    return Err(format!(
+                        "records units twice, or outside its shard, on line {number}; count into a new file"
+                    ));
+                }
+                None => damaged.push(number),
+            }
+        }
+        Ok((ledger, damaged))
+    }
+}
+
+fn parse_record(line: &str) -> Option<Stretch> {
+    let ["done", first, end, twelfths] = line.split(' ').collect::<Vec<_>>()[..] else { return None };
+    let twelfths = twelfths.parse().ok().filter(|&twelfths| twelfths < TOO_MANY_TWELFTHS)?;
+    Some(Stretch { units: first.parse().ok()?..end.parse().ok()?, twelfths })
+}

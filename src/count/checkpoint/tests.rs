@@ -1,0 +1,134 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use tempfile::TempDir;
+
+use super::format::{Contents, Header};
+use super::ledger::Ledger;
+use super::*;
+use crate::count::driver::Stretch;
+use crate::count::plan::{Plan, WHOLE};
+use crate::count::problem::Problem;
+use crate::{Counter, Engine};
+
+const ENGINES: [Engine; 2] = [Engine::Backtrack, Engine::Join];
+
+fn finish(path: &Path, n: usize, engine: Engine, shard: Shard) -> Result<u128, CheckpointError> {
+    let mut task = Counter::new(n).engine(engine).threads(1).task()?;
+    Checkpoint::open(path, &mut task, false, shard, &drop)?.finish(&task, Duration::from_secs(30))
+}
+
+/// The total that resuming from these bytes would give, with the rest computed here and nothing saved.
+fn total_from(bytes: &[u8], header: &Header, plan: &dyn Plan) -> Option<u128> {
+    let contents = Contents::parse(bytes).ok()?;
+    assert_eq!(contents.header, *header, "a damaged header was believed");
+    let (ledger, _) = contents.ledger(plan).ok()?;
+    let driver = Counter::new(0).threads(1).task().unwrap().driver;
+    Some(ledger.twelfths() + driver.sum_part(plan, &ledger.todo(), 0.0, &|_| ()).unwrap())
+}
+
+#[test]
+fn no_truncation_and_no_flipped_bit_gives_a_wrong_total() {
+    for engine in ENGINES {
+        let folder = TempDir::new().unwrap();
+        let path = folder.path().join("count");
+        assert_eq!(finish(&path, 8, engine, Shard::WHOLE).unwrap(), 92 * WHOLE);
+        let (bytes, plan) = (fs::read(&path).unwrap(), engine.plan(&Problem::empty(8)).unwrap());
+        let header = Contents::parse(&bytes).unwrap().header;
+        let header_length: usize = bytes.split_inclusive(|&byte| byte == b'\n').take(2).map(<[u8]>::len).sum();
+        for at in 0..bytes.len() {
+            let flips = (0..8).map(|bit| [&bytes[..at], &[bytes[at] ^ 1 << bit], &bytes[at + 1..]].concat());
+            for damaged in flips.chain([bytes[..at].to_vec()]) {
+                match total_from(&damaged, &header, &*plan) {
+                    Some(total) => assert_eq!(total, 92 * WHOLE, "{engine}, byte {at}"),
+                    None => assert!(at < header_length, "damage at byte {at} cost more than its records"),
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn shards_cover_the_plan_exactly_once() {
+    for (engine, n, of) in
+        [(Engine::Backtrack, 3, 4), (Engine::Backtrack, 32, 7), (Engine::Join, 21, 16), (Engine::Join, 9, 100)]
+    {
+        let plan = engine.plan(&Problem::empty(n)).unwrap();
+        let mut ranges: Vec<_> = (1..=of).flat_map(|number| Shard { number, of }.units(&*plan)).collect();
+        ranges.sort_by_key(|range| range.start);
+        assert_eq!(
+            ranges.iter().try_fold(0, |next, range| (range.start == next).then_some(range.end)),
+            Some(plan.units())
+        );
+    }
+}
+
+#[test]
+fn a_file_stays_small_however_many_units_there_are() {
+    let units = 50_000_000;
+    let mut ledger = Ledger::new(Vec::from_iter(Some(0..units)));
+    for first in (0..units).step_by(250) {
+        ledger.record(&Stretch { units: first..first + 250, twelfths: u64::MAX.into() });
+    }
+    let header = Header { problem: Problem::empty(27), engine: Engine::Join, units, shard: Shard::WHOLE };
+    assert!(ledger.todo().is_empty());
+    assert_eq!(ledger.twelfths(), 200_000 * u128::from(u64::MAX));
+    assert!(header.text(&ledger).len() < 200_000);
+}
+
+#[test]
+fn two_counts_cannot_share_a_file_even_after_a_save() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("count");
+    let (mut store, _) = store::Store::open(&path, &drop).unwrap();
+    for _ in 0..2 {
+        assert!(matches!(finish(&path, 8, Engine::Join, Shard::WHOLE), Err(CheckpointError::InUse(_))));
+        store.save("").unwrap();
+    }
+}
+
+/// Finished shards of n = 10, and a copy of the first in which one piece is worth 8 solutions more.
+fn shards_and_a_forgery(folder: &Path, engine: Engine) -> (Vec<PathBuf>, PathBuf) {
+    let paths: Vec<_> = (1..=3).map(|number| folder.join(format!("shard-{number}"))).collect();
+    for (number, path) in (1..).zip(&paths) {
+        finish(path, 10, engine, Shard { number, of: 3 }).unwrap();
+    }
+    let (contents, plan) =
+        (Contents::parse(&fs::read(&paths[0]).unwrap()).unwrap(), engine.plan(&Problem::empty(10)).unwrap());
+    let mut forged = Ledger::new(contents.header.shard.units(&*plan));
+    for (number, piece) in contents.ledger(&*plan).unwrap().0.pieces().enumerate() {
+        forged.record(&Stretch { twelfths: piece.twelfths + if number == 0 { 8 * WHOLE } else { 0 }, ..piece.clone() });
+    }
+    fs::write(folder.join("forged"), contents.header.text(&forged)).unwrap();
+    (paths, folder.join("forged"))
+}
+
+#[test]
+fn a_wrong_piece_is_caught_by_a_second_file_and_by_a_recheck() {
+    let folder = TempDir::new().unwrap();
+    let (mut paths, forged) = shards_and_a_forgery(folder.path(), Engine::Backtrack);
+    let driver = Counter::new(0).threads(2).task().unwrap().driver;
+    let honest = Merger::read(&paths, &drop).unwrap();
+    assert_eq!(honest.twelfths(), Ok(724 * WHOLE));
+    assert!(honest.recheck(&driver, 1.0).is_ok_and(|(checked, of)| checked == of));
+
+    assert!(matches!(Merger::read(&[folder.path().to_owned()], &drop), Err(CheckpointError::Disagreement(_))));
+    paths[0] = forged;
+    assert!(matches!(
+        Merger::read(&paths, &drop).unwrap().recheck(&driver, 1.0),
+        Err(CheckpointError::Disagreement(_))
+    ));
+}
+
+#[test]
+fn ledgers_that_are_cut_differently_are_compared_where_they_meet() {
+    let ledger = |pieces: &[(u64, u64, u128)]| {
+        let mut ledger = Ledger::new(Vec::from_iter(Some(0..20)));
+        pieces.iter().for_each(|&(first, end, twelfths)| ledger.record(&Stretch { units: first..end, twelfths }));
+        ledger
+    };
+    let first = ledger(&[(0, 4, 10), (4, 9, 20), (12, 15, 1)]);
+    assert_eq!(first.disagreement(&ledger(&[(0, 6, 25), (6, 9, 5), (12, 16, 7)])), None);
+    assert_eq!(first.disagreement(&ledger(&[(0, 6, 25), (6, 9, 6)])), Some(0..9));
+}

@@ -1,0 +1,124 @@
+//! Cuts the layers into units.
+//!
+//! A band is a few consecutive even row sets, whose placements are pooled in one index. A unit is a tile: a band by a
+//! few odd row sets. The cuts depend on n alone, and the work estimates deal the shards. Checkpoints rely on both, so a
+//! change needs a new plan version.
+
+use std::ops::Range;
+
+use super::layer::{BLACK, EVEN, Layer, ODD, WHITE};
+use super::matrix::SPAN;
+
+/// From this many more queens on one colour than on the other, a layer is lopsided: cheaper, and better in wide bands.
+const LOPSIDED: usize = 4;
+
+pub(super) struct Band {
+    pub(super) layer: usize,
+    /// The ranks of its even row sets.
+    pub(super) leaders: Vec<usize>,
+    /// For each parity, how many sets any of the leaders reaches.
+    pub(super) reach: [usize; 2],
+    pub(super) units: Range<u64>,
+    work: Range<f64>,
+}
+
+impl Band {
+    /// A matrix's rows for each leader, or its columns, where they stand for column sets of this parity.
+    pub(super) fn side(&self, parity: usize) -> usize {
+        self.reach[parity].next_multiple_of(SPAN)
+    }
+
+    /// Where the cells of the band's leader number `member` start in a colour's matrix.
+    pub(super) fn first_row(&self, member: usize, colour: usize) -> usize {
+        member * self.side(colour)
+    }
+}
+
+pub(super) struct Tiles {
+    pub(super) bands: Vec<Band>,
+    odd_sets_per_tile: usize,
+}
+
+impl Tiles {
+    pub(super) fn new(n: usize, layers: &[Layer]) -> Self {
+        // A wider band makes leaves that spare fewer probes, but its matrices outgrow the cache.
+        let (leaders_per_band, leaders_if_lopsided, odd_sets_per_tile) = match n {
+            ..=18 => (12, 12, 4),
+            19 => (16, 24, 4),
+            20 => (12, 20, 2),
+            21..=22 => (8, 16, 2),
+            23..=24 => (4, 8, 2),
+            25 => (2, 4, 1),
+            _ => (1, 2, 1),
+        };
+        let mut tiles = Self::empty(odd_sets_per_tile);
+        for (number, layer) in layers.iter().enumerate() {
+            let width = if layer.imbalance >= LOPSIDED { leaders_if_lopsided } else { leaders_per_band };
+            // The last leaders reach furthest. They go first, so that a layer ends in small pieces.
+            layer
+                .leaders()
+                .collect::<Vec<_>>()
+                .rchunks(width)
+                .for_each(|leaders| tiles.add_band(number, layer, leaders));
+        }
+        tiles
+    }
+
+    pub(super) fn empty(odd_sets_per_tile: usize) -> Self {
+        Self { bands: Vec::new(), odd_sets_per_tile }
+    }
+
+    pub(super) fn add_band(&mut self, number: usize, layer: &Layer, leaders: &[usize]) {
+        let reach =
+            [EVEN, ODD].map(|parity| leaders.iter().map(|&leader| layer.reach(leader)[parity]).max().unwrap_or(0));
+        let (units, work) = (self.units(), self.work_before(self.units()));
+        self.bands.push(Band {
+            layer: number,
+            leaders: leaders.to_vec(),
+            reach,
+            units: units..units + reach[ODD].div_ceil(self.odd_sets_per_tile) as u64,
+            work: work..work + leaders.iter().map(|&leader| estimated_work(layer, leader)).sum::<f64>(),
+        });
+    }
+
+    pub(super) fn units(&self) -> u64 {
+        self.bands.last().map_or(0, |band| band.units.end)
+    }
+
+    /// The number of the band that a unit is in.
+    pub(super) fn band_of(&self, unit: u64) -> usize {
+        self.bands.partition_point(|band| band.units.end <= unit)
+    }
+
+    /// The ranks of a unit's odd row sets. They are taken from both ends in turn, which evens out a band's units.
+    pub(super) fn odd_sets(&self, unit: u64) -> impl ExactSizeIterator<Item = usize> + use<> {
+        let Band { units, reach, .. } = &self.bands[self.band_of(unit)];
+        let (first, sets) = ((unit - units.start) as usize * self.odd_sets_per_tile, reach[ODD]);
+        (first..sets.min(first + self.odd_sets_per_tile))
+            .map(move |turn| if turn % 2 == 0 { turn / 2 } else { sets - 1 - turn / 2 })
+    }
+
+    pub(super) fn work_before(&self, unit: u64) -> f64 {
+        match self.bands.get(self.band_of(unit)) {
+            Some(Band { units, work, .. }) => {
+                work.start + (work.end - work.start) * (unit - units.start) as f64 / (units.end - units.start) as f64
+            }
+            None => self.bands.last().map_or(0.0, |band| band.work.end),
+        }
+    }
+}
+
+/// Roughly the cycles that a leader takes, by a formula fitted to n = 18 to 22.
+fn estimated_work(layer: &Layer, leader: usize) -> f64 {
+    const CYCLES_TO_INDEX: f64 = 150.0;
+    let reach = layer.reach(leader);
+    let share = |parity| reach[parity] as f64 / layer.len(parity) as f64;
+    let colour_work = |colour: usize| {
+        let [indexed, probes] = [EVEN, ODD].map(|parity| layer.quarter(colour, parity, 0).estimated_placements());
+        let is_rare = layer.imbalance >= LOPSIDED && colour == layer.heavy_colour;
+        // Longer lists make better leaves.
+        let cycles_per_pair = if is_rare { 0.2 / layer.imbalance as f64 } else { 0.12 } / indexed.sqrt().sqrt();
+        indexed * share(colour) * (CYCLES_TO_INDEX + reach[ODD] as f64 * probes * share(1 - colour) * cycles_per_pair)
+    };
+    colour_work(BLACK) + colour_work(WHITE)
+}
