@@ -251,6 +251,8 @@ fn empty_rows_and_blocked_squares_are_kept() {
         &blocked,
         &["###\n#Q.\n...", "# a note\n# # #\n# Q . # the queen\n. . .", "#,#,#\n#,Q,\n,,", param],
     );
+    let all_blocked: Board = "3 # # #\n2 # # #\n1 # # #\n  a b c\n".parse().unwrap();
+    assert_eq!(all_blocked.to_string(), "###\n###\n###");
     let diagonals: Board = "n =  4\nnumdiags =  2\ndiags =  [[1, 1], [5, 0]]".parse().unwrap();
     assert_eq!(diagonals.to_string(), ".#..\n#...\n#...\n.#..");
 }
@@ -310,6 +312,7 @@ fn a_fault_is_named_with_its_place() {
         ("1\n3\noops\n0\n2", "line 3, column 1"),
         ("[[1,3,0,2],[2,0,3,1]]", "one board at a time"),
         ("0123456789", "at most 9"),
+        ("Q 1 1\n1 1 .\n1 . 1", "line 1, column 3: `1` may or may not be a queen"),
         ("Title\r\n.Q..\r\n...Q\r\nQ..\r\n..Q.", "line 4, column 1: the grid is ragged"),
         ("·♛··\n···♛\n♛·X·\n··♛·", "line 3, column 3: `X`"),
         (".Q..\n...Q\nQ...", "not square"),

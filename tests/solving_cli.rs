@@ -1,27 +1,14 @@
 //! The commands `solve` and `list`, as a user runs them.
 #![cfg(feature = "cli")]
 
+mod common;
+
 use std::collections::HashSet;
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
-use assert_cmd::assert::Assert;
+use common::{QUEENS, queens, refusal, stdout};
 use queens::Board;
-
-const QUEENS: &str = env!("CARGO_BIN_EXE_queens");
-
-fn queens(arguments: &[&str]) -> Assert {
-    assert_cmd::Command::new(QUEENS).args(arguments).assert()
-}
-
-fn stdout(arguments: &[&str]) -> String {
-    String::from_utf8(queens(arguments).success().get_output().stdout.clone()).unwrap()
-}
-
-/// The message of a run that prints no result.
-fn refusal(arguments: &[&str], code: i32) -> String {
-    String::from_utf8(queens(arguments).code(code).stdout("").get_output().stderr.clone()).unwrap()
-}
 
 #[test]
 fn the_smallest_boards_have_their_known_solutions() {

@@ -35,7 +35,7 @@ pub(crate) trait Plan: Send + Sync {
 
     /// An upper estimate of the bytes that this many workers need together.
     fn memory(&self, workers: usize) -> u64 {
-        (workers as u64) << 20
+        (6 + workers as u64) << 20
     }
 
     /// One thread's means to evaluate units.

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! queens checkpoint 1
-//! count n=18 rows=empty engine=join plan=1 units=245 shard=1/1 <checksum>
+//! count n=18 rows=empty engine=join plan=1 units=<units> shard=1/1 <checksum>
 //! done <first unit> <end> <twelfths> <checksum>
 //! ```
 //!

@@ -20,7 +20,7 @@ const CARRIES_FROM: usize = 25;
 const CARRY_BYTES: f64 = 40.0;
 
 /// Real lists are up to this many times longer than the estimate.
-const MARGIN: f64 = 1.3;
+const MARGIN: f64 = 1.1;
 
 pub(super) fn bytes(plan: &JoinPlan, workers: usize) -> u64 {
     // A layer's first band is its largest.

@@ -90,12 +90,19 @@ impl Tiles {
         self.bands.partition_point(|band| band.units.end <= unit)
     }
 
-    /// The ranks of a unit's odd row sets. They are taken from both ends in turn, which evens out a band's units.
+    /// The ranks of a unit's odd row sets.
+    ///
+    /// They are taken from both ends in turn, which evens out a band's units. Each band starts at another place, so
+    /// that threads which begin a layer together make different probes, and then use each other's.
     pub(super) fn odd_sets(&self, unit: u64) -> impl ExactSizeIterator<Item = usize> + use<> {
-        let Band { units, reach, .. } = &self.bands[self.band_of(unit)];
+        let number = self.band_of(unit);
+        let Band { units, reach, .. } = &self.bands[number];
         let (first, sets) = ((unit - units.start) as usize * self.odd_sets_per_tile, reach[ODD]);
-        (first..sets.min(first + self.odd_sets_per_tile))
-            .map(move |turn| if turn % 2 == 0 { turn / 2 } else { sets - 1 - turn / 2 })
+        let start = number * 21 % 34 * sets / 34;
+        (first..sets.min(first + self.odd_sets_per_tile)).map(move |turn| match (start + turn) % sets {
+            turn if turn % 2 == 0 => turn / 2,
+            turn => sets - 1 - turn / 2,
+        })
     }
 
     pub(super) fn work_before(&self, unit: u64) -> f64 {

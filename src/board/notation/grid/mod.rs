@@ -34,7 +34,7 @@ pub(super) fn has_own_symbols(text: &str) -> bool {
 /// Whether a text without such symbols is laid out as a grid: in several rows, mostly of 0, 1 and dots.
 pub(super) fn is_matrix(text: &str) -> bool {
     let Ok(mut rows) = rows::split(text) else { return false };
-    if text.contains(|symbol: char| symbol.is_ascii_digit()) {
+    if rows.iter().any(|row| row.contains(|symbol: char| symbol.is_ascii_digit())) {
         rows.retain(|row| !rows::is_rule(row));
     }
     let squares = || rows.iter().flat_map(|row| cells::written(row));
@@ -115,6 +115,7 @@ impl<'a> Table<'a> {
 
     fn board(&self, given_size: Option<usize>) -> Parsed<Board> {
         let size = self.size(given_size)?;
+        self.check_one_kind_of_queen()?;
         let holding = |wanted| {
             self.rows.iter().enumerate().flat_map(move |(row, (_, cells))| {
                 cells
@@ -130,6 +131,17 @@ impl<'a> Table<'a> {
         let mut board = Board::from_queens(size, holding(Cell::Queen))?;
         holding(Cell::Blocked).try_for_each(|square| board.block(square).map(drop))?;
         Ok(board)
+    }
+
+    /// Beside a `Q`, a `1` means something else, such as the number of attackers in a heat map.
+    fn check_one_kind_of_queen(&self) -> Parsed<()> {
+        let lines = || self.rows.iter().map(|&(line, _)| line);
+        match lines().find_map(|line| line.matches('1').next()) {
+            Some(one) if lines().any(|line| line.contains(cells::QUEENS)) => {
+                Err(Fault::quoting(one, "may or may not be a queen, since others are written as Q: write Q or ."))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// A spreadsheet leaves out its last rows and columns if they are blank, or adds some. The given size settles that.

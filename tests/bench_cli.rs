@@ -1,0 +1,63 @@
+//! `queens bench`, as a user runs it. No test here depends on how long anything takes.
+#![cfg(feature = "cli")]
+
+mod common;
+
+use std::fs;
+
+use common::{json, queens, refusal, stderr};
+
+#[test]
+fn an_output_folder_gets_every_format_and_serves_as_a_baseline() {
+    let folder = tempfile::tempdir().unwrap();
+    let report = folder.path().join("new/report");
+    queens(&["bench", "8-9", "--threads", "1,2", "--runs", "3", "--output-dir", report.to_str().unwrap()]).success();
+    for name in ["bench.txt", "bench.md", "bench.csv", "bench.json"] {
+        assert_eq!(fs::read_to_string(report.join(name)).unwrap().matches("backtrack").count(), 4, "{name}");
+    }
+    for name in ["time.svg", "speed-up.svg"] {
+        assert!(fs::read_to_string(report.join(name)).unwrap().contains("<polyline"), "{name}");
+    }
+
+    // Against made-up times that no machine is slower than, or as fast as.
+    let baseline = report.join("bench.json");
+    let mut saved: serde_json::Value = serde_json::from_str(&fs::read_to_string(&baseline).unwrap()).unwrap();
+    for (n, seconds, code) in [(8, 1e6, 0), (17, 1e-9, 1)] {
+        saved["rows"] = serde_json::json!([{"n": n, "engine": "join", "simd": "portable", "threads": 1, "solutions": "1", "times": [seconds]}]);
+        saved["workload_version"] = 0.into();
+        fs::write(&baseline, saved.to_string()).unwrap();
+        let run = queens(&["bench", "--runs", "1", "--baseline", baseline.to_str().unwrap()]).code(code);
+        assert!(stderr(&run).contains("workload differs"));
+    }
+}
+
+#[test]
+fn a_row_that_would_take_too_long_is_skipped() {
+    let record = json(&["bench", "8,27", "--engine", "join", "--threads", "1", "--runs", "2"]);
+    let [timed, skipped] = &record["rows"].as_array().unwrap()[..] else { panic!("{record}") };
+    assert!(timed["solutions"] == "92" && timed["times"].as_array().unwrap().len() == 2, "{timed}");
+    assert!(skipped["skipped"] == true && skipped["solutions"].is_null(), "{skipped}");
+}
+
+#[cfg(unix)]
+#[test]
+fn another_program_is_timed_only_if_it_gets_the_count_right() {
+    let command = format!("echo found $('{}' count {{n}} -q -t {{threads}}) solutions", common::QUEENS);
+    let record = json(&["bench", "8", "--engine", "join", "--threads", "1", "--runs", "1", "--against", &command]);
+    assert!(
+        record["whole_processes"] == true
+            && record["rows"][1]["command"] == command
+            && record["rows"][1]["solutions"] == "92"
+    );
+    assert!(refusal(&["bench", "8", "--against", "echo 920"], 1).contains("did not print the count 92"));
+    assert!(refusal(&["bench", "8", "--against", "./no-such-counter {n}"], 2).contains("does not start"));
+}
+
+#[test]
+fn bad_input_is_refused_before_any_measuring() {
+    assert!(refusal(&["bench", "--baseline", "missing.json"], 2).contains("cannot read"));
+    assert!(refusal(&["bench", "--baseline", "Cargo.toml"], 2).contains("no benchmark record"));
+    assert!(refusal(&["bench", "9", "--baseline", "tests/fixtures/bench-v1.json"], 2).contains("none of these rows"));
+    assert!(refusal(&["bench", "--output-dir", "Cargo.toml/report"], 3).contains("cannot write"));
+    assert!(refusal(&["bench", "--threads", "1,0"], 2).contains("or max"));
+}

@@ -1,0 +1,162 @@
+//! Checkpoints, shards and `merge`, as a user runs them.
+#![cfg(feature = "cli")]
+
+mod common;
+
+use std::fs;
+use std::time::Duration;
+
+use common::{json, queens, refusal, start, stderr, stdout};
+use tempfile::{TempDir, tempdir};
+
+fn path(folder: &TempDir, name: &str) -> String {
+    folder.path().join(name).to_str().unwrap().to_owned()
+}
+
+/// These files were saved by format version 1, and every later release must finish them.
+#[test]
+fn a_half_done_checkpoint_of_each_engine_resumes() {
+    let cases: [(&str, &[&str], &str); 3] = [
+        ("backtrack", &["17"], "95815104"),
+        ("join", &["19"], "4968057848"),
+        ("partial", &["--from", "_ _ _ _ _ _ _ _ _ _ _ 5 _ _"], "27181"),
+    ];
+    for (name, problem, solutions) in cases {
+        let folder = tempdir().unwrap();
+        let file = path(&folder, "count");
+        fs::copy(format!("tests/fixtures/half-done-{name}-v1.ckpt"), &file).unwrap();
+        let command = [&["count", "--checkpoint", &file], problem].concat();
+        let log = stderr(&queens(&command).success().stdout(format!("{solutions}\n")));
+        assert!(log.starts_with("Resuming from") && !log.contains("warning"), "{log}");
+        assert_eq!(log.contains("join engine"), name == "join", "the file decides the engine: {log}");
+        assert!(stderr(&queens(&command).success().stdout(format!("{solutions}\n"))).contains("already finished"));
+    }
+}
+
+#[test]
+fn a_count_that_is_killed_a_hundred_times_ends_exactly_right() {
+    let mut random = fastrand::Rng::with_seed(7);
+    for (engine, n, solutions) in [("backtrack", "16", "14772512\n"), ("join", "18", "666090624\n")] {
+        let folder = tempdir().unwrap();
+        let file = path(&folder, "count");
+        let command = ["count", n, "--engine", engine, "--checkpoint", &file, "--checkpoint-every", "1ms", "--threads"];
+        let mut kills = 0;
+        while kills < 100 {
+            let mut child = start(&[&command[..], &[["1", "2", "3"][random.usize(..3)]]].concat());
+            std::thread::sleep(Duration::from_micros(random.u64(..60_000)));
+            child.kill().unwrap();
+            let output = child.wait_with_output().unwrap();
+            let log = String::from_utf8(output.stderr).unwrap();
+            assert!(!log.contains("warning") && !log.contains("error"), "{log}");
+            if output.status.success() {
+                assert_eq!(output.stdout, solutions.as_bytes());
+                fs::remove_file(&file).unwrap();
+            } else {
+                kills += 1;
+            }
+        }
+        assert_eq!(stdout(&[&command[..], &["2"]].concat()), solutions);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_saves_and_a_second_process_is_turned_away() {
+    let folder = tempdir().unwrap();
+    let file = path(&folder, "count");
+    let command = ["count", "23", "--checkpoint", &file, "--checkpoint-every", "10ms"];
+    let mut child = start(&command);
+    common::wait_until(&mut child, || fs::read_to_string(&file).is_ok_and(|text| text.contains("done")));
+    assert!(refusal(&command, 3).contains("in use"));
+    common::signal(&child, "TERM");
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stdout.len()), (Some(143), 0));
+    assert!(String::from_utf8(output.stderr).unwrap().contains("The same command resumes it"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_disk_that_fills_is_reported_and_loses_nothing() {
+    let folder = tempdir().unwrap();
+    let (file, saved) = (path(&folder, "count"), fs::read("tests/fixtures/half-done-join-v1.ckpt").unwrap());
+    fs::write(&file, &saved).unwrap();
+    let limited = r#"ulimit -f 0; exec "$0" count 19 --checkpoint "$1""#;
+    let run = assert_cmd::Command::new("sh").args(["-c", limited, common::QUEENS, &file]).assert().code(3);
+    assert!(stderr(&run).contains("cannot save"));
+    assert_eq!((fs::read(&file).unwrap(), fs::read_dir(&folder).unwrap().count()), (saved, 1));
+}
+
+#[test]
+fn a_file_that_is_not_this_counts_is_refused_and_left_alone() {
+    let folder = tempdir().unwrap();
+    let file = path(&folder, "count");
+    queens(&["count", "9", "--engine", "join", "--checkpoint", &file]).success();
+    let saved = fs::read_to_string(&file).unwrap();
+    let cases: [(&str, &[&str], &str); 7] = [
+        (&saved, &["10"], "belongs to n = 9"),
+        (&saved, &["9", "--engine", "backtrack"], "join engine"),
+        (&saved, &["9", "--shard", "1/2"], "not to shard 1/2"),
+        (&saved, &["--from", "e5", "--size", "9"], "partial board"),
+        (&saved.replace("checkpoint 1", "checkpoint 2"), &["9"], "newer"),
+        (&saved.replace("n=9", "n=8"), &["8"], "damaged"),
+        ("my thesis\n", &["9"], "not a checkpoint"),
+    ];
+    for (text, arguments, words) in cases {
+        fs::write(&file, text).unwrap();
+        let message = refusal(&[&["count", "--checkpoint", &file], arguments].concat(), 2);
+        assert!(message.contains(words), "{message}");
+        assert_eq!(fs::read_to_string(&file).unwrap(), text);
+    }
+}
+
+#[test]
+fn a_damaged_record_is_reported_and_counted_again_but_windows_line_ends_are_no_damage() {
+    let folder = tempdir().unwrap();
+    let file = path(&folder, "count");
+    let command = ["count", "9", "--checkpoint", &file];
+    queens(&command).success();
+    let saved = fs::read_to_string(&file).unwrap();
+    for (text, words) in [
+        (saved.replacen("done 0", "done 1", 1), "damaged on line 3"),
+        (saved.replace('\n', "\r\n"), "already finished"),
+    ] {
+        fs::write(&file, text).unwrap();
+        assert!(stderr(&queens(&command).success().stdout("352\n")).contains(words), "{words}");
+    }
+}
+
+#[test]
+fn merge_names_the_missing_shards_and_sums_them_once_they_are_there() {
+    let problems: [(&[&str], &str); 3] =
+        [(&["12", "--engine", "backtrack"], "14200"), (&["14"], "365596"), (&["--from", "e5", "--size", "9"], "40")];
+    for (problem, solutions) in problems {
+        let folder = tempdir().unwrap();
+        let (all, first) = (path(&folder, ""), path(&folder, "1"));
+        let count = |number: usize| {
+            let (shard, file) = (format!("{number}/6"), path(&folder, &number.to_string()));
+            queens(&[&["count", "--shard", &shard, "--checkpoint", &file], problem].concat()).success().stdout("");
+        };
+        [1, 3].into_iter().for_each(count);
+        fs::write(path(&folder, "slurm-1.out"), "a log").unwrap();
+        assert!(refusal(&["merge", &all], 1).contains("--array=2,4-6"));
+
+        [2, 4, 5, 6].into_iter().for_each(count);
+        let run = queens(&["merge", &all, &first, "--recheck", "100%"]).success().stdout(format!("{solutions}\n"));
+        assert!(stderr(&run).contains("is ignored"));
+        assert_eq!(json(&["merge", &all])["solutions"], solutions);
+
+        let text = fs::read_to_string(&first).unwrap();
+        fs::write(&first, &text[..text.len() - 3]).unwrap();
+        assert!(refusal(&["merge", &all], 1).contains("--array=1,"));
+    }
+}
+
+#[test]
+fn merge_refuses_files_of_different_counts() {
+    let folder = tempdir().unwrap();
+    for n in ["8", "9"] {
+        queens(&["count", n, "--checkpoint", &path(&folder, n)]).success();
+    }
+    assert!(refusal(&["merge", &path(&folder, "")], 2).contains("one count at a time"));
+    assert!(refusal(&["merge", &path(&folder, "missing")], 2).contains("cannot read"));
+}

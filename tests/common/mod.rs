@@ -1,0 +1,50 @@
+//! Runs the program as a user would.
+// Each test program uses its own selection of these.
+#![allow(dead_code, reason = "shared between test programs")]
+
+use std::process::{Child, Command, Stdio};
+
+use assert_cmd::assert::Assert;
+
+pub const QUEENS: &str = env!("CARGO_BIN_EXE_queens");
+
+pub fn queens(arguments: &[&str]) -> Assert {
+    assert_cmd::Command::new(QUEENS).args(arguments).assert()
+}
+
+/// The output of a run that succeeds.
+pub fn stdout(arguments: &[&str]) -> String {
+    String::from_utf8(queens(arguments).success().get_output().stdout.clone()).unwrap()
+}
+
+pub fn json(arguments: &[&str]) -> serde_json::Value {
+    serde_json::from_str(&stdout(&[arguments, &["--format", "json"]].concat())).unwrap()
+}
+
+pub fn stderr(run: &Assert) -> String {
+    String::from_utf8(run.get_output().stderr.clone()).unwrap()
+}
+
+/// The message of a run that prints no result.
+pub fn refusal(arguments: &[&str], code: i32) -> String {
+    stderr(&queens(arguments).code(code).stdout(""))
+}
+
+/// Starts a run whose streams are pipes.
+pub fn start(arguments: &[&str]) -> Child {
+    Command::new(QUEENS).args(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+/// Sends a signal, named as `kill` takes it.
+pub fn signal(child: &Child, name: &str) {
+    let line = format!("kill -{name} {}", child.id());
+    assert!(Command::new("sh").args(["-c", &line]).status().unwrap().success());
+}
+
+/// Waits until something that a running program does has happened.
+pub fn wait_until(child: &mut Child, mut has_happened: impl FnMut() -> bool) {
+    while !has_happened() {
+        assert!(child.try_wait().unwrap().is_none(), "the program ended first");
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+}

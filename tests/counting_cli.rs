@@ -1,0 +1,150 @@
+//! The commands `count`, `estimate` and `cpu`, and what all commands share, as a user runs them.
+#![cfg(feature = "cli")]
+
+mod common;
+
+use common::{QUEENS, json, queens, refusal, start, stderr, stdout};
+
+#[test]
+fn one_size_prints_a_bare_number_and_several_print_a_b_file() {
+    assert_eq!(stdout(&["count", "8"]), "92\n");
+    assert_eq!(stdout(&["count", "0..=6"]), "0 1\n1 1\n2 0\n3 0\n4 2\n5 10\n6 4\n");
+    assert_eq!(stdout(&["count", "1,8", "--unique"]), "1 1\n8 12\n");
+}
+
+#[test]
+fn every_format_has_the_same_columns() {
+    let row = json(&["count", "8", "--unique", "--engine", "join", "--simd", "portable", "-t", "3"]);
+    let values = ["solutions", "engine", "simd", "unique", "unique_with_8_images", "unique_with_4_images"]
+        .map(|name| &row[name]);
+    assert_eq!(values, ["92", "join", "portable", "12", "11", "1"]);
+    assert!(row["n"] == 8 && row["threads"] == 3 && row["seconds"].is_f64());
+
+    let table = |format| stdout(&["count", "4-5", "--unique", "--simd", "portable", "-t", "1", "--format", format]);
+    assert!(table("csv").starts_with("n,solutions,engine,simd,threads,seconds,unique\n4,2,backtrack,portable,1,0."));
+    let header =
+        "| n | solutions | engine | simd | threads | seconds | unique |\n|--:|--:|---|---|--:|--:|--:|\n| 4 | 2 |";
+    assert!(table("markdown").starts_with(header));
+}
+
+#[test]
+fn bad_input_gets_one_message_and_exit_2() {
+    let foreign = if cfg!(target_arch = "aarch64") { "avx2" } else { "neon" };
+    let cases: [(&[&str], &str); 14] = [
+        (&["-1"], "whole number"),
+        (&["8.5"], "whole number"),
+        (&[""], "whole number"),
+        (&["33"], "too large"),
+        (&["12-8"], "backwards"),
+        (&["1-999999999999"], "too large"),
+        (&["8", "-t", "0"], "from 1 to"),
+        (&["8", "-t", "1000000"], "from 1 to"),
+        (&["8", "--simd", foreign], "lacks"),
+        (&["8,28", "--engine", "join"], "up to n = 27"),
+        (&["--from", "b4 d5", "--engine", "join"], "empty board"),
+        (&["--from", "b4 d5", "--unique"], "cannot be used with"),
+        (&["8-9", "--checkpoint", "unused"], "one size"),
+        (&["8", "--shard", "1/2"], "--checkpoint"),
+    ];
+    for (arguments, words) in cases {
+        let message = refusal(&[&["count"], arguments].concat(), 2);
+        assert!(message.contains(words) && message.matches("error:").count() == 1, "{arguments:?}: {message}");
+    }
+}
+
+#[test]
+fn completions_are_counted_and_verified() {
+    for (board, completions) in [("b4 d5", "2\n"), ("a8", "4\n"), ("0 _ _ _", "0\n"), ("1 3 0 2", "1\n")] {
+        let run = queens(&["count", "--from", board, "--verify"]).success().stdout(completions);
+        assert!(stderr(&run).contains("the reference engine agrees"));
+    }
+    assert!(refusal(&["count", "--from", "0 1 2 3"], 1).contains("diagonal"));
+}
+
+#[test]
+fn each_engine_verifies_the_other() {
+    for (engine, other) in [("join", "backtrack"), ("backtrack", "join")] {
+        let run = queens(&["count", "11", "--verify", "--engine", engine]).success().stdout("2680\n");
+        assert!(stderr(&run).contains(&format!("the {other} engine agrees, and the mod-8 identity holds")));
+    }
+}
+
+#[test]
+fn a_redirected_log_has_no_control_characters_and_quiet_has_nothing() {
+    let log = stderr(&queens(&["count", "15-18"]).success());
+    assert!(
+        log.contains("join engine") && !log.contains(|character: char| character.is_control() && character != '\n')
+    );
+    queens(&["count", "8", "--quiet"]).success().stderr("");
+}
+
+#[test]
+fn a_closed_pipe_ends_the_program_quietly() {
+    // It could never finish, so it must notice.
+    let mut child = start(&["count", "14-32", "--quiet"]);
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr.len()), (Some(0), 0));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_an_error() {
+    let full = std::fs::File::create("/dev/full").unwrap();
+    let output = std::process::Command::new(QUEENS).args(["count", "8"]).stdout(full).output().unwrap();
+    assert_eq!(output.status.code(), Some(3));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_default_threads_respect_the_affinity() {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let allowed = status.lines().find_map(|line| line.strip_prefix("Cpus_allowed_list:")).unwrap();
+    let first = allowed.trim().split([',', '-']).next().unwrap();
+    let output =
+        std::process::Command::new("taskset").args(["-c", first, QUEENS, "count", "8", "--format", "json"]).output();
+    assert!(String::from_utf8(output.unwrap().stdout).unwrap().contains("\"threads\":1,"));
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_keeps_the_counts_so_far_and_exits_130() {
+    use std::io::{BufRead, BufReader};
+    let mut child = start(&["count", "8,30"]);
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    assert_eq!(lines.next().unwrap().unwrap(), "8 92");
+    common::signal(&child, "INT");
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+}
+
+#[test]
+fn an_estimate_has_a_range_around_it() {
+    for (n, engine) in [("3", "backtrack"), ("19", "backtrack"), ("19", "join")] {
+        let estimate = json(&["estimate", n, "--engine", engine, "--sample-time", "50ms"]);
+        let seconds = ["seconds_low", "seconds", "seconds_high"].map(|name| estimate[name].as_f64().unwrap());
+        assert!(seconds.is_sorted() && estimate["engine"] == engine && estimate["memory_bytes"].is_u64(), "{estimate}");
+    }
+}
+
+#[test]
+fn cpu_names_the_vector_levels() {
+    assert_eq!(json(&["cpu"])["simd"].as_array().unwrap().last().unwrap(), "portable");
+}
+
+#[test]
+fn every_command_has_examples_a_manual_page_and_completions() {
+    let (help, folder) = (stdout(&["--help"]), tempfile::tempdir().unwrap());
+    let lines = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let commands: Vec<_> =
+        lines.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next()).collect();
+    assert!(commands.len() > 12, "{commands:?}");
+    queens(&["man-page", "--output-dir", folder.path().to_str().unwrap()]).success();
+    let completions = stdout(&["shell-completions", "bash"]);
+    for command in commands.into_iter().filter(|&command| command != "help") {
+        assert!(stdout(&[command, "--help"]).contains(&format!("Examples:\n  queens {command}")), "{command}");
+        assert!(
+            folder.path().join(format!("queens-{command}.1")).exists() && completions.contains(command),
+            "{command}"
+        );
+    }
+}
