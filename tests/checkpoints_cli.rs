@@ -19,7 +19,7 @@ fn a_half_done_checkpoint_of_each_engine_resumes() {
     let cases: [(&str, &[&str], &str); 3] = [
         ("backtrack", &["17"], "95815104"),
         ("join", &["19"], "4968057848"),
-        ("partial", &["--from", "_ _ _ _ _ _ _ _ _ _ _ 5 _ _"], "27181"),
+        ("partial", &["--from", "_ _ _ _ _ _ _ _ _ _ _ 5 _ _ _ _ _"], "5004212"),
     ];
     for (name, problem, solutions) in cases {
         let folder = tempdir().unwrap();

@@ -102,7 +102,8 @@ impl Driver<'_> {
                 *slot.lock().unwrap_or_else(PoisonError::into_inner) = Some(worker);
                 twelfths
             })
-            .sum()
+            // Unlike `sum`, this stops taking runs at the first error.
+            .try_reduce(|| 0, |left, right| Ok(left + right))
     }
 }
 

@@ -21,9 +21,9 @@ impl Shard {
 
     /// The shard's units, in order.
     ///
-    /// The plan is cut into runs of equal estimated work, which are dealt to the shards forward and back again. So
-    /// each has runs from all over the plan, and the estimate's errors even out. The arithmetic is only IEEE sums,
-    /// products and quotients, which are the same on every machine.
+    /// The plan is cut into runs of equal estimated work, which are dealt to the shards in turn. So each has runs
+    /// from all over the plan, and the estimate's errors even out. The arithmetic is only IEEE sums, products,
+    /// quotients and square roots, which are the same on every machine.
     pub(super) fn units(self, plan: &dyn Plan) -> Vec<Range<u64>> {
         let (all, shards, place) = (0..plan.units(), self.of as u64, self.number as u64 - 1);
         let runs = shards * plan.runs_per_shard();
@@ -32,8 +32,7 @@ impl Shard {
             false => plan.unit_at_work(&all, plan.work(&all) * run as f64 / runs as f64),
         };
         let mut ranges: Vec<Range<u64>> = Vec::new();
-        for round in 0..plan.runs_per_shard() {
-            let run = round * shards + if round % 2 == 0 { place } else { shards - 1 - place };
+        for run in (place..runs).step_by(self.of) {
             let units = start(run)..start(run + 1);
             match ranges.last_mut() {
                 Some(last) if last.end == units.start => last.end = units.end,

@@ -64,6 +64,19 @@ fn shards_cover_the_plan_exactly_once() {
     }
 }
 
+/// Saved files name their units by number, so these may change only with the plan's version.
+#[test]
+fn the_units_and_shards_of_every_size_are_those_of_plan_version_1() {
+    let fingerprint = |engine: Engine| {
+        let describe = |n| {
+            let plan = engine.plan(&Problem::empty(n)).unwrap();
+            format!("{} {:?}", plan.units(), Shard { number: 3, of: 7 }.units(&*plan))
+        };
+        crc32fast::hash((2..=engine.max_n()).map(describe).collect::<String>().as_bytes())
+    };
+    assert_eq!(ENGINES.map(fingerprint), [0, 0]);
+}
+
 #[test]
 fn a_file_stays_small_however_many_units_there_are() {
     let units = 50_000_000;

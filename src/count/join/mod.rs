@@ -98,8 +98,12 @@ impl Plan for JoinPlan {
 
     #[cfg(feature = "cli")]
     fn runs_per_shard(&self) -> u64 {
-        // Each run makes its own index, and most of its own probes.
-        8
+        // Each run makes its own index, which counts for less on a larger board.
+        match self.layers[0].n {
+            ..=21 => 10,
+            22 => 16,
+            _ => 32,
+        }
     }
 
     fn memory(&self, workers: usize) -> u64 {

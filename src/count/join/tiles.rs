@@ -115,17 +115,24 @@ impl Tiles {
     }
 }
 
-/// Roughly the cycles that a leader takes, by a formula fitted to n = 18 to 22.
+/// Roughly the cycles that a leader takes, by a formula fitted to n = 19 to 24.
 fn estimated_work(layer: &Layer, leader: usize) -> f64 {
-    const CYCLES_TO_INDEX: f64 = 150.0;
+    const CYCLES_TO_INDEX: f64 = 400.0;
     let reach = layer.reach(leader);
     let share = |parity| reach[parity] as f64 / layer.len(parity) as f64;
+    // The first leaders leave the heavy colour most room, so more of its pairs match.
+    let crowding = 0.1 + (leader + 1) as f64 / layer.len(EVEN) as f64;
     let colour_work = |colour: usize| {
-        let [indexed, probes] = [EVEN, ODD].map(|parity| layer.quarter(colour, parity, 0).estimated_placements());
-        let is_rare = layer.imbalance >= LOPSIDED && colour == layer.heavy_colour;
+        let [indexed, probes] =
+            [EVEN, ODD].map(|parity| layer.quarter(colour, parity, 0).estimated_placements() * share(parity ^ colour));
+        let (cycles_per_odd_set, cycles_per_pair) = if layer.imbalance >= LOPSIDED && colour == layer.heavy_colour {
+            (0.0, 0.38 / layer.imbalance.pow(2) as f64 / crowding)
+        } else {
+            (10.0, 0.064)
+        };
         // Longer lists make better leaves.
-        let cycles_per_pair = if is_rare { 0.2 / layer.imbalance as f64 } else { 0.12 } / indexed.sqrt().sqrt();
-        indexed * share(colour) * (CYCLES_TO_INDEX + reach[ODD] as f64 * probes * share(1 - colour) * cycles_per_pair)
+        let cycles_to_match = cycles_per_odd_set + probes * cycles_per_pair / indexed.sqrt().sqrt();
+        indexed * (CYCLES_TO_INDEX + reach[ODD] as f64 * cycles_to_match)
     };
     colour_work(BLACK) + colour_work(WHITE)
 }
