@@ -61,3 +61,11 @@ fn bad_input_is_refused_before_any_measuring() {
     assert!(refusal(&["bench", "--output-dir", "Cargo.toml/report"], 3).contains("cannot write"));
     assert!(refusal(&["bench", "--threads", "1,0"], 2).contains("or max"));
 }
+
+#[test]
+fn the_help_shows_the_placeholders() {
+    for command in [&["bench", "--help"], &["shell-completions", "fish"]] {
+        let text = common::stdout(command);
+        assert!(text.contains("which {n} and") && !text.contains('\x1b'), "{text}");
+    }
+}

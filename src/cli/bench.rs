@@ -18,12 +18,15 @@ use crate::bench::{BenchError, baseline, plots, tables, warnings};
 use crate::machine::{self, Machine};
 use crate::{Engine, Progress, Simd};
 
+// Clap prints `{n}` as a line break, so in both texts a style reset, which does not show, stands inside it.
+const AGAINST: &str =
+    "Also time this shell command, in which {n\x1b[0m} and {threads} are filled in; it must print the count";
 const EXAMPLES: &str = "\
 Examples:
   queens bench
   queens bench 15-18 --engine join --threads 1,2,max --output-dir report
   queens bench --baseline report/bench.json
-  queens bench 14-16 --against './other-counter {n} {threads}'";
+  queens bench 14-16 --against './other-counter {n\x1b[0m} {threads}'";
 
 type Render = fn(&Record, Option<&Record>) -> String;
 
@@ -77,8 +80,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
 
-    /// Also time this shell command, in which {n} and {threads} are filled in; it must print the count
-    #[arg(long, value_name = "COMMAND", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    #[arg(long, value_name = "COMMAND", help = AGAINST, value_parser = clap::builder::NonEmptyStringValueParser::new())]
     against: Option<String>,
 }
 
