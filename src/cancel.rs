@@ -22,11 +22,10 @@ impl Cancel {
     pub fn is_cancelled(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }
-}
 
-/// Shares a flag that something else sets, such as a signal handler.
-impl From<Arc<AtomicBool>> for Cancel {
-    fn from(flag: Arc<AtomicBool>) -> Self {
+    /// Shares a flag that a signal handler sets.
+    #[cfg(feature = "cli")]
+    pub(crate) fn sharing(flag: Arc<AtomicBool>) -> Self {
         Self(flag)
     }
 }

@@ -16,7 +16,7 @@
 //! The library never prints or exits, and never sets up rayon's global pool.
 //!
 //! The default features build the `queens` program too. With `default-features = false` there is only the library, and
-//! the feature `raster` adds PNG and GIF to it.
+//! the feature `raster` adds PNG and GIF to it. The `clap` traits that the program adds to some enums are no part of the API.
 
 // Kernels index their small fixed arrays. An iterator that is not inlined would take its loop out of vector code.
 #![allow(clippy::needless_range_loop)]
@@ -30,7 +30,6 @@ mod cancel;
 pub mod cli;
 mod count;
 pub mod draw;
-mod error;
 mod machine;
 #[cfg(feature = "cli")]
 mod ranges;
@@ -45,8 +44,7 @@ mod units;
 
 pub use board::{Board, Square};
 pub use cancel::Cancel;
-pub use count::{Count, Counter, Engine, Progress, Unique};
-pub use error::Error;
+pub use count::{Count, Counter, Engine, Error, Progress, Unique};
 pub use simd::Simd;
 
 /// The number of solutions of the `n` × `n` board, counted by the fastest engine on every usable CPU.

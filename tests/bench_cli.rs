@@ -19,14 +19,15 @@ fn an_output_folder_gets_every_format_and_serves_as_a_baseline() {
         assert!(fs::read_to_string(report.join(name)).unwrap().contains("<polyline"), "{name}");
     }
 
-    // Against made-up times that no machine is slower than, or as fast as.
+    // Against made-up times that no machine is slower than, or as fast as. No time limit may hide the second.
     let baseline = report.join("bench.json");
     let mut saved: serde_json::Value = serde_json::from_str(&fs::read_to_string(&baseline).unwrap()).unwrap();
     for (n, seconds, code) in [(8, 1e6, 0), (17, 1e-9, 1)] {
         saved["rows"] = serde_json::json!([{"n": n, "engine": "join", "simd": "portable", "threads": 1, "solutions": "1", "times": [seconds]}]);
         saved["workload_version"] = 0.into();
         fs::write(&baseline, saved.to_string()).unwrap();
-        let run = queens(&["bench", "--runs", "1", "--baseline", baseline.to_str().unwrap()]).code(code);
+        let run =
+            queens(&["bench", "--runs", "1", "--max-time", "1ms", "--baseline", baseline.to_str().unwrap()]).code(code);
         assert!(stderr(&run).contains("workload differs"));
     }
 }

@@ -65,13 +65,45 @@ fn a_signal_saves_and_a_second_process_is_turned_away() {
     let folder = tempdir().unwrap();
     let file = path(&folder, "count");
     let command = ["count", "23", "--checkpoint", &file, "--checkpoint-every", "10ms"];
-    let mut child = start(&command);
-    common::wait_until(&mut child, || fs::read_to_string(&file).is_ok_and(|text| text.contains("done")));
-    assert!(refusal(&command, 3).contains("in use"));
-    common::signal(&child, "TERM");
-    let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), output.stdout.len()), (Some(143), 0));
-    assert!(String::from_utf8(output.stderr).unwrap().contains("The same command resumes it"));
+    for (signal, code) in [("TERM", 143), ("HUP", 129)] {
+        let mut child = start(&command);
+        common::wait_until(&mut child, || fs::read_to_string(&file).is_ok_and(|text| text.contains("done")));
+        assert!(refusal(&command, 3).contains("in use"));
+        common::signal(&child, signal);
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), output.stdout.len()), (Some(code), 0));
+        assert!(String::from_utf8(output.stderr).unwrap().contains("The same command resumes it"));
+        assert!(refusal(&["merge", &file], 1).contains("unfinished"));
+        fs::remove_file(&file).unwrap();
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_count_under_nohup_outlives_its_terminal() {
+    let folder = tempdir().unwrap();
+    let file = path(&folder, "count");
+    let mut nohup = std::process::Command::new("nohup");
+    nohup.args([common::QUEENS, "count", "18", "--quiet", "--checkpoint", &file]).stdout(std::process::Stdio::piped());
+    let mut child = nohup.spawn().unwrap();
+    common::wait_until(&mut child, || fs::exists(&file).unwrap());
+    common::signal(&child, "HUP");
+    assert_eq!(child.wait_with_output().unwrap().stdout, b"666090624\n");
+}
+
+#[test]
+fn a_read_only_file_answers_if_it_is_finished_and_is_never_replaced() {
+    let folder = tempdir().unwrap();
+    let [finished, unfinished] = ["finished", "unfinished"].map(|name| path(&folder, name));
+    queens(&["count", "9", "--checkpoint", &finished]).success();
+    fs::copy("tests/fixtures/half-done-join-v1.ckpt", &unfinished).unwrap();
+    for file in [&finished, &unfinished] {
+        let mut permissions = fs::metadata(file).unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(file, permissions).unwrap();
+    }
+    assert_eq!(stdout(&["count", "9", "--checkpoint", &finished]), "352\n");
+    assert!(refusal(&["count", "19", "--checkpoint", &unfinished], 3).contains("read-only"));
 }
 
 #[cfg(unix)]
@@ -138,7 +170,9 @@ fn merge_names_the_missing_shards_and_sums_them_once_they_are_there() {
         };
         [1, 3].into_iter().for_each(count);
         fs::write(path(&folder, "slurm-1.out"), "a log").unwrap();
-        assert!(refusal(&["merge", &all], 1).contains("--array=2,4-6"));
+        fs::write(path(&folder, "2.ckpt"), "queers checkpoint 1").unwrap();
+        let message = refusal(&["merge", &all], 1);
+        assert!(message.contains("--array=2,4-6") && message.contains("2.ckpt is damaged"), "{message}");
 
         [2, 4, 5, 6].into_iter().for_each(count);
         let run = queens(&["merge", &all, &first, "--recheck", "100%"]).success().stdout(format!("{solutions}\n"));

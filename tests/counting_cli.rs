@@ -148,3 +148,10 @@ fn every_command_has_examples_a_manual_page_and_completions() {
         );
     }
 }
+
+#[test]
+fn a_size_can_be_given_as_in_the_other_commands() {
+    assert_eq!(stdout(&["count", "--size", "8", "--unique", "--threads", "max"]), "12\n");
+    assert!(refusal(&["count", "8", "--size", "9"], 2).contains("--size is 9"));
+    assert!(refusal(&["count", "8-9", "--size", "9"], 2).contains("one size"));
+}

@@ -197,5 +197,5 @@ fn what_is_beyond_a_limit_is_refused() {
     assert_eq!(style.slides(&vec![empty(1); MAX_FRAMES + 1]).unwrap_err(), DrawError::TooManyFrames);
     let search = |frames| style.search(&empty(30), Until::FirstSolution, frames).map(|animation| animation.frames());
     assert_eq!(search(Some(MAX_FRAMES)), Ok(MAX_FRAMES));
-    assert_eq!([None, Some(MAX_FRAMES + 1)].map(search), [Err(DrawError::TooManyFrames); 2]);
+    assert_eq!([None, Some(MAX_FRAMES + 1)].map(search), [const { Err(DrawError::TooManyFrames) }; 2]);
 }

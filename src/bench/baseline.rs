@@ -55,7 +55,6 @@ pub(crate) fn slowdowns(record: &Record, baseline: &Record) -> Vec<String> {
 pub(crate) fn differences(record: &Record, baseline: &Record) -> Vec<String> {
     let facts = |record: &Record| {
         let machine = &record.machine;
-        let timing = if record.whole_processes { "whole processes" } else { "the count alone" };
         [
             (
                 "machine",
@@ -66,7 +65,7 @@ pub(crate) fn differences(record: &Record, baseline: &Record) -> Vec<String> {
             ),
             ("governor", machine.governor.clone().unwrap_or_else(|| "unknown".to_owned())),
             ("workload", format!("version {}", record.workload_version)),
-            ("timing", timing.to_owned()),
+            ("timing", record.what_is_timed().to_owned()),
         ]
     };
     let differing = facts(record).into_iter().zip(facts(baseline)).filter(|(now, before)| now != before);

@@ -21,11 +21,12 @@ impl Measurement<'_> {
     pub(crate) fn run(&self, entries: &[Entry], record: &mut Record) -> Result<(), BenchError> {
         let rounds = self.request.runs + 1;
         let fits = |seconds: f64| seconds * rounds as f64 <= self.request.max_time.as_secs_f64();
-        let total: f64 =
-            entries.iter().map(|entry| entry.seconds).filter(|&seconds| fits(seconds)).sum::<f64>() * rounds as f64;
+        let timed = entries.iter().filter(|entry| entry.has_baseline || fits(entry.seconds));
+        let total = timed.map(|entry| entry.seconds).sum::<f64>() * rounds as f64;
         let mut done = 0.0;
         for size in entries.chunk_by(|a, b| a.subject.n == b.subject.n) {
-            let mut skipped: Vec<bool> = size.iter().map(|entry| !fits(predicted(entry, record))).collect();
+            let mut skipped: Vec<bool> =
+                size.iter().map(|entry| !entry.has_baseline && !fits(predicted(entry, record))).collect();
             let mut rows: Vec<Row> = size
                 .iter()
                 .map(|entry| Row { subject: entry.subject.clone(), solutions: None, times: Vec::new() })

@@ -128,6 +128,8 @@ fn stop(child: &mut Child) -> io::Result<()> {
     unsafe {
         libc::killpg(child.id() as libc::pid_t, libc::SIGKILL)
     };
+    #[cfg(windows)]
+    let _ = Command::new("taskkill").args(["/T", "/F", "/PID", &child.id().to_string()]).output();
     let _ = child.kill();
     child.wait().map(drop)
 }

@@ -80,6 +80,10 @@ impl Row {
 }
 
 impl Record {
+    pub(super) fn what_is_timed(&self) -> &'static str {
+        if self.whole_processes { "whole processes" } else { "the count alone" }
+    }
+
     pub(crate) fn new(machine: Machine, whole_processes: bool) -> Self {
         Self {
             format: FORMAT.to_owned(),

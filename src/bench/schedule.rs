@@ -34,6 +34,8 @@ pub(crate) struct Entry {
     pub(super) counter: Option<Counter<'static>>,
     /// The predicted seconds of one run. Nothing is known yet of another program's.
     pub(super) seconds: f64,
+    /// Whether the baseline timed it. It is then never skipped, or the worst slowdowns would pass unseen.
+    pub(crate) has_baseline: bool,
 }
 
 /// 1, 2, 4 and so on, and last all of them.
@@ -60,7 +62,8 @@ impl Request {
 
         let engines = or_default(or_default(self.engines, saved_engines), || vec![Engine::Backtrack, Engine::Join]);
         let levels = or_default(or_default(self.levels, saved_levels), || vec![Simd::Auto]);
-        let levels = levels.into_iter().map(|level| Ok(Backend::new(level)?.level())).collect::<Result<_, Error>>()?;
+        let settled = |level| Backend::new(level).map(Backend::level).ok_or(Error::SimdUnavailable(level));
+        let levels = levels.into_iter().map(settled).collect::<Result<_, _>>()?;
         let threads = or_default(or_default(self.threads, saved_threads), || doubling_up_to(machine::usable_cpus()));
         let (sizes, levels) = (or_default(self.sizes, Vec::new), or_default(levels, Vec::new));
         Ok(Self { sizes, engines, levels, threads, ..self })
@@ -96,11 +99,14 @@ impl Request {
                     Subject { n, engine, simd: Some(level.to_string()), threads: Some(threads), command: None };
                 if entries.iter().all(|entry| entry.subject != subject) {
                     let seconds = forecast.seconds(n) / threads.min(machine::usable_cpus()) as f64;
-                    entries.push(Entry { subject, counter: Some(counter), seconds });
+                    entries.push(Entry { subject, counter: Some(counter), seconds, has_baseline: false });
                 }
             }
         }
         entries.extend(self.external_entries(or_default(sizes.concat(), Vec::new)));
+        for entry in &mut entries {
+            entry.has_baseline = baseline.is_some_and(|baseline| baseline.summary_of(&entry.subject).is_some());
+        }
         entries.sort_by_key(|entry| entry.subject.n);
         Ok(entries)
     }
@@ -112,7 +118,7 @@ impl Request {
         let entry = |n, threads| {
             let subject =
                 Subject { n, engine: EXTERNAL.to_owned(), simd: None, threads, command: Some(command.clone()) };
-            Entry { subject, counter: None, seconds: 0.0 }
+            Entry { subject, counter: None, seconds: 0.0, has_baseline: false }
         };
         sizes.into_iter().flat_map(|n| threads.iter().map(move |&threads| entry(n, threads))).collect()
     }

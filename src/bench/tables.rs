@@ -28,7 +28,7 @@ fn heading(record: &Record) -> Vec<String> {
     facts.extend(machine.governor.iter().map(|governor| format!("{governor} governor")));
     facts.push(machine.os.clone());
     let Record { queens_version, workload_version, compiler, .. } = record;
-    let timed = if record.whole_processes { "whole processes" } else { "the count alone" };
+    let timed = record.what_is_timed();
     let interrupted = if record.complete { "" } else { "; stopped early" };
     vec![
         facts.join(", "),

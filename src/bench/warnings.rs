@@ -33,5 +33,8 @@ pub(crate) fn after(record: &Record) -> Vec<String> {
         .then(|| format!("some runs were outliers ({}); close other programs, or raise --runs", disturbed.join("; ")));
     let short = summaries().any(|(_, summary)| summary.median < LEAST_SECONDS);
     let short = short.then(|| "rows of under 2 ms mostly time start-up; choose larger sizes".to_owned());
-    [outliers, short].into_iter().flatten().collect()
+    let skipped = record.rows.iter().any(|row| row.times.is_empty());
+    let skipped =
+        skipped.then(|| "rows that would take too long were skipped; raise --max-time to time them".to_owned());
+    [outliers, short, skipped].into_iter().flatten().collect()
 }

@@ -24,7 +24,7 @@ pub use self::square::Square;
 pub use self::symmetry::Symmetry;
 
 /// Why a board could not be made or changed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum BoardError {
     /// The size is above [`Board::MAX_SIZE`].

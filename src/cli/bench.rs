@@ -15,7 +15,7 @@ use crate::bench::measure::Measurement;
 use crate::bench::record::Record;
 use crate::bench::schedule::Request;
 use crate::bench::{BenchError, baseline, plots, tables, warnings};
-use crate::machine::{self, Machine};
+use crate::machine::Machine;
 use crate::{Engine, Progress, Simd};
 
 // Clap prints `{n}` as a line break, so in both texts a style reset, which does not show, stands inside it.
@@ -49,7 +49,7 @@ pub(super) struct Args {
     sizes: Option<Sizes>,
 
     /// Thread counts, as in 1,2,max [default: 1, 2, 4 and so on, up to every usable CPU]
-    #[arg(short, long, value_name = "T", value_delimiter = ',', value_parser = threads, allow_negative_numbers = true)]
+    #[arg(short, long, value_name = "T", value_delimiter = ',', value_parser = values::threads, allow_negative_numbers = true)]
     threads: Vec<usize>,
 
     /// Engines, with commas between them [default: backtrack,join]
@@ -84,18 +84,10 @@ pub(super) struct Args {
     against: Option<String>,
 }
 
-fn threads(text: &str) -> Result<usize, String> {
-    if text.trim() == "max" {
-        Ok(machine::usable_cpus())
-    } else {
-        values::threads(text).map_err(|rule| rule + ", or max")
-    }
-}
-
 impl Args {
     pub(super) fn run(self, console: Console) -> Outcome {
         let baseline = self.baseline.as_deref().map(read_baseline).transpose()?;
-        let (baseline, cancel) = (baseline.as_ref(), interrupt::catch()?);
+        let (baseline, cancel) = (baseline.as_ref(), interrupt::catch());
         let request = Request {
             sizes: self.sizes.map(|sizes| sizes.0).unwrap_or_default(),
             engines: self.engine,
@@ -107,15 +99,16 @@ impl Args {
         };
         let request = request.settle(baseline)?;
         let entries = request.entries(baseline, &cancel)?;
-        let mut record = Record::new(Machine::detect(), request.against.is_some());
+        let whole_processes = request.against.is_some() || baseline.is_some_and(|saved| saved.whole_processes);
+        let mut record = Record::new(Machine::detect(), whole_processes);
         if let Some(baseline) = baseline {
-            let mut timed = baseline.rows.iter().filter(|row| !row.times.is_empty());
-            if !timed.any(|row| entries.iter().any(|entry| entry.subject == row.subject)) {
+            baseline::differences(&record, baseline).into_iter().for_each(|difference| console.warn(difference));
+            if !entries.iter().any(|entry| entry.has_baseline) {
                 return Err(Failure::usage(
-                    "the baseline has none of these rows; leave out the sizes and flags to repeat its own",
+                    "the baseline timed none of these rows; leave out the sizes and flags to repeat its own, which \
+                     needs a CPU with its vector level",
                 ));
             }
-            baseline::differences(&record, baseline).into_iter().for_each(|difference| console.warn(difference));
         }
         if let Some(folder) = &self.output_dir {
             fs::create_dir_all(folder).map_err(|error| Failure::writing(folder, &error))?;
@@ -129,17 +122,17 @@ impl Args {
         drop(display);
 
         // However the run ended, keep what it measured. The files come first, in case nobody is reading stdout.
-        let has_results = record.complete || !record.rows.is_empty();
-        if let (Some(folder), true) = (&self.output_dir, has_results) {
-            FILES.iter().try_for_each(|(name, render)| {
-                files::replace(&folder.join(name), render(&record, baseline).as_bytes())
-            })?;
-        }
+        let has_results = record.complete || record.rows.iter().any(|row| !row.times.is_empty());
+        let saved = self.output_dir.filter(|_| has_results).map_or(Ok(()), |folder| {
+            FILES
+                .iter()
+                .try_for_each(|(name, render)| files::replace(&folder.join(name), render(&record, baseline).as_bytes()))
+        });
         let printed = if has_results { print(self.format, &record, baseline) } else { Ok(()) };
         warnings::after(&record).into_iter().for_each(|warning| console.warn(warning));
         measured?;
         match baseline.map(|baseline| baseline::slowdowns(&record, baseline)).unwrap_or_default() {
-            slowdowns if slowdowns.is_empty() => printed,
+            slowdowns if slowdowns.is_empty() => saved.and(printed),
             slowdowns => Err(Failure::wrong(format_args!(
                 "slower than the baseline, beyond the noise: {}",
                 slowdowns.join("; ")

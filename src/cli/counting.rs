@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 
 use super::boards::{Reading, require_valid};
+use super::console::Console;
 use super::failure::{Failure, Outcome};
 use super::sizes::Sizes;
 use super::values;
@@ -33,7 +34,7 @@ impl Hardware {
 #[derive(clap::Args)]
 pub(super) struct Counting {
     /// Board sizes: 18, 8-12 or 8,10,12
-    #[arg(allow_negative_numbers = true, required_unless_present = "from")]
+    #[arg(allow_negative_numbers = true, required_unless_present_any = ["from", "size"])]
     sizes: Option<Sizes>,
 
     /// Count the completions of this board: a file, - for stdin, or the text itself
@@ -56,17 +57,25 @@ impl Counting {
     pub(super) fn counters(&self) -> Outcome<Vec<Counter<'static>>> {
         let sizes = self.sizes.as_ref().map_or(&[][..], |sizes| &sizes.0);
         let counters = match (&self.from, sizes) {
-            (None, sizes) => sizes.iter().map(|&n| Counter::new(n)).collect(),
-            (Some(board), [] | [_]) => {
-                let board = self.reading.board(Some(board), sizes.first().copied())?;
+            (None, sizes) if !self.reading.has_size() => sizes.iter().map(|&n| Counter::new(n)).collect(),
+            (board, [] | [_]) => {
+                let board = self.reading.board(board.as_deref(), sizes.first().copied())?;
                 require_valid(&board)?;
                 vec![Counter::from_board(&board)]
             }
-            _ => return Err(Failure::usage("--from counts one board, so give one size or none")),
+            _ => return Err(Failure::usage("--from and --size count one board, so give one size or none")),
         };
         let counters: Vec<_> =
             counters.into_iter().map(|counter| self.hardware.apply(counter.engine(self.engine))).collect();
         counters.iter().try_for_each(|counter| counter.task().map(drop))?;
         Ok(counters)
+    }
+}
+
+/// The search behind `--unique` and the mod-8 identity shows no progress, so a long one is announced.
+pub(super) fn announce_symmetric_search(n: usize, console: Console) {
+    const LONG_FROM: usize = 24;
+    if n >= LONG_FROM {
+        console.note(format_args!("n = {n}: the last step, a search for the symmetric solutions, can take minutes"));
     }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::console::{print, print_json};
+use super::console::{Console, print, print_json};
 use super::counting::Counting;
 use super::failure::{Failure, Outcome};
 use super::values::{self, ReportFormat};
@@ -16,6 +16,9 @@ Examples:
   queens estimate 22
   queens estimate 22-24 --format json
   queens estimate 19 --engine backtrack --threads 1";
+
+/// From this size on, a unit of the join takes seconds or more.
+const LONG_UNITS_FROM: usize = 25;
 
 /// Estimate the time and memory that a count would take here, from a sample of its units
 #[derive(clap::Args)]
@@ -49,7 +52,7 @@ struct Row {
 }
 
 impl Args {
-    pub(super) fn run(self) -> Outcome {
+    pub(super) fn run(self, console: Console) -> Outcome {
         if self.counting.engine == Engine::Reference {
             return Err(Failure::usage(
                 "the reference engine's units are too large to sample; estimate another engine",
@@ -57,6 +60,9 @@ impl Args {
         }
         for counter in self.counting.counters()? {
             let task = counter.task()?;
+            if task.engine == Engine::Join && task.problem.n() >= LONG_UNITS_FROM {
+                console.note(format_args!("n = {}: units are large, so sampling can take minutes", task.problem.n()));
+            }
             let estimate = estimate(&task, self.sample_time)?;
             let row = Row {
                 n: task.problem.n(),

@@ -98,7 +98,7 @@ impl From<CheckpointError> for Failure {
         match error {
             CheckpointError::Count(error) => error.into(),
             CheckpointError::Read(path, error) => Self::reading(&path, &error),
-            CheckpointError::Write(..) | CheckpointError::InUse(_) => Self::system(error),
+            CheckpointError::Open(..) | CheckpointError::Write(..) | CheckpointError::InUse(_) => Self::system(error),
             CheckpointError::Disagreement(_) => Self::wrong(error),
             CheckpointError::Unusable(..) => Self::usage(error),
         }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::console::{Console, print, print_json};
-use super::counting::Hardware;
+use super::counting::{Hardware, announce_symmetric_search};
 use super::failure::{Failure, Outcome};
 use super::interrupt;
 use super::progress::ProgressDisplay;
@@ -19,9 +19,6 @@ Examples:
   queens merge shards/
   queens merge a.ckpt b.ckpt --recheck 1%
   queens merge shards/ --format json";
-
-/// From this size on, the search for symmetric solutions takes long enough to announce.
-const SLOW_IDENTITY_N: usize = 24;
 
 /// Sum checkpoint files, after checking that they cover their count exactly once
 #[derive(clap::Args)]
@@ -85,6 +82,9 @@ impl Args {
             (ReportFormat::Text, None) => {}
         }
         let Report { complete: false, shards, missing: list, .. } = report else { return Ok(()) };
+        if shards == 1 {
+            return Err(Failure::wrong("the count is unfinished; the `queens count` command that began it resumes it"));
+        }
         Err(Failure::wrong(format_args!(
             "missing or unfinished, {} of {}: {list}\nCount those, for example with sbatch --array={list}, and merge again",
             missing.len(),
@@ -97,7 +97,7 @@ impl Args {
         let (n, is_empty_board) = (report.n, merger.problem().is_empty_board());
         let display = ProgressDisplay::new(console, format!("n = {n}, rechecking"));
         let counter = Counter::from_problem(merger.problem()).engine(merger.engine()).unique(is_empty_board);
-        let counter = self.hardware.apply(counter).cancel_with(&interrupt::catch()?);
+        let counter = self.hardware.apply(counter).cancel_with(&interrupt::catch());
         let task = counter.on_progress(|progress| display.update(progress)).task()?;
 
         let twelfths = merger.twelfths()?;
@@ -108,8 +108,8 @@ impl Args {
             findings.push(format!("{checked} of {} came out the same again", units::plural(pieces, "piece")));
             report.rechecked_pieces = Some(checked);
         }
-        if is_empty_board && n >= SLOW_IDENTITY_N {
-            console.note("Searching for the symmetric solutions, to check the mod-8 identity; this can take minutes");
+        if is_empty_board {
+            announce_symmetric_search(n, console);
         }
         report.solutions = Some(task.conclude(twelfths)?.solutions.to_string());
         findings.extend(

@@ -78,7 +78,7 @@ impl Cli {
             Command::Pictures(command) => command.run(console),
             Command::Bench(args) => args.run(console),
             Command::Stress(args) => args.run(console),
-            Command::Estimate(args) => args.run(),
+            Command::Estimate(args) => args.run(console),
             Command::Merge(args) => args.run(console),
             Command::Cpu(args) => args.run(),
             Command::ShellCompletions(args) => args.run(),

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::Counter;
+use crate::{Counter, machine};
 
 /// The formats of a command that prints one report.
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -23,8 +23,9 @@ pub(super) enum TableFormat {
 }
 
 pub(super) fn threads(text: &str) -> Result<usize, String> {
-    let threads = text.trim().parse().ok().filter(|threads| (1..=Counter::MAX_THREADS).contains(threads));
-    threads.ok_or_else(|| format!("threads are a whole number from 1 to {}", Counter::MAX_THREADS))
+    let threads = if text.trim() == "max" { Some(machine::usable_cpus()) } else { text.trim().parse().ok() };
+    let threads = threads.filter(|threads| (1..=Counter::MAX_THREADS).contains(threads));
+    threads.ok_or_else(|| format!("threads are a whole number from 1 to {}, or max", Counter::MAX_THREADS))
 }
 
 /// A time above zero: `500ms`, `30s`, `1h 30m`, or a bare number of seconds.

@@ -137,7 +137,8 @@ impl<'a> Counter<'a> {
             None if rayon::current_thread_index().is_some() => Threads::CallersPool,
             None => Threads::Own(machine::usable_cpus().min(Self::MAX_THREADS)),
         };
-        let (backend, engine) = (Backend::new(self.simd)?, self.engine.resolve(&problem)?);
+        let backend = Backend::new(self.simd).ok_or(Error::SimdUnavailable(self.simd))?;
+        let engine = self.engine.resolve(&problem)?;
         let driver = Driver { backend, threads, cancel: self.cancel.clone(), on_progress: self.on_progress.clone() };
         Ok(Task { problem, engine, driver, unique: self.unique, started: Instant::now() })
     }

@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 use std::ops::Range;
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use rayon::iter::{ParallelBridge, ParallelIterator};
@@ -69,9 +68,7 @@ impl Driver<'_> {
         earlier_work: f64,
         on_done: &(dyn Fn(&Stretch) + Sync),
     ) -> Result<u128, Error> {
-        let units: u64 = todo.iter().map(|range| range.end - range.start).sum();
-        let threads = (self.threads.count() as u64).min(units).max(1) as usize;
-        check_memory(plan, threads, machine::free_memory)?;
+        let threads = self.threads_for(plan, todo)?;
         let work_left = todo.iter().map(|range| plan.work(range)).sum();
         let meter = Meter::new(earlier_work, work_left, self.on_progress.clone());
         let runs =
@@ -89,19 +86,17 @@ impl Driver<'_> {
         Ok(twelfths)
     }
 
+    /// The threads that these units can keep busy. Fails if they would not fit in memory.
+    pub(crate) fn threads_for(&self, plan: &dyn Plan, todo: &[Range<u64>]) -> Result<usize, Error> {
+        let units: u64 = todo.iter().map(|range| range.end - range.start).sum();
+        let threads = (self.threads.count() as u64).min(units).max(1) as usize;
+        check_memory(plan, threads, machine::free_memory).map(|()| threads)
+    }
+
     /// Lets the threads of the current pool take one run after another, each with a worker of its own.
     fn distribute(&self, job: &Job<'_>, runs: Runs<'_>) -> Result<u128, Error> {
-        let workers: Vec<_> = (0..rayon::current_num_threads()).map(|_| Mutex::new(None)).collect();
         runs.par_bridge()
-            .map(|run| {
-                let slot = &workers[rayon::current_thread_index().unwrap_or(0)];
-                // The worker leaves its slot while it works: a progress callback that uses rayon can re-enter here.
-                let idle = slot.lock().unwrap_or_else(PoisonError::into_inner).take();
-                let mut worker = idle.unwrap_or_else(|| job.plan.worker(self.backend));
-                let twelfths = job.sum_run(run, &mut *worker);
-                *slot.lock().unwrap_or_else(PoisonError::into_inner) = Some(worker);
-                twelfths
-            })
+            .map_init(|| job.plan.worker(self.backend), |worker, run| job.sum_run(run, &mut **worker))
             // Unlike `sum`, this stops taking runs at the first error.
             .try_reduce(|| 0, |left, right| Ok(left + right))
     }
@@ -194,6 +189,8 @@ impl Job<'_> {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Mutex;
+
     use super::*;
     use crate::Simd;
     use crate::count::plan::{WHOLE, solutions};

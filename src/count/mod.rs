@@ -9,6 +9,7 @@ pub(crate) mod checkpoint;
 pub(crate) mod counter;
 pub(crate) mod driver;
 mod engine;
+mod error;
 #[cfg(feature = "cli")]
 pub(crate) mod estimate;
 #[cfg(test)]
@@ -24,5 +25,6 @@ pub(crate) mod watch;
 
 pub use counter::{Count, Counter};
 pub use engine::Engine;
+pub use error::Error;
 pub use progress::Progress;
 pub use unique::Unique;

@@ -46,7 +46,7 @@ pub const MAX_BOARDS: usize = 1000;
 pub const MAX_FRAMES: usize = 20_000;
 
 /// Why a picture could not be drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum DrawError {
     /// The board has no rows, or more than [`MAX_SIZE`].

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{field, limits, read, usable_cpus};
+use super::{field, limits, read, topology, usable_cpus};
 use crate::Simd;
 
 /// The machine as the program sees it. Saved benchmarks hold it, so a new field needs a default.
@@ -30,7 +30,7 @@ impl Machine {
         let listed = cpu_info.lines().filter(|line| line.starts_with("processor")).count();
         Self {
             model: model(&cpu_info).unwrap_or_else(|| format!("unnamed {ARCH} CPU")),
-            cores: num_cpus::get_physical(),
+            cores: topology::cores(Path::new("/")).unwrap_or_else(num_cpus::get_physical),
             threads: listed.max(num_cpus::get()),
             usable_threads: usable_cpus(),
             quota: limits::cpu_quota(Path::new("/")),

@@ -1,5 +1,6 @@
 //! Where a logical CPU sits.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -22,6 +23,13 @@ pub(crate) struct Location {
 /// A logical CPU's folder, under the root of the file system or a stand-in for it.
 pub(super) fn cpu_folder(root: &Path, cpu: usize) -> PathBuf {
     root.join(format!("sys/devices/system/cpu/cpu{cpu}"))
+}
+
+/// The cores that are online. On Arm Linux, `num_cpus` gives the usable threads in place of them.
+pub(super) fn cores(root: &Path) -> Option<usize> {
+    let online = ranges::read(&read(root.join("sys/devices/system/cpu/online"))?, MAX_CPUS)?;
+    let siblings = online.into_iter().map(|cpu| read(cpu_folder(root, cpu).join("topology/thread_siblings_list")));
+    Some(siblings.collect::<Option<BTreeSet<_>>>()?.len())
 }
 
 impl Location {
@@ -48,5 +56,20 @@ impl fmt::Display for Location {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [core, package] = [self.core, self.package].map(|id| id.map_or("n/a".to_owned(), |id| id.to_string()));
         write!(formatter, "CPU {} (core {core}, package {package})", self.cpu)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::machine::fixture::tree;
+
+    #[test]
+    fn sibling_threads_are_one_core() {
+        let siblings =
+            |cpu| (format!("sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list"), ["0,2", "1", "0,2"][cpu]);
+        let root = tree((0..3).map(siblings).chain([("sys/devices/system/cpu/online".to_owned(), "0-2")]));
+        assert_eq!(cores(root.path()), Some(2));
+        assert_eq!(cores(&root.path().join("nowhere")), None);
     }
 }

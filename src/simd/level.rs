@@ -3,7 +3,6 @@
 use std::fmt;
 
 use super::Kernel;
-use crate::Error;
 
 /// A level of vector instructions. Every level gives the same counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -59,11 +58,11 @@ impl fmt::Display for Simd {
 pub(crate) struct Backend(Simd);
 
 impl Backend {
-    pub(crate) fn new(level: Simd) -> Result<Self, Error> {
+    /// `None` if this CPU lacks the level.
+    pub(crate) fn new(level: Simd) -> Option<Self> {
         match level {
-            Simd::Auto => Ok(Self(Simd::available()[0])),
-            _ if level.is_present() => Ok(Self(level)),
-            _ => Err(Error::SimdUnavailable(level)),
+            Simd::Auto => Some(Self(Simd::available()[0])),
+            _ => level.is_present().then_some(Self(level)),
         }
     }
 

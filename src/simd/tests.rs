@@ -111,7 +111,7 @@ fn the_best_level_is_the_expected_one() {
 }
 
 #[test]
-fn a_level_of_another_architecture_is_an_error() {
+fn a_level_of_another_architecture_has_no_backend() {
     let foreign = if cfg!(target_arch = "aarch64") { Simd::Avx2 } else { Simd::Neon };
-    assert!(matches!(Backend::new(foreign), Err(crate::Error::SimdUnavailable(level)) if level == foreign));
+    assert_eq!(Backend::new(foreign), None);
 }

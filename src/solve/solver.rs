@@ -9,7 +9,7 @@ use super::{Halt, Solutions, TURN, construct, full_board};
 use crate::{Board, Cancel};
 
 /// Why a search gave no answer. None of these says that there is no solution.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SolveError {
     /// The search was stopped through its [`Cancel`].

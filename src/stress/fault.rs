@@ -129,8 +129,9 @@ impl fmt::Display for Fault {
         };
         let outcome =
             |retest: &Retest| retest.passed.map_or("undecided", |passed| if passed { "passed" } else { "failed" });
+        let tester = if self.attributed { "CPU" } else { "worker" };
         let retests: Vec<_> =
-            self.retests.iter().map(|retest| format!("{} on CPU {}", outcome(retest), retest.cpu)).collect();
+            self.retests.iter().map(|retest| format!("{} on {tester} {}", outcome(retest), retest.cpu)).collect();
         writeln!(formatter, "FAULT on {place} after {}: {what}", units::time(self.seconds))?;
         writeln!(formatter, "  work      workload {workload}, unit {unit} (n = {n})")?;
         writeln!(formatter, "  expected  {expected}\n  actual    {actual}")?;

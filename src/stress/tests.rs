@@ -34,7 +34,7 @@ impl Rig for Saboteur {
     }
 
     fn run(&self, cpu: usize, piece: Piece, cancel: &Cancel) -> Result<Answer, Error> {
-        let answer = piece.run(Backend::new(Simd::Auto)?, Watch::new(cancel))?;
+        let answer = piece.run(Backend::new(Simd::Auto).unwrap(), Watch::new(cancel))?;
         Ok(if cpu == BAD { (self.spoil)(self.runs.fetch_add(1, Ordering::Relaxed), answer) } else { answer })
     }
 }

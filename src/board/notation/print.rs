@@ -7,7 +7,7 @@ use super::{Notation, fen, grid, list};
 use crate::{Board, Square};
 
 /// Why a notation cannot hold a board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum PrintError {
     /// Only a grid holds blocked squares.

@@ -86,7 +86,7 @@ impl Args {
 
     /// Prints each move as soon as its completions are counted.
     fn print_counts(&self, board: &Board, moves: impl Iterator<Item = Square>, console: Console) -> Outcome {
-        let (size, cancel) = (board.size(), interrupt::catch()?);
+        let (size, cancel) = (board.size(), interrupt::catch());
         // Moves that a symmetry of the board exchanges leave as many completions, so only one of them is counted.
         let symmetries: Vec<_> =
             Symmetry::ALL.into_iter().filter(|&symmetry| board.transformed(symmetry) == *board).collect();

@@ -23,6 +23,10 @@ pub(in crate::cli) struct Reading {
 }
 
 impl Reading {
+    pub(in crate::cli) fn has_size(self) -> bool {
+        self.size.is_some()
+    }
+
     /// The board that BOARD holds, or without one the empty board of N or `--size`.
     ///
     /// Declare BOARD as an `Option<OsString>` with `allow_hyphen_values = true`: `-1 3 0 2` is a board.

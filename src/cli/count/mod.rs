@@ -10,7 +10,7 @@ use std::time::Duration;
 use self::report::Report;
 use self::saving::Saving;
 use super::console::Console;
-use super::counting::Counting;
+use super::counting::{Counting, announce_symmetric_search};
 use super::failure::{Failure, Outcome};
 use super::interrupt;
 use super::progress::ProgressDisplay;
@@ -24,7 +24,7 @@ Examples:
   queens count 17 --engine backtrack --threads 4 --verify
   queens count --from 'b4 d5'
   queens count 23 --checkpoint q23.ckpt
-  queens count 24 --shard 3/16 --checkpoint shards/3.ckpt";
+  queens count 24 --shard 3/16 --checkpoint q24-3.ckpt";
 
 /// A count that will take longer than this suggests a checkpoint, once it has run long enough to tell.
 const LONG_COUNT: Duration = Duration::from_secs(600);
@@ -59,7 +59,7 @@ impl Args {
         if self.saving.is_on() && counters.len() > 1 {
             return Err(Failure::usage("a checkpoint holds one count, so give one size"));
         }
-        let cancel = interrupt::catch()?;
+        let cancel = interrupt::catch();
         let mut report = Report::new(self.format, counters.len());
         for counter in counters {
             let counter = counter.cancel_with(&cancel);
@@ -79,7 +79,11 @@ impl Args {
 
     /// `None` for a shard, whose result is its file.
     fn count(&self, counter: &Counter<'_>, console: Console) -> Outcome<Option<Count>> {
-        let display = ProgressDisplay::new(console, format!("n = {}", counter.task()?.problem.n()));
+        let n = counter.task()?.problem.n();
+        if self.unique {
+            announce_symmetric_search(n, console);
+        }
+        let display = ProgressDisplay::new(console, format!("n = {n}"));
         let warned = Once::new();
         let counter = counter.clone().unique(self.unique).on_progress(|progress| {
             if let Some(time) = time_if_long(progress) {

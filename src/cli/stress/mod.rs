@@ -22,7 +22,7 @@ use crate::stress::Settings;
 use crate::stress::piece::{Piece, RealCpus, UNITS, Workload};
 use crate::stress::schedule::{Mode, Schedule};
 use crate::stress::supervisor::{self, End, Report};
-use crate::{Simd, ranges};
+use crate::{Error, Simd, ranges};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -31,7 +31,7 @@ Examples:
   queens stress --mode cycle --duration forever --log stress.log
   queens stress --cpus 0-3,8 --workload join --max-temp 95";
 
-/// A piece takes a tenth of a second or so. One that has had this much CPU time has hung.
+/// A piece takes a tenth of a second or so. One that takes this long, with a whole CPU to itself, has hung.
 const PATIENCE: Duration = Duration::from_secs(10);
 
 /// Load the CPUs with checked work, and name the core that gets any of it wrong
@@ -63,7 +63,7 @@ pub(super) struct Args {
     simd: Simd,
 
     /// Run only this unit of each workload, from 0 to 3, to replay a fault
-    #[arg(long, value_name = "ID", value_parser = clap::value_parser!(u8).range(0..UNITS as i64))]
+    #[arg(long, value_name = "ID", value_parser = clap::value_parser!(u8).range(0..=UNITS as i64 - 1))]
     unit: Option<u8>,
 
     /// Stop, with exit 4, when a CPU reaches this many degrees Celsius
@@ -109,7 +109,7 @@ fn celsius(text: &str) -> Result<f64, &'static str> {
 impl Args {
     pub(super) fn run(self, console: Console) -> Outcome {
         let settings = self.settings(console)?;
-        let interrupt = interrupt::catch()?;
+        let interrupt = interrupt::catch();
         let log = self.log.as_deref().map(|path| Log::open(path, &settings)).transpose()?;
         let mut view = View::new(console, &settings, log);
         let report = supervisor::run(&settings, &mut view, &interrupt);
@@ -122,7 +122,8 @@ impl Args {
     }
 
     fn settings(&self, console: Console) -> Outcome<Settings> {
-        let (backend, allowed_cpus) = (Backend::new(self.simd)?, affinity::allowed_cpus());
+        let backend = Backend::new(self.simd).ok_or(Error::SimdUnavailable(self.simd))?;
+        let allowed_cpus = affinity::allowed_cpus();
         let cpus = self.cpus.as_ref().map_or(&allowed_cpus, |list| &list.0);
         if let Some(cpu) = cpus.iter().find(|cpu| !allowed_cpus.contains(cpu)) {
             let allowed = ranges::write(&allowed_cpus);

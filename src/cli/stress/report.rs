@@ -19,6 +19,8 @@ pub(super) struct Json<'a> {
     mode: Mode,
     simd: String,
     faults: &'a [Fault],
+    /// The CPUs that checked nothing, which rule out a pass.
+    untested: Vec<usize>,
     cpus: &'a [Status],
 }
 
@@ -31,6 +33,7 @@ impl<'a> Json<'a> {
             mode: settings.schedule.mode,
             simd: settings.simd.to_string(),
             faults: &report.faults,
+            untested: report.untested(),
             cpus: &report.cpus,
         }
     }
@@ -54,7 +57,7 @@ pub(super) fn opening(settings: &Settings) -> String {
 }
 
 pub(super) fn table(cpus: &[Status]) -> String {
-    let titles = ["CPU", "core", "package", "checks", "checked", "faults", "vs start", "vs others", "MHz", "°C"];
+    let titles = ["CPU", "core", "package", "checks", "checked", "vs start", "vs others", "MHz", "°C"];
     let row = |cpu: &Status| {
         let percent = |share: f64| format!("{:.0} %", 100.0 * share);
         let cells = [
@@ -63,14 +66,18 @@ pub(super) fn table(cpus: &[Status]) -> String {
             cpu.location.package.map(|package| package.to_string()),
             Some(cpu.checks.to_string()),
             Some(units::time(cpu.checked_seconds)),
-            Some(cpu.faults.to_string()),
             cpu.speed_against_start.map(percent),
             cpu.speed_against_others.map(percent),
             cpu.megahertz.map(|megahertz| format!("{megahertz:.0}")),
             cpu.celsius.map(|celsius| format!("{celsius:.0}")),
         ];
-        let notes =
-            [cpu.location.kind.as_deref(), cpu.throttled.then_some("THROTTLED"), (!cpu.pinned).then_some("not pinned")];
+        let faults = (cpu.faults > 0).then(|| units::plural(cpu.faults, "fault").to_uppercase());
+        let notes = [
+            faults.as_deref(),
+            cpu.location.kind.as_deref(),
+            cpu.throttled.then_some("THROTTLED"),
+            (!cpu.pinned).then_some("not pinned"),
+        ];
         let notes = notes.into_iter().flatten().collect::<Vec<_>>().join(", ");
         cells.into_iter().map(|cell| cell.unwrap_or_else(|| "n/a".to_owned())).chain([notes]).collect()
     };

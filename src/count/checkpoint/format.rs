@@ -10,8 +10,6 @@
 
 use std::fmt::{self, Write};
 
-use clap::ValueEnum;
-
 use super::ledger::Ledger;
 use super::shard::Shard;
 use crate::Engine;
@@ -43,6 +41,8 @@ pub(super) struct Contents {
     records: String,
 }
 
+const OTHER_PLAN: &str = "names a plan that this release does not have; use the queens that made it";
+
 /// Whether these bytes are meant to be a checkpoint, of any version and in any state.
 pub(super) fn is_checkpoint(bytes: &[u8]) -> bool {
     bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).starts_with(MAGIC.as_bytes())
@@ -56,8 +56,8 @@ impl Header {
         format!("count n={} rows={rows} engine={engine} plan={PLAN_VERSION} units={units} shard={shard}", problem.n())
     }
 
-    /// The header and its plan version.
-    fn parse(line: &str) -> Option<(Self, u32)> {
+    /// `None` unless this release has the plan that the line names.
+    fn parse(line: &str) -> Option<Self> {
         let mut words = line.strip_prefix("count ")?.split(' ');
         let mut value = |name: &str| words.next()?.strip_prefix(name)?.strip_prefix('=');
         let n = value("n")?.parse().ok().filter(|&n| n <= MAX_N)?;
@@ -66,10 +66,13 @@ impl Header {
             masks => masks.split(',').map(|mask| u32::from_str_radix(mask, 16).ok()).collect::<Option<_>>()?,
         };
         let problem = (masks.len() == n).then(|| Problem::from_rows(&masks))?;
-        let (engine, version) = (Engine::from_str(value("engine")?, false).ok()?, value("plan")?.parse().ok()?);
+        let name = value("engine")?;
+        let engine =
+            [Engine::Backtrack, Engine::Join, Engine::Reference].into_iter().find(|it| it.to_string() == name)?;
+        value("plan").filter(|version| version.parse() == Ok(PLAN_VERSION))?;
         let header =
             Self { problem, engine, units: value("units")?.parse().ok()?, shard: value("shard")?.parse().ok()? };
-        (n <= engine.max_n() && engine.resolve(&problem) == Ok(engine)).then_some((header, version))
+        (n <= engine.max_n() && engine.resolve(&problem) == Ok(engine)).then_some(header)
     }
 
     /// The whole text of a checkpoint.
@@ -123,16 +126,12 @@ impl Contents {
             return Err(format!("has format version {version}, from a newer release; upgrade queens to use it"));
         }
         let line = parts.next().filter(|_| version == FORMAT_VERSION).and_then(|line| verified("", line));
-        let (header, plan_version) = line.and_then(Header::parse).ok_or(DAMAGED)?;
-        if plan_version != PLAN_VERSION {
-            return Err(format!("has plan version {plan_version}, from another release; use the queens that made it"));
-        }
+        let header = Header::parse(line.ok_or(DAMAGED)?).ok_or(OTHER_PLAN)?;
         Ok(Self { header, records: parts.next().unwrap_or_default().to_owned() })
     }
 
     /// The sound records, and the line numbers of the damaged ones.
     pub(super) fn ledger(&self, plan: &dyn Plan) -> Result<(Ledger, Vec<usize>), String> {
-        const OTHER_PLAN: &str = "does not fit this release's plan for its count; use the queens that made it";
         if self.header.units != plan.units() {
             return Err(OTHER_PLAN.to_owned());
         }

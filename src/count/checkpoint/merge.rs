@@ -50,6 +50,8 @@ impl Merger {
                         }),
                     };
                     merger.add(file, &contents, warn)?;
+                } else if file.extension().is_some_and(|extension| extension == "ckpt") {
+                    warn(format!("{} is damaged or no checkpoint, and is passed over", file.display()));
                 }
             }
         }
@@ -78,12 +80,11 @@ impl Merger {
                 if units_left(&file) < units_left(kept) {
                     std::mem::swap(kept, &mut file);
                 }
-                warn(format!(
-                    "{} is ignored: {} holds shard {} too",
-                    file.path.display(),
-                    kept.path.display(),
-                    header.shard
-                ));
+                let why = match kept.path == file.path {
+                    true => "it has already been read".to_owned(),
+                    false => format!("{} holds shard {} too", kept.path.display(), header.shard),
+                };
+                warn(format!("{} is ignored: {why}", file.path.display()));
             }
         }
         Ok(())

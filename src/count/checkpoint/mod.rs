@@ -32,6 +32,8 @@ pub(crate) enum CheckpointError {
     Read(PathBuf, io::Error),
     #[error("cannot save {}: {}. Whatever it held before is intact", .0.display(), .1)]
     Write(PathBuf, io::Error),
+    #[error("cannot open {}: {}. Its folder must exist, and be writable", .0.display(), .1)]
+    Open(PathBuf, io::Error),
     #[error("{} is in use by another count; wait for that one, or name another file", .0.display())]
     InUse(PathBuf),
     /// The file is not what was asked for, and has been left alone. The text goes on from the file's name.

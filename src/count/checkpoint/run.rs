@@ -99,6 +99,8 @@ impl Checkpoint {
             return Ok(self.ledger.twelfths());
         }
         let (todo, earlier_work) = (self.ledger.todo(), self.work_done());
+        // A count that is refused must leave the file free for another engine.
+        task.driver.threads_for(&*self.plan, &todo)?;
         let Self { store, header, plan, ledger } = self;
         let ledger = Mutex::new(ledger);
         let lock = || ledger.lock().unwrap_or_else(PoisonError::into_inner);

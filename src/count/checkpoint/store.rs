@@ -53,7 +53,7 @@ impl Store {
             // NFS locks only files that are open for writing. A finished file may well be read-only.
             let file = File::options().read(true).write(true).create(true).truncate(false).open(name);
             let file =
-                file.or_else(|error| File::open(name).map_err(|_| CheckpointError::Write(name.to_owned(), error)))?;
+                file.or_else(|error| File::open(name).map_err(|_| CheckpointError::Open(name.to_owned(), error)))?;
             match file.try_lock() {
                 Ok(()) => {}
                 Err(TryLockError::WouldBlock) => return Err(CheckpointError::InUse(name.to_owned())),
@@ -81,11 +81,16 @@ impl Store {
     }
 
     fn replace_from(&mut self, draft: &Path, text: &str) -> io::Result<()> {
+        // A rename asks only the folder's leave, and would replace a file that is read-only.
+        let permissions = self.locked.metadata()?.permissions();
+        if permissions.readonly() {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+        }
         let _ = fs::remove_file(draft);
         let mut file = File::create_new(draft)?;
         // Where the file system has no locks, `open` has already warned. Some have no permissions either.
         let _ = file.try_lock();
-        let _ = file.set_permissions(self.locked.metadata()?.permissions());
+        let _ = file.set_permissions(permissions);
         file.write_all(text.as_bytes())?;
         file.sync_all()?;
         fs::rename(draft, &self.path)?;

@@ -74,7 +74,21 @@ fn the_units_and_shards_of_every_size_are_those_of_plan_version_1() {
         };
         crc32fast::hash((2..=engine.max_n()).map(describe).collect::<String>().as_bytes())
     };
-    assert_eq!(ENGINES.map(fingerprint), [0, 0]);
+    assert_eq!(ENGINES.map(fingerprint), [4_136_668_329, 2_873_422_935]);
+}
+
+#[test]
+fn a_sound_header_with_an_unknown_plan_is_not_called_damaged() {
+    for plan in
+        ["n=9 rows=empty engine=join plan=2", "n=28 rows=empty engine=join plan=1", "n=9 rows=empty engine=new plan=1"]
+    {
+        let line = format!("count {plan} units=1 shard=1/1");
+        let text = format!("queens checkpoint 1\n{line} {:08x}\n", crc32fast::hash(line.as_bytes()));
+        assert!(
+            Contents::parse(text.as_bytes()).is_err_and(|why| why.contains("this release does not have")),
+            "{plan}"
+        );
+    }
 }
 
 #[test]

@@ -99,7 +99,7 @@ impl Plan for JoinPlan {
     #[cfg(feature = "cli")]
     fn runs_per_shard(&self) -> u64 {
         // Each run makes its own index, which counts for less on a larger board.
-        match self.layers[0].n {
+        match self.layers.first().map_or(0, |layer| layer.n) {
             ..=21 => 10,
             22 => 16,
             _ => 32,
