@@ -115,9 +115,9 @@ fn another_machine_or_workload_is_pointed_out() {
 }
 
 #[test]
-fn an_outlier_is_pointed_out() {
+fn an_outlier_and_a_skipped_row_are_pointed_out() {
     let mut record = sample();
-    assert!(warnings::after(&record).is_empty());
+    assert!(matches!(&warnings::after(&record)[..], [only] if only.contains("--max-time")));
     record.rows[1].times.push(4.0);
     assert!(warnings::after(&record)[0].contains("n = 16, join, avx2, 2 threads"));
 }
