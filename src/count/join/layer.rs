@@ -32,8 +32,11 @@ pub(super) enum Method {
     Sparse,
 }
 
-/// With this many queens more than the other, a colour has so few matches that it is quicker to visit each.
-const SPARSE_FROM: usize = 4;
+/// With this many queens more than the other, a colour has so few matches that it is quicker to visit each. Matches
+/// grow rarer with the board.
+fn sparse_from(n: usize) -> usize {
+    if n < 23 { 4 } else { 3 }
+}
 
 pub(super) struct Layer {
     pub(super) n: usize,
@@ -113,7 +116,7 @@ impl Layer {
         });
         let palindromes = sets[EVEN].iter().map(|&(_, set)| lines[EVEN].mirrored(set) == set).collect();
         let (heavy_colour, imbalance) = (if black_is_heavy { BLACK } else { WHITE }, (2 * black).abs_diff(n));
-        let is_sparse = imbalance >= SPARSE_FROM;
+        let is_sparse = imbalance >= sparse_from(n);
         let mut layer = Self {
             n,
             sets,

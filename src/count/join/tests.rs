@@ -106,7 +106,9 @@ fn check_sampled_pair(n: usize, number: usize, backends: &[Backend]) -> u128 {
     let leaders: Vec<_> = layers[number].leaders().collect();
     let mut tiles = Tiles::empty(1);
     tiles.add_band(number, &layers[number], &[leaders[random.usize(leaders.len() / 2..leaders.len())]]);
-    let (plan, unit) = (JoinPlan::of_tiles(tiles, layers), 2 * random.u64(..8));
+    let plan = JoinPlan::of_tiles(tiles, layers);
+    // The even units have the roomiest odd sets, where a lopsided layer is not empty.
+    let unit = 2 * random.u64(..plan.units().div_ceil(2).min(8));
     let expected =
         plain_worth(&plan.layers[number], plan.tiles.bands[0].leaders[0], plan.tiles.odd_sets(unit).next().unwrap());
     for &backend in backends {
@@ -124,7 +126,7 @@ fn every_level_equals_a_plain_search_on_sampled_pairs_of_large_boards() {
 
 #[test]
 fn sampled_pairs_of_23_and_24_equal_a_plain_search() {
-    for (n, layer) in [(23, 0), (23, 2), (24, 0), (24, 1)] {
+    for (n, layer) in [(23, 0), (23, 1), (23, 2), (24, 0), (24, 1)] {
         assert!(check_sampled_pair(n, layer, &Backend::all()[..1]) > 0);
     }
 }
@@ -134,7 +136,9 @@ fn sampled_pairs_of_23_and_24_equal_a_plain_search() {
 fn sampled_pairs_of_every_layer_up_to_the_limit_equal_a_plain_search() {
     for n in 23..=MAX_N {
         let worths = (0..Layer::all(n).len()).map(|layer| check_sampled_pair(n, layer, &Backend::all()[..1]));
-        assert!(worths.sum::<u128>() > 0);
+        let worths: Vec<_> = worths.collect();
+        println!("n = {n}: {worths:?}");
+        assert!(worths[..3].iter().all(|&worth| worth > 0));
     }
 }
 
