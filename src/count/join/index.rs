@@ -79,7 +79,7 @@ impl Indexer<'_> {
         let (keys, key_limit): (Vec<u16>, _) = match self.method {
             Method::Dense => (placements.iter().map(|placement| placement.class).collect(), self.classes.len()),
             Method::Sparse => (
-                placements.iter().map(|placement| bits::most_central(self.n, placement.diagonals).into()).collect(),
+                placements.iter().map(|placement| u16::from(bits::most_central(self.n, placement.diagonals))).collect(),
                 256,
             ),
         };

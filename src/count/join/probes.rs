@@ -172,7 +172,7 @@ impl Kernel for LayOut<'_> {
                 (placements.iter().map(|it| it.class / SEGMENT as u16).collect(), classes.div_ceil(SEGMENT))
             }
             Method::Sparse => {
-                (placements.iter().map(|it| bits::most_central(columns.n, it.diagonals).into()).collect(), 256)
+                (placements.iter().map(|it| u16::from(bits::most_central(columns.n, it.diagonals))).collect(), 256)
             }
         };
         let (sorted, starts) = bits::sort_by_key(placements, &keys, key_limit);
