@@ -1,13 +1,18 @@
 //! Times the rows. Those of one size take turns, so that heat and noise fall on all of them evenly.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::BenchError;
+use super::baseline::{Verdict, compare};
 use super::forecast::growth;
 use super::process;
 use super::record::{Record, Row, Subject};
 use super::schedule::{Entry, Request};
 use crate::{Cancel, Engine, Error};
+
+/// How long a slowdown must last to be believed, and the pause between the runs that test it.
+const CONFIRMING: Duration = Duration::from_secs(10);
+const BETWEEN_CONFIRMATIONS: Duration = Duration::from_millis(500);
 
 pub(crate) struct Measurement<'a> {
     pub(crate) request: &'a Request,
@@ -54,6 +59,21 @@ impl Measurement<'_> {
             outcome?;
         }
         record.complete = true;
+        Ok(())
+    }
+
+    /// Times again, spread over some seconds, the rows that look slower than the baseline. A burst of noise can cover all
+    /// of a row's runs, and a later run then shows it for what it was.
+    pub(crate) fn confirm(&self, entries: &[Entry], record: &mut Record, baseline: &Record) -> Result<(), BenchError> {
+        let is_suspect = |row: &Row| compare(row, baseline).is_some_and(|it| it.verdict == Verdict::Slower);
+        let started = Instant::now();
+        while record.rows.iter().any(is_suspect) && started.elapsed() < CONFIRMING {
+            std::thread::sleep(BETWEEN_CONFIRMATIONS);
+            for row in record.rows.iter_mut().filter(|row| is_suspect(row)) {
+                let entry = entries.iter().find(|entry| entry.subject == row.subject).expect("each row has its entry");
+                row.times.extend(self.time(entry, record.whole_processes)?.map(|(_, time)| time.as_secs_f64()));
+            }
+        }
         Ok(())
     }
 

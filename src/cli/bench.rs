@@ -118,7 +118,10 @@ impl Args {
 
         let (display, started) = (ProgressDisplay::new(console, "Timing".to_owned()), Instant::now());
         let on_run = |fraction| display.update(Progress::at(fraction, started.elapsed()));
-        let measured = Measurement { request: &request, cancel: &cancel, on_run: &on_run }.run(&entries, &mut record);
+        let measurement = Measurement { request: &request, cancel: &cancel, on_run: &on_run };
+        let measured = measurement
+            .run(&entries, &mut record)
+            .and_then(|()| baseline.map_or(Ok(()), |baseline| measurement.confirm(&entries, &mut record, baseline)));
         drop(display);
 
         // However the run ended, keep what it measured. The files come first, in case nobody is reading stdout.

@@ -1,8 +1,8 @@
 //! Sorts placements into leaves whose members all hold the same few diagonals.
 //!
-//! A probe that holds one of those diagonals can skip the leaf, and most probes do. The catch, for the dense
-//! method, is that a lane's four placements must be of one class. So this is a search for frequent itemsets: depth first through sets of diagonals,
-//! for as long as they leave enough lanes to fill a leaf. Each pass settles for less than the one before.
+//! A probe that holds one of those diagonals can skip the leaf, and most probes do. The catch, for the dense method,
+//! is that a lane's four placements must be of one class. So this is a search for frequent itemsets: depth first through
+//! sets of diagonals, for as long as they leave enough lanes to fill a leaf. Each pass settles for less than the last.
 //!
 //! Any grouping gives the same counts.
 
