@@ -17,8 +17,8 @@ Examples:
   queens estimate 22-24 --format json
   queens estimate 19 --engine backtrack --threads 1";
 
-/// From this size on, a unit of the join takes seconds or more.
-const LONG_UNITS_FROM: usize = 25;
+/// From this size on, a unit of the join takes about a second or more.
+const LONG_UNITS_FROM: usize = 26;
 
 /// Estimate the time and memory that a count would take here, from a sample of its units
 #[derive(clap::Args)]
@@ -61,7 +61,7 @@ impl Args {
         for counter in self.counting.counters()? {
             let task = counter.task()?;
             if task.engine == Engine::Join && task.problem.n() >= LONG_UNITS_FROM {
-                console.note(format_args!("n = {}: units are large, so sampling can take minutes", task.problem.n()));
+                console.note(format_args!("n = {}: units are large, so sampling may overrun its time", task.problem.n()));
             }
             let estimate = estimate(&task, self.sample_time)?;
             let row = Row {
