@@ -61,7 +61,7 @@ impl Args {
         for counter in self.counting.counters()? {
             let task = counter.task()?;
             if task.engine == Engine::Join && task.problem.n() >= LONG_UNITS_FROM {
-                console.note(format_args!("n = {}: units are large, so sampling may overrun its time", task.problem.n()));
+                console.note(format_args!("n = {}: units are large, so sampling may overrun", task.problem.n()));
             }
             let estimate = estimate(&task, self.sample_time)?;
             let row = Row {
