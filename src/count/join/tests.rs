@@ -132,7 +132,7 @@ fn sampled_pairs_of_23_and_24_equal_a_plain_search() {
 }
 
 #[test]
-#[ignore = "takes about an hour: cargo test --release -- --ignored"]
+#[ignore = "takes half an hour: cargo test --release -- --ignored"]
 fn sampled_pairs_of_every_layer_up_to_the_limit_equal_a_plain_search() {
     for n in 23..=MAX_N {
         let worths = (0..Layer::all(n).len()).map(|layer| check_sampled_pair(n, layer, &Backend::all()[..1]));
