@@ -85,6 +85,7 @@ CONFIG
   printf 'c\nq\n' >commands
   TERM=xterm bochs -q -f bochsrc -rc commands </dev/null >bochs.log 2>&1 &
   emulator=$!
+  disown
   # Bochs spins on after its only program has ended.
   local deadline=$((SECONDS + 1800))
   until grep -qsE 'test result: (ok|FAILED)|Kernel panic' serial.txt || ((SECONDS > deadline)); do
