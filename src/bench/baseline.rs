@@ -42,13 +42,17 @@ pub(super) fn compare(row: &Row, baseline: &Record) -> Option<Comparison> {
     Some(Comparison { seconds: before.median, change: now.median / before.median - 1.0, verdict })
 }
 
-/// Describes each row that is slower than in the baseline, beyond the noise.
+/// The change in a row's median, if the row is slower than in the baseline, beyond the noise.
+pub(super) fn slowdown(row: &Row, baseline: &Record) -> Option<f64> {
+    compare(row, baseline).filter(|comparison| comparison.verdict == Verdict::Slower).map(|slower| slower.change)
+}
+
+/// Describes each row that has a [`slowdown`].
 pub(crate) fn slowdowns(record: &Record, baseline: &Record) -> Vec<String> {
-    let slowdown = |row: &Row| {
-        let comparison = compare(row, baseline).filter(|comparison| comparison.verdict == Verdict::Slower)?;
-        Some(format!("{} (+{:.0} %)", row.subject.description(), 100.0 * comparison.change))
+    let describe = |row: &Row| {
+        slowdown(row, baseline).map(|change| format!("{} (+{:.0} %)", row.subject.description(), 100.0 * change))
     };
-    record.rows.iter().filter_map(slowdown).collect()
+    record.rows.iter().filter_map(describe).collect()
 }
 
 /// Describes each way in which the two runs were not made alike.

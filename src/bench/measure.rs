@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::BenchError;
-use super::baseline::{Verdict, compare};
+use super::baseline::slowdown;
 use super::forecast::growth;
 use super::process;
 use super::record::{Record, Row, Subject};
@@ -65,7 +65,7 @@ impl Measurement<'_> {
     /// Times again, spread over some seconds, the rows that look slower than the baseline. A burst of noise can cover all
     /// of a row's runs, and a later run then shows it for what it was.
     pub(crate) fn confirm(&self, entries: &[Entry], record: &mut Record, baseline: &Record) -> Result<(), BenchError> {
-        let is_suspect = |row: &Row| compare(row, baseline).is_some_and(|it| it.verdict == Verdict::Slower);
+        let is_suspect = |row: &Row| slowdown(row, baseline).is_some();
         let started = Instant::now();
         while record.rows.iter().any(is_suspect) && started.elapsed() < CONFIRMING {
             std::thread::sleep(BETWEEN_CONFIRMATIONS);

@@ -98,6 +98,7 @@ impl Tiles {
         let number = self.band_of(unit);
         let Band { units, reach, .. } = &self.bands[number];
         let (first, sets) = ((unit - units.start) as usize * self.odd_sets_per_tile, reach[ODD]);
+        // 21/34 is near the golden ratio, so any few bands in a row start far apart.
         let start = number * 21 % 34 * sets / 34;
         (first..sets.min(first + self.odd_sets_per_tile)).map(move |turn| match (start + turn) % sets {
             turn if turn % 2 == 0 => turn / 2,
