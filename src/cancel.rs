@@ -22,10 +22,11 @@ impl Cancel {
     pub fn is_cancelled(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }
+}
 
-    /// Shares a flag that a signal handler sets.
-    #[cfg(feature = "cli")]
-    pub(crate) fn sharing(flag: Arc<AtomicBool>) -> Self {
+/// A switch that is thrown by setting the flag, as a signal handler can.
+impl From<Arc<AtomicBool>> for Cancel {
+    fn from(flag: Arc<AtomicBool>) -> Self {
         Self(flag)
     }
 }

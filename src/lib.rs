@@ -9,6 +9,7 @@
 //! |---|---|
 //! | count solutions | [`count()`] |
 //! | choose threads or an engine, follow progress, cancel, count completions | [`Counter`] |
+//! | stop and resume a count, or share it among machines | [`checkpoint`] |
 //! | build, read, check and print positions | [`Board`] and the rest of [`board`] |
 //! | find one solution or completion, or go through them all | [`solve`] |
 //! | make SVG, PNG and GIF pictures | [`draw`] |
@@ -16,35 +17,26 @@
 //! The library never prints or exits, and never sets up rayon's global pool.
 //!
 //! The default features build the `queens` program too. With `default-features = false` there is only the library, and
-//! the feature `raster` adds PNG and GIF to it. The `clap` traits that the program adds to some enums are no part of the API.
+//! the feature `raster` adds PNG and GIF to it.
 
 // Kernels index their small fixed arrays. An iterator that is not inlined would take its loop out of vector code.
 #![allow(clippy::needless_range_loop)]
 
-#[cfg(feature = "cli")]
-mod bench;
 pub mod board;
 mod cancel;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
 mod count;
 pub mod draw;
 mod machine;
-#[cfg(feature = "cli")]
-mod ranges;
+mod names;
 mod simd;
 pub mod solve;
-#[cfg(feature = "cli")]
-mod stress;
-#[cfg(feature = "cli")]
-mod table;
-#[cfg(feature = "cli")]
-mod units;
 
 pub use board::{Board, Square};
 pub use cancel::Cancel;
-pub use count::{Count, Counter, Engine, Error, Progress, Unique};
+pub use count::published::solutions as published_solutions;
+pub use count::{Count, Counter, Engine, Error, Estimate, Exercise, Progress, Settings, Unique, checkpoint};
+pub use machine::{cpu_quota, usable_cpus};
+pub use names::UnknownName;
 pub use simd::Simd;
 
 /// The number of solutions of the `n` × `n` board, counted by the fastest engine on every usable CPU.

@@ -34,7 +34,7 @@ impl Square {
     }
 
     /// The square's number on a board of this size, from 0 to size² − 1, row by row.
-    pub(crate) fn index(self, size: usize) -> u64 {
+    pub fn index(self, size: usize) -> u64 {
         self.row as u64 * size as u64 + self.column as u64
     }
 }

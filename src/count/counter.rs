@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::driver::{Driver, Threads};
-use super::plan::solutions;
+use super::estimate::{Estimate, estimate};
+use super::plan::{Plan, solutions};
 use super::problem::Problem;
 use super::progress::{OnProgress, Progress};
 use super::published;
@@ -25,12 +26,32 @@ pub struct Count {
     pub unique: Option<Unique>,
     /// The engine that ran; never [`Engine::Auto`].
     pub engine: Engine,
+    /// The version of the engine's plan.
+    pub plan: u32,
     /// The vector level that ran; never [`Simd::Auto`].
     pub simd: Simd,
     /// The threads that the count was allowed.
     pub threads: usize,
     /// The time that it took, by the wall clock.
     pub elapsed: Duration,
+}
+
+/// What a [`Counter`] would count with, once every choice that was left open is made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The size of the board.
+    pub n: usize,
+    /// Whether the board has no queens and no blocked squares.
+    pub is_empty_board: bool,
+    /// Never [`Engine::Auto`].
+    pub engine: Engine,
+    /// The version of the engine's plan.
+    pub plan: u32,
+    /// Never [`Simd::Auto`].
+    pub simd: Simd,
+    /// The threads that the count is allowed.
+    pub threads: usize,
 }
 
 /// Sets up a count: its threads, engine, vector level, progress reports and cancellation.
@@ -50,6 +71,7 @@ pub struct Counter<'a> {
     /// `None` for an empty board.
     start: Option<Result<Problem, Error>>,
     engine: Engine,
+    plan: Option<u32>,
     simd: Simd,
     threads: Option<usize>,
     unique: bool,
@@ -64,7 +86,7 @@ impl<'a> Counter<'a> {
     /// Counts the solutions of the empty `n` × `n` board.
     pub fn new(n: usize) -> Self {
         let (engine, simd, cancel) = Default::default();
-        Self { n, start: None, engine, simd, threads: None, unique: false, cancel, on_progress: None }
+        Self { n, start: None, engine, plan: None, simd, threads: None, unique: false, cancel, on_progress: None }
     }
 
     /// Counts the completions of a board: the solutions that keep its queens and avoid its blocked squares.
@@ -72,7 +94,6 @@ impl<'a> Counter<'a> {
         Self { start: Some(Problem::from_board(board)), ..Self::new(board.size()) }
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn from_problem(problem: Problem) -> Self {
         Self { start: Some(Ok(problem)), ..Self::new(problem.n()) }
     }
@@ -80,6 +101,13 @@ impl<'a> Counter<'a> {
     /// Chooses the engine. The default is the fastest that can do the job.
     pub fn engine(self, engine: Engine) -> Self {
         Self { engine, ..self }
+    }
+
+    /// Chooses the version of the engine's plan, which is how it cuts the count into units.
+    ///
+    /// The default is the version in the checkpoint, or else the newest. All shards of a count need the same one.
+    pub fn plan(self, version: u32) -> Self {
+        Self { plan: Some(version), ..self }
     }
 
     /// Chooses the vector level. The default is the best that the CPU has.
@@ -117,8 +145,29 @@ impl<'a> Counter<'a> {
     /// a self-check.
     pub fn run(&self) -> Result<Count, Error> {
         let task = self.task()?;
-        let plan = task.engine.plan(&task.problem)?;
-        task.conclude(task.driver.sum(&*plan)?)
+        task.conclude(task.driver.sum(&*task.make_plan()?)?)
+    }
+
+    /// Checks the settings, and says what a count would run with.
+    ///
+    /// # Errors
+    /// A setting cannot be met.
+    pub fn settings(&self) -> Result<Settings, Error> {
+        Ok(self.task()?.settings())
+    }
+
+    /// Estimates the count's time and memory, by timing some of its units for about `sample_time`.
+    ///
+    /// # Errors
+    /// A setting cannot be met, or the sampling was cancelled.
+    pub fn estimate(&self, sample_time: Duration) -> Result<Estimate, Error> {
+        estimate(&self.task()?, sample_time)
+    }
+
+    /// As [`Counter::task`], but a choice that was left open falls on the engine and the plan that a file was made with.
+    pub(crate) fn task_like(&self, engine: Engine, plan: u32) -> Result<Task<'a>, Error> {
+        let counter = self.clone().engine(if self.engine == Engine::Auto { engine } else { self.engine });
+        if counter.engine == engine { counter.plan(self.plan.unwrap_or(plan)) } else { counter }.task()
     }
 
     /// Checks the settings, and settles those that were left to choose.
@@ -139,8 +188,10 @@ impl<'a> Counter<'a> {
         };
         let backend = Backend::new(self.simd).ok_or(Error::SimdUnavailable(self.simd))?;
         let engine = self.engine.resolve(&problem)?;
+        let plan = self.plan.unwrap_or(engine.newest_plan());
+        engine.check_plan(plan)?;
         let driver = Driver { backend, threads, cancel: self.cancel.clone(), on_progress: self.on_progress.clone() };
-        Ok(Task { problem, engine, driver, unique: self.unique, started: Instant::now() })
+        Ok(Task { problem, engine, plan, driver, unique: self.unique, started: Instant::now() })
     }
 }
 
@@ -158,12 +209,29 @@ pub(crate) struct Task<'a> {
     pub(crate) problem: Problem,
     /// Never [`Engine::Auto`].
     pub(crate) engine: Engine,
+    /// The version of the engine's plan.
+    pub(crate) plan: u32,
     pub(crate) driver: Driver<'a>,
     unique: bool,
     started: Instant,
 }
 
 impl Task<'_> {
+    pub(crate) fn make_plan(&self) -> Result<Box<dyn Plan>, Error> {
+        self.engine.plan(self.plan, &self.problem)
+    }
+
+    pub(crate) fn settings(&self) -> Settings {
+        Settings {
+            n: self.problem.n(),
+            is_empty_board: self.problem.is_empty_board(),
+            engine: self.engine,
+            plan: self.plan,
+            simd: self.driver.backend.level(),
+            threads: self.driver.threads.count(),
+        }
+    }
+
     /// Turns the twelfths of the whole plan into a checked count.
     pub(crate) fn conclude(&self, twelfths: u128) -> Result<Count, Error> {
         let (n, solutions) = (self.problem.n(), solutions(twelfths)?);
@@ -175,6 +243,7 @@ impl Task<'_> {
             solutions,
             unique: self.unique.then(|| self.classify(solutions)).transpose()?,
             engine: self.engine,
+            plan: self.plan,
             simd: if self.engine == Engine::Reference { Simd::Portable } else { self.driver.backend.level() },
             threads: self.driver.threads.count(),
             elapsed: self.started.elapsed(),

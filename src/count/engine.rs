@@ -1,9 +1,10 @@
 //! The engines, and the choice between them.
 
 use std::fmt;
+use std::str::FromStr;
 
-use super::backtrack::BacktrackPlan;
-use super::join::{self, JoinPlan};
+use super::backtrack::{self, BacktrackPlan};
+use super::join;
 use super::plan::Plan;
 use super::problem::{MAX_N, Problem};
 use super::reference::ReferencePlan;
@@ -11,7 +12,6 @@ use crate::Error;
 
 /// A method of counting. Every engine gives the same counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Engine {
     /// The fastest engine that can do the job
@@ -44,13 +44,38 @@ impl Engine {
         }
     }
 
-    /// The plan of the engine that [`Engine::resolve`] gives.
-    pub(crate) fn plan(self, problem: &Problem) -> Result<Box<dyn Plan>, Error> {
-        Ok(match self.resolve(problem)? {
+    /// The newest version of this engine's plan. Versions run from 1, and every earlier one is kept.
+    ///
+    /// A version fixes the engine's numbering of units, their worths, and their dealing into shards.
+    pub(crate) fn newest_plan(self) -> u32 {
+        match self {
+            Self::Auto | Self::Backtrack => backtrack::NEWEST_PLAN,
+            Self::Join => join::NEWEST_PLAN,
+            Self::Reference => 1,
+        }
+    }
+
+    /// One version of the plan of an engine that [`Engine::resolve`] gave.
+    pub(crate) fn plan(self, version: u32, problem: &Problem) -> Result<Box<dyn Plan>, Error> {
+        self.check_plan(version)?;
+        Ok(match self {
             Self::Reference => Box::new(ReferencePlan(*problem)),
-            Self::Join => Box::new(JoinPlan::new(problem.n())),
-            _ => Box::new(BacktrackPlan::new(problem)),
+            Self::Join => join::plan(problem.n(), version),
+            Self::Auto | Self::Backtrack => Box::new(BacktrackPlan::new(problem)),
         })
+    }
+
+    pub(crate) fn check_plan(self, version: u32) -> Result<(), Error> {
+        let newest = self.newest_plan();
+        if (1..=newest).contains(&version) { Ok(()) } else { Err(Error::NoSuchPlan { engine: self, version, newest }) }
+    }
+}
+
+impl FromStr for Engine {
+    type Err = crate::UnknownName;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        crate::names::parse(text, "an engine", &[Self::Auto, Self::Backtrack, Self::Join, Self::Reference])
     }
 }
 

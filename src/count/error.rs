@@ -20,6 +20,17 @@ pub enum Error {
     /// The request is only possible on an empty board.
     #[error("{0} needs an empty board; count completions with the backtrack engine")]
     NeedsEmptyBoard(&'static str),
+    /// The engine has no plan of this version.
+    #[error("the {engine} engine has no plan {version}: its newest is plan {newest}")]
+    #[non_exhaustive]
+    NoSuchPlan {
+        /// The engine that would count.
+        engine: Engine,
+        /// The version that was asked for.
+        version: u32,
+        /// The engine's newest version.
+        newest: u32,
+    },
     /// The number of threads is zero, or above [`Counter::MAX_THREADS`].
     #[error("cannot count on {0} threads: choose from 1 to {max}", max = Counter::MAX_THREADS)]
     ThreadCount(usize),
@@ -44,7 +55,7 @@ pub enum Error {
     #[error("the count was cancelled")]
     Cancelled,
     /// A self-check failed, so the count is wrong.
-    #[error("wrong count: {0}. This is a hardware fault or a bug; `queens stress` tests the CPU")]
+    #[error("wrong count: {0}. This is a hardware fault or a bug")]
     WrongCount(String),
 }
 

@@ -22,17 +22,22 @@ const UNSEEN_ERROR: f64 = 0.1;
 /// The fractional parts of its multiples spread evenly, however many are taken.
 const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
 
-pub(crate) struct Estimate {
-    /// By the wall clock, on the task's threads.
-    pub(crate) seconds: f64,
+/// What a count would take on this machine. [`Counter::estimate`](crate::Counter::estimate) makes it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// By the wall clock, on the count's threads.
+    pub seconds: f64,
     /// Two standard errors and a margin, as a share of the estimate.
-    pub(crate) error: f64,
+    pub error: f64,
     /// The time of all threads together.
-    pub(crate) core_seconds: f64,
+    pub core_seconds: f64,
     /// An upper estimate, in bytes.
-    pub(crate) memory: u64,
-    pub(crate) units: u64,
-    pub(crate) samples: u64,
+    pub memory: u64,
+    /// The units that the count is cut into.
+    pub units: u64,
+    /// The units that were timed.
+    pub samples: u64,
 }
 
 /// Estimates of the whole count's core-seconds, one from each unit.
@@ -64,7 +69,7 @@ impl Samples {
 
 /// Samples for about `budget`: less for a count that is shorter than that, and more where a single unit is longer.
 pub(crate) fn estimate(task: &Task<'_>, budget: Duration) -> Result<Estimate, Error> {
-    let plan = task.engine.plan(&task.problem)?;
+    let plan = task.make_plan()?;
     let wanted = task.driver.threads.count().min(plan.units().max(1).try_into().unwrap_or(usize::MAX));
     let threads = wanted.min(machine::usable_cpus());
     check_memory(&*plan, threads, machine::free_memory)?;

@@ -18,7 +18,6 @@ thread_local! {
 }
 
 /// Runs `work` under a trial, and returns that as it ended.
-#[cfg(feature = "cli")]
 pub(crate) fn with_trial(trial: Trial, work: impl FnOnce()) -> Trial {
     TRIAL.set(Some(trial));
     work();

@@ -4,14 +4,15 @@
 //! for all of them: threads, progress and cancellation. [`Counter`] puts the two together.
 
 pub(crate) mod backtrack;
-#[cfg(feature = "cli")]
-pub(crate) mod checkpoint;
+pub mod checkpoint;
 pub(crate) mod counter;
 pub(crate) mod driver;
 mod engine;
 mod error;
-#[cfg(feature = "cli")]
-pub(crate) mod estimate;
+mod estimate;
+mod exercise;
+#[cfg(test)]
+mod flips;
 #[cfg(test)]
 pub(crate) mod injection;
 pub(crate) mod join;
@@ -23,8 +24,10 @@ pub(crate) mod reference;
 mod unique;
 pub(crate) mod watch;
 
-pub use counter::{Count, Counter};
+pub use counter::{Count, Counter, Settings};
 pub use engine::Engine;
 pub use error::Error;
+pub use estimate::Estimate;
+pub use exercise::Exercise;
 pub use progress::Progress;
 pub use unique::Unique;

@@ -28,7 +28,6 @@ pub(crate) trait Plan: Send + Sync {
     }
 
     /// How many separate runs of units a shard gets. More make shards even; fewer repeat less set-up.
-    #[cfg(feature = "cli")]
     fn runs_per_shard(&self) -> u64 {
         64
     }
@@ -60,7 +59,6 @@ pub(crate) trait Plan: Send + Sync {
 /// Evaluates units, and keeps what its next unit could reuse.
 pub(crate) trait Worker: Send {
     /// Does ahead of time the set-up that the unit's family shares, so that it can be timed apart.
-    #[cfg(feature = "cli")]
     fn prepare(&mut self, _unit: u64, _watch: &Watch<'_>) -> Result<(), Error> {
         Ok(())
     }

@@ -25,7 +25,7 @@ pub struct Progress {
 
 impl Progress {
     /// The progress of work that took `elapsed` to get from nothing to `fraction`.
-    pub(crate) fn at(fraction: f64, elapsed: Duration) -> Self {
+    pub fn at(fraction: f64, elapsed: Duration) -> Self {
         let remaining = Duration::try_from_secs_f64(elapsed.as_secs_f64() * (1.0 - fraction) / fraction).ok();
         Self { fraction, elapsed, remaining }
     }

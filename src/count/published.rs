@@ -68,8 +68,10 @@ const UNIQUE: [u64; 28] = [
     29_363_495_934_315_694,
 ];
 
-/// The published number of solutions of the empty board, where there is one.
-pub(crate) fn solutions(n: usize) -> Option<u128> {
+/// The published number of solutions of the empty board, where there is one (OEIS A000170, up to n = 28).
+///
+/// It is there to compare a count with. No count that this crate returns is taken from it.
+pub fn solutions(n: usize) -> Option<u128> {
     SOLUTIONS.get(n).map(|&count| count.into())
 }
 

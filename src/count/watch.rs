@@ -22,13 +22,11 @@ impl<'a> Watch<'a> {
     /// Also keeps a checksum of the kernel's working state, which reveals faults that leave the count unchanged.
     ///
     /// The checksum depends on the unit and the vector level, and not on what the worker did before.
-    #[cfg(any(feature = "cli", test))]
     pub(crate) fn signing(self) -> Self {
         Self { signature: Some(0), ..self }
     }
 
     /// The checksum so far; zero unless signing.
-    #[cfg(any(feature = "cli", test))]
     pub(crate) fn signature(&self) -> u64 {
         self.signature.unwrap_or(0)
     }

@@ -103,8 +103,8 @@ impl Animation {
         self.write_gif_watched(writer, |_| {})
     }
 
-    /// Also tells `on_frame` how many frames have been written.
-    pub(crate) fn write_gif_watched(&self, writer: impl Write, mut on_frame: impl FnMut(usize)) -> io::Result<()> {
+    /// As [`Animation::write_gif`], and tells `on_frame` how many frames have been written.
+    pub fn write_gif_watched(&self, writer: impl Write, mut on_frame: impl FnMut(usize)) -> io::Result<()> {
         let paper = self.page.scene();
         let mut film = Film::new(writer, paper.width, paper.height)?;
         for (number, (scene, hold)) in (1..).zip(self.scenes()) {

@@ -2,17 +2,21 @@
 
 use std::fmt;
 
-/// Red, green and blue.
+/// A colour of the pictures, as red, green and blue. Other views of a board can use them to look the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Colour(pub(crate) [u8; 3]);
+pub struct Colour(pub [u8; 3]);
 
 impl Colour {
-    pub(crate) const PAPER: Self = Self::hex(0xffffff);
-    pub(crate) const LIGHT: Self = Self::hex(0xf4ecd8);
+    /// The background.
+    pub const PAPER: Self = Self::hex(0xffffff);
+    /// A light square.
+    pub const LIGHT: Self = Self::hex(0xf4ecd8);
     pub(crate) const DARK: Self = Self::hex(0xcdb48f);
-    pub(crate) const BLOCKED: Self = Self::hex(0x5d6470);
+    /// A blocked square.
+    pub const BLOCKED: Self = Self::hex(0x5d6470);
     pub(crate) const INK: Self = Self::hex(0x1d242f);
-    pub(crate) const LABEL: Self = Self::hex(0x596070);
+    /// The names of files and ranks.
+    pub const LABEL: Self = Self::hex(0x596070);
     pub(crate) const ALARM: Self = Self::hex(0xb81d24);
 
     /// The shades of the heat map, for no attacker, one, two and so on. The last serves for any more.
@@ -34,22 +38,22 @@ impl Colour {
     }
 
     /// The shade of a square that so many queens attack.
-    pub(crate) fn heat(attackers: usize) -> Self {
+    pub fn heat(attackers: usize) -> Self {
         Self::HEAT[attackers.min(Self::HEAT.len() - 1)]
     }
 
     /// The colour of a square of the bare board. As in chess, a1 is dark.
-    pub(crate) fn of_square(square: crate::Square, size: usize) -> Self {
+    pub fn of_square(square: crate::Square, size: usize) -> Self {
         if (size - 1 - square.row + square.column).is_multiple_of(2) { Self::DARK } else { Self::LIGHT }
     }
 
     /// The colour of a queen that so many others attack.
-    pub(crate) fn of_queen(attackers: usize) -> Self {
+    pub fn of_queen(attackers: usize) -> Self {
         if attackers == 0 { Self::INK } else { Self::ALARM }
     }
 
     /// Ink or paper, whichever is easier to read on this colour.
-    pub(crate) fn contrast(self) -> Self {
+    pub fn contrast(self) -> Self {
         let [red, green, blue] = self.0.map(u32::from);
         if 3 * red + 6 * green + blue >= 1250 { Self::INK } else { Self::PAPER }
     }

@@ -13,7 +13,7 @@
 
 #[cfg(feature = "raster")]
 mod animation;
-pub(crate) mod colour;
+mod colour;
 mod diagram;
 mod figure;
 #[cfg(feature = "raster")]
@@ -31,6 +31,7 @@ mod svg;
 
 #[cfg(feature = "raster")]
 pub use self::animation::Animation;
+pub use self::colour::Colour;
 use self::scene::Scene;
 #[cfg(feature = "raster")]
 pub use self::search::Until;
@@ -162,7 +163,10 @@ fn title(subject: &str, size: usize) -> String {
 }
 
 /// Checks that a board of this size can be drawn.
-pub(crate) fn check_size(size: usize) -> Result<u32, DrawError> {
+///
+/// # Errors
+/// It has no rows, or more than [`MAX_SIZE`].
+pub fn check_size(size: usize) -> Result<u32, DrawError> {
     if (1..=MAX_SIZE).contains(&size) { Ok(size as u32) } else { Err(DrawError::Size(size)) }
 }
 

@@ -25,8 +25,11 @@ fn free_memory_under(root: &Path) -> Option<u64> {
 }
 
 /// The CPUs' worth of time that a container quota allows, if there is one.
-#[cfg(feature = "cli")]
-pub(super) fn cpu_quota(root: &Path) -> Option<f64> {
+pub fn cpu_quota() -> Option<f64> {
+    cpu_quota_under(Path::new("/"))
+}
+
+fn cpu_quota_under(root: &Path) -> Option<f64> {
     let quotas = control_groups(root, "cpu").into_iter().filter_map(|group| {
         let old_style =
             || Some(format!("{} {}", read(group.join("cpu.cfs_quota_us"))?, read(group.join("cpu.cfs_period_us"))?));
@@ -73,10 +76,9 @@ mod tests {
         assert_eq!(free_memory_under(&root.path().join("elsewhere")), None);
     }
 
-    #[cfg(feature = "cli")]
     #[test]
     fn a_quota_is_read_in_both_versions_of_the_hierarchy() {
-        let quota = |files: &[(&str, &str)]| cpu_quota(tree(files.iter().copied()).path());
+        let quota = |files: &[(&str, &str)]| cpu_quota_under(tree(files.iter().copied()).path());
         assert_eq!(quota(&[("proc/self/cgroup", "0::/"), ("sys/fs/cgroup/cpu.max", "150000 100000")]), Some(1.5));
         assert_eq!(quota(&[("proc/self/cgroup", "0::/"), ("sys/fs/cgroup/cpu.max", "max 100000")]), None);
         let old_style = [

@@ -1,31 +1,18 @@
-//! What the system says about the machine: CPUs, memory, topology, pinning and sensors.
+//! The CPUs and the memory that a count may use.
 //!
 //! Most of it comes from Linux's `/proc` and `/sys`. Elsewhere those files are missing, and the answer is `None`.
 
-#[cfg(feature = "cli")]
-pub(crate) mod affinity;
-#[cfg(feature = "cli")]
-mod description;
 #[cfg(test)]
-pub(crate) mod fixture;
+mod fixture;
 mod limits;
-#[cfg(feature = "cli")]
-mod load;
-#[cfg(feature = "cli")]
-pub(crate) mod sensors;
-#[cfg(feature = "cli")]
-pub(crate) mod topology;
 
 use std::path::Path;
 
-#[cfg(feature = "cli")]
-pub(crate) use description::Machine;
+pub use limits::cpu_quota;
 pub(crate) use limits::free_memory;
-#[cfg(feature = "cli")]
-pub(crate) use load::busy_cpus;
 
 /// The threads that can run at once, given this process's affinity and its container's quota.
-pub(crate) fn usable_cpus() -> usize {
+pub fn usable_cpus() -> usize {
     // num_cpus reads only the process's own control group. The standard library also reads those above it.
     let inherited = std::thread::available_parallelism().map_or(usize::MAX, usize::from);
     num_cpus::get().min(inherited)

@@ -1,12 +1,12 @@
 //! The vector levels, and which of them this CPU has.
 
 use std::fmt;
+use std::str::FromStr;
 
 use super::Kernel;
 
 /// A level of vector instructions. Every level gives the same counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Simd {
     /// The best level that this CPU has
@@ -38,6 +38,14 @@ impl Simd {
             Self::Neon => std::arch::is_aarch64_feature_detected!("neon"),
             other => other == Self::Portable,
         }
+    }
+}
+
+impl FromStr for Simd {
+    type Err = crate::UnknownName;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        crate::names::parse(text, "a vector level", &[Self::Auto, Self::Avx512, Self::Avx2, Self::Neon, Self::Portable])
     }
 }
 

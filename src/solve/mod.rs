@@ -32,7 +32,8 @@ const TURN: u64 = 1 << 15;
 
 /// Why a search handed control back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Halt {
+#[non_exhaustive]
+pub enum Halt {
     /// It stands on a solution.
     Solved,
     /// It has tried everything.

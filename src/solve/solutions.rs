@@ -52,13 +52,18 @@ impl Solutions {
         Self { unique, ..self }
     }
 
-    /// Ends the iteration early once `cancel` is thrown. Only [`Cancel::is_cancelled`] tells that from the true end.
+    /// Ends the iteration early once `cancel` is thrown. [`Solutions::is_finished`] tells that from the true end.
     pub fn cancel_with(self, cancel: &Cancel) -> Self {
         Self { cancel: cancel.clone(), ..self }
     }
 
+    /// Whether the search has reached its end, so that no solution is left out. A cancelled listing has not.
+    pub fn is_finished(&self) -> bool {
+        self.search.is_none()
+    }
+
     /// Searches for one short turn at most, so that the caller can flush its output or look at the clock.
-    pub(crate) fn advance(&mut self) -> Halt {
+    pub fn advance(&mut self) -> Halt {
         let Some((remainder, walk)) = &mut self.search else { return Halt::Exhausted };
         let halt = match walk.advance(remainder, TURN) {
             Halt::Paused if !self.scout.advance(remainder, walk) => Halt::Exhausted,
@@ -75,7 +80,7 @@ impl Solutions {
     }
 
     /// The column of each row, once [`Solutions::advance`] has said [`Halt::Solved`].
-    pub(crate) fn columns(&self) -> &[u32] {
+    pub fn columns(&self) -> &[u32] {
         &self.columns
     }
 }

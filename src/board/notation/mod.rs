@@ -16,11 +16,10 @@ mod squares;
 mod text;
 
 use std::fmt;
+use std::str::FromStr;
 
 pub use self::error::ReadError;
 pub use self::print::PrintError;
-#[cfg(feature = "cli")]
-pub(crate) use self::print::write_solution;
 pub use self::reader::{Base, Reader};
 
 /// The most queens and blocked squares that a grid or a CSPLib instance may hold. A short text can ask for far more.
@@ -32,7 +31,6 @@ fn too_many_marked() -> error::Fault {
 
 /// A way to write a board down. Each example is the same board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Notation {
     /// The column of each row's queen: `1 3 0 2`, with `_` for an empty row
@@ -49,6 +47,18 @@ pub enum Notation {
     Index,
     /// CSPLib's instances: `letting n = 4`, then `init`, `blocks` or `diags`; read only
     Param,
+}
+
+impl FromStr for Notation {
+    type Err = crate::UnknownName;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        crate::names::parse(
+            text,
+            "a notation",
+            &[Self::List, Self::Grid, Self::Pairs, Self::Squares, Self::Fen, Self::Index, Self::Param],
+        )
+    }
 }
 
 impl fmt::Display for Notation {

@@ -26,7 +26,7 @@ pub enum PrintError {
 
 impl Notation {
     /// Checks that the notation can hold a solution of this size.
-    pub(crate) fn holds_size(self, size: usize) -> Result<(), PrintError> {
+    pub fn holds_size(self, size: usize) -> Result<(), PrintError> {
         match self {
             Self::Param => Err(PrintError::ReadOnly(self)),
             Self::Grid if size > grid::MAX_SIZE => Err(PrintError::GridTooLarge(size)),
@@ -93,18 +93,15 @@ impl fmt::Display for Printed<'_> {
     }
 }
 
-/// Writes a full board and a line break, allocating nothing. The notation must [hold its size](Notation::holds_size).
-#[cfg(feature = "cli")]
-pub(crate) fn write_solution(
-    out: impl Write,
-    notation: Notation,
-    columns: impl ExactSizeIterator<Item = usize>,
-) -> io::Result<()> {
-    let (mut sink, size) = (Sink::new(out), columns.len());
-    let queens = columns.enumerate().map(|(row, column)| Square { row, column });
-    write(&mut sink, notation, size, queens, std::iter::empty())?;
-    sink.byte(b'\n')?;
-    sink.drain()
+impl Notation {
+    /// Writes a full board and a line break, allocating nothing. The notation must [hold its size](Notation::holds_size).
+    pub fn write_solution(self, out: impl Write, columns: impl ExactSizeIterator<Item = usize>) -> io::Result<()> {
+        let (mut sink, size) = (Sink::new(out), columns.len());
+        let queens = columns.enumerate().map(|(row, column)| Square { row, column });
+        write(&mut sink, self, size, queens, std::iter::empty())?;
+        sink.byte(b'\n')?;
+        sink.drain()
+    }
 }
 
 fn write(

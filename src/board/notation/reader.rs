@@ -1,5 +1,6 @@
 //! Reads a board: decodes the bytes, finds the board in the text, recognises its notation, and parses it.
 
+use std::fmt;
 use std::str::FromStr;
 
 use super::error::{Fault, Parsed, ReadError};
@@ -9,14 +10,25 @@ use crate::Board;
 
 /// The number of the first row and column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Base {
     /// Rows and columns run from 0 to n − 1
-    #[cfg_attr(feature = "cli", value(name = "0"))]
     Zero,
     /// Rows and columns run from 1 to n
-    #[cfg_attr(feature = "cli", value(name = "1"))]
     One,
+}
+
+impl FromStr for Base {
+    type Err = crate::UnknownName;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        crate::names::parse(text, "a base", &[Self::Zero, Self::One])
+    }
+}
+
+impl fmt::Display for Base {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(if *self == Self::Zero { "0" } else { "1" })
+    }
 }
 
 /// Reads a board from text in any [`Notation`]. [`str::parse`] does the same with nothing set.
@@ -98,14 +110,14 @@ impl Reader {
         )))
     }
 
-    pub(crate) fn check_length(bytes: u64) -> Result<(), ReadError> {
+    /// Refuses an input of more than [`Reader::MAX_BYTES`], before it is read.
+    pub fn check_length(bytes: u64) -> Result<(), ReadError> {
         let too_long = || ReadError::new("the input is too large: a board's text is at most 1 GiB");
         (bytes <= Self::MAX_BYTES as u64).then_some(()).ok_or_else(too_long)
     }
 
     /// Refuses a binary file by its first bytes, before the rest is read.
-    #[cfg(feature = "cli")]
-    pub(crate) fn check_start(bytes: &[u8]) -> Result<(), ReadError> {
+    pub fn check_start(bytes: &[u8]) -> Result<(), ReadError> {
         text::decode(bytes).map(drop)
     }
 

@@ -25,6 +25,8 @@ use super::watch::Watch;
 use crate::Error;
 use crate::simd::Backend;
 
+pub(crate) const NEWEST_PLAN: u32 = 1;
+
 /// The backtracker's plan: a unit is a placement of the first rows.
 pub(crate) struct BacktrackPlan {
     cases: Vec<Case>,
@@ -44,7 +46,6 @@ impl BacktrackPlan {
     }
 
     /// The same units, searched by the classic branching loop in place of the vector kernel.
-    #[cfg(any(feature = "cli", test))]
     pub(crate) fn one_board_at_a_time(self) -> Self {
         Self { one_board_at_a_time: true, ..self }
     }

@@ -20,9 +20,6 @@ use crate::count::problem::{MAX_N, Problem};
 const MAGIC: &str = "queens checkpoint ";
 const FORMAT_VERSION: u32 = 1;
 
-/// Covers every engine's numbering of units, their worths, and their dealing into shards.
-const PLAN_VERSION: u32 = 1;
-
 /// More than any piece is worth, and so little that no number of pieces can overflow a sum.
 const TOO_MANY_TWELFTHS: u128 = 1 << 100;
 
@@ -31,6 +28,8 @@ const TOO_MANY_TWELFTHS: u128 = 1 << 100;
 pub(super) struct Header {
     pub(super) problem: Problem,
     pub(super) engine: Engine,
+    /// The version of the engine's plan.
+    pub(super) plan: u32,
     pub(super) units: u64,
     pub(super) shard: Shard,
 }
@@ -50,10 +49,10 @@ pub(super) fn is_checkpoint(bytes: &[u8]) -> bool {
 
 impl Header {
     fn line(&self) -> String {
-        let Self { problem, engine, units, shard } = self;
+        let Self { problem, engine, plan, units, shard } = self;
         let masks: Vec<_> = problem.rows().iter().map(|mask| format!("{mask:x}")).collect();
         let rows = if problem.is_empty_board() { "empty".to_owned() } else { masks.join(",") };
-        format!("count n={} rows={rows} engine={engine} plan={PLAN_VERSION} units={units} shard={shard}", problem.n())
+        format!("count n={} rows={rows} engine={engine} plan={plan} units={units} shard={shard}", problem.n())
     }
 
     /// `None` unless this release has the plan that the line names.
@@ -66,12 +65,10 @@ impl Header {
             masks => masks.split(',').map(|mask| u32::from_str_radix(mask, 16).ok()).collect::<Option<_>>()?,
         };
         let problem = (masks.len() == n).then(|| Problem::from_rows(&masks))?;
-        let name = value("engine")?;
-        let engine =
-            [Engine::Backtrack, Engine::Join, Engine::Reference].into_iter().find(|it| it.to_string() == name)?;
-        value("plan").filter(|version| version.parse() == Ok(PLAN_VERSION))?;
+        let engine: Engine = value("engine")?.parse().ok()?;
+        let plan = value("plan")?.parse().ok().filter(|&plan| engine.check_plan(plan).is_ok())?;
         let header =
-            Self { problem, engine, units: value("units")?.parse().ok()?, shard: value("shard")?.parse().ok()? };
+            Self { problem, engine, plan, units: value("units")?.parse().ok()?, shard: value("shard")?.parse().ok()? };
         (n <= engine.max_n() && engine.resolve(&problem) == Ok(engine)).then_some(header)
     }
 
@@ -97,7 +94,7 @@ impl fmt::Display for Header {
         if !self.problem.is_empty_board() {
             write!(formatter, " from a partial board ({})", checksum("", &format!("{:?}", self.problem.rows())))?;
         }
-        write!(formatter, " on the {} engine", self.engine)
+        write!(formatter, " on the {} engine, plan {}", self.engine, self.plan)
     }
 }
 

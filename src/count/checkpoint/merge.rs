@@ -9,10 +9,9 @@ use std::sync::{Mutex, PoisonError};
 use super::format::{Contents, Header, is_checkpoint};
 use super::ledger::Ledger;
 use super::{CheckpointError, Warn, run, store};
-use crate::count::driver::{Driver, Stretch};
+use crate::count::driver::Stretch;
 use crate::count::plan::Plan;
-use crate::count::problem::Problem;
-use crate::{Engine, Error};
+use crate::{Count, Counter, Error};
 
 struct ShardFile {
     path: PathBuf,
@@ -20,7 +19,7 @@ struct ShardFile {
 }
 
 /// The files of one count.
-pub(crate) struct Merger {
+pub struct Merger {
     /// Of the first file.
     header: Header,
     plan: Box<dyn Plan>,
@@ -30,7 +29,7 @@ pub(crate) struct Merger {
 
 impl Merger {
     /// Reads files, and the checkpoints in folders. There must be at least one path.
-    pub(crate) fn read(paths: &[PathBuf], warn: Warn<'_>) -> Result<Self, CheckpointError> {
+    pub fn read(paths: &[PathBuf], warn: &dyn Fn(String)) -> Result<Self, CheckpointError> {
         let mut merger: Option<Self> = None;
         for path in paths {
             for file in if path.is_dir() { files_in(path)? } else { vec![path.clone()] } {
@@ -45,7 +44,7 @@ impl Merger {
                         Some(merger) => merger,
                         none => none.insert(Self {
                             header,
-                            plan: header.engine.plan(&header.problem)?,
+                            plan: header.engine.plan(header.plan, &header.problem)?,
                             files: BTreeMap::new(),
                         }),
                     };
@@ -60,7 +59,9 @@ impl Merger {
 
     fn add(&mut self, path: PathBuf, contents: &Contents, warn: Warn<'_>) -> Result<(), CheckpointError> {
         let (header, ours) = (contents.header, self.header);
-        if (header.problem, header.engine, header.shard.of) != (ours.problem, ours.engine, ours.shard.of) {
+        if (header.problem, header.engine, header.plan, header.shard.of)
+            != (ours.problem, ours.engine, ours.plan, ours.shard.of)
+        {
             let why = format!("belongs to {header}, but the first file to {ours}; merge one count at a time");
             return Err(CheckpointError::Unusable(path, why));
         }
@@ -90,20 +91,23 @@ impl Merger {
         Ok(())
     }
 
-    pub(crate) fn problem(&self) -> Problem {
-        self.header.problem
+    /// A counter for the files' board, engine and plan, on which to choose threads for the checks.
+    pub fn counter<'a>(&self) -> Counter<'a> {
+        Counter::from_problem(self.header.problem).engine(self.header.engine).plan(self.header.plan)
     }
 
-    pub(crate) fn engine(&self) -> Engine {
-        self.header.engine
+    /// The checked total. `counter` comes from [`Merger::counter`].
+    pub fn total(&self, counter: &Counter<'_>) -> Result<Count, Error> {
+        counter.task()?.conclude(self.twelfths()?)
     }
 
-    pub(crate) fn shards(&self) -> usize {
+    /// The shards that the count is cut into.
+    pub fn shards(&self) -> usize {
         self.header.shard.of
     }
 
     /// The numbers of the shards that are missing or unfinished.
-    pub(crate) fn missing(&self) -> Vec<usize> {
+    pub fn missing(&self) -> Vec<usize> {
         let is_finished = |number| self.files.get(&number).is_some_and(|file| file.ledger.todo().is_empty());
         (1..=self.shards()).filter(|&number| !is_finished(number)).collect()
     }
@@ -117,7 +121,7 @@ impl Merger {
     }
 
     /// The twelfths of the whole plan. It fails unless the pieces cover the plan exactly once, whatever the shards say.
-    pub(crate) fn twelfths(&self) -> Result<u128, Error> {
+    pub(super) fn twelfths(&self) -> Result<u128, Error> {
         let follow = |next, (piece, _): &(&Stretch, &Path)| (piece.units.start == next).then_some(piece.units.end);
         match self.pieces().iter().try_fold(0, follow) == Some(self.plan.units()) {
             true => Ok(self.files.values().map(|file| file.ledger.twelfths()).sum()),
@@ -126,7 +130,8 @@ impl Merger {
     }
 
     /// Recomputes a random `share` of the pieces, at least one, and returns how many of how many that was.
-    pub(crate) fn recheck(&self, driver: &Driver<'_>, share: f64) -> Result<(usize, usize), CheckpointError> {
+    pub fn recheck(&self, counter: &Counter<'_>, share: f64) -> Result<(usize, usize), CheckpointError> {
+        let driver = counter.task()?.driver;
         let pieces = self.pieces();
         let mut sample = fastrand::choose_multiple(pieces.iter(), (pieces.len() as f64 * share).ceil() as usize);
         sample.sort_by_key(|(piece, _)| piece.units.start);

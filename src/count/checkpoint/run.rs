@@ -13,10 +13,11 @@ use super::{CheckpointError, Warn};
 use crate::count::counter::Task;
 use crate::count::driver::Stretch;
 use crate::count::plan::Plan;
-use crate::{Error, ranges};
+use crate::{Count, Counter, Error, Settings};
 
 /// A count and the locked file that it is saved in.
-pub(crate) struct Checkpoint {
+pub struct Checkpoint<'a> {
+    task: Task<'a>,
     store: Store,
     header: Header,
     plan: Box<dyn Plan>,
@@ -31,36 +32,42 @@ pub(super) fn load(
     warn: Warn<'_>,
 ) -> Result<Ledger, CheckpointError> {
     let (ledger, damaged) = contents.ledger(plan).map_err(|why| CheckpointError::Unusable(path.to_owned(), why))?;
-    if !damaged.is_empty() {
-        let (path, lines) = (path.display(), ranges::write(&damaged));
+    if let [first, others @ ..] = &damaged[..] {
+        let path = path.display();
+        let others = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
         warn(format!(
-            "{path} is damaged on line {lines}; the work recorded there is not believed, and counts as not done"
+            "{path} is damaged on line {first}{others}; the work recorded there is not believed, and counts as not done"
         ));
     }
     Ok(ledger)
 }
 
-impl Checkpoint {
-    /// Opens the file for `task`, and writes nothing into it yet. With `any_engine`, the file sets the task's engine.
-    pub(crate) fn open(
-        path: &Path,
-        task: &mut Task<'_>,
-        any_engine: bool,
+impl<'a> Checkpoint<'a> {
+    /// Opens or makes the file for a shard of this count, and writes nothing into it yet.
+    ///
+    /// Where the counter leaves the engine or the plan open, the file decides.
+    ///
+    /// # Errors
+    /// The file is in use, belongs to another count, or cannot be read.
+    pub fn open(
+        path: impl AsRef<Path>,
+        counter: &Counter<'a>,
         shard: Shard,
-        warn: Warn<'_>,
+        warn: &dyn Fn(String),
     ) -> Result<Self, CheckpointError> {
+        let path = path.as_ref();
+        let mut task = counter.task()?;
         let unusable = |why| CheckpointError::Unusable(path.to_owned(), why);
         let (store, bytes) = Store::open(path, warn)?;
         // An empty file is one that was made for the purpose, or by a count that was killed before its first save.
         let contents = (!bytes.is_empty()).then(|| Contents::parse(&bytes)).transpose().map_err(unusable)?;
         if let Some(Contents { header, .. }) = &contents
-            && any_engine
             && header.problem == task.problem
         {
-            task.engine = header.engine;
+            task = counter.task_like(header.engine, header.plan)?;
         }
-        let plan = task.engine.plan(&task.problem)?;
-        let header = Header { problem: task.problem, engine: task.engine, units: plan.units(), shard };
+        let plan = task.make_plan()?;
+        let header = Header { problem: task.problem, engine: task.engine, plan: task.plan, units: plan.units(), shard };
         let ledger = match &contents {
             None => Ledger::new(shard.units(&*plan)),
             Some(contents) if (Header { units: header.units, ..contents.header }) == header => {
@@ -73,16 +80,21 @@ impl Checkpoint {
                 )));
             }
         };
-        Ok(Self { store, header, plan, ledger })
+        Ok(Self { task, store, header, plan, ledger })
+    }
+
+    /// What the count runs with.
+    pub fn settings(&self) -> Settings {
+        self.task.settings()
     }
 
     /// Whether the file holds all of the work, as opposed to there being none to do.
-    pub(crate) fn is_finished(&self) -> bool {
+    pub fn is_finished(&self) -> bool {
         self.ledger.todo().is_empty() && self.ledger.pieces().next().is_some()
     }
 
     /// The share of the estimated work that the file holds.
-    pub(crate) fn fraction_done(&self) -> f64 {
+    pub fn fraction_done(&self) -> f64 {
         let left: f64 = self.ledger.todo().iter().map(|units| self.plan.work(units)).sum();
         self.work_done() / (self.work_done() + left).max(f64::MIN_POSITIVE)
     }
@@ -91,17 +103,27 @@ impl Checkpoint {
         self.ledger.pieces().fold(0.0, |work, piece| work + self.plan.work(&piece.units))
     }
 
+    /// Does the rest of the work. One of several shards gives `None`, since its sum must never pass for a count.
+    ///
+    /// # Errors
+    /// The count was cancelled or failed a check, or the file could not be saved.
+    pub fn run(&mut self, save_every: Duration) -> Result<Option<Count>, CheckpointError> {
+        let twelfths = self.finish(save_every)?;
+        Ok((self.header.shard == Shard::WHOLE).then(|| self.task.conclude(twelfths)).transpose()?)
+    }
+
     /// Does the rest of the work, and returns the twelfths of all of it.
     ///
     /// It saves at the start, then at each interval, and at the end, however the count ends. A failed save stops it.
-    pub(crate) fn finish(&mut self, task: &Task<'_>, interval: Duration) -> Result<u128, CheckpointError> {
+    pub(super) fn finish(&mut self, interval: Duration) -> Result<u128, CheckpointError> {
         if self.is_finished() {
             return Ok(self.ledger.twelfths());
         }
         let (todo, earlier_work) = (self.ledger.todo(), self.work_done());
         // A count that is refused must leave the file free for another engine.
-        task.driver.threads_for(&*self.plan, &todo)?;
-        let Self { store, header, plan, ledger } = self;
+        self.task.driver.threads_for(&*self.plan, &todo)?;
+        let Self { task, store, header, plan, ledger } = self;
+        let task = &*task;
         let ledger = Mutex::new(ledger);
         let lock = || ledger.lock().unwrap_or_else(PoisonError::into_inner);
         let mut save = || {

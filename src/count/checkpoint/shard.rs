@@ -8,14 +8,15 @@ use crate::count::plan::Plan;
 
 /// One of several shares of a count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Shard {
+pub struct Shard {
     /// From 1.
     pub(crate) number: usize,
     pub(crate) of: usize,
 }
 
 impl Shard {
-    pub(crate) const WHOLE: Self = Self { number: 1, of: 1 };
+    /// The only share of a count that is not shared.
+    pub const WHOLE: Self = Self { number: 1, of: 1 };
 
     const MOST: usize = 1_000_000;
 

@@ -15,8 +15,8 @@ use crate::{Counter, Engine};
 const ENGINES: [Engine; 2] = [Engine::Backtrack, Engine::Join];
 
 fn finish(path: &Path, n: usize, engine: Engine, shard: Shard) -> Result<u128, CheckpointError> {
-    let mut task = Counter::new(n).engine(engine).threads(1).task()?;
-    Checkpoint::open(path, &mut task, false, shard, &drop)?.finish(&task, Duration::from_secs(30))
+    Checkpoint::open(path, &Counter::new(n).engine(engine).plan(1).threads(1), shard, &drop)?
+        .finish(Duration::from_secs(30))
 }
 
 /// The total that resuming from these bytes would give, with the rest computed here and nothing saved.
@@ -34,7 +34,7 @@ fn no_truncation_and_no_flipped_bit_gives_a_wrong_total() {
         let folder = TempDir::new().unwrap();
         let path = folder.path().join("count");
         assert_eq!(finish(&path, 8, engine, Shard::WHOLE).unwrap(), 92 * WHOLE);
-        let (bytes, plan) = (fs::read(&path).unwrap(), engine.plan(&Problem::empty(8)).unwrap());
+        let (bytes, plan) = (fs::read(&path).unwrap(), engine.plan(1, &Problem::empty(8)).unwrap());
         let header = Contents::parse(&bytes).unwrap().header;
         let header_length: usize = bytes.split_inclusive(|&byte| byte == b'\n').take(2).map(<[u8]>::len).sum();
         for at in 0..bytes.len() {
@@ -54,7 +54,7 @@ fn shards_cover_the_plan_exactly_once() {
     for (engine, n, of) in
         [(Engine::Backtrack, 3, 4), (Engine::Backtrack, 32, 7), (Engine::Join, 21, 16), (Engine::Join, 9, 100)]
     {
-        let plan = engine.plan(&Problem::empty(n)).unwrap();
+        let plan = engine.plan(1, &Problem::empty(n)).unwrap();
         let mut ranges: Vec<_> = (1..=of).flat_map(|number| Shard { number, of }.units(&*plan)).collect();
         ranges.sort_by_key(|range| range.start);
         assert_eq!(
@@ -69,7 +69,7 @@ fn shards_cover_the_plan_exactly_once() {
 fn the_units_and_shards_of_every_size_are_those_of_plan_version_1() {
     let fingerprint = |engine: Engine| {
         let describe = |n| {
-            let plan = engine.plan(&Problem::empty(n)).unwrap();
+            let plan = engine.plan(1, &Problem::empty(n)).unwrap();
             format!("{} {:?}", plan.units(), Shard { number: 3, of: 7 }.units(&*plan))
         };
         crc32fast::hash((2..=engine.max_n()).map(describe).collect::<String>().as_bytes())
@@ -80,7 +80,7 @@ fn the_units_and_shards_of_every_size_are_those_of_plan_version_1() {
 #[test]
 fn a_sound_header_with_an_unknown_plan_is_not_called_damaged() {
     for plan in
-        ["n=9 rows=empty engine=join plan=2", "n=28 rows=empty engine=join plan=1", "n=9 rows=empty engine=new plan=1"]
+        ["n=9 rows=empty engine=join plan=99", "n=28 rows=empty engine=join plan=1", "n=9 rows=empty engine=new plan=1"]
     {
         let line = format!("count {plan} units=1 shard=1/1");
         let text = format!("queens checkpoint 1\n{line} {:08x}\n", crc32fast::hash(line.as_bytes()));
@@ -98,7 +98,7 @@ fn a_file_stays_small_however_many_units_there_are() {
     for first in (0..units).step_by(250) {
         ledger.record(&Stretch { units: first..first + 250, twelfths: u64::MAX.into() });
     }
-    let header = Header { problem: Problem::empty(27), engine: Engine::Join, units, shard: Shard::WHOLE };
+    let header = Header { problem: Problem::empty(27), engine: Engine::Join, plan: 1, units, shard: Shard::WHOLE };
     assert!(ledger.todo().is_empty());
     assert_eq!(ledger.twelfths(), 200_000 * u128::from(u64::MAX));
     assert!(header.text(&ledger).len() < 200_000);
@@ -122,7 +122,7 @@ fn shards_and_a_forgery(folder: &Path, engine: Engine) -> (Vec<PathBuf>, PathBuf
         finish(path, 10, engine, Shard { number, of: 3 }).unwrap();
     }
     let (contents, plan) =
-        (Contents::parse(&fs::read(&paths[0]).unwrap()).unwrap(), engine.plan(&Problem::empty(10)).unwrap());
+        (Contents::parse(&fs::read(&paths[0]).unwrap()).unwrap(), engine.plan(1, &Problem::empty(10)).unwrap());
     let mut forged = Ledger::new(contents.header.shard.units(&*plan));
     for (number, piece) in contents.ledger(&*plan).unwrap().0.pieces().enumerate() {
         forged.record(&Stretch { twelfths: piece.twelfths + if number == 0 { 8 * WHOLE } else { 0 }, ..piece.clone() });
@@ -135,15 +135,15 @@ fn shards_and_a_forgery(folder: &Path, engine: Engine) -> (Vec<PathBuf>, PathBuf
 fn a_wrong_piece_is_caught_by_a_second_file_and_by_a_recheck() {
     let folder = TempDir::new().unwrap();
     let (mut paths, forged) = shards_and_a_forgery(folder.path(), Engine::Backtrack);
-    let driver = Counter::new(0).threads(2).task().unwrap().driver;
+    let counter = Counter::new(0).threads(2);
     let honest = Merger::read(&paths, &drop).unwrap();
     assert_eq!(honest.twelfths(), Ok(724 * WHOLE));
-    assert!(honest.recheck(&driver, 1.0).is_ok_and(|(checked, of)| checked == of));
+    assert!(honest.recheck(&counter, 1.0).is_ok_and(|(checked, of)| checked == of));
 
     assert!(matches!(Merger::read(&[folder.path().to_owned()], &drop), Err(CheckpointError::Disagreement(_))));
     paths[0] = forged;
     assert!(matches!(
-        Merger::read(&paths, &drop).unwrap().recheck(&driver, 1.0),
+        Merger::read(&paths, &drop).unwrap().recheck(&counter, 1.0),
         Err(CheckpointError::Disagreement(_))
     ));
 }

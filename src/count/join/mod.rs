@@ -58,6 +58,13 @@ pub(crate) const FASTER_FROM: usize = 14;
 /// The largest board on which the join has been compared with a plain search.
 pub(crate) const MAX_N: usize = 27;
 
+pub(crate) const NEWEST_PLAN: u32 = 1;
+
+/// A version of the join's plan, from 1 to [`NEWEST_PLAN`].
+pub(crate) fn plan(n: usize, _version: u32) -> Box<dyn Plan> {
+    Box::new(JoinPlan::new(n))
+}
+
 /// The join's plan: a unit is a tile of even row sets by odd row sets.
 pub(crate) struct JoinPlan {
     layers: Vec<Layer>,
@@ -96,7 +103,6 @@ impl Plan for JoinPlan {
         self.tiles.bands[self.tiles.band_of(unit)].units.clone()
     }
 
-    #[cfg(feature = "cli")]
     fn runs_per_shard(&self) -> u64 {
         // Each run makes its own index, which counts for less on a larger board.
         match self.layers.first().map_or(0, |layer| layer.n) {

@@ -56,7 +56,6 @@ impl Step<'_> {
 }
 
 impl Worker for Joiner<'_> {
-    #[cfg(feature = "cli")]
     fn prepare(&mut self, unit: u64, watch: &Watch<'_>) -> Result<(), Error> {
         let (number, odd_sets) = (self.plan.tiles.band_of(unit), self.plan.tiles.odd_sets(unit));
         let band = &self.plan.tiles.bands[number];

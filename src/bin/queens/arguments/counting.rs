@@ -1,0 +1,94 @@
+//! The flags that say how to count, which `count` and `estimate` share.
+
+use std::ffi::OsString;
+
+use queens::{Counter, Engine, Simd};
+
+use crate::arguments::choices;
+use crate::arguments::sizes::Sizes;
+use crate::arguments::values;
+use crate::boards::{Reading, require_valid};
+use crate::failure::{Failure, Outcome};
+use crate::output::console::Console;
+
+/// What to count on.
+#[derive(Clone, Copy, clap::Args)]
+pub(crate) struct Hardware {
+    /// Threads to count on [default: every usable CPU]
+    #[arg(short, long, value_name = "T", value_parser = values::threads, allow_negative_numbers = true)]
+    threads: Option<usize>,
+
+    /// The level of vector instructions
+    #[arg(long, value_parser = choices::simd(), default_value_t)]
+    simd: Simd,
+}
+
+impl Hardware {
+    pub(crate) fn apply<'a>(self, counter: Counter<'a>) -> Counter<'a> {
+        match self.threads {
+            Some(threads) => counter.simd(self.simd).threads(threads),
+            None => counter.simd(self.simd),
+        }
+    }
+}
+
+/// What to count, and how.
+#[derive(clap::Args)]
+pub(crate) struct Counting {
+    /// Board sizes: 18, 8-12 or 8,10,12
+    #[arg(allow_negative_numbers = true, required_unless_present_any = ["from", "size"])]
+    sizes: Option<Sizes>,
+
+    /// Count the completions of this board: a file, - for stdin, or the text itself
+    #[arg(long, value_name = "BOARD", allow_hyphen_values = true)]
+    pub(crate) from: Option<OsString>,
+
+    /// The method of counting
+    #[arg(long, value_parser = choices::engine(), default_value_t)]
+    pub(crate) engine: Engine,
+
+    /// The version of the engine's plan [default: that of the checkpoint, or else the newest]
+    #[arg(long, value_name = "V")]
+    plan: Option<u32>,
+
+    #[command(flatten)]
+    hardware: Hardware,
+
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Counting {
+    /// A counter for each size, all of them checked, so that none is refused after others have run.
+    pub(crate) fn counters(&self) -> Outcome<Vec<Counter<'static>>> {
+        let sizes = self.sizes.as_ref().map_or(&[][..], |sizes| &sizes.0);
+        let counters = match (&self.from, sizes) {
+            (None, sizes) if !self.reading.has_size() => sizes.iter().map(|&n| Counter::new(n)).collect(),
+            (board, [] | [_]) => {
+                let board = self.reading.board(board.as_deref(), sizes.first().copied())?;
+                require_valid(&board)?;
+                vec![Counter::from_board(&board)]
+            }
+            _ => return Err(Failure::usage("--from and --size count one board, so give one size or none")),
+        };
+        let counters: Vec<_> = counters.into_iter().map(|counter| self.configure(counter)).collect();
+        counters.iter().try_for_each(|counter| counter.settings().map(drop))?;
+        Ok(counters)
+    }
+
+    fn configure<'a>(&self, counter: Counter<'a>) -> Counter<'a> {
+        let counter = self.hardware.apply(counter.engine(self.engine));
+        match self.plan {
+            Some(version) => counter.plan(version),
+            None => counter,
+        }
+    }
+}
+
+/// The search behind `--unique` and the mod-8 identity shows no progress, so a long one is announced.
+pub(crate) fn announce_symmetric_search(n: usize, console: Console) {
+    const LONG_FROM: usize = 24;
+    if n >= LONG_FROM {
+        console.note(format_args!("n = {n}: the last step, a search for the symmetric solutions, can take minutes"));
+    }
+}

@@ -1,0 +1,7 @@
+//! The flags and values that several commands take, so that each means the same everywhere.
+
+pub(crate) mod choices;
+pub(crate) mod counting;
+pub(crate) mod ranges;
+pub(crate) mod sizes;
+pub(crate) mod values;

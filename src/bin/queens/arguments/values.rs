@@ -1,0 +1,58 @@
+//! Parsers for the values that several commands take, so that each means the same everywhere.
+
+use std::time::Duration;
+
+use queens::Counter;
+
+/// The formats of a command that prints one report.
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum ReportFormat {
+    #[default]
+    Text,
+    Json,
+}
+
+/// The formats of a command that prints rows.
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum TableFormat {
+    #[default]
+    Text,
+    Json,
+    Csv,
+    Markdown,
+}
+
+pub(crate) fn threads(text: &str) -> Result<usize, String> {
+    let threads = if text.trim() == "max" { Some(queens::usable_cpus()) } else { text.trim().parse().ok() };
+    let threads = threads.filter(|threads| (1..=Counter::MAX_THREADS).contains(threads));
+    threads.ok_or_else(|| format!("threads are a whole number from 1 to {}, or max", Counter::MAX_THREADS))
+}
+
+/// A time above zero: `500ms`, `30s`, `1h 30m`, or a bare number of seconds.
+pub(crate) fn duration(text: &str) -> Result<Duration, String> {
+    // Far beyond any run, and well within what can be added to an `Instant`.
+    const CENTURY: Duration = Duration::from_secs(100 * 365 * 86_400);
+    let duration = match text.trim().parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        // To humantime, a capital M is a month, which nobody means here.
+        Err(_) => humantime::parse_duration(&text.to_lowercase()).ok(),
+    };
+    duration
+        .filter(|duration| !duration.is_zero() && *duration <= CENTURY)
+        .ok_or_else(|| "a time is above zero and under a century, as in 500ms, 30s, 10m or 2h".to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_duration_has_a_unit_or_is_in_seconds() {
+        for text in ["90", "90s", "1m 30s", "1.5m", "1M30S"] {
+            assert_eq!(duration(text), Ok(Duration::from_secs(90)), "{text}");
+        }
+        for text in ["", "0", "0s", "-1", "soon", "nan", "inf", "1e18"] {
+            assert!(duration(text).is_err(), "{text}");
+        }
+    }
+}

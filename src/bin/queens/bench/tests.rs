@@ -1,0 +1,155 @@
+//! The statistics and the formats, on fixed samples.
+
+use std::time::Duration;
+
+use queens::Engine;
+
+use super::baseline::{self, Verdict};
+use super::record::{Record, Row};
+use super::schedule::{Request, doubling_up_to};
+use super::statistics::Summary;
+use super::{plots, process, tables, warnings};
+
+/// A record as format version 1 saved it. Every later release must read it.
+fn sample() -> Record {
+    Record::from_json(include_str!("../../../../tests/fixtures/bench-v1.json")).unwrap()
+}
+
+#[test]
+fn a_summary_is_not_moved_by_one_slow_run() {
+    let summary = Summary::of(&[1.02, 0.98, 9.0, 1.0, 0.99]).unwrap();
+    assert_eq!((summary.median, summary.minimum, summary.outliers), (1.0, 0.98, 1));
+    assert!((summary.spread - 0.02 * 1.4826).abs() < 1e-9);
+    assert_eq!(Summary::of(&[1.0, 2.0, 4.0, 8.0]).unwrap().median, 3.0);
+    assert_eq!(Summary::of(&[]), None);
+}
+
+#[test]
+fn the_terminal_table_has_every_measure() {
+    let expected = "\
+Sample CPU, 2 cores, 4 threads (2 usable), a quota of 2.00 CPUs, performance governor, linux x86_64
+queens 0.1.0, workload 1, rustc 1.95.0
+Wall time of whole processes, in interleaved runs after a warm-up, with every count checked
+
+ n  engine        simd  threads  solutions  runs   median   spread  minimum  solutions/s  speed-up  efficiency
+16  join          avx2        1   14772512     3   2.00 s  ± 7.4 %   1.90 s       7.39 M      1.00       100 %
+16  join          avx2        2   14772512     3   1.25 s  ± 0.0 %   1.25 s       11.8 M      1.60        80 %
+16  =x <b>|& {n}                  14772512     1   8.00 s            8.00 s       1.85 M
+22  join          avx2        1                0  skipped
+";
+    assert_eq!(tables::text(&sample(), None), expected);
+}
+
+#[test]
+fn csv_has_plain_numbers_and_keeps_a_command_as_text() {
+    let expected = "\
+n,engine,simd,threads,solutions,runs,median_seconds,spread,min_seconds,solutions_per_second,speed_up,efficiency,status
+16,join,avx2,1,14772512,3,2.000000,0.0741,1.900000,7386256,1.000,1.000,timed
+16,join,avx2,2,14772512,3,1.250000,0.0000,1.250000,11818010,1.600,0.800,timed
+16,'=x <b>|& {n},,,14772512,1,8.000000,0.0000,8.000000,1846564,,,timed
+22,join,avx2,1,,0,,,,,,,skipped
+";
+    assert_eq!(tables::csv(&sample(), None), expected);
+}
+
+#[test]
+fn markdown_and_plots_keep_a_command_as_text() {
+    let markdown = tables::markdown(&sample(), Some(&sample()));
+    assert!(markdown.contains("| 16 | =x &lt;b&gt;\\|&amp; {n} |  |  | 14772512 | 1 | 8.00 s |"), "{markdown}");
+    assert!(markdown.contains("| 1.60 | 80 % | 1.25 s | +0.0 % | same |"), "{markdown}");
+    let time = plots::time(&sample());
+    assert!(time.contains("=x &lt;b&gt;|&amp; {n}") && time.contains("10 s") && !time.contains("<b>"), "{time}");
+    assert!(plots::speed_up(&sample()).contains("ideal"));
+}
+
+#[test]
+fn a_record_without_rows_still_plots() {
+    let mut record = sample();
+    record.rows.clear();
+    assert!(plots::time(&record).ends_with("</svg>\n") && plots::speed_up(&record).ends_with("</svg>\n"));
+}
+
+#[test]
+fn json_keeps_every_raw_time() {
+    let json = sample().to_json();
+    assert_eq!(Record::from_json(&json), Ok(sample()));
+    let json: serde_json::Value = serde_json::from_str(&json).unwrap();
+    assert_eq!((&json["rows"][1]["solutions"], &json["rows"][1]["speed_up"]), (&"14772512".into(), &1.6.into()));
+}
+
+#[test]
+fn a_damaged_foreign_or_newer_record_is_refused() {
+    let json = sample().to_json();
+    let newer = json.replace("\"format_version\": 1", "\"format_version\": 2");
+    for (text, word) in [
+        (&json[..99], "damaged"),
+        ("{\"results\": []}", "no record"),
+        (&newer, "newer"),
+        (&json.replace("1.9", "0"), "zero"),
+    ] {
+        assert!(Record::from_json(text).unwrap_err().contains(word), "{word}");
+    }
+}
+
+#[test]
+fn only_a_change_in_both_the_median_and_the_best_run_is_beyond_the_noise() {
+    let verdict = |times: [f64; 3]| {
+        let row = Row { times: times.to_vec(), ..sample().rows[1].clone() };
+        baseline::compare(&row, &sample()).unwrap().verdict
+    };
+    assert_eq!(verdict([1.3, 1.4, 1.45]), Verdict::Same);
+    assert_eq!(verdict([1.3, 2.5, 2.5]), Verdict::Same);
+    assert_eq!(verdict([2.0, 2.5, 3.5]), Verdict::Slower);
+    assert_eq!(verdict([0.9, 0.9, 1.0]), Verdict::Faster);
+}
+
+#[test]
+fn another_machine_or_workload_is_pointed_out() {
+    let mut other = sample();
+    assert!(baseline::differences(&sample(), &other).is_empty());
+    other.machine.cores = 64;
+    other.workload_version = 7;
+    let differences = baseline::differences(&sample(), &other);
+    assert!(
+        matches!(&differences[..], [machine, workload] if machine.contains("64 cores") && workload.contains("version 7"))
+    );
+}
+
+#[test]
+fn an_outlier_and_a_skipped_row_are_pointed_out() {
+    let mut record = sample();
+    assert!(matches!(&warnings::after(&record)[..], [only] if only.contains("--max-time")));
+    record.rows[1].times.push(4.0);
+    assert!(warnings::after(&record)[0].contains("n = 16, join, avx2, 2 threads"));
+}
+
+#[test]
+fn another_program_must_print_the_count_as_a_whole_number() {
+    for output in ["724", "Q(10)=724.", "10,724", "n: 10\nfound 724, in 1.5s", "a,724,0.5", "{\"solutions\":\"724\"}"] {
+        assert!(process::holds_count(output, 10, 724), "{output}");
+    }
+    for output in ["", "7240", "1724", "724.5", "0.724", "-724", "1,724", "724,000", "724ms"] {
+        assert!(!process::holds_count(output, 10, 724), "{output}");
+    }
+    assert!(process::holds_count("14,772,512 solutions", 16, 14_772_512));
+}
+
+#[test]
+fn the_default_sizes_fill_about_a_minute_on_a_fast_machine_and_a_slow_one() {
+    let request = Request {
+        sizes: vec![],
+        engines: vec![Engine::Backtrack, Engine::Join],
+        levels: vec![],
+        threads: vec![1],
+        runs: 5,
+        max_time: Duration::from_secs(60),
+        against: None,
+    };
+    let sizes = |slowness: f64| {
+        request
+            .default_sizes(|engine, n| slowness * 5_f64.powi(n as i32 - if engine == Engine::Join { 19 } else { 16 }))
+    };
+    assert_eq!(sizes(0.7), [[15, 16, 17], [18, 19, 20]]);
+    assert_eq!(sizes(17.5), [[13, 14, 15], [16, 17, 18]]);
+    assert_eq!([1, 2, 12].map(doubling_up_to), [vec![1], vec![1, 2], vec![1, 2, 4, 8, 12]]);
+}

@@ -1,0 +1,109 @@
+//! The ways in which a command can end other than well, and their exit codes.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use queens::Error;
+use queens::checkpoint::CheckpointError;
+
+use crate::interrupt;
+
+pub(super) type Outcome<T = ()> = Result<T, Failure>;
+
+/// An exit code, and the one message that explains it.
+#[derive(Debug)]
+pub(super) struct Failure {
+    code: u8,
+    message: Option<String>,
+}
+
+impl Failure {
+    fn error(code: u8, message: impl Display) -> Self {
+        Self { code, message: Some(format!("error: {message}")) }
+    }
+
+    /// The answer is no, and the command has already said so.
+    pub(super) fn no() -> Self {
+        Self { code: 1, message: None }
+    }
+
+    /// The answer is no, because something is wrong: a count, a set of shards, a CPU.
+    pub(super) fn wrong(message: impl Display) -> Self {
+        Self::error(1, message)
+    }
+
+    /// Bad usage or bad input.
+    pub(super) fn usage(message: impl Display) -> Self {
+        Self::error(2, message)
+    }
+
+    /// The system refused.
+    pub(super) fn system(message: impl Display) -> Self {
+        Self::error(3, message)
+    }
+
+    /// A limit that the user set stopped the work before the answer was known.
+    pub(super) fn limit(message: impl Display) -> Self {
+        Self { code: 4, message: Some(message.to_string()) }
+    }
+
+    /// A signal stopped the work.
+    pub(super) fn interrupted() -> Self {
+        Self { code: 128 + interrupt::signal(), message: None }
+    }
+
+    /// An input file could not be read. A missing one is bad input; anything else is the system's refusal.
+    pub(super) fn reading(path: &Path, error: &io::Error) -> Self {
+        let is_mistake = matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::IsADirectory);
+        Self::error(if is_mistake { 2 } else { 3 }, format_args!("cannot read {}: {error}", path.display()))
+    }
+
+    /// A file could not be written.
+    pub(super) fn writing(path: &Path, error: &io::Error) -> Self {
+        Self::system(format_args!("cannot write {}: {error}", path.display()))
+    }
+
+    /// Stdout could not be written. A reader that has seen enough, such as `head`, is no error.
+    pub(super) fn from_stdout(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self { code: 0, message: None },
+            _ => Self::system(format_args!("cannot write the output: {error}")),
+        }
+    }
+
+    /// Prints the message, and gives the exit code.
+    pub(super) fn report(self) -> ExitCode {
+        if let Some(message) = self.message {
+            // There is nowhere left to report a failure of stderr.
+            let _ = writeln!(io::stderr(), "{message}");
+        }
+        ExitCode::from(self.code)
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Cancelled => Self::interrupted(),
+            Error::WrongCount(_) => Self::wrong(format_args!("{error}; `queens stress` tests the CPU")),
+            Error::ThreadStart(_) | Error::OutOfMemory { .. } => Self::system(error),
+            _ => Self::usage(error),
+        }
+    }
+}
+
+impl From<CheckpointError> for Failure {
+    fn from(error: CheckpointError) -> Self {
+        match error {
+            CheckpointError::Count(error) => error.into(),
+            CheckpointError::Read(path, error) => Self::reading(&path, &error),
+            CheckpointError::Open(..) | CheckpointError::Write(..) | CheckpointError::InUse(_) => Self::system(error),
+            CheckpointError::Disagreement(_) => {
+                Self::wrong(format_args!("{error}, and test both machines with `queens stress`"))
+            }
+            _ => Self::usage(error),
+        }
+    }
+}

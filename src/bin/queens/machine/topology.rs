@@ -1,0 +1,75 @@
+//! Where a logical CPU sits.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::affinity::MAX_CPUS;
+use super::read;
+use crate::arguments::ranges;
+
+/// A logical CPU, and what the system says of its place.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub(crate) struct Location {
+    pub(crate) cpu: usize,
+    pub(crate) core: Option<usize>,
+    pub(crate) package: Option<usize>,
+    /// On a hybrid CPU, the kind of core. Only cores of one kind should run at one speed.
+    pub(crate) kind: Option<String>,
+}
+
+/// A logical CPU's folder, under the root of the file system or a stand-in for it.
+pub(super) fn cpu_folder(root: &Path, cpu: usize) -> PathBuf {
+    root.join(format!("sys/devices/system/cpu/cpu{cpu}"))
+}
+
+/// The cores that are online. On Arm Linux, `num_cpus` gives the usable threads in place of them.
+pub(super) fn cores(root: &Path) -> Option<usize> {
+    let online = ranges::read(&read(root.join("sys/devices/system/cpu/online"))?, MAX_CPUS)?;
+    let siblings = online.into_iter().map(|cpu| read(cpu_folder(root, cpu).join("topology/thread_siblings_list")));
+    Some(siblings.collect::<Option<BTreeSet<_>>>()?.len())
+}
+
+impl Location {
+    pub(crate) fn read(root: &Path, cpu: usize) -> Self {
+        // An unknown place is given as -1.
+        let number = |file| read(cpu_folder(root, cpu).join(file))?.parse::<usize>().ok();
+        let is_in = |group: &str| {
+            read(root.join(format!("sys/devices/{group}/cpus"))).and_then(|list| ranges::read(&list, MAX_CPUS))
+        };
+        let intel_kinds = [("cpu_core", "performance"), ("cpu_atom", "efficiency")];
+        let kind = intel_kinds.into_iter().find(|(group, _)| is_in(group).is_some_and(|cpus| cpus.contains(&cpu)));
+        let arm_kind =
+            || number("cpu_capacity").filter(|&capacity| capacity < 900).map(|capacity| format!("capacity {capacity}"));
+        Self {
+            cpu,
+            core: number("topology/core_id"),
+            package: number("topology/physical_package_id"),
+            kind: kind.map(|(_, name)| name.to_owned()).or_else(arm_kind),
+        }
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [core, package] = [self.core, self.package].map(|id| id.map_or("n/a".to_owned(), |id| id.to_string()));
+        write!(formatter, "CPU {} (core {core}, package {package})", self.cpu)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::machine::fixture::tree;
+
+    #[test]
+    fn sibling_threads_are_one_core() {
+        let siblings =
+            |cpu| (format!("sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list"), ["0,2", "1", "0,2"][cpu]);
+        let root = tree((0..3).map(siblings).chain([("sys/devices/system/cpu/online".to_owned(), "0-2")]));
+        assert_eq!(cores(root.path()), Some(2));
+        assert_eq!(cores(&root.path().join("nowhere")), None);
+    }
+}

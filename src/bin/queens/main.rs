@@ -1,0 +1,94 @@
+//! The `queens` program: a file for each command, and what they share. It uses only the library's public API.
+
+mod arguments;
+mod bench;
+mod boards;
+mod completions;
+mod count;
+mod cpu;
+mod estimate;
+mod failure;
+mod interrupt;
+mod machine;
+mod merge;
+mod output;
+mod pictures;
+mod solving;
+mod stress;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use self::failure::Outcome;
+use self::output::console::Console;
+
+const EXAMPLES: &str = "\
+Examples:
+  queens count 16                 Count the solutions of the 16 × 16 board
+  queens solve 8                  Find one solution
+  queens solve --from 'b4 d5'     Complete a puzzle
+  queens bench                    Make a benchmark table
+  queens stress --duration 1m     Test the CPU for a minute
+
+Exit codes:
+  0 done, 1 the answer is no, 2 bad usage or input, 3 the system refused,
+  4 stopped by a limit, 128 + signal interrupted";
+
+/// Counts, solves and draws the N-Queens problem, and benchmarks and stress-tests CPUs with it
+#[derive(Parser)]
+#[command(name = "queens", version, max_term_width = 120, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Print nothing on stderr but errors
+    #[arg(short, long, global = true, display_order = 900)]
+    quiet: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Count(count::Args),
+    #[command(flatten)]
+    Solving(solving::Command),
+    #[command(flatten)]
+    Boards(boards::Command),
+    #[command(flatten)]
+    Pictures(pictures::Command),
+    Bench(bench::Args),
+    Stress(stress::Args),
+    Estimate(estimate::Args),
+    Merge(merge::Args),
+    Cpu(cpu::Args),
+    ShellCompletions(completions::Args),
+    ManPage(completions::ManArgs),
+}
+
+impl Cli {
+    fn run(self) -> Outcome {
+        let console = Console::new(self.quiet);
+        match self.command {
+            Command::Count(args) => args.run(console),
+            Command::Solving(command) => command.run(console),
+            Command::Boards(command) => command.run(console),
+            Command::Pictures(command) => command.run(console),
+            Command::Bench(args) => args.run(console),
+            Command::Stress(args) => args.run(console),
+            Command::Estimate(args) => args.run(console),
+            Command::Merge(args) => args.run(console),
+            Command::Cpu(args) => args.run(),
+            Command::ShellCompletions(args) => args.run(),
+            Command::ManPage(args) => args.run(),
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    let outcome = match Cli::try_parse() {
+        Ok(cli) => cli.run(),
+        Err(usage) if usage.use_stderr() => usage.exit(),
+        Err(help) => help.print().map_err(failure::Failure::from_stdout),
+    };
+    outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+}

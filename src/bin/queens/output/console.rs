@@ -1,0 +1,61 @@
+//! Stdout for results and stderr for everything else. Unlike `println!`, nothing here panics on a closed pipe.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, IsTerminal, Write};
+
+use crate::failure::{Failure, Outcome};
+
+/// Stderr, which `--quiet` silences.
+#[derive(Clone, Copy)]
+pub(crate) struct Console {
+    quiet: bool,
+}
+
+impl Console {
+    pub(crate) fn new(quiet: bool) -> Self {
+        Self { quiet }
+    }
+
+    pub(crate) fn note(self, message: impl Display) {
+        if !self.quiet {
+            // A note that cannot be written is no reason to lose the result.
+            let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
+        }
+    }
+
+    pub(crate) fn warn(self, message: impl Display) {
+        self.note(format_args!("warning: {message}"));
+    }
+
+    /// Whether stderr may be redrawn in place.
+    pub(crate) fn is_live(self) -> bool {
+        !self.quiet && io::stderr().is_terminal() && !is_dumb_terminal()
+    }
+}
+
+fn is_dumb_terminal() -> bool {
+    std::env::var_os("TERM").map_or(cfg!(unix), |name| name == "dumb")
+}
+
+/// Whether stdout is a terminal whose user has not declined colour.
+pub(crate) fn stdout_takes_colour() -> bool {
+    io::stdout().is_terminal()
+        && !is_dumb_terminal()
+        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+/// Writes results through a buffer, and flushes it.
+pub(crate) fn with_stdout<T>(write: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> Outcome<T> {
+    let mut stdout = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    write(&mut stdout).and_then(|value| stdout.flush().map(|()| value)).map_err(Failure::from_stdout)
+}
+
+/// Writes one result, and ends its line.
+pub(crate) fn print(result: impl Display) -> Outcome {
+    with_stdout(|stdout| writeln!(stdout, "{result}"))
+}
+
+/// Writes one result as a line of JSON.
+pub(crate) fn print_json(result: &impl serde::Serialize) -> Outcome {
+    with_stdout(|stdout| writeln!(stdout, "{}", serde_json::to_string(result)?))
+}

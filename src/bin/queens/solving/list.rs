@@ -1,0 +1,79 @@
+//! `queens list`
+
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use queens::solve::{Halt, Solutions};
+
+use super::Start;
+use crate::boards::{Printing, SolutionWriter};
+use crate::failure::Outcome;
+use crate::output::console::with_stdout;
+
+const EXAMPLES: &str = "\
+Examples:
+  queens list 8
+  queens list 8 --unique --print-as grid
+  queens list 20 --limit 5
+  queens list --from 'b4 d5' --print-as squares";
+
+/// A line waits in the buffer for about this long at most, so that a slow list is seen to grow.
+const FLUSH_EVERY: Duration = Duration::from_millis(20);
+
+/// The clock costs as much as a quick solution, so it is read only after this many turns of the search.
+const TURNS_PER_LOOK: u64 = 16;
+
+/// List every solution, or every completion of a board, in lexicographic order
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    start: Start,
+
+    /// Stop after this many
+    #[arg(long, value_name = "K", value_parser = limit, allow_negative_numbers = true)]
+    limit: Option<u64>,
+
+    /// Of those that are rotations or reflections of each other, list only the first
+    #[arg(long)]
+    unique: bool,
+
+    #[command(flatten)]
+    printing: Printing,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Outcome {
+        let board = self.start.board()?;
+        let writer = self.printing.solutions(board.size())?;
+        let solutions = Solutions::new(&board).unique(self.unique);
+        with_stdout(|stdout| stream(solutions, self.limit, writer, stdout))
+    }
+}
+
+fn limit(text: &str) -> Result<u64, &'static str> {
+    text.trim().parse().map_err(|_| "a limit is a whole number, as in --limit 10")
+}
+
+fn stream(mut solutions: Solutions, limit: Option<u64>, writer: SolutionWriter, out: &mut dyn Write) -> io::Result<()> {
+    let (mut listed, mut turns, mut flushed) = (0, 0, Instant::now());
+    while Some(listed) != limit {
+        match solutions.advance() {
+            Halt::Solved => {
+                if listed > 0 {
+                    out.write_all(writer.separator())?;
+                }
+                writer.write(&mut *out, solutions.columns())?;
+                listed += 1;
+            }
+            Halt::Exhausted => break,
+            _ => {}
+        }
+        turns += 1;
+        if turns % TURNS_PER_LOOK == 0 && flushed.elapsed() >= FLUSH_EVERY {
+            out.flush()?;
+            flushed = Instant::now();
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,51 @@
+//! The commands that find solutions.
+
+mod list;
+mod solve;
+
+use std::ffi::OsString;
+
+use queens::Board;
+
+use crate::boards::{self, Reading};
+use crate::failure::Outcome;
+use crate::output::console::Console;
+
+#[derive(clap::Subcommand)]
+pub(super) enum Command {
+    Solve(solve::Args),
+    List(list::Args),
+}
+
+impl Command {
+    pub(super) fn run(self, console: Console) -> Outcome {
+        match self {
+            Self::Solve(args) => args.run(console),
+            Self::List(args) => args.run(),
+        }
+    }
+}
+
+/// The board from which a search starts.
+#[derive(clap::Args)]
+struct Start {
+    /// The board's size
+    #[arg(value_parser = boards::size, allow_negative_numbers = true)]
+    n: Option<usize>,
+
+    /// Complete this board: a file, - for stdin, or the text itself
+    #[arg(long, value_name = "BOARD", allow_hyphen_values = true)]
+    from: Option<OsString>,
+
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Start {
+    /// The board, which is valid.
+    fn board(&self) -> Outcome<Board> {
+        let board = self.reading.board(self.from.as_deref(), self.n)?;
+        boards::require_valid(&board)?;
+        Ok(board)
+    }
+}

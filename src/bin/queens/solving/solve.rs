@@ -1,0 +1,147 @@
+//! `queens solve`
+
+use std::io::{self, IsTerminal};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use queens::Board;
+use queens::solve::{SolveError, Solver, Stats};
+
+use super::Start;
+use crate::arguments::values;
+use crate::boards::Printing;
+use crate::failure::{Failure, Outcome};
+use crate::output::console::{Console, print};
+use crate::output::units;
+
+const EXAMPLES: &str = "\
+Examples:
+  queens solve 8
+  queens solve 1000000 --random --seed 7 > million.txt
+  queens solve 17 --first --stats
+  queens solve --from 'b4 d5' --print-as squares
+  queens solve --from puzzle.param --timeout 1m
+
+Exit codes:
+  0 solved, 1 proved to have no solution, 2 bad usage or input, 4 out of time";
+
+/// The largest grid that fits in 80 columns.
+const MAX_TERMINAL_GRID: usize = 40;
+
+const REMIND_EVERY: Duration = Duration::from_secs(30);
+
+/// Find one solution, or one completion of a board
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    start: Start,
+
+    /// Find the lexicographically first; slow beyond about 30 free rows
+    #[arg(long)]
+    first: bool,
+
+    /// Report the placements and backtracks of the plain row-by-row search; implies --first
+    #[arg(long)]
+    stats: bool,
+
+    /// Find a random one, by local search
+    #[arg(long, conflicts_with_all = ["first", "stats"])]
+    random: bool,
+
+    /// Make the random choice repeatable; implies --random
+    #[arg(long, value_name = "S", value_parser = seed, allow_negative_numbers = true)]
+    #[arg(conflicts_with_all = ["first", "stats"])]
+    seed: Option<u64>,
+
+    /// Give up after this time, as in 500ms, 30s or 10m
+    #[arg(long, value_name = "T", value_parser = values::duration, allow_hyphen_values = true)]
+    timeout: Option<Duration>,
+
+    #[command(flatten)]
+    printing: Printing,
+}
+
+impl Args {
+    pub(super) fn run(self, console: Console) -> Outcome {
+        let start = self.start.board()?;
+        // A notation that cannot hold the answer is refused before the search.
+        self.printing.solutions(start.size())?;
+        let solver = self.solver(&start, console);
+        let (solution, stats) = with_reminders(console, || match self.stats {
+            true => solver.first_with_stats().map(|(solution, stats)| (solution, Some(stats))),
+            false => solver.run().map(|solution| (solution, None)),
+        })
+        .map_err(|error| self.failure(error))?;
+        if let Some(solution) = &solution {
+            self.print(solution)?;
+        }
+        if let Some(Stats { placements, backtracks, .. }) = stats {
+            let (placements, backtracks) =
+                (units::plural(placements, "placement"), units::plural(backtracks, "backtrack"));
+            console.note(format_args!("{placements}, {backtracks}"));
+        }
+        if solution.is_none() {
+            console.note(match start.is_empty() {
+                true => format!("no solution: the {0} × {0} board has none", start.size()),
+                false => "no solution: this board cannot be completed".to_owned(),
+            });
+            return Err(Failure::no());
+        }
+        Ok(())
+    }
+
+    fn solver<'a>(&self, start: &'a Board, console: Console) -> Solver<'a> {
+        let solver = Solver::new(start).timeout(self.timeout.unwrap_or(Duration::MAX));
+        match self.seed {
+            Some(seed) => solver.random(seed),
+            None if self.random => {
+                let seed = fastrand::u32(..);
+                console.note(format_args!("--seed {seed} repeats this run"));
+                solver.random(seed.into())
+            }
+            None if self.first => solver.first(),
+            None => solver,
+        }
+    }
+
+    fn print(&self, solution: &Board) -> Outcome {
+        self.printing.print(solution)?;
+        let fits = (1..=MAX_TERMINAL_GRID).contains(&solution.size());
+        if fits && self.printing.chosen().is_none() && io::stdout().is_terminal() {
+            print(format_args!("\n{solution:#}"))?;
+        }
+        Ok(())
+    }
+
+    fn failure(&self, error: SolveError) -> Failure {
+        match error {
+            SolveError::TimedOut => {
+                let time = units::time(self.timeout.unwrap_or_default().as_secs_f64());
+                let faster = if self.first || self.stats { ", or accept any solution, not the first" } else { "" };
+                Failure::limit(format_args!("timed out after {time} with the answer unknown: raise --timeout{faster}"))
+            }
+            SolveError::Cancelled => Failure::interrupted(),
+            _ => Failure::wrong(error),
+        }
+    }
+}
+
+fn seed(text: &str) -> Result<u64, String> {
+    text.trim().parse().map_err(|_| format!("a seed is a whole number from 0 to {}", u64::MAX))
+}
+
+/// Says now and then that the search is alive. Its end cannot be foreseen, so there is no bar.
+fn with_reminders<T>(console: Console, search: impl FnOnce() -> T) -> T {
+    let (started, (searching, ended)) = (Instant::now(), mpsc::channel::<()>());
+    // The search is worth running even if this thread cannot start.
+    let _ = thread::Builder::new().spawn(move || {
+        while ended.recv_timeout(REMIND_EVERY) == Err(RecvTimeoutError::Timeout) {
+            console.note(format_args!("still searching after {}", units::time(started.elapsed().as_secs_f64())));
+        }
+    });
+    let answer = search();
+    drop(searching);
+    answer
+}

@@ -1,5 +1,0 @@
-//! The `queens` program.
-
-fn main() -> std::process::ExitCode {
-    queens::cli::main()
-}

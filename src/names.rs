@@ -1,0 +1,20 @@
+//! Reads the names of the public enums, as their `Display` writes them.
+
+use std::fmt::Display;
+
+/// A text that names none of an enum's values.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{text:?} is not {what}: choose from {choices}")]
+pub struct UnknownName {
+    text: String,
+    what: &'static str,
+    choices: String,
+}
+
+/// The one of `values` that is displayed as `text`, in either case. `what` names the enum, as in "an engine".
+pub(crate) fn parse<T: Copy + Display>(text: &str, what: &'static str, values: &[T]) -> Result<T, UnknownName> {
+    values.iter().copied().find(|value| value.to_string().eq_ignore_ascii_case(text)).ok_or_else(|| {
+        let choices = values.iter().map(T::to_string).collect::<Vec<_>>().join(", ");
+        UnknownName { text: text.to_owned(), what, choices }
+    })
+}
