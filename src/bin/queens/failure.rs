@@ -12,6 +12,16 @@ use crate::interrupt;
 
 pub(super) type Outcome<T = ()> = Result<T, Failure>;
 
+/// How a command ends that has tried to print its answer. `verdict` is how it ends if the printing went well.
+///
+/// A closed pipe alone is exit 0, but it must not hide a "no" that is already known.
+pub(crate) fn with_verdict(printed: Outcome, verdict: Outcome) -> Outcome {
+    match printed {
+        Err(failure) if !failure.is_closed_pipe() => Err(failure),
+        _ => verdict.and(printed),
+    }
+}
+
 /// An exit code, and the one message that explains it.
 #[derive(Debug)]
 pub(super) struct Failure {
@@ -73,6 +83,11 @@ impl Failure {
         }
     }
 
+    /// Whether the only trouble is that the reader of stdout has gone.
+    pub(super) fn is_closed_pipe(&self) -> bool {
+        self.code == 0
+    }
+
     /// Prints the message, and gives the exit code.
     pub(super) fn report(self) -> ExitCode {
         if let Some(message) = self.message {
@@ -89,6 +104,9 @@ impl From<Error> for Failure {
             Error::Cancelled => Self::interrupted(),
             Error::WrongCount(_) => Self::wrong(format_args!("{error}; `queens stress` tests the CPU")),
             Error::ThreadStart(_) | Error::OutOfMemory { .. } => Self::system(error),
+            Error::NoSuchPlan { .. } => {
+                Self::usage(format_args!("{error}; give --plan a version that exists, or leave it out"))
+            }
             _ => Self::usage(error),
         }
     }
@@ -105,5 +123,24 @@ impl From<CheckpointError> for Failure {
             }
             _ => Self::usage(error),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn stdout_failed(kind: io::ErrorKind) -> Outcome {
+        Err(Failure::from_stdout(kind.into()))
+    }
+
+    #[test]
+    fn a_known_no_survives_a_closed_pipe_but_not_a_full_disk() {
+        let code = |printed, verdict| with_verdict(printed, verdict).err().map(|failure| failure.code);
+        assert_eq!(code(Ok(()), Ok(())), None);
+        assert_eq!(code(Ok(()), Err(Failure::no())), Some(1));
+        assert_eq!(code(stdout_failed(io::ErrorKind::BrokenPipe), Ok(())), Some(0));
+        assert_eq!(code(stdout_failed(io::ErrorKind::BrokenPipe), Err(Failure::no())), Some(1));
+        assert_eq!(code(stdout_failed(io::ErrorKind::StorageFull), Err(Failure::no())), Some(3));
     }
 }

@@ -11,7 +11,7 @@ use queens::solve::{SolveError, Solver, Stats};
 use super::Start;
 use crate::arguments::values;
 use crate::boards::Printing;
-use crate::failure::{Failure, Outcome};
+use crate::failure::{Failure, Outcome, with_verdict};
 use crate::output::console::{Console, print};
 use crate::output::units;
 
@@ -74,22 +74,18 @@ impl Args {
             false => solver.run().map(|solution| (solution, None)),
         })
         .map_err(|error| self.failure(error))?;
-        if let Some(solution) = &solution {
-            self.print(solution)?;
-        }
+        let printed = solution.as_ref().map_or(Ok(()), |solution| self.print(solution));
         if let Some(Stats { placements, backtracks, .. }) = stats {
-            let (placements, backtracks) =
-                (units::plural(placements, "placement"), units::plural(backtracks, "backtrack"));
-            console.note(format_args!("{placements}, {backtracks}"));
+            let placements = units::plural(placements, "placement");
+            console.note(format_args!("{placements}, {}", units::plural(backtracks, "backtrack")));
         }
         if solution.is_none() {
             console.note(match start.is_empty() {
                 true => format!("no solution: the {0} × {0} board has none", start.size()),
                 false => "no solution: this board cannot be completed".to_owned(),
             });
-            return Err(Failure::no());
         }
-        Ok(())
+        with_verdict(printed, solution.map(drop).ok_or_else(Failure::no))
     }
 
     fn solver<'a>(&self, start: &'a Board, console: Console) -> Solver<'a> {
