@@ -6,7 +6,7 @@ mod printing;
 mod reading;
 mod source;
 
-pub(crate) use self::printing::{Printing, SolutionWriter};
+pub(crate) use self::printing::{BoardJson, Printing, SolutionWriter};
 pub(crate) use self::reading::{Reading, require_valid, size};
 use crate::failure::Outcome;
 use crate::output::console::Console;

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use queens::Board;
 use queens::board::Notation;
+use serde::Serialize;
 
 use crate::arguments::choices;
 use crate::failure::{Failure, Outcome};
@@ -51,5 +52,27 @@ impl SolutionWriter {
     /// What stands between two solutions: a blank line between grids, and otherwise nothing.
     pub(crate) fn separator(self) -> &'static [u8] {
         if self.notation == Notation::Grid { b"\n" } else { b"" }
+    }
+}
+
+/// A board as `--format json` prints it: `{"n":4,"columns":[1,3,0,2]}`. A row without a queen is `null`.
+#[derive(Serialize)]
+pub(crate) struct BoardJson<C> {
+    n: usize,
+    columns: C,
+}
+
+impl<'a> BoardJson<Columns<'a>> {
+    pub(crate) fn new(board: &'a Board) -> Self {
+        Self { n: board.size(), columns: Columns(board) }
+    }
+}
+
+/// A board's columns, which are written as they are found and never collected.
+pub(crate) struct Columns<'a>(&'a Board);
+
+impl Serialize for Columns<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.columns())
     }
 }
