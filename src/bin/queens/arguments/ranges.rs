@@ -11,13 +11,28 @@ pub(crate) fn write(numbers: &[usize]) -> String {
 
 /// Reads such a list, and sorts it. `None` if it is malformed, or holds a number above `limit`.
 pub(crate) fn read(text: &str, limit: usize) -> Option<Vec<usize>> {
-    let mut numbers = std::collections::BTreeSet::new();
-    for part in text.split(',') {
-        let (first, last) = part.split_once('-').unwrap_or((part, part));
-        let (first, last): (usize, usize) = (first.trim().parse().ok()?, last.trim().parse().ok()?);
-        numbers.extend((first <= last && last <= limit).then_some(first..=last)?);
+    let within_limit = |text: &str| text.parse().ok().filter(|&number| number <= limit).ok_or_else(String::new);
+    let mut numbers = expand(text, within_limit).ok()?;
+    numbers.sort_unstable();
+    numbers.dedup();
+    Some(numbers)
+}
+
+/// The numbers of a list, in the order given. A range is `8-12`, `8..12` or `8..=12`, and always includes its end.
+///
+/// `number` reads a single number or one end of a range. It must refuse large ones, or a range could fill the memory.
+pub(crate) fn expand(text: &str, number: impl Fn(&str) -> Result<usize, String>) -> Result<Vec<usize>, String> {
+    let mut numbers = Vec::new();
+    for part in text.split(',').map(str::trim) {
+        let range = ["..=", "..", "-"].iter().find_map(|dash| part.split_once(dash));
+        let (first, last) = range.filter(|(first, _)| !first.is_empty()).unwrap_or((part, part));
+        let (first, last) = (number(first.trim())?, number(last.trim())?);
+        if first > last {
+            return Err(format!("the range runs backwards; write {last}-{first}"));
+        }
+        numbers.extend(first..=last);
     }
-    Some(numbers.into_iter().collect())
+    Ok(numbers)
 }
 
 #[cfg(test)]

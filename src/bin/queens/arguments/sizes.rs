@@ -4,6 +4,8 @@ use std::str::FromStr;
 
 use queens::Engine;
 
+use super::ranges;
+
 /// Board sizes to count, in the order given.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Sizes(pub(crate) Vec<usize>);
@@ -12,22 +14,12 @@ impl FromStr for Sizes {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let mut sizes = Vec::new();
-        for part in text.split(',').map(str::trim) {
-            let range = ["..=", "..", "-"].iter().find_map(|dash| part.split_once(dash));
-            let (first, last) = range.filter(|(first, _)| !first.is_empty()).unwrap_or((part, part));
-            let (first, last) = (size(first)?, size(last)?);
-            if first > last {
-                return Err(format!("the range runs backwards; write {last}-{first}"));
-            }
-            sizes.extend(first..=last);
-        }
-        Ok(Self(sizes))
+        ranges::expand(text, size).map(Self)
     }
 }
 
 fn size(text: &str) -> Result<usize, String> {
-    let (text, limit) = (text.trim(), Engine::Auto.max_n());
+    let limit = Engine::Auto.max_n();
     if text.is_empty() || !text.bytes().all(|byte| byte.is_ascii_digit()) {
         return Err(format!("a size is a whole number from 0 to {limit}, as in 18, 8-12 or 8,10,12"));
     }

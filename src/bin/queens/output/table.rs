@@ -4,28 +4,29 @@ use comfy_table::{CellAlignment, presets};
 
 /// A column's title, and which side its cells keep to.
 #[derive(Clone, Copy)]
-pub(crate) enum Column {
-    Left(&'static str),
-    Right(&'static str),
+pub(crate) enum Column<Title = &'static str> {
+    Left(Title),
+    Right(Title),
 }
 
-impl Column {
-    fn title(&self) -> &'static str {
+impl<Title: AsRef<str>> Column<Title> {
+    fn title(&self) -> &str {
         let (Self::Left(title) | Self::Right(title)) = self;
-        title
+        title.as_ref()
     }
 }
 
-pub(crate) struct Table {
-    pub(crate) columns: Vec<Column>,
+/// A whole table. To print rows as they become known, use [`csv_header`] and [`csv_row`], or their Markdown twins.
+pub(crate) struct Table<Title = &'static str> {
+    pub(crate) columns: Vec<Column<Title>>,
     pub(crate) rows: Vec<Vec<String>>,
 }
 
-impl Table {
+impl<Title: AsRef<str>> Table<Title> {
     /// Aligned columns, without borders or a final line break.
     pub(crate) fn text(&self) -> String {
         let mut table = comfy_table::Table::new();
-        table.load_style(presets::NOTHING).set_header(self.columns.iter().map(Column::title));
+        table.load_style(presets::NOTHING).set_header(self.columns.iter().map(|column| one_line(column.title())));
         table.add_rows(self.rows.iter().map(|row| row.iter().map(|cell| one_line(cell))));
         for (column, kind) in table.column_iter_mut().zip(&self.columns) {
             column.set_padding((0, 2));
@@ -37,21 +38,38 @@ impl Table {
     }
 
     pub(crate) fn markdown(&self) -> String {
-        let titles: Vec<_> = self.columns.iter().map(|column| format!(" {} ", column.title())).collect();
-        let rule = self.columns.iter().map(|column| if matches!(column, Column::Right(_)) { "--:" } else { "---" });
-        let rows = self.rows.iter().map(|row| row.iter().map(|cell| format!(" {} ", markdown_text(cell))).collect());
-        let lines = [titles, rule.map(str::to_owned).collect()].into_iter().chain(rows);
-        lines.map(|cells| format!("|{}|\n", cells.join("|"))).collect()
+        markdown_header(&self.columns) + &self.rows.iter().map(markdown_row).collect::<String>()
     }
 
     pub(crate) fn csv(&self) -> String {
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        let titles = self.columns.iter().map(|column| column.title().to_owned()).collect();
-        for row in [&titles].into_iter().chain(&self.rows) {
-            writer.write_record(row.iter().map(|cell| spreadsheet_text(cell))).expect("every row has every column");
-        }
-        String::from_utf8_lossy(&writer.into_inner().expect("writing to memory succeeds")).into_owned()
+        csv_header(&self.columns) + &self.rows.iter().map(csv_row).collect::<String>()
     }
+}
+
+/// The titles of a Markdown table and the rule under them, each with its line break.
+pub(crate) fn markdown_header(columns: &[Column<impl AsRef<str>>]) -> String {
+    let rule: String =
+        columns.iter().map(|column| if matches!(column, Column::Right(_)) { "--:|" } else { "---|" }).collect();
+    format!("{}|{rule}\n", markdown_row(columns.iter().map(Column::title)))
+}
+
+/// One row of a Markdown table, with its line break.
+pub(crate) fn markdown_row(cells: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let cells: String = cells.into_iter().map(|cell| format!(" {} |", markdown_text(cell.as_ref()))).collect();
+    format!("|{cells}\n")
+}
+
+/// The first line of a CSV file, with its line break.
+pub(crate) fn csv_header(columns: &[Column<impl AsRef<str>>]) -> String {
+    csv_row(columns.iter().map(Column::title))
+}
+
+/// One line of a CSV file, with its line break.
+pub(crate) fn csv_row(cells: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    let cells = cells.into_iter().map(|cell| spreadsheet_text(cell.as_ref()));
+    writer.write_record(cells).expect("writing to memory succeeds");
+    String::from_utf8_lossy(&writer.into_inner().expect("writing to memory succeeds")).into_owned()
 }
 
 /// The text without line breaks, escape sequences or other control characters.
@@ -69,7 +87,8 @@ pub(crate) fn markdown_text(text: &str) -> String {
 /// The text, marked as text where a spreadsheet would run it as a formula.
 fn spreadsheet_text(text: &str) -> String {
     let text = one_line(text);
-    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+    let is_negative_number = text.starts_with('-') && text.parse().is_ok_and(f64::is_finite);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) && !is_negative_number { format!("'{text}") } else { text }
 }
 
 #[cfg(test)]
@@ -95,5 +114,17 @@ mod tests {
     #[test]
     fn a_formula_in_a_cell_stays_text() {
         assert_eq!(hostile().csv(), "name,n\n\"'=a|b <i>\"\"x\"\" *y*, z\",7\nplain,123\n");
+    }
+
+    #[test]
+    fn a_negative_number_stays_a_number() {
+        assert_eq!(csv_row(["-0.25", "-1+2", "-inf"]), "-0.25,'-1+2,'-inf\n");
+    }
+
+    #[test]
+    fn a_title_stays_text_too() {
+        let columns = [Column::Left("=a|b".to_owned())];
+        assert_eq!(markdown_header(&columns), "| =a\\|b |\n|---|\n");
+        assert_eq!(csv_header(&columns), "'=a|b\n");
     }
 }
