@@ -34,7 +34,9 @@ pub mod solve;
 pub use board::{Board, Square};
 pub use cancel::Cancel;
 pub use count::published::solutions as published_solutions;
-pub use count::{Count, Counter, Engine, Error, Estimate, Exercise, Progress, Settings, Unique, checkpoint};
+pub use count::{
+    Count, Counter, Engine, Error, Estimate, Exercise, Progress, Reduction, Settings, Stats, Unique, checkpoint,
+};
 pub use machine::{cpu_quota, usable_cpus};
 pub use names::UnknownName;
 pub use simd::Simd;

@@ -4,12 +4,14 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::backtrack::{self, Reduction, Variation};
 use super::driver::{Driver, Threads};
 use super::estimate::{Estimate, estimate};
 use super::plan::{Plan, solutions};
 use super::problem::Problem;
 use super::progress::{OnProgress, Progress};
 use super::published;
+use super::stats::{Stats, Tally};
 use super::unique::{Turn, TurnPlan, Unique};
 use crate::simd::Backend;
 use crate::{Board, Cancel, Engine, Error, Simd, machine};
@@ -34,6 +36,8 @@ pub struct Count {
     pub threads: usize,
     /// The time that it took, by the wall clock.
     pub elapsed: Duration,
+    /// How the work was spread, if [`Counter::stats`] asked for that.
+    pub stats: Option<Stats>,
 }
 
 /// What a [`Counter`] would count with, once every choice that was left open is made.
@@ -72,9 +76,11 @@ pub struct Counter<'a> {
     start: Option<Result<Problem, Error>>,
     engine: Engine,
     plan: Option<u32>,
+    variation: Variation,
     simd: Simd,
     threads: Option<usize>,
     unique: bool,
+    stats: bool,
     cancel: Cancel,
     on_progress: Option<OnProgress<'a>>,
 }
@@ -85,8 +91,19 @@ impl<'a> Counter<'a> {
 
     /// Counts the solutions of the empty `n` × `n` board.
     pub fn new(n: usize) -> Self {
-        let (engine, simd, cancel) = Default::default();
-        Self { n, start: None, engine, plan: None, simd, threads: None, unique: false, cancel, on_progress: None }
+        Self {
+            n,
+            start: None,
+            engine: Engine::Auto,
+            plan: None,
+            variation: Variation::default(),
+            simd: Simd::Auto,
+            threads: None,
+            unique: false,
+            stats: false,
+            cancel: Cancel::new(),
+            on_progress: None,
+        }
     }
 
     /// Counts the completions of a board: the solutions that keep its queens and avoid its blocked squares.
@@ -108,6 +125,34 @@ impl<'a> Counter<'a> {
     /// The default is the version in the checkpoint, or else the newest. All shards of a count need the same one.
     pub fn plan(self, version: u32) -> Self {
         Self { plan: Some(version), ..self }
+    }
+
+    /// Makes the backtracker's units exactly the placements of the first `rows` rows, or of all rows if there are fewer.
+    ///
+    /// By default it splits after two rows, and then splits large subtrees again. This setting is for studying what
+    /// that gains. It chooses the backtracker, and such a count cannot be saved in a checkpoint.
+    pub fn split_rows(self, rows: usize) -> Self {
+        Self { variation: Variation { split_rows: Some(rows), ..self.variation }, ..self }
+    }
+
+    /// Chooses how much of an empty board's symmetry the backtracker uses. The default is all of it.
+    ///
+    /// Like [`Counter::split_rows`], it chooses the backtracker, and such a count cannot be saved in a checkpoint.
+    pub fn symmetry(self, symmetry: Reduction) -> Self {
+        Self { variation: Variation { symmetry: Some(symmetry), ..self.variation }, ..self }
+    }
+
+    /// Also records how the work was spread over units and threads, in [`Count::stats`].
+    ///
+    /// ```
+    /// use queens::{Counter, Reduction};
+    ///
+    /// let count = Counter::new(8).split_rows(2).symmetry(Reduction::None).stats(true).run()?;
+    /// assert_eq!(count.stats.map(|stats| stats.units), Some(7 * 6));
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    pub fn stats(self, stats: bool) -> Self {
+        Self { stats, ..self }
     }
 
     /// Chooses the vector level. The default is the best that the CPU has.
@@ -187,11 +232,25 @@ impl<'a> Counter<'a> {
             None => Threads::Own(machine::usable_cpus().min(Self::MAX_THREADS)),
         };
         let backend = Backend::new(self.simd).ok_or(Error::SimdUnavailable(self.simd))?;
-        let engine = self.engine.resolve(&problem)?;
+        let engine = match self.engine {
+            engine if self.variation.is_usual() => engine.resolve(&problem)?,
+            Engine::Auto | Engine::Backtrack => Engine::Backtrack,
+            other => return Err(Error::BacktrackerOnly(other)),
+        };
         let plan = self.plan.unwrap_or(engine.newest_plan());
         engine.check_plan(plan)?;
-        let driver = Driver { backend, threads, cancel: self.cancel.clone(), on_progress: self.on_progress.clone() };
-        Ok(Task { problem, engine, plan, driver, unique: self.unique, started: Instant::now() })
+        let tally = self.stats.then(|| Arc::new(Tally::new(threads.count(), engine == Engine::Backtrack)));
+        let driver =
+            Driver { backend, threads, cancel: self.cancel.clone(), on_progress: self.on_progress.clone(), tally };
+        Ok(Task {
+            problem,
+            engine,
+            plan,
+            variation: self.variation,
+            driver,
+            unique: self.unique,
+            started: Instant::now(),
+        })
     }
 }
 
@@ -211,6 +270,7 @@ pub(crate) struct Task<'a> {
     pub(crate) engine: Engine,
     /// The version of the engine's plan.
     pub(crate) plan: u32,
+    pub(crate) variation: Variation,
     pub(crate) driver: Driver<'a>,
     unique: bool,
     started: Instant,
@@ -218,7 +278,14 @@ pub(crate) struct Task<'a> {
 
 impl Task<'_> {
     pub(crate) fn make_plan(&self) -> Result<Box<dyn Plan>, Error> {
-        self.engine.plan(self.plan, &self.problem)
+        match self.engine {
+            Engine::Backtrack => backtrack::plan(&self.problem, self.plan, self.variation),
+            engine => engine.plan(self.plan, &self.problem),
+        }
+    }
+
+    pub(crate) fn stats(&self) -> Option<Stats> {
+        self.driver.tally.as_deref().map(Tally::stats)
     }
 
     pub(crate) fn settings(&self) -> Settings {
@@ -247,11 +314,13 @@ impl Task<'_> {
             simd: if self.engine == Engine::Reference { Simd::Portable } else { self.driver.backend.level() },
             threads: self.driver.threads.count(),
             elapsed: self.started.elapsed(),
+            stats: self.stats(),
         })
     }
 
     fn classify(&self, total: u128) -> Result<Unique, Error> {
-        let (n, silent) = (self.problem.n(), Driver { on_progress: None, ..self.driver.clone() });
+        let n = self.problem.n();
+        let silent = Driver { on_progress: None, tally: None, ..self.driver.clone() };
         let unchanged_by = |turn| solutions(silent.sum(&TurnPlan { n, turn })?);
         let unique = Unique::classify(n, total, unchanged_by(Turn::Half)?, unchanged_by(Turn::Quarter)?)?;
         published::check_unique(n, unique.total)?;

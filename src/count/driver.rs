@@ -2,12 +2,14 @@
 
 use std::collections::VecDeque;
 use std::ops::Range;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use super::plan::{Plan, Worker};
 use super::progress::{Meter, OnProgress};
+use super::stats::Tally;
 use super::watch::Watch;
 use crate::simd::Backend;
 use crate::{Cancel, Error, machine};
@@ -50,6 +52,7 @@ pub(crate) struct Driver<'a> {
     pub(crate) threads: Threads,
     pub(crate) cancel: Cancel,
     pub(crate) on_progress: Option<OnProgress<'a>>,
+    pub(crate) tally: Option<Arc<Tally>>,
 }
 
 impl Driver<'_> {
@@ -73,11 +76,11 @@ impl Driver<'_> {
         let meter = Meter::new(earlier_work, work_left, self.on_progress.clone());
         let runs =
             Runs { plan, todo: todo.iter().filter(|range| !range.is_empty()).cloned().collect(), work_left, threads };
-        let job = Job { plan, cancel: &self.cancel, meter: &meter, on_done };
+        let job = Job { plan, cancel: &self.cancel, meter: &meter, tally: self.tally.as_deref(), on_done };
         let twelfths = match self.threads {
             _ if threads == 1 => {
                 let mut worker = plan.worker(self.backend);
-                runs.map(|run| job.sum_run(run, &mut *worker)).sum()
+                runs.map(|run| job.sum_run(run, &mut *worker, 0)).sum()
             }
             Threads::CallersPool => self.distribute(&job, runs),
             Threads::Own(_) => own_pool(threads)?.install(|| self.distribute(&job, runs)),
@@ -95,8 +98,9 @@ impl Driver<'_> {
 
     /// Lets the threads of the current pool take one run after another, each with a worker of its own.
     fn distribute(&self, job: &Job<'_>, runs: Runs<'_>) -> Result<u128, Error> {
+        let thread = || rayon::current_thread_index().expect("this runs in a pool");
         runs.par_bridge()
-            .map_init(|| job.plan.worker(self.backend), |worker, run| job.sum_run(run, &mut **worker))
+            .map_init(|| job.plan.worker(self.backend), |worker, run| job.sum_run(run, &mut **worker, thread()))
             // Unlike `sum`, this stops taking runs at the first error.
             .try_reduce(|| 0, |left, right| Ok(left + right))
     }
@@ -151,14 +155,15 @@ struct Job<'a> {
     plan: &'a dyn Plan,
     cancel: &'a Cancel,
     meter: &'a Meter<'a>,
+    tally: Option<&'a Tally>,
     on_done: &'a (dyn Fn(&Stretch) + Sync),
 }
 
 impl Job<'_> {
-    fn sum_run(&self, mut run: Range<u64>, worker: &mut dyn Worker) -> Result<u128, Error> {
+    fn sum_run(&self, mut run: Range<u64>, worker: &mut dyn Worker, thread: usize) -> Result<u128, Error> {
         let mut twelfths = 0;
         while !run.is_empty() {
-            let stretch = self.next_stretch(&run, worker)?;
+            let stretch = self.next_stretch(&run, worker, thread)?;
             (self.on_done)(&stretch);
             twelfths += stretch.twelfths;
             run.start = stretch.units.end;
@@ -167,18 +172,26 @@ impl Job<'_> {
     }
 
     /// Evaluates units from the start of `run` until it is time to report. Fails only if it finishes none.
-    fn next_stretch(&self, run: &Range<u64>, worker: &mut dyn Worker) -> Result<Stretch, Error> {
-        let (started, gauge) = (Instant::now(), self.meter.gauge());
+    fn next_stretch(&self, run: &Range<u64>, worker: &mut dyn Worker, thread: usize) -> Result<Stretch, Error> {
+        let started = Instant::now();
+        let gauge = self.meter.gauge();
+        let mut elapsed = Duration::ZERO;
         let mut stretch = Stretch { units: run.start..run.start, twelfths: 0 };
         for unit in run.clone() {
             let on_tick = |share| gauge.set(self.plan.work(&stretch.units) + share * self.plan.work(&(unit..unit + 1)));
             let mut watch = Watch::new(self.cancel).ticking(&on_tick);
-            match watch.check().and_then(|()| worker.evaluate(unit, &mut watch)) {
+            let worth = watch.check().and_then(|()| worker.evaluate(unit, &mut watch));
+            let nodes = watch.nodes();
+            match worth {
                 Ok(twelfths) => stretch = Stretch { units: run.start..unit + 1, twelfths: stretch.twelfths + twelfths },
                 Err(error) if stretch.units.is_empty() => return Err(error),
                 Err(_) => break,
             }
-            if started.elapsed() >= GATHER {
+            let before_unit = std::mem::replace(&mut elapsed, started.elapsed());
+            if let Some(tally) = self.tally {
+                tally.add_unit(thread, elapsed - before_unit, nodes);
+            }
+            if elapsed >= GATHER {
                 break;
             }
         }
@@ -225,7 +238,7 @@ mod tests {
 
     fn driver(threads: usize) -> Driver<'static> {
         let backend = Backend::new(Simd::Auto).unwrap();
-        Driver { backend, threads: Threads::Own(threads), cancel: Cancel::new(), on_progress: None }
+        Driver { backend, threads: Threads::Own(threads), cancel: Cancel::new(), on_progress: None, tally: None }
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::backtrack::{self, BacktrackPlan};
+use super::backtrack::{self, Variation};
 use super::join;
 use super::plan::Plan;
 use super::problem::{MAX_N, Problem};
@@ -61,7 +61,7 @@ impl Engine {
         Ok(match self {
             Self::Reference => Box::new(ReferencePlan(*problem)),
             Self::Join => join::plan(problem.n(), version),
-            Self::Auto | Self::Backtrack => Box::new(BacktrackPlan::new(problem)),
+            Self::Auto | Self::Backtrack => backtrack::plan(problem, version, Variation::default())?,
         })
     }
 

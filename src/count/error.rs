@@ -1,5 +1,6 @@
 //! Why a count can fail.
 
+use super::backtrack::MOST_SPLIT_BOARDS;
 use crate::{Counter, Engine, Simd};
 
 /// Why a count gave no answer.
@@ -30,6 +31,21 @@ pub enum Error {
         version: u32,
         /// The engine's newest version.
         newest: u32,
+    },
+    /// A split or a use of symmetry was chosen together with an engine other than the backtracker.
+    #[error("only the backtrack engine has a choice of split and symmetry, and the {0} engine was asked for")]
+    BacktrackerOnly(Engine),
+    /// The chosen split has too many subtrees.
+    #[error(
+        "splitting n = {n} after {rows} rows would place over {MOST_SPLIT_BOARDS} queens before the count began: \
+         split after fewer rows"
+    )]
+    #[non_exhaustive]
+    SplitTooDeep {
+        /// The size of the board.
+        n: usize,
+        /// The rows that were asked for.
+        rows: usize,
     },
     /// The number of threads is zero, or above [`Counter::MAX_THREADS`].
     #[error("cannot count on {0} threads: choose from 1 to {max}", max = Counter::MAX_THREADS)]

@@ -21,13 +21,16 @@ pub(crate) mod problem;
 mod progress;
 pub(crate) mod published;
 pub(crate) mod reference;
+mod stats;
 mod unique;
 pub(crate) mod watch;
 
+pub use backtrack::Reduction;
 pub use counter::{Count, Counter, Settings};
 pub use engine::Engine;
 pub use error::Error;
 pub use estimate::Estimate;
 pub use exercise::Exercise;
 pub use progress::Progress;
+pub use stats::Stats;
 pub use unique::Unique;

@@ -70,7 +70,7 @@ impl Problem {
     pub(crate) fn place(&mut self, row: usize, queen: u32) {
         for (other, mask) in self.allowed[..self.n].iter_mut().enumerate() {
             let distance = other.abs_diff(row);
-            *mask &= if distance == 0 { queen } else { !(queen | queen << distance | queen >> distance) };
+            *mask &= if distance == 0 { queen } else { !attacked_by(queen, distance) };
         }
     }
 
@@ -79,6 +79,11 @@ impl Problem {
         self.allowed[..self.n].reverse();
         self
     }
+}
+
+/// The squares that a queen attacks in a row that is `distance` rows away from hers.
+pub(crate) fn attacked_by(queen: u32, distance: usize) -> u32 {
+    queen | queen << distance | queen >> distance
 }
 
 /// The one-bit masks that make up `mask`, lowest first.

@@ -7,11 +7,12 @@ pub(crate) struct Watch<'a> {
     cancel: &'a Cancel,
     on_tick: Option<&'a dyn Fn(f64)>,
     signature: Option<u64>,
+    nodes: u64,
 }
 
 impl<'a> Watch<'a> {
     pub(crate) fn new(cancel: &'a Cancel) -> Self {
-        Self { cancel, on_tick: None, signature: None }
+        Self { cancel, on_tick: None, signature: None, nodes: 0 }
     }
 
     /// Also tells `on_tick`, every few milliseconds, what share of the unit is done.
@@ -29,6 +30,17 @@ impl<'a> Watch<'a> {
     /// The checksum so far; zero unless signing.
     pub(crate) fn signature(&self) -> u64 {
         self.signature.unwrap_or(0)
+    }
+
+    /// Notes that the search has visited this many more boards. The kernel calls it once for a whole batch.
+    #[inline(always)]
+    pub(crate) fn visit(&mut self, boards: u64) {
+        self.nodes += boards;
+    }
+
+    /// The boards visited so far.
+    pub(crate) fn nodes(&self) -> u64 {
+        self.nodes
     }
 
     /// Reports the share of the unit that is done, and fails once the work is cancelled.

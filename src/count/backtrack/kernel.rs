@@ -119,6 +119,7 @@ impl Kernel for Search<'_, '_> {
                     crate::count::injection::trace(&words[frame.len.saturating_sub(BATCH)..frame.len]);
                     watch.sign(&words[frame.len.saturating_sub(BATCH)..frame.len]);
                 }
+                watch.visit(frame.len.min(BATCH) as u64);
                 let rows = &rows[depth + 1..];
                 solutions += match rows.len() {
                     2 => step::<V::Words, 2>(frame, below, rows),

@@ -1,11 +1,13 @@
 //! The backtracker: the first two rows' placements are the subtrees, and each is an iterative bitmask search.
 //!
 //! - [`symmetry`] turns the empty board into weighted cases that together hold one of each solution's eight images.
-//! - [`split`] cuts the search into subtrees, and those into units.
-//! - [`rows`] prepares the rows that a unit leaves open.
-//! - [`kernel`] searches them many boards at a time, and [`scalar`] one board at a time.
+//! - [`split`] cuts the search into subtrees, and those into units. [`exact`] cuts it at a chosen row instead.
+//! - [`prefix`] holds the queens that a unit starts from, and [`rows`] prepares the rows that they leave open.
+//! - [`kernel`] searches those rows many boards at a time, and [`scalar`] one board at a time.
 
+mod exact;
 mod kernel;
+mod prefix;
 mod rows;
 mod scalar;
 mod split;
@@ -15,17 +17,44 @@ mod tests;
 
 use std::ops::Range;
 
-use self::kernel::{Search, Stack};
-use self::rows::OpenRows;
+use self::exact::ExactPlan;
+pub(crate) use self::exact::MOST_BOARDS as MOST_SPLIT_BOARDS;
+use self::prefix::Searcher;
 use self::split::Split;
 use self::symmetry::Case;
-use super::plan::{Plan, WHOLE, Worker};
+pub use self::symmetry::Reduction;
+use super::plan::{Plan, Worker};
 use super::problem::Problem;
 use super::watch::Watch;
 use crate::Error;
 use crate::simd::Backend;
 
 pub(crate) const NEWEST_PLAN: u32 = 1;
+
+/// Departures from the usual plan, with which to study what the split and the symmetry each gain.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Variation {
+    pub(crate) split_rows: Option<usize>,
+    pub(crate) symmetry: Option<Reduction>,
+}
+
+impl Variation {
+    pub(crate) fn is_usual(self) -> bool {
+        self == Self::default()
+    }
+}
+
+/// A version of the backtracker's plan, from 1 to [`NEWEST_PLAN`].
+pub(crate) fn plan(problem: &Problem, version: u32, variation: Variation) -> Result<Box<dyn Plan>, Error> {
+    let symmetry = variation.symmetry.unwrap_or_default();
+    Ok(match variation.split_rows {
+        Some(depth) => {
+            let settled = rows::settle(*problem).unwrap_or(*problem);
+            Box::new(ExactPlan::new(problem.n(), symmetry.cases(&settled), depth)?)
+        }
+        None => Box::new(BacktrackPlan::of_version(problem, version, symmetry)),
+    })
+}
 
 /// The backtracker's plan: a unit is a placement of the first rows.
 pub(crate) struct BacktrackPlan {
@@ -35,13 +64,14 @@ pub(crate) struct BacktrackPlan {
 }
 
 impl BacktrackPlan {
+    /// The newest plan.
     pub(crate) fn new(problem: &Problem) -> Self {
-        let (problem, cases) = if problem.is_empty_board() && problem.n() >= 2 {
-            (*problem, symmetry::cases(problem.n()))
-        } else {
-            let problem = tightest_end_first(problem);
-            (problem, vec![Case { problem, twelfths: WHOLE }])
-        };
+        Self::of_version(problem, NEWEST_PLAN, Reduction::Full)
+    }
+
+    fn of_version(problem: &Problem, _version: u32, symmetry: Reduction) -> Self {
+        let problem = tightest_end_first(problem);
+        let cases = symmetry.cases(&problem);
         Self { split: Split::new(&problem, &cases), cases, one_board_at_a_time: false }
     }
 
@@ -74,29 +104,18 @@ impl Plan for BacktrackPlan {
     }
 
     fn worker(&self, backend: Backend) -> Box<dyn Worker + '_> {
-        Box::new(Backtracker { plan: self, backend, stack: Stack::default() })
+        let searcher = Searcher::new(&self.cases, (!self.one_board_at_a_time).then_some(backend));
+        Box::new(Backtracker { split: &self.split, searcher })
     }
 }
 
 struct Backtracker<'a> {
-    plan: &'a BacktrackPlan,
-    backend: Backend,
-    stack: Stack,
+    split: &'a Split,
+    searcher: Searcher<'a>,
 }
 
 impl Worker for Backtracker<'_> {
     fn evaluate(&mut self, unit: u64, watch: &mut Watch<'_>) -> Result<u128, Error> {
-        let Some(prefix) = self.plan.split.prefix(unit) else { return Ok(0) };
-        let mut twelfths = 0;
-        for case in &self.plan.cases {
-            let Some(rows) = prefix.applied_to(&case.problem).and_then(OpenRows::new) else { continue };
-            let solutions = if self.plan.one_board_at_a_time || rows.len() < kernel::LEAST_ROWS {
-                scalar::count(&rows, watch)?
-            } else {
-                self.backend.run(Search { rows: &rows, stack: &mut self.stack, watch })?
-            };
-            twelfths += case.twelfths * solutions;
-        }
-        Ok(twelfths)
+        self.split.prefix(unit).map_or(Ok(0), |prefix| self.searcher.twelfths(&prefix, watch))
     }
 }

@@ -9,7 +9,7 @@ use crate::count::watch::Watch;
 use crate::simd::Words;
 
 /// The placements between two looks at the watch.
-const STEPS_PER_TICK: u32 = 1 << 16;
+const STEPS_PER_TICK: u64 = 1 << 16;
 
 #[derive(Clone, Copy, Default)]
 struct Frame {
@@ -28,7 +28,7 @@ pub(super) fn count(rows: &[Row], watch: &mut Watch<'_>) -> Result<u128, Error> 
     let Some(top) = rows.first() else { return Ok(1) };
     let mut stack = [Frame::default(); MAX_N];
     let mut frame = Frame { attacks: Attacks::default(), untried: top.allowed };
-    let (mut depth, mut solutions, mut steps, mut trail) = (0, 0, 0_u32, 0_u32);
+    let (mut depth, mut solutions, mut steps, mut trail) = (0, 0, 0_u64, 0_u32);
     loop {
         #[cfg(test)]
         {
@@ -37,7 +37,8 @@ pub(super) fn count(rows: &[Row], watch: &mut Watch<'_>) -> Result<u128, Error> 
         }
         if frame.untried == 0 {
             if depth == 0 {
-                watch.sign(&[steps, trail]);
+                watch.sign(&[steps as u32, trail]);
+                watch.visit(steps);
                 return Ok(solutions);
             }
             depth -= 1;
@@ -55,7 +56,7 @@ pub(super) fn count(rows: &[Row], watch: &mut Watch<'_>) -> Result<u128, Error> 
         stack[depth] = frame;
         frame = Frame { attacks, untried: attacks.choices(next) };
         depth += 1;
-        steps = steps.wrapping_add(1);
+        steps += 1;
         if steps % STEPS_PER_TICK == 0 {
             watch.tick(0.0)?;
         }

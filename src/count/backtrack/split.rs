@@ -8,6 +8,7 @@
 
 use std::ops::Range;
 
+use super::prefix::Prefix;
 use super::rows::{Attacks, OpenRows};
 use super::symmetry::Case;
 use crate::count::problem::{MAX_N, Problem, squares};
@@ -28,35 +29,6 @@ const DESCENTS: u32 = 8;
 struct SplitRow {
     row: usize,
     choices: u32,
-}
-
-/// Queens in the first rows that have a choice.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Prefix {
-    /// For each row of the board, its queen, or zero.
-    pub(super) queens: [u32; MAX_N],
-}
-
-impl Prefix {
-    /// Adds a queen below the others, unless they attack it.
-    fn with(mut self, row: usize, queen: u32) -> Option<Self> {
-        let attacks =
-            |(above, &other): (usize, &u32)| (other | other << (row - above) | other >> (row - above)) & queen;
-        self.queens[row] = queen;
-        self.queens[..row].iter().enumerate().all(|other| attacks(other) == 0).then_some(self)
-    }
-
-    /// The problem with these queens in it, or `None` if it does not allow them.
-    pub(super) fn applied_to(&self, problem: &Problem) -> Option<Problem> {
-        let queens = self.queens.iter().zip(problem.rows());
-        queens.clone().all(|(queen, allowed)| queen & !allowed == 0).then(|| {
-            let mut problem = *problem;
-            for (row, (&queen, _)) in queens.enumerate().filter(|(_, (queen, _))| **queen != 0) {
-                problem.restrict(row, queen);
-            }
-            problem
-        })
-    }
 }
 
 pub(super) struct Split {
@@ -84,8 +56,7 @@ impl Split {
         let mut survey = Survey::default();
         let mut sizes_before = vec![0.0];
         for subtree in &subtrees {
-            let problems = cases.iter().filter_map(|case| subtree.applied_to(&case.problem));
-            problems.filter_map(OpenRows::new).for_each(|rows| survey.add(&rows));
+            cases.iter().filter_map(|case| subtree.open_rows(&case.problem)).for_each(|rows| survey.add(&rows));
             sizes_before.push(survey.size() + sizes_before.len() as f64);
         }
 

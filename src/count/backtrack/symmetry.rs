@@ -1,11 +1,44 @@
-//! 8-fold symmetry, as masks.
+//! The board's symmetry, as masks.
 //!
 //! Of a solution's eight images, count the one whose top queen is the border queen nearest to a corner, in the left
 //! half. Other border queens may be just as near; with k such ties, 1 + k of the eight images qualify. Each pattern of
 //! ties is a case of its own, so no solution needs a test once it is found.
 
+use std::fmt;
+use std::str::FromStr;
+
 use crate::count::plan::WHOLE;
 use crate::count::problem::Problem;
+
+/// How much of an empty board's symmetry the backtracker uses to shorten its search. The count is the same.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Reduction {
+    /// Finds every solution.
+    None,
+    /// Finds one of each solution and its left-right mirror image.
+    Mirror,
+    /// Finds about one of each solution's eight rotations and reflections.
+    #[default]
+    Full,
+}
+
+impl FromStr for Reduction {
+    type Err = crate::UnknownName;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        crate::names::parse(text, "a use of symmetry", &[Self::None, Self::Mirror, Self::Full])
+    }
+}
+
+impl fmt::Display for Reduction {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::None => "none",
+            Self::Mirror => "mirror",
+            Self::Full => "full",
+        })
+    }
+}
 
 /// A part of a count: the solutions of `problem`, each worth `twelfths`.
 pub(super) struct Case {
@@ -13,11 +46,36 @@ pub(super) struct Case {
     pub(super) twelfths: u128,
 }
 
-/// The cases of the empty board, for n ≥ 2.
-pub(super) fn cases(n: usize) -> Vec<Case> {
-    let corners = (2..n).map(|second| corner_case(n, second));
-    let edges = (1..n / 2).flat_map(|top| (0..8).map(move |ties| edge_case(n, top, ties)));
-    corners.chain(edges).collect()
+impl Reduction {
+    /// The cases that a problem's count is the sum of. Only an empty board is taken to have any symmetry.
+    pub(super) fn cases(self, problem: &Problem) -> Vec<Case> {
+        let n = problem.n();
+        // Below n = 2, the only solution is its own image.
+        match if problem.is_empty_board() && n >= 2 { self } else { Self::None } {
+            Self::None => vec![Case { problem: *problem, twelfths: WHOLE }],
+            Self::Mirror => mirror_cases(n),
+            Self::Full => {
+                let corners = (2..n).map(|second| corner_case(n, second));
+                let edges = (1..n / 2).flat_map(|top| (0..8).map(move |ties| edge_case(n, top, ties)));
+                corners.chain(edges).collect()
+            }
+        }
+    }
+}
+
+/// The top queen is in the left half. On an odd board it may also be in the middle, with the next one to its left.
+fn mirror_cases(n: usize) -> Vec<Case> {
+    let left_half = (1 << (n / 2)) - 1;
+    let mut left = Problem::empty(n);
+    left.restrict(0, left_half);
+    let mut problems = vec![left];
+    if n % 2 == 1 {
+        let mut middle = Problem::empty(n);
+        middle.restrict(0, 1 << (n / 2));
+        middle.restrict(1, left_half);
+        problems.push(middle);
+    }
+    problems.into_iter().map(|problem| Case { problem, twelfths: 2 * WHOLE }).collect()
 }
 
 /// A queen in the corner, and row 1's in column `second`.

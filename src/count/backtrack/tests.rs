@@ -1,6 +1,7 @@
 use std::collections::HashMap;
 
 use super::*;
+use crate::count::plan::WHOLE;
 use crate::count::{published, reference};
 use crate::{Cancel, Simd};
 

@@ -13,7 +13,7 @@ use super::{CheckpointError, Warn};
 use crate::count::counter::Task;
 use crate::count::driver::Stretch;
 use crate::count::plan::Plan;
-use crate::{Count, Counter, Error, Settings};
+use crate::{Count, Counter, Error, Settings, Stats};
 
 /// A count and the locked file that it is saved in.
 pub struct Checkpoint<'a> {
@@ -58,6 +58,9 @@ impl<'a> Checkpoint<'a> {
         let path = path.as_ref();
         let mut task = counter.task()?;
         let unusable = |why| CheckpointError::Unusable(path.to_owned(), why);
+        if !task.variation.is_usual() {
+            return Err(unusable("cannot hold a count with a chosen split or symmetry; leave those out".to_owned()));
+        }
         let (store, bytes) = Store::open(path, warn)?;
         // An empty file is one that was made for the purpose, or by a count that was killed before its first save.
         let contents = (!bytes.is_empty()).then(|| Contents::parse(&bytes)).transpose().map_err(unusable)?;
@@ -86,6 +89,11 @@ impl<'a> Checkpoint<'a> {
     /// What the count runs with.
     pub fn settings(&self) -> Settings {
         self.task.settings()
+    }
+
+    /// How the work since the file was opened has been spread, if [`Counter::stats`] asked for that.
+    pub fn stats(&self) -> Option<Stats> {
+        self.task.stats()
     }
 
     /// Whether the file holds all of the work, as opposed to there being none to do.

@@ -2,15 +2,17 @@
 
 mod report;
 mod saving;
+mod stats;
 mod verify;
 
 use std::sync::Once;
 use std::time::Duration;
 
-use queens::{Count, Counter, Progress};
+use queens::{Count, Counter, Progress, Reduction};
 
 use self::report::Report;
 use self::saving::Saving;
+use crate::arguments::choices;
 use crate::arguments::counting::{Counting, announce_symmetric_search};
 use crate::arguments::values::TableFormat;
 use crate::failure::{Failure, Outcome};
@@ -24,9 +26,16 @@ Examples:
   queens count 18
   queens count 8-12 --unique --format csv
   queens count 17 --engine backtrack --threads 4 --verify
+  queens count 15 --split-rows 2 --symmetry none --stats
   queens count --from 'b4 d5'
   queens count 23 --checkpoint q23.ckpt
   queens count 24 --shard 3/16 --checkpoint q24-3.ckpt";
+
+const SYMMETRIES: [(&str, &str); 3] = [
+    ("none", "Find every solution"),
+    ("mirror", "Find one of each solution and its mirror image"),
+    ("full", "Find about one of each solution's eight rotations and reflections"),
+];
 
 /// A count that will take longer than this suggests a checkpoint, once it has run long enough to tell.
 const LONG_COUNT: Duration = Duration::from_secs(600);
@@ -43,6 +52,18 @@ pub(super) struct Args {
     /// Count again with another engine, and check the mod-8 identity
     #[arg(long, conflicts_with = "shard")]
     verify: bool,
+
+    /// Show how the work was spread: the units, the largest one's share, and each thread's busy time
+    #[arg(long)]
+    stats: bool,
+
+    /// Backtrack, with exactly the placements of the first K rows as the subtrees
+    #[arg(long, value_name = "K", conflicts_with = "checkpoint", allow_negative_numbers = true)]
+    split_rows: Option<usize>,
+
+    /// Backtrack, making this much use of the board's symmetry [default: full]
+    #[arg(long, value_parser = choices::one_of::<Reduction>(SYMMETRIES), conflicts_with = "checkpoint")]
+    symmetry: Option<Reduction>,
 
     /// How to print the counts
     #[arg(long, value_enum, default_value_t)]
@@ -64,19 +85,32 @@ impl Args {
         let cancel = interrupt::catch();
         let mut report = Report::new(self.format, counters.len());
         for counter in counters {
-            let counter = counter.cancel_with(&cancel);
+            let counter = self.configure(counter).cancel_with(&cancel);
             let is_from = self.counting.from.is_some();
             if self.verify {
                 verify::warn_if_long(&counter, is_from, console)?;
             }
             let Some(count) = self.count(&counter, console)? else { continue };
             console.note(report::summary(&count, if is_from { "completion" } else { "solution" }));
+            if let Some(stats) = &count.stats {
+                console.note(stats::text(stats));
+            }
             if self.verify {
                 verify::verify(&counter, is_from, &count, console)?;
             }
             report.print(&count)?;
         }
         Ok(())
+    }
+
+    fn configure<'a>(&self, mut counter: Counter<'a>) -> Counter<'a> {
+        if let Some(rows) = self.split_rows {
+            counter = counter.split_rows(rows);
+        }
+        if let Some(symmetry) = self.symmetry {
+            counter = counter.symmetry(symmetry);
+        }
+        counter.stats(self.stats)
     }
 
     /// `None` for a shard, whose result is its file.

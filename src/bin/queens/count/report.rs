@@ -3,6 +3,7 @@
 use queens::Count;
 use serde::Serialize;
 
+use super::stats::StatsRow;
 use crate::arguments::values::TableFormat;
 use crate::failure::Outcome;
 use crate::output::console::{print, print_json};
@@ -19,6 +20,9 @@ struct Row {
     seconds: f64,
     #[serde(flatten)]
     unique: Option<UniqueRow>,
+    plan: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stats: Option<StatsRow>,
 }
 
 #[derive(Serialize)]
@@ -44,6 +48,8 @@ impl Row {
                 unique_with_4_images: unique.with_4_images.to_string(),
                 unique_with_2_images: unique.with_2_images.to_string(),
             }),
+            plan: count.plan,
+            stats: count.stats.as_ref().map(StatsRow::new),
         }
     }
 

@@ -6,6 +6,7 @@ use std::time::Duration;
 use queens::checkpoint::{Checkpoint, CheckpointError, Shard};
 use queens::{Count, Counter, Error};
 
+use super::stats;
 use crate::arguments::values;
 use crate::failure::{Failure, Outcome};
 use crate::output::progress::ProgressDisplay;
@@ -55,6 +56,9 @@ impl Saving {
             "Shard {shard} is finished, in {name} ({} engine); `queens merge` sums the shards",
             checkpoint.settings().engine
         ));
+        if let Some(stats) = checkpoint.stats() {
+            display.note(&stats::text(&stats));
+        }
         Ok(None)
     }
 }

@@ -1,0 +1,138 @@
+//! The textbook split, for study: the units are exactly the placements of the first few rows, however uneven they are.
+//!
+//! There can be millions, so they are not stored. The plan walks through them once, and keeps a copy of the walk at
+//! regular intervals. A worker goes on from the nearest copy, or from its own last unit.
+
+use std::ops::Range;
+
+use super::prefix::{Prefix, Searcher};
+use super::rows::{Attacks, Row};
+use super::symmetry::Case;
+use crate::Error;
+use crate::count::plan::{Plan, Worker};
+use crate::count::problem::MAX_N;
+use crate::count::watch::Watch;
+use crate::simd::{Backend, Words};
+
+/// A split that places more queens than this is refused. It is enough to split the board of 14 at any depth.
+pub(crate) const MOST_BOARDS: u64 = 1 << 25;
+
+/// The units between two kept copies of the walk.
+const STRIDE: u64 = 1024;
+
+/// Up to this many units are dealt to the threads one by one. More are too short for that.
+const MOST_DEALT_SINGLY: u64 = 1 << 16;
+
+pub(super) struct ExactPlan {
+    cases: Vec<Case>,
+    /// The rows that the split fills, with the squares that any case allows in them.
+    rows: Vec<Row>,
+    /// The walk as it stands before units 0, `STRIDE`, 2 · `STRIDE` and so on.
+    walks: Vec<Walk>,
+    units: u64,
+}
+
+impl ExactPlan {
+    /// Splits after `depth` rows, or after the last row of a board that has fewer.
+    pub(super) fn new(n: usize, cases: Vec<Case>, depth: usize) -> Result<Self, Error> {
+        let allowed = |row: usize| cases.iter().fold(0, |allowed, case| allowed | case.problem.rows()[row]);
+        let rows: Vec<Row> = (0..depth.min(n)).map(|row| Row { allowed: allowed(row), due: 0, gap: 1 }).collect();
+        let mut walk = Walk::new(&rows);
+        let mut walks = vec![walk.clone()];
+        while walk.advance(&rows, &cases) {
+            if walk.units_passed.is_multiple_of(STRIDE) {
+                walks.push(walk.clone());
+            }
+        }
+        if walk.boards > MOST_BOARDS {
+            return Err(Error::SplitTooDeep { n, rows: depth });
+        }
+        Ok(Self { cases, rows, walks, units: walk.units_passed })
+    }
+}
+
+impl Plan for ExactPlan {
+    fn units(&self) -> u64 {
+        self.units
+    }
+
+    fn family(&self, unit: u64) -> Range<u64> {
+        let size = if self.units <= MOST_DEALT_SINGLY { 1 } else { STRIDE };
+        let first = unit - unit % size;
+        first..self.units.min(first + size)
+    }
+
+    fn worker(&self, backend: Backend) -> Box<dyn Worker + '_> {
+        let searcher = Searcher::new(&self.cases, Some(backend));
+        Box::new(ExactWorker { plan: self, walk: self.walks[0].clone(), searcher })
+    }
+}
+
+struct ExactWorker<'a> {
+    plan: &'a ExactPlan,
+    walk: Walk,
+    searcher: Searcher<'a>,
+}
+
+impl Worker for ExactWorker<'_> {
+    fn evaluate(&mut self, unit: u64, watch: &mut Watch<'_>) -> Result<u128, Error> {
+        let kept = &self.plan.walks[(unit / STRIDE) as usize];
+        if !(kept.units_passed..=unit).contains(&self.walk.units_passed) {
+            self.walk.clone_from(kept);
+        }
+        while self.walk.units_passed <= unit {
+            assert!(self.walk.advance(&self.plan.rows, &self.plan.cases), "the plan has no unit {unit}");
+        }
+        self.searcher.twelfths(&self.walk.prefix, watch)
+    }
+}
+
+/// A plain search of the split's rows, which pauses at each placement of all of them.
+#[derive(Clone, Default)]
+struct Walk {
+    prefix: Prefix,
+    /// For each row down to `depth`, the attacks in it, and the squares that are still to be tried.
+    levels: [(Attacks, u32); MAX_N],
+    depth: usize,
+    units_passed: u64,
+    /// The queens that it has placed so far.
+    boards: u64,
+}
+
+impl Walk {
+    fn new(rows: &[Row]) -> Self {
+        let mut walk = Self::default();
+        walk.levels[0].1 = rows.first().map_or(0, |row| row.allowed);
+        walk
+    }
+
+    /// Moves to the next placement that some case allows. It is false after the last, and past [`MOST_BOARDS`].
+    fn advance(&mut self, rows: &[Row], cases: &[Case]) -> bool {
+        // No rows can be filled in exactly one way.
+        if rows.is_empty() && self.units_passed == 0 {
+            self.units_passed = 1;
+            return true;
+        }
+        while self.boards <= MOST_BOARDS {
+            let (attacks, untried) = self.levels[self.depth];
+            if untried == 0 {
+                let Some(above) = self.depth.checked_sub(1) else { return false };
+                self.depth = above;
+                continue;
+            }
+            let queen = untried.lowest_bit();
+            self.levels[self.depth].1 ^= queen;
+            self.prefix.queens[self.depth] = queen;
+            self.boards += 1;
+            if let Some(next) = rows.get(self.depth + 1) {
+                let attacks = attacks.with(queen).down_to(next);
+                self.depth += 1;
+                self.levels[self.depth] = (attacks, attacks.free(next.allowed));
+            } else if cases.iter().any(|case| self.prefix.is_allowed_in(&case.problem)) {
+                self.units_passed += 1;
+                return true;
+            }
+        }
+        false
+    }
+}

@@ -1,0 +1,71 @@
+//! The queens that a unit starts from, and the search below them.
+
+use super::kernel::{self, Search, Stack};
+use super::rows::OpenRows;
+use super::scalar;
+use super::symmetry::Case;
+use crate::Error;
+use crate::count::problem::{MAX_N, Problem, attacked_by};
+use crate::count::watch::Watch;
+use crate::simd::Backend;
+
+/// Queens in the first rows that have a choice.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Prefix {
+    /// For each row of the board, its queen, or zero.
+    pub(super) queens: [u32; MAX_N],
+}
+
+impl Prefix {
+    /// Adds a queen below the others, unless they attack it.
+    pub(super) fn with(mut self, row: usize, queen: u32) -> Option<Self> {
+        let is_safe = (0..row).all(|above| attacked_by(self.queens[above], row - above) & queen == 0);
+        self.queens[row] = queen;
+        is_safe.then_some(self)
+    }
+
+    pub(super) fn is_allowed_in(&self, problem: &Problem) -> bool {
+        self.queens.iter().zip(problem.rows()).all(|(queen, allowed)| queen & !allowed == 0)
+    }
+
+    /// The rows that these queens leave open in a problem, or `None` if they plainly lead to no solution of it.
+    pub(super) fn open_rows(&self, problem: &Problem) -> Option<OpenRows> {
+        if !self.is_allowed_in(problem) {
+            return None;
+        }
+        let mut problem = *problem;
+        for (row, &queen) in self.queens.iter().enumerate().filter(|(_, queen)| **queen != 0) {
+            problem.restrict(row, queen);
+        }
+        OpenRows::new(problem)
+    }
+}
+
+/// One thread's means to count the solutions that start with a prefix.
+pub(super) struct Searcher<'a> {
+    cases: &'a [Case],
+    /// `None` to search one board at a time.
+    backend: Option<Backend>,
+    stack: Stack,
+}
+
+impl<'a> Searcher<'a> {
+    pub(super) fn new(cases: &'a [Case], backend: Option<Backend>) -> Self {
+        Self { cases, backend, stack: Stack::default() }
+    }
+
+    /// What those solutions are worth in all the cases together.
+    pub(super) fn twelfths(&mut self, prefix: &Prefix, watch: &mut Watch<'_>) -> Result<u128, Error> {
+        let mut twelfths = 0;
+        for case in self.cases {
+            let Some(rows) = prefix.open_rows(&case.problem) else { continue };
+            watch.visit(1);
+            let solutions = match self.backend.filter(|_| rows.len() >= kernel::LEAST_ROWS) {
+                Some(backend) => backend.run(Search { rows: &rows, stack: &mut self.stack, watch })?,
+                None => scalar::count(&rows, watch)?,
+            };
+            twelfths += case.twelfths * solutions;
+        }
+        Ok(twelfths)
+    }
+}
