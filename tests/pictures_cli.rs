@@ -190,3 +190,14 @@ fn a_new_file_has_ordinary_permissions_and_an_old_one_keeps_its_own() {
     assert!(folder.path("link.svg").is_symlink());
     assert_eq!((folder.text("old.svg"), mode("old.svg")), (folder.text("new.svg"), 0o640));
 }
+
+#[test]
+fn colour_can_be_forced_into_a_pipe_and_no_color_wins() {
+    let is_coloured = |no_color| {
+        let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_queens"));
+        let run = command.args(["show", "1 3 0 2"]).env("CLICOLOR_FORCE", "1").env("NO_COLOR", no_color).assert();
+        run.success().get_output().stdout.contains(&0x1b)
+    };
+    assert!(is_coloured(""));
+    assert!(!is_coloured("1"));
+}

@@ -126,3 +126,15 @@ fn a_full_disk_is_exit_3() {
         assert_eq!(Command::new(QUEENS).args([command, "8"]).stdout(full).output().unwrap().status.code(), Some(3));
     }
 }
+
+#[test]
+fn json_has_the_size_and_the_columns_of_the_same_solution() {
+    assert_eq!(stdout(&["solve", "4", "--format", "json"]), "{\"n\":4,\"columns\":[1,3,0,2]}\n");
+    for arguments in [&["solve", "50"][..], &["solve", "50", "--seed", "1"], &["solve", "--from", "b4 d5"]] {
+        let columns: Vec<usize> = stdout(arguments).split_whitespace().map(|word| word.parse().unwrap()).collect();
+        assert!(Board::from_columns(columns.clone()).unwrap().is_solved());
+        assert_eq!(common::json(arguments), serde_json::json!({"n": columns.len(), "columns": columns}));
+    }
+    assert!(refusal(&["solve", "3", "--format", "json"], 1).contains("no solution"));
+    assert!(refusal(&["solve", "8", "--format", "json", "--print-as", "fen"], 2).contains("--print-as"));
+}

@@ -100,11 +100,14 @@ impl Animation {
     /// # Errors
     /// Those of the writer.
     pub fn write_gif(&self, writer: impl Write) -> io::Result<()> {
-        self.write_gif_watched(writer, |_| {})
+        self.write_gif_with_progress(writer, |_| {})
     }
 
-    /// As [`Animation::write_gif`], and tells `on_frame` how many frames have been written.
-    pub fn write_gif_watched(&self, writer: impl Write, mut on_frame: impl FnMut(usize)) -> io::Result<()> {
+    /// As [`Animation::write_gif`], but after each frame it calls `on_frame` with the number written so far.
+    ///
+    /// # Errors
+    /// Those of the writer.
+    pub fn write_gif_with_progress(&self, writer: impl Write, mut on_frame: impl FnMut(usize)) -> io::Result<()> {
         let paper = self.page.scene();
         let mut film = Film::new(writer, paper.width, paper.height)?;
         for (number, (scene, hold)) in (1..).zip(self.scenes()) {
@@ -116,7 +119,8 @@ impl Animation {
 
     /// Each frame, and the least time for which it is shown.
     fn scenes(&self) -> Box<dyn Iterator<Item = (Scene, Duration)> + '_> {
-        let (page, frames) = (self.page, self.frames());
+        let page = self.page;
+        let frames = self.frames();
         match &self.content {
             Content::Slides(boards) => Box::new((1..).zip(boards).map(move |(number, board)| {
                 let mut scene = page.scene();

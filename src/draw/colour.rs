@@ -2,9 +2,11 @@
 
 use std::fmt;
 
-/// A colour of the pictures, as red, green and blue. Other views of a board can use them to look the same.
+/// A colour of the pictures. Another view of a board, such as one in a terminal, can use these to look the same.
+///
+/// It is displayed as in CSS: `#f4ecd8`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Colour(pub [u8; 3]);
+pub struct Colour(pub(super) [u8; 3]);
 
 impl Colour {
     /// The background.
@@ -37,14 +39,19 @@ impl Colour {
         Self([red, green, blue])
     }
 
+    /// The red, green and blue parts, in sRGB.
+    pub const fn rgb(self) -> [u8; 3] {
+        self.0
+    }
+
     /// The shade of a square that so many queens attack.
     pub fn heat(attackers: usize) -> Self {
         Self::HEAT[attackers.min(Self::HEAT.len() - 1)]
     }
 
-    /// The colour of a square of the bare board. As in chess, a1 is dark.
+    /// The colour of a square on the bare board of this size. As in chess, a1 is dark.
     pub fn of_square(square: crate::Square, size: usize) -> Self {
-        if (size - 1 - square.row + square.column).is_multiple_of(2) { Self::DARK } else { Self::LIGHT }
+        if (size + square.row + square.column).is_multiple_of(2) { Self::LIGHT } else { Self::DARK }
     }
 
     /// The colour of a queen that so many others attack.

@@ -54,14 +54,17 @@ fn neighbouring_attacks(board: &Board) -> impl Iterator<Item = (Square, Square)>
 
 pub(super) fn heat_map(board: &Board, style: Style) -> Result<Scene, DrawError> {
     let page = Page::new(board.size(), style, LONGEST, true)?;
-    let (mut scene, grid) = (page.scene(), page.grid);
+    let mut scene = page.scene();
+    let grid = page.grid;
     grid.draw_ground(&mut scene, Colour::PAPER);
     let attackers = board.attack_counts();
     let mut most = 0;
     let squares = (0..board.size()).flat_map(|row| (0..board.size()).map(move |column| Square::new(row, column)));
     for square in squares.filter(|&square| !board.has_queen(square) && !board.is_blocked(square)) {
-        let (area, count) = (grid.square(square), attackers.at(square));
-        let (shade, has_count) = (Colour::heat(count), grid.side >= COUNTS_FROM);
+        let area = grid.square(square);
+        let count = attackers.at(square);
+        let shade = Colour::heat(count);
+        let has_count = grid.side >= COUNTS_FROM;
         scene.fill(area.shrunk(u32::from(has_count)), shade);
         if has_count && count > 0 {
             scene.write(&count.to_string(), area, (grid.side as f32 / 4.0).max(8.0), shade.contrast());
@@ -77,7 +80,8 @@ pub(super) fn heat_map(board: &Board, style: Style) -> Result<Scene, DrawError> 
 /// `attackers`, and a swatch for each count up to the highest on the board.
 fn draw_legend(scene: &mut Scene, page: Page, most: usize) {
     const WORD_SWATCHES: u32 = 3;
-    let (strip, text_height) = (page.caption_area(), page.text_height as f32);
+    let strip = page.caption_area();
+    let text_height = page.text_height as f32;
     let last = most.min(Colour::HEAT.len() - 1);
     let places = WORD_SWATCHES + last as u32 + 1;
     let pitch = (strip.width / places).min(strip.height + 2);

@@ -43,7 +43,8 @@ impl<W: Write> Film<W> {
         let whole = Area { left: 0, top: 0, width: scene.width, height: scene.height };
         // A frame that changes nothing still needs a pixel, to carry its delay.
         let area = self.shown.as_ref().map_or(whole, |shown| changes(shown, &next).unwrap_or(Area::square(0, 0, 1)));
-        let (pixels, before) = (next.pixels(), self.shown.as_ref().map(Pixmap::pixels));
+        let pixels = next.pixels();
+        let before = self.shown.as_ref().map(Pixmap::pixels);
         let mut indices = Vec::with_capacity((area.width * area.height) as usize);
         for row in area.top..area.top + area.height {
             let start = (row * scene.width + area.left) as usize;
@@ -84,7 +85,9 @@ fn to_io(error: EncodingError) -> io::Error {
 fn changes(before: &Pixmap, after: &Pixmap) -> Option<Area> {
     const PIXEL: usize = tiny_skia::BYTES_PER_PIXEL;
     let stride = PIXEL * after.width() as usize;
-    let (mut left, mut right, mut rows) = (stride, 0, None);
+    let mut left = stride;
+    let mut right = 0;
+    let mut rows = None;
     for (row, (before, after)) in (0..).zip(before.data().chunks(stride).zip(after.data().chunks(stride))) {
         if before != after {
             let differs = |&byte: &usize| before[byte] != after[byte];

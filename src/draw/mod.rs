@@ -86,13 +86,13 @@ impl Style {
         Self::default()
     }
 
-    /// Sets the side of a square, to one pixel at least.
+    /// Sets the side of a square, in pixels. Zero is taken as one.
     #[must_use]
     pub fn square(self, pixels: u32) -> Self {
         Self { square: Some(pixels.max(1)), ..self }
     }
 
-    /// Sets the number of boards across a sheet, to one at least.
+    /// Sets the number of boards across a sheet. Zero is taken as one.
     #[must_use]
     pub fn columns(self, boards: usize) -> Self {
         Self { columns: Some(boards.max(1)), ..self }
@@ -162,17 +162,17 @@ fn title(subject: &str, size: usize) -> String {
     format!("{subject} the {size} × {size} board")
 }
 
-/// Checks that a board of this size can be drawn.
+/// Checks that a board of this size can be drawn. Call it before a long search for the boards to draw.
 ///
 /// # Errors
 /// It has no rows, or more than [`MAX_SIZE`].
-pub fn check_size(size: usize) -> Result<u32, DrawError> {
-    if (1..=MAX_SIZE).contains(&size) { Ok(size as u32) } else { Err(DrawError::Size(size)) }
+pub fn check_size(size: usize) -> Result<(), DrawError> {
+    if (1..=MAX_SIZE).contains(&size) { Ok(()) } else { Err(DrawError::Size(size)) }
 }
 
 fn largest_size(boards: &[Board]) -> Result<u32, DrawError> {
-    let largest = boards.iter().try_fold(None, |largest, board| Ok(largest.max(Some(check_size(board.size())?))))?;
-    largest.ok_or(DrawError::NoBoards)
+    boards.iter().try_for_each(|board| check_size(board.size()))?;
+    boards.iter().map(|board| board.size() as u32).max().ok_or(DrawError::NoBoards)
 }
 
 fn check_paper(width: u64, height: u64) -> Result<(u32, u32), DrawError> {

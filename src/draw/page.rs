@@ -22,7 +22,8 @@ pub(super) struct Page {
 impl Page {
     /// Unless the style says otherwise, the board is at most about `longest` pixels across.
     pub(super) fn new(size: usize, style: Style, longest: u32, has_caption: bool) -> Result<Self, DrawError> {
-        let rows = check_size(size)?;
+        check_size(size)?;
+        let rows = size as u32;
         let side = style.square.unwrap_or_else(|| (448 / rows).clamp(24, 56).min(longest / rows).max(3));
         let text_height = (side / 5).max(10);
         let text = u64::from(text_height);
@@ -37,7 +38,8 @@ impl Page {
     /// The paper, with the files and ranks on it.
     pub(super) fn scene(self) -> Scene {
         let mut scene = Scene::new(self.width, self.height);
-        let (grid, text) = (self.grid, self.text_height);
+        let grid = self.grid;
+        let text = self.text_height;
         let step = self.label_step();
         let labelled = (1..=grid.size).filter(|number| number % step == 0 || (*number == 1 && step > 2));
         for number in labelled {

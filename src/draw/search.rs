@@ -1,14 +1,17 @@
 //! The frames of the plain search: one for its start, and one for each queen that it places or takes back.
 
+use std::fmt;
+use std::str::FromStr;
+
 use super::colour::Colour;
 use super::figure::Figure;
 use super::page::Page;
 use super::scene::Scene;
 use super::{DrawError, MAX_FRAMES};
 use crate::solve::{Step, Steps};
-use crate::{Board, Square};
+use crate::{Board, Square, UnknownName, names};
 
-/// How far an animation follows the search.
+/// How far an animation follows the search. As text, it is `first-solution` or `end`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Until {
@@ -16,6 +19,23 @@ pub enum Until {
     FirstSolution,
     /// Past every solution, until it has tried everything.
     End,
+}
+
+impl fmt::Display for Until {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::FirstSolution => "first-solution",
+            Self::End => "end",
+        })
+    }
+}
+
+impl FromStr for Until {
+    type Err = UnknownName;
+
+    fn from_str(text: &str) -> Result<Self, UnknownName> {
+        names::parse(text, "a point at which a search stops", &[Self::FirstSolution, Self::End])
+    }
 }
 
 /// The part of a search that is shown.
@@ -30,7 +50,9 @@ pub(super) struct Recording {
 impl Recording {
     pub(super) fn new(start: &Board, until: Until, frames: Option<usize>) -> Result<Self, DrawError> {
         let most_steps = frames.unwrap_or(usize::MAX).checked_sub(1).ok_or(DrawError::NoBoards)?;
-        let (mut search, mut steps, mut queens) = (Steps::new(start).peekable(), Vec::new(), start.queen_count());
+        let mut search = Steps::new(start).peekable();
+        let mut steps = Vec::new();
+        let mut queens = start.queen_count();
         while steps.len() < most_steps
             && !(until == Until::FirstSolution && queens == start.size())
             && let Some(step) = search.next()
@@ -92,7 +114,9 @@ impl Moment {
     }
 
     fn scene(&self, page: Page, start: &Board) -> Scene {
-        let (mut scene, grid, board) = (page.scene(), page.grid, &self.board);
+        let mut scene = page.scene();
+        let grid = page.grid;
+        let board = &self.board;
         grid.draw_chequers(&mut scene);
         grid.draw_blocked(&mut scene, board.blocked());
         if grid.has_room_for_figures() {
@@ -115,7 +139,8 @@ impl Moment {
 
     /// The attacked squares of the rows that still lack a queen.
     fn ruled_out(&self) -> impl Iterator<Item = Square> {
-        let (board, attackers) = (&self.board, self.board.attack_counts());
+        let board = &self.board;
+        let attackers = self.board.attack_counts();
         let empty_rows = board.columns().enumerate().filter(|(_, column)| column.is_none());
         let squares = empty_rows.flat_map(|(row, _)| (0..board.size()).map(move |column| Square::new(row, column)));
         squares.filter(move |&square| attackers.at(square) > 0 && !board.is_blocked(square))

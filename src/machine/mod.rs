@@ -1,30 +1,48 @@
-//! The CPUs and the memory that a count may use.
+//! What the library asks of the system: the CPUs and the memory that it may use, and files that survive a crash.
 //!
-//! Most of it comes from Linux's `/proc` and `/sys`. Elsewhere those files are missing, and the answer is `None`.
+//! The limits come from Linux's `/proc` and `/sys`. On other systems, only the number of CPUs is known.
 
-#[cfg(test)]
-mod fixture;
-mod limits;
+#[cfg(target_os = "linux")]
+mod control_groups;
+pub(crate) mod files;
+#[cfg(target_os = "linux")]
+mod linux;
 
-use std::path::Path;
+#[cfg(target_os = "linux")]
+use self::linux as system;
 
-pub use limits::cpu_quota;
-pub(crate) use limits::free_memory;
+#[cfg(not(target_os = "linux"))]
+mod system {
+    pub(super) fn allowed_cpus() -> Option<usize> {
+        None
+    }
 
-/// The threads that can run at once, given this process's affinity and its container's quota.
+    pub(super) fn cpu_quota() -> Option<f64> {
+        None
+    }
+
+    pub(super) fn free_memory() -> Option<u64> {
+        None
+    }
+}
+
+/// The threads that can run at once, given this thread's affinity, its container's quota and what Slurm granted it.
+///
+/// A fractional quota is rounded up, because only two threads can use all of one and a half CPUs.
 pub fn usable_cpus() -> usize {
-    // num_cpus reads only the process's own control group. The standard library also reads those above it.
-    let inherited = std::thread::available_parallelism().map_or(usize::MAX, usize::from);
-    num_cpus::get().min(inherited)
+    let quota = cpu_quota().map(|cpus| cpus.ceil() as usize);
+    // Slurm binds a job to the CPUs that it grants only where the cluster is set up for that.
+    let grants = ["SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE"].map(|name| std::env::var(name).ok()?.parse().ok());
+    let limits = [system::allowed_cpus(), quota].into_iter().chain(grants).flatten();
+    limits.filter(|&cpus| cpus > 0).fold(num_cpus::get(), usize::min)
 }
 
-/// A small system file, trimmed.
-fn read(path: impl AsRef<Path>) -> Option<String> {
-    std::fs::read_to_string(path).ok().map(|text| text.trim().to_owned())
+/// The CPUs' worth of time that a container's quota allows, if there is one.
+pub fn cpu_quota() -> Option<f64> {
+    system::cpu_quota()
 }
 
-/// The value on the first line of the form `name: value` or `name value`.
-fn field<'a>(text: &'a str, name: &str) -> Option<&'a str> {
-    let mut values = text.lines().filter_map(|line| line.strip_prefix(name));
-    values.find(|rest| rest.starts_with([' ', '\t', ':'])).map(|rest| rest.trim_start_matches([' ', '\t', ':']))
+/// The bytes that this process could still take without being refused, slowed down or killed, if that is known.
+pub(crate) fn free_memory() -> Option<u64> {
+    system::free_memory()
 }

@@ -1,25 +1,123 @@
 //! A solution of the empty board with no search: two staircases of knight's moves.
 //!
 //! The odd columns come first and then the even ones. Where n leaves 2 or 3 on division by 6, the two staircases would
-//! share a diagonal, and a few queens are moved to prevent it.
+//! share a diagonal, and a few queens are moved to prevent it. That breaks them into at most five flights.
 
-/// The column of each row's queen; `None` for 2 and 3, which have no solution.
-pub(super) fn staircases(n: usize) -> Option<Vec<u32>> {
-    if n == 2 || n == 3 {
-        return None;
-    }
-    let mut columns: Vec<u32> = (1..n as u32).step_by(2).chain((0..n as u32).step_by(2)).collect();
-    let (odd, even) = columns.split_at_mut(n / 2);
-    match n % 6 {
-        2 => {
-            even.swap(0, 1);
-            even[2..].rotate_left(1);
+use std::iter::FusedIterator;
+
+use super::SolveError;
+
+/// One solution of an empty board, as the column of each row's queen from the top. It takes no memory for its rows.
+///
+/// This is the solution that [`Solver`](super::Solver) gives by default, without the [`Board`](crate::Board) to hold it.
+///
+/// ```
+/// use queens::solve::Staircases;
+///
+/// assert_eq!(Staircases::new(6)?.unwrap().collect::<Vec<_>>(), [1, 3, 5, 0, 2, 4]);
+/// assert!(Staircases::new(3)?.is_none());
+/// # Ok::<(), queens::solve::SolveError>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use = "iterators are lazy"]
+pub struct Staircases {
+    /// What is left of the flights, from the top.
+    flights: Vec<Flight>,
+}
+
+/// Queens in consecutive rows, each two columns to the right of the one above.
+#[derive(Clone, Copy, Debug)]
+struct Flight {
+    first_column: usize,
+    queens: usize,
+}
+
+impl Staircases {
+    /// The solution of the `n` × `n` board, which has been checked. `None` for 2 and 3, which have no solution.
+    ///
+    /// # Errors
+    /// The solution failed its check.
+    pub fn new(n: usize) -> Result<Option<Self>, SolveError> {
+        if n == 2 || n == 3 {
+            return Ok(None);
         }
-        3 => {
-            odd.rotate_left(1);
-            even.rotate_left(2);
-        }
-        _ => {}
+        let odd = n / 2;
+        let even = n - odd;
+        let flight = |first_column, queens| Flight { first_column, queens };
+        let flights = match n % 6 {
+            2 => vec![flight(1, odd), flight(2, 1), flight(0, 1), flight(6, even - 3), flight(4, 1)],
+            3 => vec![flight(3, odd - 1), flight(1, 1), flight(4, even - 2), flight(0, 2)],
+            _ => vec![flight(1, odd), flight(0, even)],
+        };
+        if is_solution(&flights, n) { Ok(Some(Self { flights })) } else { Err(SolveError::WrongSolution) }
     }
-    Some(columns)
+}
+
+impl Iterator for Staircases {
+    type Item = usize;
+
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        let flight = self.flights.iter_mut().find(|flight| flight.queens > 0)?;
+        let column = flight.first_column;
+        *flight = Flight { first_column: column + 2, queens: flight.queens - 1 };
+        Some(column)
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let queens = self.flights.iter().map(|flight| flight.queens).sum();
+        (queens, Some(queens))
+    }
+}
+
+impl ExactSizeIterator for Staircases {}
+
+impl FusedIterator for Staircases {}
+
+/// Whether the flights fill a board of size `n` with queens that share no column and no diagonal.
+///
+/// Number the lines of one direction as `column + slope × row`, with a slope of 0 for the columns and of ±1 for the
+/// diagonals. The lines of a flight then rise in steps of `2 + slope`. So two flights share a line exactly when their
+/// ranges overlap and their first lines differ by a whole number of steps.
+fn is_solution(flights: &[Flight], n: usize) -> bool {
+    let fills_the_rows = flights.iter().map(|flight| flight.queens).sum::<usize>() == n;
+    let is_on_board = |flight: &Flight| flight.queens == 0 || flight.first_column + 2 * (flight.queens - 1) < n;
+    let shares_no_line = |slope: i128| {
+        let step = 2 + slope;
+        let mut earlier: Vec<(i128, i128)> = Vec::new();
+        let mut row = 0;
+        for flight in flights.iter().filter(|flight| flight.queens > 0) {
+            let first = flight.first_column as i128 + slope * row;
+            let last = first + step * (flight.queens as i128 - 1);
+            if earlier.iter().any(|&(start, end)| start <= last && first <= end && (first - start) % step == 0) {
+                return false;
+            }
+            earlier.push((first, last));
+            row += flight.queens as i128;
+        }
+        true
+    };
+    fills_the_rows && flights.iter().all(is_on_board) && [-1, 0, 1].into_iter().all(shares_no_line)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Board;
+
+    #[test]
+    fn the_check_of_flights_agrees_with_the_rules_of_the_board() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut solutions = 0;
+        for _ in 0..100_000 {
+            let n = rng.usize(4..8);
+            let flights: Vec<_> =
+                (0..rng.usize(2..5)).map(|_| Flight { first_column: rng.usize(..n), queens: rng.usize(..4) }).collect();
+            let board = Board::from_columns(Staircases { flights: flights.clone() });
+            let is_solved = board.is_ok_and(|board| board.size() == n && board.is_solved());
+            assert_eq!(is_solution(&flights, n), is_solved, "{flights:?}");
+            solutions += usize::from(is_solved);
+        }
+        assert!(solutions > 20, "{solutions}");
+    }
 }

@@ -21,25 +21,49 @@ mod solutions;
 mod solver;
 mod walk;
 
+use std::fmt;
+use std::str::FromStr;
+
+pub use self::construct::Staircases;
 pub use self::solutions::Solutions;
 pub use self::solver::{SolveError, Solver, Stats};
 #[cfg(feature = "raster")]
 pub(crate) use self::walk::{Step, steps::Steps};
-use crate::Board;
+use crate::{Board, UnknownName, names};
 
 /// The squares that a search looks at before it hands control back: well under a millisecond's worth.
 const TURN: u64 = 1 << 15;
 
-/// Why a search handed control back.
+/// Why a search handed control back to its caller. See [`Solutions::advance`].
+///
+/// As text, it is `solved`, `exhausted` or `paused`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Halt {
-    /// It stands on a solution.
+    /// It has found a solution.
     Solved,
-    /// It has tried everything.
+    /// It has tried everything, so no solution is left.
     Exhausted,
-    /// Its turn is over, and it can go on.
+    /// It has found nothing in this turn, and can go on.
     Paused,
+}
+
+impl fmt::Display for Halt {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Solved => "solved",
+            Self::Exhausted => "exhausted",
+            Self::Paused => "paused",
+        })
+    }
+}
+
+impl FromStr for Halt {
+    type Err = UnknownName;
+
+    fn from_str(text: &str) -> Result<Self, UnknownName> {
+        names::parse(text, "a state of a search", &[Self::Solved, Self::Exhausted, Self::Paused])
+    }
 }
 
 /// The full board with a queen in each of these columns, which a search found on a board of the same size.

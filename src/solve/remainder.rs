@@ -39,7 +39,8 @@ impl Remainder {
     }
 
     fn new(n: usize, queens: impl Iterator<Item = Square>, blocked: Vec<Square>) -> Option<Self> {
-        let (given, taken) = (vec![VACANT; n], vec![false; 4 * n]);
+        let given = vec![VACANT; n];
+        let taken = vec![false; 4 * n];
         let mut remainder = Self { given, rows: Vec::new(), columns: Vec::new(), taken, blocked };
         let mut has_queen = vec![false; n];
         for queen in queens {

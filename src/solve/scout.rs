@@ -1,8 +1,8 @@
-//! Rescues the plain search from barren ground.
+//! Lets the plain search skip placements that have no completion.
 //!
 //! The plain search can spend years below a few queens that have no completion. When it stalls, a scout asks the far
-//! stronger [`Search`] about the queens on its stack, from the top. Only what is proved barren is skipped, so the
-//! solutions and their order stay the same.
+//! stronger [`Search`] about the queens on its stack, from the top. Only what is proved to have no completion is
+//! skipped, so the solutions and their order stay the same.
 
 use super::Halt;
 use super::remainder::Remainder;

@@ -43,8 +43,14 @@ impl Solutions {
             let walk = Walk::new(&remainder);
             (remainder, walk)
         });
-        let (scout, cancel, columns, image) = Default::default();
-        Self { search, scout, unique: false, cancel, columns, image }
+        Self {
+            search,
+            scout: Scout::default(),
+            unique: false,
+            cancel: Cancel::new(),
+            columns: Vec::new(),
+            image: Vec::new(),
+        }
     }
 
     /// Of the completions that are rotations or reflections of each other, gives only the first.
@@ -62,7 +68,20 @@ impl Solutions {
         self.search.is_none()
     }
 
-    /// Searches for one short turn at most, so that the caller can flush its output or look at the clock.
+    /// Searches until the next solution, but for no more than about a millisecond on a small board.
+    ///
+    /// Use it in place of the iterator to do other work between turns, such as flushing output, or to save making a
+    /// [`Board`] of each solution. The caller decides when to stop, so it does not look at the [`Cancel`].
+    ///
+    /// ```
+    /// use queens::Board;
+    /// use queens::solve::{Halt, Solutions};
+    ///
+    /// let mut solutions = Solutions::new(&Board::new(4)?);
+    /// while solutions.advance() == Halt::Paused {}
+    /// assert_eq!(solutions.columns(), [1, 3, 0, 2]);
+    /// # Ok::<(), queens::board::BoardError>(())
+    /// ```
     pub fn advance(&mut self) -> Halt {
         let Some((remainder, walk)) = &mut self.search else { return Halt::Exhausted };
         let halt = match walk.advance(remainder, TURN) {
@@ -79,7 +98,7 @@ impl Solutions {
         halt
     }
 
-    /// The column of each row, once [`Solutions::advance`] has said [`Halt::Solved`].
+    /// The column of each row's queen. It holds a solution only just after [`Solutions::advance`] gave [`Halt::Solved`].
     pub fn columns(&self) -> &[u32] {
         &self.columns
     }

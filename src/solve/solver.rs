@@ -5,8 +5,14 @@ use std::time::{Duration, Instant};
 use super::remainder::Remainder;
 use super::search::Search;
 use super::walk::Walk;
-use super::{Halt, Solutions, TURN, construct, full_board};
-use crate::{Board, Cancel};
+use super::{Halt, Solutions, Staircases, TURN, full_board};
+use crate::{Board, Cancel, machine};
+
+/// A solution and the board that is made of it take at least this much memory for each row.
+const BYTES_PER_ROW: u64 = 22;
+
+/// Below this size, asking the system for its free memory would take longer than solving the board.
+const CHECK_MEMORY_FROM: usize = 1_000_000;
 
 /// Why a search gave no answer. None of these says that there is no solution.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -19,8 +25,17 @@ pub enum SolveError {
     #[error("the time ran out before the answer was known")]
     TimedOut,
     /// The board that was found failed its check.
-    #[error("the solution failed its check. This is a hardware fault or a bug; `queens stress` tests the CPU")]
+    #[error("the solution failed its check. This is a hardware fault or a bug")]
     WrongSolution,
+    /// The solution would not fit in the memory that is free.
+    #[error("out of memory: solving this board needs at least {} MiB, and {} MiB are free", needed >> 20, free >> 20)]
+    #[non_exhaustive]
+    OutOfMemory {
+        /// The bytes that it would need, at least.
+        needed: u64,
+        /// The bytes that are free.
+        free: u64,
+    },
 }
 
 /// The work of the plain row-by-row search.
@@ -65,7 +80,7 @@ pub struct Solver<'a> {
 impl<'a> Solver<'a> {
     /// Seeks whichever completion of `start` is quickest to find; it is the same one every time.
     ///
-    /// An empty board is solved by construction, with no search.
+    /// An empty board is solved with no search, by [`Staircases`].
     pub fn new(start: &'a Board) -> Self {
         Self { start, wanted: Wanted::Any, timeout: None, cancel: Cancel::new() }
     }
@@ -95,10 +110,13 @@ impl<'a> Solver<'a> {
     /// A completion that has been checked, or `None` if it is proved that there is none.
     ///
     /// # Errors
-    /// The search was stopped, or its solution failed the check.
+    /// The board is too large for the free memory, the search was stopped, or its solution failed the check.
     pub fn run(&self) -> Result<Option<Board>, SolveError> {
+        self.check_memory()?;
         let columns = match self.wanted {
-            Wanted::Any if self.start.is_empty() => construct::staircases(self.start.size()),
+            Wanted::Any if self.start.is_empty() => {
+                Staircases::new(self.start.size())?.map(|columns| columns.map(|column| column as u32).collect())
+            }
             Wanted::Any => self.search(0)?,
             Wanted::Random { seed } => self.search(seed)?,
             Wanted::First => {
@@ -117,6 +135,7 @@ impl<'a> Solver<'a> {
     /// # Errors
     /// As for [`run`](Self::run).
     pub fn first_with_stats(&self) -> Result<(Option<Board>, Stats), SolveError> {
+        self.check_memory()?;
         let Some(remainder) = Remainder::of(self.start) else { return Ok((None, Stats::default())) };
         let mut walk = Walk::new(&remainder);
         let columns = self.settle(|| walk.advance(&remainder, TURN))?.then(|| {
@@ -126,6 +145,15 @@ impl<'a> Solver<'a> {
         });
         let placements = walk.placements();
         Ok((self.checked(columns)?, Stats { placements, backtracks: placements - walk.depth() as u64 }))
+    }
+
+    /// A control group kills a process that passes its limit, so a board that cannot fit is refused beforehand.
+    fn check_memory(&self) -> Result<(), SolveError> {
+        let needed = BYTES_PER_ROW * self.start.size() as u64;
+        match (self.start.size() >= CHECK_MEMORY_FROM).then(machine::free_memory).flatten() {
+            Some(free) if needed > free => Err(SolveError::OutOfMemory { needed, free }),
+            _ => Ok(()),
+        }
     }
 
     fn search(&self, seed: u64) -> Result<Option<Vec<u32>>, SolveError> {

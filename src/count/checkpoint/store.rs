@@ -1,15 +1,16 @@
 //! Keeps a checkpoint's text safe on disk, and for one process at a time.
 //!
-//! A save writes and syncs a new file, renames it over the old one, and syncs the folder. So a kill, a power cut or a
-//! full disk leaves either the old text or the new. The lock is on the file itself, and is taken on each new file
-//! before the rename, so that there is no lock file to go stale.
+//! A save replaces the whole file, as [`files`] describes. Where that has to be done in place, a crash can cost the last
+//! records, which are then counted again. The lock is on the file itself, so that there is no lock file to go stale.
 
-use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use same_file::Handle;
+
 use super::{CheckpointError, Warn};
+use crate::machine::files;
 
 /// Far more than any checkpoint holds. Anything longer is some other file, and is not read to its end.
 const MOST_BYTES: u64 = 64 << 20;
@@ -63,53 +64,30 @@ impl Store {
             }
             // Between the open and the lock, the file's owner may have replaced it.
             if is_at(&file, name).map_err(unreadable)? {
-                let (path, bytes) = (fs::canonicalize(name).map_err(unreadable)?, read_all(&file).map_err(unreadable)?);
+                let path = fs::canonicalize(name).map_err(unreadable)?;
+                let bytes = read_all(&file).map_err(unreadable)?;
                 return Ok((Self { name: name.to_owned(), path, locked: file }, bytes));
             }
         }
     }
 
     pub(super) fn save(&mut self, text: &str) -> Result<(), CheckpointError> {
-        // One fixed name, so that kills leave at most one stray file. It is hidden, so that `merge` passes it over.
-        let mut draft_name = OsString::from(".");
-        draft_name.extend([self.path.file_name().unwrap_or_default(), ".saving".as_ref()]);
-        let draft = self.path.with_file_name(draft_name);
-        self.replace_from(&draft, text).map_err(|error| {
-            let _ = fs::remove_file(&draft);
-            CheckpointError::Write(self.name.clone(), error)
-        })
+        self.replace(text).map_err(|error| CheckpointError::Write(self.name.clone(), error))
     }
 
-    fn replace_from(&mut self, draft: &Path, text: &str) -> io::Result<()> {
-        // A rename asks only the folder's leave, and would replace a file that is read-only.
-        let permissions = self.locked.metadata()?.permissions();
-        if permissions.readonly() {
+    fn replace(&mut self, text: &str) -> io::Result<()> {
+        // A rename needs only the folder to be writable, so it would replace a file that is read-only.
+        if self.locked.metadata()?.permissions().readonly() {
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
         }
-        let _ = fs::remove_file(draft);
-        let mut file = File::create_new(draft)?;
-        // Where the file system has no locks, `open` has already warned. Some have no permissions either.
-        let _ = file.try_lock();
-        let _ = file.set_permissions(permissions);
-        file.write_all(text.as_bytes())?;
-        file.sync_all()?;
-        fs::rename(draft, &self.path)?;
-        self.locked = file;
-        // Windows and some network file systems cannot sync a folder. At worst a crash then restores the older text.
-        let _ = self.path.parent().map(|folder| File::open(folder)?.sync_all());
+        // The lock admits one writer, so the draft can have a fixed name, and kills leave at most one stray file.
+        if let Some(new) = files::replace(&self.path, Some(&self.locked), "saving", text.as_bytes())? {
+            self.locked = new;
+        }
         Ok(())
     }
 }
 
-#[cfg(unix)]
 fn is_at(file: &File, path: &Path) -> io::Result<bool> {
-    use std::os::unix::fs::MetadataExt;
-    let (open, named) = (file.metadata()?, fs::metadata(path)?);
-    Ok((open.dev(), open.ino()) == (named.dev(), named.ino()))
-}
-
-#[cfg(not(unix))]
-fn is_at(file: &File, path: &Path) -> io::Result<bool> {
-    let (open, named) = (file.metadata()?, fs::metadata(path)?);
-    Ok((open.len(), open.modified()?) == (named.len(), named.modified()?))
+    Ok(Handle::from_file(file.try_clone()?)? == Handle::from_path(path)?)
 }

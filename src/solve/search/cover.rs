@@ -68,7 +68,9 @@ pub(super) struct CoverSearch {
 impl CoverSearch {
     /// Searches for one of `squares` in each of `rows` rows and as many columns.
     pub(super) fn new(rows: usize, squares: Vec<Candidate>) -> Self {
-        let (filled, counts, blame) = (vec![0; 2 * rows], vec![0; 2 * rows], vec![1; 2 * rows]);
+        let filled = vec![0; 2 * rows];
+        let counts = vec![0; 2 * rows];
+        let blame = vec![1; 2 * rows];
         Self { free: squares.len(), squares, choices: Vec::new(), filled, counts, blame, work: 0 }
     }
 
@@ -142,7 +144,8 @@ impl CoverSearch {
         self.choices.push(Choice { index, line, alternatives: count - 1, work: self.work });
         (self.filled[queen.row()], self.filled[queen.column()]) = (FILLED, FILLED);
         // Swapping every square is faster than a branch that cannot be predicted.
-        let (squares, mut free) = (&mut self.squares[..index], 0);
+        let squares = &mut self.squares[..index];
+        let mut free = 0;
         for next in 0..index {
             let is_free = !queen.attacks(squares[next]);
             squares.swap(free, next);

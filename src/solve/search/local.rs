@@ -57,7 +57,8 @@ impl LocalSearch {
 
     /// Gives the next row an unused column, and returns the number that it tried.
     fn place_next(&mut self, remainder: &Remainder) -> u64 {
-        let (row, mut tries) = (self.placed, 0);
+        let row = self.placed;
+        let mut tries = 0;
         loop {
             let other = self.rng.u32(row as u32..self.columns.len() as u32) as usize;
             tries += 1;

@@ -145,9 +145,11 @@ mod tests {
     /// On small boards local search finds the solutions first, and would hide a proof that wrongly denied them.
     #[test]
     fn a_proof_alone_agrees_with_the_reference() {
-        let (mut rng, mut verdicts) = (Rng::with_seed(1), [0, 0]);
+        let mut rng = Rng::with_seed(1);
+        let mut verdicts = [0, 0];
         for _ in 0..1500 {
-            let (n, percent) = (rng.usize(1..=14), rng.u8(25..55));
+            let n = rng.usize(1..=14);
+            let percent = rng.u8(25..55);
             let mut board = Board::from_queens(n, [Square::new(rng.usize(..n), rng.usize(..n))]).unwrap();
             for square in (0..n * n).map(|index| Square::new(index / n, index % n)) {
                 if rng.u8(..100) < percent && !board.has_queen(square) {
@@ -158,7 +160,8 @@ mod tests {
             verdicts[usize::from(is_solvable)] += 1;
             let remainder = Remainder::of(&board).unwrap();
             for mut proof in [Proof::new(), Proof::Walking(Walk::new(&remainder))] {
-                let (mut chosen, mut columns) = (Vec::new(), Vec::new());
+                let mut chosen = Vec::new();
+                let mut columns = Vec::new();
                 let mut turns = std::iter::repeat_with(|| proof.advance(&remainder, 50, &mut rng, &mut chosen));
                 assert_eq!(turns.find(|&halt| halt != Halt::Paused) == Some(Halt::Solved), is_solvable, "{board}");
                 remainder.fill(chosen.into_iter(), &mut columns);

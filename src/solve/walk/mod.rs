@@ -23,7 +23,7 @@ pub(super) enum Walk {
 
 impl Walk {
     pub(super) fn new(remainder: &Remainder) -> Self {
-        // A full board's one solution takes no placement, a case that the narrow loop is spared.
+        // A full board's one solution takes no placement, which the narrow loop does not handle.
         if remainder.size() <= narrow::MAX_N && !remainder.rows.is_empty() {
             Self::Narrow(Box::new(NarrowWalk::new(remainder)))
         } else {
@@ -39,7 +39,7 @@ impl Walk {
         }
     }
 
-    /// Takes back the last queen, and so skips all that would have followed from her.
+    /// Takes back the last queen, and so skips all that would have followed from that placement.
     pub(super) fn take_back(&mut self, remainder: &Remainder) {
         match self {
             Self::Narrow(walk) => walk.take_back(),

@@ -32,7 +32,7 @@ impl Attacks {
 #[derive(Clone, Copy, Debug, Default)]
 struct Level {
     attacks: Attacks,
-    /// The squares that are still to be tried, and below them the queen's own while she stands.
+    /// The squares that are still to be tried, and as the lowest bit that of the row's queen, if it has one.
     squares: u64,
     /// How far down the next free row is, and what the starting board allows there.
     distance: u32,
@@ -77,7 +77,9 @@ impl NarrowWalk {
         if self.depth == self.rows {
             self.take_back();
         }
-        let (mut depth, mut placed, last) = (self.depth, 0, self.rows - 1);
+        let mut depth = self.depth;
+        let mut placed = 0;
+        let last = self.rows - 1;
         let Level { mut attacks, mut squares, .. } = self.levels[depth];
         let halt = loop {
             if squares == 0 {

@@ -36,7 +36,8 @@ mod tests {
     #[test]
     fn the_steps_of_17_reach_its_first_solution_after_5374_placements() {
         let mut board = Board::new(17).unwrap();
-        let (mut steps, mut placements) = (Steps::new(&board), 0);
+        let mut steps = Steps::new(&board);
+        let mut placements = 0;
         while !board.is_solved() {
             match steps.next().unwrap() {
                 Step::Place(square) => placements += u32::from(board.place(square).unwrap()),

@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
 
+use anstream::{AutoStream, ColorChoice};
+
 use crate::failure::{Failure, Outcome};
 
 /// Stderr, which `--quiet` silences.
@@ -29,24 +31,28 @@ impl Console {
 
     /// Whether stderr may be redrawn in place.
     pub(crate) fn is_live(self) -> bool {
-        !self.quiet && io::stderr().is_terminal() && !is_dumb_terminal()
+        let is_dumb = std::env::var_os("TERM").map_or(cfg!(unix), |name| name == "dumb");
+        !self.quiet && io::stderr().is_terminal() && !is_dumb
     }
 }
 
-fn is_dumb_terminal() -> bool {
-    std::env::var_os("TERM").map_or(cfg!(unix), |name| name == "dumb")
-}
-
-/// Whether stdout is a terminal whose user has not declined colour.
+/// Whether stdout should get colour, by the conventions of terminals, `NO_COLOR` and `CLICOLOR_FORCE`.
 pub(crate) fn stdout_takes_colour() -> bool {
-    io::stdout().is_terminal()
-        && !is_dumb_terminal()
-        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+    AutoStream::choice(&io::stdout()) != ColorChoice::Never
 }
 
 /// Writes results through a buffer, and flushes it.
 pub(crate) fn with_stdout<T>(write: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> Outcome<T> {
-    let mut stdout = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    write_buffered(io::stdout().lock(), write)
+}
+
+/// As [`with_stdout`], for text with colour codes, which some Windows consoles need translated.
+pub(crate) fn with_coloured_stdout<T>(write: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> Outcome<T> {
+    write_buffered(anstream::stdout().lock(), write)
+}
+
+fn write_buffered<T>(stdout: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> Outcome<T> {
+    let mut stdout = BufWriter::with_capacity(1 << 16, stdout);
     write(&mut stdout).and_then(|value| stdout.flush().map(|()| value)).map_err(Failure::from_stdout)
 }
 
@@ -57,5 +63,8 @@ pub(crate) fn print(result: impl Display) -> Outcome {
 
 /// Writes one result as a line of JSON.
 pub(crate) fn print_json(result: &impl serde::Serialize) -> Outcome {
-    with_stdout(|stdout| writeln!(stdout, "{}", serde_json::to_string(result)?))
+    with_stdout(|stdout| {
+        serde_json::to_writer(&mut *stdout, result)?;
+        writeln!(stdout)
+    })
 }

@@ -132,12 +132,13 @@ impl Args {
         }
         let frames = units::plural(animation.frames(), "frame");
         let display = ProgressDisplay::new(console, frames.clone());
-        let (started, mut gif) = (Instant::now(), Vec::new());
+        let started = Instant::now();
+        let mut gif = Vec::new();
         let on_frame = |done: usize| {
             display.update(Progress::at(done as f64 / animation.frames() as f64, started.elapsed()));
         };
         animation
-            .write_gif_watched(&mut gif, on_frame)
+            .write_gif_with_progress(&mut gif, on_frame)
             .map_err(|error| Failure::writing(self.output.path(), &error))?;
         self.output.save(&gif)?;
         Ok(frames)

@@ -34,7 +34,8 @@ impl Wanted {
         }
 
         let mut solutions = Solutions::new(start).unique(self.unique);
-        let (mut boards, mut deadline) = (Vec::new(), Some(Instant::now() + PATIENCE));
+        let mut boards = Vec::new();
+        let mut deadline = Some(Instant::now() + PATIENCE);
         while Some(boards.len()) != limit {
             match solutions.advance() {
                 Halt::Exhausted => break,

@@ -11,7 +11,7 @@ use super::output::{Format, Output};
 use super::terminal::Terminal;
 use crate::boards::Reading;
 use crate::failure::{Failure, Outcome};
-use crate::output::console::{Console, stdout_takes_colour, with_stdout};
+use crate::output::console::{Console, stdout_takes_colour, with_coloured_stdout, with_stdout};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -58,10 +58,10 @@ impl Args {
                 let style = self.scale.style();
                 output.save_picture(&if self.attacks { style.attacks(&board) } else { style.board(&board) }?)?;
             }
-            None => {
-                let terminal = Terminal::new(&board, self.attacks);
-                with_stdout(|out| if stdout_takes_colour() { terminal.coloured(out) } else { terminal.plain(out) })?;
+            None if stdout_takes_colour() => {
+                with_coloured_stdout(|out| Terminal::new(&board, self.attacks).coloured(out))?
             }
+            None => with_stdout(|out| Terminal::new(&board, self.attacks).plain(out))?,
         }
         warn_of_attacks(&board, console);
         Ok(())

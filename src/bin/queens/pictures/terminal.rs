@@ -61,7 +61,8 @@ impl<'a> Terminal<'a> {
 
     pub(super) fn coloured(&self, out: &mut dyn Write) -> io::Result<()> {
         let size = self.board.size();
-        let (margin, indent) = (size.to_string().len(), if size <= ROOMY_UP_TO { " " } else { "" });
+        let margin = size.to_string().len();
+        let indent = if size <= ROOMY_UP_TO { " " } else { "" };
         let has_true_colour = std::env::var("COLORTERM").is_ok_and(|depth| matches!(&*depth, "truecolor" | "24bit"));
         let code = |colour| Code { colour, has_true_colour };
         for row in 0..size {
@@ -106,11 +107,11 @@ impl fmt::Display for Code {
         const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
         const FIRST_OF_CUBE: usize = 16;
         if self.has_true_colour {
-            let [red, green, blue] = self.colour.0;
+            let [red, green, blue] = self.colour.rgb();
             return write!(formatter, "2;{red};{green};{blue}");
         }
         let nearest = |value| (0..LEVELS.len()).min_by_key(|&level| LEVELS[level].abs_diff(value)).unwrap_or(0);
-        let [red, green, blue] = self.colour.0.map(nearest);
+        let [red, green, blue] = self.colour.rgb().map(nearest);
         write!(formatter, "5;{}", FIRST_OF_CUBE + 36 * red + 6 * green + blue)
     }
 }

@@ -6,25 +6,28 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use queens::Board;
-use queens::solve::{SolveError, Solver, Stats};
+use queens::board::Notation;
+use queens::solve::{SolveError, Solver, Staircases, Stats};
+use serde::{Serialize, Serializer};
 
 use super::Start;
-use crate::arguments::values;
-use crate::boards::Printing;
+use crate::arguments::values::{self, ReportFormat};
+use crate::boards::{BoardJson, Printing};
 use crate::failure::{Failure, Outcome, with_verdict};
-use crate::output::console::{Console, print};
+use crate::output::console::{Console, print, print_json, with_stdout};
 use crate::output::units;
 
 const EXAMPLES: &str = "\
 Examples:
   queens solve 8
   queens solve 1000000 --random --seed 7 > million.txt
+  queens solve 8 --format json
   queens solve 17 --first --stats
   queens solve --from 'b4 d5' --print-as squares
   queens solve --from puzzle.param --timeout 1m
 
 Exit codes:
-  0 solved, 1 proved to have no solution, 2 bad usage or input, 4 out of time";
+  0 solved, 1 proved to have no solution, 2 bad usage or input, 3 out of memory, 4 out of time";
 
 /// The largest grid that fits in 80 columns.
 const MAX_TERMINAL_GRID: usize = 40;
@@ -59,15 +62,26 @@ pub(crate) struct Args {
     #[arg(long, value_name = "T", value_parser = values::duration, allow_hyphen_values = true)]
     timeout: Option<Duration>,
 
+    /// How to print the solution
+    #[arg(long, value_enum, default_value_t)]
+    format: ReportFormat,
+
     #[command(flatten)]
     printing: Printing,
 }
 
 impl Args {
     pub(super) fn run(self, console: Console) -> Outcome {
+        if self.format == ReportFormat::Json && self.printing.chosen().is_some() {
+            return Err(Failure::usage("--format json prints a board as its columns, so leave out --print-as"));
+        }
         let start = self.start.board()?;
         // A notation that cannot hold the answer is refused before the search.
         self.printing.solutions(start.size())?;
+        if let Some(columns) = self.staircases(&start)? {
+            return self.print_staircases(columns);
+        }
+
         let solver = self.solver(&start, console);
         let (solution, stats) = with_reminders(console, || match self.stats {
             true => solver.first_with_stats().map(|(solution, stats)| (solution, Some(stats))),
@@ -88,6 +102,33 @@ impl Args {
         with_verdict(printed, solution.map(drop).ok_or_else(Failure::no))
     }
 
+    /// The answer, if it needs no search and is too large to be shown as a grid too. It is then never held in memory.
+    fn staircases(&self, start: &Board) -> Outcome<Option<Staircases>> {
+        let is_searched = !start.is_empty() || self.first || self.stats || self.random || self.seed.is_some();
+        if is_searched || start.size() <= MAX_TERMINAL_GRID {
+            return Ok(None);
+        }
+        Staircases::new(start.size()).map_err(|error| self.failure(error))
+    }
+
+    fn print_staircases(&self, columns: Staircases) -> Outcome {
+        #[derive(Serialize)]
+        struct Json {
+            n: usize,
+            #[serde(serialize_with = "one_by_one")]
+            columns: Staircases,
+        }
+        fn one_by_one<S: Serializer>(columns: &Staircases, serializer: S) -> Result<S::Ok, S::Error> {
+            serializer.collect_seq(columns.clone())
+        }
+
+        let notation = self.printing.chosen().unwrap_or(Notation::List);
+        match self.format {
+            ReportFormat::Json => print_json(&Json { n: columns.len(), columns }),
+            ReportFormat::Text => with_stdout(|stdout| notation.write_solution(stdout, columns)),
+        }
+    }
+
     fn solver<'a>(&self, start: &'a Board, console: Console) -> Solver<'a> {
         let solver = Solver::new(start).timeout(self.timeout.unwrap_or(Duration::MAX));
         match self.seed {
@@ -103,6 +144,9 @@ impl Args {
     }
 
     fn print(&self, solution: &Board) -> Outcome {
+        if self.format == ReportFormat::Json {
+            return print_json(&BoardJson::new(solution));
+        }
         self.printing.print(solution)?;
         let fits = (1..=MAX_TERMINAL_GRID).contains(&solution.size());
         if fits && self.printing.chosen().is_none() && io::stdout().is_terminal() {
@@ -119,7 +163,8 @@ impl Args {
                 Failure::limit(format_args!("timed out after {time} with the answer unknown: raise --timeout{faster}"))
             }
             SolveError::Cancelled => Failure::interrupted(),
-            _ => Failure::wrong(error),
+            SolveError::OutOfMemory { .. } => Failure::system(format_args!("{error}: free some, or raise the limit")),
+            _ => Failure::wrong(format_args!("{error}; `queens stress` tests the CPU")),
         }
     }
 }
@@ -130,7 +175,8 @@ fn seed(text: &str) -> Result<u64, String> {
 
 /// Says now and then that the search is alive. Its end cannot be foreseen, so there is no bar.
 fn with_reminders<T>(console: Console, search: impl FnOnce() -> T) -> T {
-    let (started, (searching, ended)) = (Instant::now(), mpsc::channel::<()>());
+    let started = Instant::now();
+    let (searching, ended) = mpsc::channel::<()>();
     // The search is worth running even if this thread cannot start.
     let _ = thread::Builder::new().spawn(move || {
         while ended.recv_timeout(REMIND_EVERY) == Err(RecvTimeoutError::Timeout) {

@@ -1,5 +1,7 @@
 //! The ways in which a command can end other than well, and their exit codes.
 
+mod out_of_memory;
+
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
@@ -9,6 +11,12 @@ use queens::Error;
 use queens::checkpoint::CheckpointError;
 
 use crate::interrupt;
+
+const READER_HAS_GONE: u8 = 0;
+const ANSWER_IS_NO: u8 = 1;
+const BAD_USAGE: u8 = 2;
+const SYSTEM_REFUSED: u8 = 3;
+const LIMIT_REACHED: u8 = 4;
 
 pub(super) type Outcome<T = ()> = Result<T, Failure>;
 
@@ -36,27 +44,27 @@ impl Failure {
 
     /// The answer is no, and the command has already said so.
     pub(super) fn no() -> Self {
-        Self { code: 1, message: None }
+        Self { code: ANSWER_IS_NO, message: None }
     }
 
     /// The answer is no, because something is wrong: a count, a set of shards, a CPU.
     pub(super) fn wrong(message: impl Display) -> Self {
-        Self::error(1, message)
+        Self::error(ANSWER_IS_NO, message)
     }
 
     /// Bad usage or bad input.
     pub(super) fn usage(message: impl Display) -> Self {
-        Self::error(2, message)
+        Self::error(BAD_USAGE, message)
     }
 
     /// The system refused.
     pub(super) fn system(message: impl Display) -> Self {
-        Self::error(3, message)
+        Self::error(SYSTEM_REFUSED, message)
     }
 
     /// A limit that the user set stopped the work before the answer was known.
     pub(super) fn limit(message: impl Display) -> Self {
-        Self { code: 4, message: Some(message.to_string()) }
+        Self { code: LIMIT_REACHED, message: Some(message.to_string()) }
     }
 
     /// A signal stopped the work.
@@ -67,7 +75,10 @@ impl Failure {
     /// An input file could not be read. A missing one is bad input; anything else is the system's refusal.
     pub(super) fn reading(path: &Path, error: &io::Error) -> Self {
         let is_mistake = matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::IsADirectory);
-        Self::error(if is_mistake { 2 } else { 3 }, format_args!("cannot read {}: {error}", path.display()))
+        Self::error(
+            if is_mistake { BAD_USAGE } else { SYSTEM_REFUSED },
+            format_args!("cannot read {}: {error}", path.display()),
+        )
     }
 
     /// A file could not be written.
@@ -78,14 +89,14 @@ impl Failure {
     /// Stdout could not be written. A reader that has seen enough, such as `head`, is no error.
     pub(super) fn from_stdout(error: io::Error) -> Self {
         match error.kind() {
-            io::ErrorKind::BrokenPipe => Self { code: 0, message: None },
+            io::ErrorKind::BrokenPipe => Self { code: READER_HAS_GONE, message: None },
             _ => Self::system(format_args!("cannot write the output: {error}")),
         }
     }
 
     /// Whether the only trouble is that the reader of stdout has gone.
     pub(super) fn is_closed_pipe(&self) -> bool {
-        self.code == 0
+        self.code == READER_HAS_GONE
     }
 
     /// Prints the message, and gives the exit code.
