@@ -30,11 +30,14 @@ mod system {
 ///
 /// A fractional quota is rounded up, because only two threads can use all of one and a half CPUs.
 pub fn usable_cpus() -> usize {
-    let quota = cpu_quota().map(|cpus| cpus.ceil() as usize);
     // Slurm binds a job to the CPUs that it grants only where the cluster is set up for that.
     let grants = ["SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE"].map(|name| std::env::var(name).ok()?.parse().ok());
-    let limits = [system::allowed_cpus(), quota].into_iter().chain(grants).flatten();
-    limits.filter(|&cpus| cpus > 0).fold(num_cpus::get(), usize::min)
+    let limits = grants.into_iter().chain([system::allowed_cpus()]).flatten();
+    within_quota(limits.filter(|&cpus| cpus > 0).fold(num_cpus::get(), usize::min), cpu_quota())
+}
+
+fn within_quota(cpus: usize, quota: Option<f64>) -> usize {
+    quota.map_or(cpus, |quota| (quota.ceil() as usize).clamp(1, cpus))
 }
 
 /// The CPUs' worth of time that a container's quota allows, if there is one.
@@ -45,4 +48,15 @@ pub fn cpu_quota() -> Option<f64> {
 /// The bytes that this process could still take without being refused, slowed down or killed, if that is known.
 pub(crate) fn free_memory() -> Option<u64> {
     system::free_memory()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fractional_quota_gets_the_threads_that_can_use_all_of_it() {
+        assert_eq!([0.2, 1.0, 1.5, 2.0, 2.01, 99.0].map(|quota| within_quota(8, Some(quota))), [1, 1, 2, 2, 3, 8]);
+        assert_eq!(within_quota(8, None), 8);
+    }
 }
