@@ -1,7 +1,8 @@
 //! Published counts. They are only ever compared with, never given as a result.
 //!
-//! Sources: OEIS A000170 and A002562 (OEIS Foundation, CC BY-SA 4.0). Q(28) is reported by the pnqueens project and was
-//! found again by the ColorSplit project. Q(29) has been computed only once, so it is no ground to call a count wrong.
+//! Sources: OEIS A000170 and A002562 (OEIS Foundation, CC BY-SA 4.0). Q(28) was first reported by peterallenwebb/n-queens.
+//! The pnqueens and ColorSplit projects report the same number. Q(29) has been computed only once, so it is no ground
+//! to call a count wrong.
 
 use crate::Error;
 
