@@ -9,7 +9,9 @@
 //! |---|---|
 //! | count solutions | [`count()`] |
 //! | choose threads or an engine, follow progress, cancel, count completions | [`Counter`] |
-//! | stop and resume a count, or share it among machines | [`checkpoint`] |
+//! | forecast a count, or verify it by a second method | [`Counter::estimate`], [`Counter::verify_with`] |
+//! | see how the work is spread, or vary how it is cut up | [`Counter::stats`], [`Counter::split_rows`], [`Counter::symmetry`] |
+//! | stop and resume a count, or share it among machines | [`checkpoint`], which shows a long run from start to merge |
 //! | build, read, check and print positions | [`Board`] and the rest of [`board`] |
 //! | find one solution or completion, or go through them all | [`solve`] |
 //! | make SVG, PNG and GIF pictures | [`draw`] |
@@ -35,7 +37,8 @@ pub use board::{Board, Square};
 pub use cancel::Cancel;
 pub use count::published::solutions as published_solutions;
 pub use count::{
-    Count, Counter, Engine, Error, Estimate, Exercise, Progress, Reduction, Settings, Stats, Unique, checkpoint,
+    Count, Counter, Engine, Error, Estimate, Exercise, Progress, Reduction, Settings, Stats, Unique, Verification,
+    checkpoint,
 };
 pub use machine::{cpu_quota, usable_cpus};
 pub use names::UnknownName;

@@ -194,3 +194,90 @@ fn merge_refuses_files_of_different_counts() {
     assert!(refusal(&["merge", &path(&folder, "")], 2).contains("one count at a time"));
     assert!(refusal(&["merge", &path(&folder, "missing")], 2).contains("cannot read"));
 }
+
+#[test]
+fn a_half_done_checkpoint_of_the_backtrackers_plan_2_resumes() {
+    let folder = tempdir().unwrap();
+    let file = path(&folder, "count");
+    fs::copy("tests/fixtures/half-done-narrow-v2.ckpt", &file).unwrap();
+    let board = "tests/fixtures/narrow-top.txt";
+    let run = queens(&["count", "--from", board, "--checkpoint", &file]).success();
+    assert!(stderr(&run).starts_with("Resuming from") && !stderr(&run).contains("warning"), "{}", stderr(&run));
+    run.stdout(stdout(&["count", "--from", board, "--plan", "1"]));
+    assert!(refusal(&["count", "--from", board, "--checkpoint", &file, "--plan", "1"], 2).contains("plan 2"));
+}
+
+#[test]
+fn shards_of_an_older_plan_are_finished_with_the_flag_that_merge_names() {
+    let folder = tempdir().unwrap();
+    let all = path(&folder, "");
+    let count = |number: &str, plan: &[&str]| {
+        let shard = ["--shard", &format!("{number}/2"), "--checkpoint", &path(&folder, number)];
+        queens(&[&["count", "10"], &shard[..], plan].concat()).success();
+    };
+    count("1", &["--plan", "1"]);
+    assert!(refusal(&["merge", &all], 1).contains("--engine backtrack --plan 1"));
+    count("2", &[]);
+    let message = refusal(&["merge", &all], 2);
+    assert!(message.contains("follows plan 2") && message.contains("--plan 1"), "{message}");
+    fs::remove_file(path(&folder, "2")).unwrap();
+    count("2", &["--plan", "1"]);
+    let report = json(&["merge", &all]);
+    assert!(report["solutions"] == "724" && report["plan"] == 1, "{report}");
+}
+
+#[test]
+fn missing_shards_are_exit_1_even_into_a_closed_pipe() {
+    let folder = tempdir().unwrap();
+    let file = path(&folder, "1");
+    queens(&["count", "8", "--shard", "1/2", "--checkpoint", &file]).success();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut merge = std::process::Command::new(common::QUEENS);
+    assert_eq!(
+        merge.args(["merge", &file, "--format", "json"]).stdout(writer).output().unwrap().status.code(),
+        Some(1)
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_count_whose_last_save_fails_is_still_printed() {
+    let folder = tempdir().unwrap();
+    // One block holds the first save, which is only the header, but not the last.
+    let limited = r#"ulimit -f 1; exec "$0" count 12 --checkpoint "$1""#;
+    let run = assert_cmd::Command::new("sh").args(["-c", limited, common::QUEENS, &path(&folder, "count")]).assert();
+    assert!(stderr(&run.code(3).stdout("14200\n")).contains("cannot save"));
+}
+
+#[test]
+fn a_finished_count_can_be_verified_later_even_from_a_read_only_file() {
+    let folder = tempdir().unwrap();
+    let file = path(&folder, "count");
+    let verify = |engine| stderr(&queens(&["count", "9", "--checkpoint", &file, "--verify-with", engine]).success());
+    queens(&["count", "9", "--checkpoint", &file]).success();
+    assert!(verify("join").contains("the count and 0.0 % of its verification"));
+    assert!(verify("join").contains("already finished"));
+    let mut permissions = fs::metadata(&file).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&file, permissions).unwrap();
+    let log = verify("reference");
+    assert!(log.contains("cannot be resumed") && log.contains("the reference engine agrees"), "{log}");
+}
+
+#[test]
+fn a_huge_search_below_narrow_rows_saves_its_work() {
+    let open = [[23, 30], [18, 30], [14, 26], [0, 28], [16, 26], [14, 15], [0, 18], [19, 21], [9, 19]];
+    let cell = |row: usize, column| if open.get(row).is_none_or(|open| open.contains(&column)) { '.' } else { '#' };
+    let board: String = (0..32).flat_map(|row| (0..32).map(move |column| cell(row, column)).chain(['\n'])).collect();
+    let folder = tempdir().unwrap();
+    let file = path(&folder, "count");
+    let mut child = start(&["count", "--from", &board, "--checkpoint", &file, "--checkpoint-every", "10ms", "-t", "1"]);
+    let holds_work = |line: &str| line.starts_with("done") && line.split(' ').nth(3) != Some("0");
+    let started = std::time::Instant::now();
+    let is_saved = || fs::read_to_string(&file).is_ok_and(|text| text.lines().any(holds_work));
+    common::wait_until(&mut child, || is_saved() || started.elapsed() > Duration::from_secs(300));
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert!(is_saved());
+}

@@ -123,6 +123,18 @@ fn an_estimate_has_a_range_around_it() {
         let estimate = json(&["estimate", n, "--engine", engine, "--sample-time", "50ms"]);
         let seconds = ["seconds_low", "seconds", "seconds_high"].map(|name| estimate[name].as_f64().unwrap());
         assert!(seconds.is_sorted() && estimate["engine"] == engine && estimate["memory_bytes"].is_u64(), "{estimate}");
+        assert!(n == "3" || seconds[0] > 0.0 && seconds[0] < seconds[2], "{estimate}");
+    }
+}
+
+/// The margin is wide enough for any load on the machine. A sample that is scaled up wrongly is off by hundreds.
+#[test]
+fn an_estimate_is_of_the_order_of_the_count() {
+    for (n, engine) in [("15", "backtrack"), ("17", "join"), ("11", "reference")] {
+        let arguments = [n, "--engine", engine, "--threads", "1"];
+        let seconds = |command: &[&str]| json(&[command, &arguments].concat())["seconds"].as_f64().unwrap();
+        let ratio = seconds(&["estimate", "--sample-time", "200ms"]) / seconds(&["count"]);
+        assert!((0.1..10.0).contains(&ratio), "{engine}: {ratio}");
     }
 }
 
@@ -154,4 +166,71 @@ fn a_size_can_be_given_as_in_the_other_commands() {
     assert_eq!(stdout(&["count", "--size", "8", "--unique", "--threads", "max"]), "12\n");
     assert!(refusal(&["count", "8", "--size", "9"], 2).contains("--size is 9"));
     assert!(refusal(&["count", "8-9", "--size", "9"], 2).contains("one size"));
+}
+
+#[test]
+fn stats_go_to_stderr_and_into_json() {
+    let arguments = ["count", "10", "--stats", "--split-rows", "2", "--symmetry", "none", "--threads", "3"];
+    let log = stderr(&queens(&arguments).success().stdout("724\n"));
+    assert!(log.contains("units           72\n") && log.contains("thread 3"), "{log}");
+    let stats = &json(&arguments)["stats"];
+    assert_eq!(stats["units"], "72");
+    assert_eq!(stats["busy_seconds"].as_array().unwrap().len(), 3);
+    assert!(log.contains(&format!("boards visited  {}\n", stats["nodes"].as_str().unwrap())), "{log}");
+    assert!((1.0 / 72.0..0.1).contains(&stats["largest_unit_share"].as_f64().unwrap()));
+
+    assert!(json(&["count", "14", "--stats"])["stats"].get("nodes").is_none());
+    assert!(json(&["count", "14"]).get("stats").is_none());
+}
+
+#[test]
+fn a_verified_count_shows_its_evidence() {
+    let row = json(&["count", "9", "--engine", "join", "--plan", "1", "--verify-with", "reference"]);
+    assert_eq!(row["plan"], 1);
+    assert_eq!(row["verified_by"], serde_json::json!({"engine": "reference", "plan": 1, "solutions": "352"}));
+    assert_eq!(json(&["count", "9", "--verify"])["verified_by"]["engine"], "join");
+    assert!(json(&["count", "9"]).get("verified_by").is_none());
+}
+
+#[test]
+fn settings_that_cannot_be_met_name_their_flags() {
+    let cases: [(&[&str], &str); 7] = [
+        (&["--plan", "0"], "--plan"),
+        (&["--plan", "99"], "--plan"),
+        (&["--engine", "backtrack", "--verify-with", "backtrack"], "--verify-with"),
+        (&["--engine", "join", "--symmetry", "none"], "--engine"),
+        (&["--split-rows", "-1"], "--split-rows"),
+        (&["--split-rows", "2", "--checkpoint", "unused"], "--checkpoint"),
+        (&["--symmetry", "full", "--checkpoint", "unused"], "--checkpoint"),
+    ];
+    for (arguments, flag) in cases {
+        let message = refusal(&[&["count", "8"], arguments].concat(), 2);
+        assert!(message.contains(flag), "{arguments:?}: {message}");
+    }
+}
+
+#[test]
+fn an_estimate_does_not_call_wall_time_cpu_time() {
+    let text = stdout(&["estimate", "12", "--threads", "2", "--sample-time", "10ms"]);
+    assert!(text.contains("summed over the threads") && !text.contains("CPU"), "{text}");
+}
+
+/// No CPU backtracks through n = 26 in under a year on one thread, nor verifies n = 24 in under two days.
+#[test]
+fn a_long_count_and_a_long_verification_are_announced_in_earnest() {
+    use std::io::{BufRead, BufReader};
+    let cases: [(&[&str], &str, &str); 2] = [
+        (&["26", "--engine", "backtrack"], "This count will take", " years"),
+        (&["24", "--verify"], "Verifying with", " days"),
+    ];
+    for (arguments, opening, least_unit) in cases {
+        let mut child = start(&[&["count", "--threads", "1"], arguments].concat());
+        let line = BufReader::new(child.stderr.take().unwrap())
+            .lines()
+            .map(Result::unwrap)
+            .find(|line| line.starts_with(opening));
+        child.kill().unwrap();
+        child.wait().unwrap();
+        assert!(line.as_ref().is_some_and(|line| line.contains(least_unit) || line.contains(" years")), "{line:?}");
+    }
 }

@@ -82,6 +82,13 @@ fn the_largest_unit_is_at_least_the_average_and_at_most_the_whole() {
 }
 
 #[test]
+fn the_units_of_the_usual_plan_are_all_accounted_for() {
+    let counter = Counter::new(16).engine(Engine::Backtrack).threads(3);
+    let units = counter.estimate(std::time::Duration::from_millis(1)).unwrap().units;
+    assert_eq!(stats(counter).units, units);
+}
+
+#[test]
 fn a_split_is_refused_for_another_engine_or_when_too_deep() {
     assert_eq!(Counter::new(9).engine(Engine::Join).split_rows(2).run(), Err(Error::BacktrackerOnly(Engine::Join)));
     assert!(matches!(Counter::new(32).split_rows(32).run(), Err(Error::SplitTooDeep { .. })));

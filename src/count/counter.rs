@@ -4,59 +4,17 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::backtrack::{self, Reduction, Variation};
-use super::driver::{Driver, Threads};
-use super::estimate::{Estimate, estimate};
-use super::plan::{Plan, solutions};
+use super::backtrack::{Reduction, Variation};
+use super::driver::Driver;
+use super::estimate::{Budget, Estimate};
 use super::problem::Problem;
 use super::progress::{OnProgress, Progress};
-use super::published;
-use super::stats::{Stats, Tally};
-use super::unique::{Turn, TurnPlan, Unique};
+use super::stats::Tally;
+use super::task::{Count, Settings, Task};
+use super::threads::Threads;
+use super::verify::{self, Method};
 use crate::simd::Backend;
 use crate::{Board, Cancel, Engine, Error, Simd, machine};
-
-/// The outcome of a count.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Count {
-    /// The size of the board.
-    pub n: usize,
-    /// The number of solutions, or of completions.
-    pub solutions: u128,
-    /// The solutions up to rotation and reflection, if [`Counter::unique`] asked for them.
-    pub unique: Option<Unique>,
-    /// The engine that ran; never [`Engine::Auto`].
-    pub engine: Engine,
-    /// The version of the engine's plan.
-    pub plan: u32,
-    /// The vector level that ran; never [`Simd::Auto`].
-    pub simd: Simd,
-    /// The threads that the count was allowed.
-    pub threads: usize,
-    /// The time that it took, by the wall clock.
-    pub elapsed: Duration,
-    /// How the work was spread, if [`Counter::stats`] asked for that.
-    pub stats: Option<Stats>,
-}
-
-/// What a [`Counter`] would count with, once every choice that was left open is made.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Settings {
-    /// The size of the board.
-    pub n: usize,
-    /// Whether the board has no queens and no blocked squares.
-    pub is_empty_board: bool,
-    /// Never [`Engine::Auto`].
-    pub engine: Engine,
-    /// The version of the engine's plan.
-    pub plan: u32,
-    /// Never [`Simd::Auto`].
-    pub simd: Simd,
-    /// The threads that the count is allowed.
-    pub threads: usize,
-}
 
 /// Sets up a count: its threads, engine, vector level, progress reports and cancellation.
 ///
@@ -81,6 +39,7 @@ pub struct Counter<'a> {
     threads: Option<usize>,
     unique: bool,
     stats: bool,
+    verify_with: Option<Engine>,
     cancel: Cancel,
     on_progress: Option<OnProgress<'a>>,
 }
@@ -101,6 +60,7 @@ impl<'a> Counter<'a> {
             threads: None,
             unique: false,
             stats: false,
+            verify_with: None,
             cancel: Cancel::new(),
             on_progress: None,
         }
@@ -109,10 +69,6 @@ impl<'a> Counter<'a> {
     /// Counts the completions of a board: the solutions that keep its queens and avoid its blocked squares.
     pub fn from_board(board: &Board) -> Self {
         Self { start: Some(Problem::from_board(board)), ..Self::new(board.size()) }
-    }
-
-    pub(crate) fn from_problem(problem: Problem) -> Self {
-        Self { start: Some(Ok(problem)), ..Self::new(problem.n()) }
     }
 
     /// Chooses the engine. The default is the fastest that can do the job.
@@ -173,12 +129,32 @@ impl<'a> Counter<'a> {
         Self { unique, ..self }
     }
 
+    /// Counts a second time with this engine, and fails with [`Error::WrongCount`] unless the two counts agree. An empty
+    /// board's count must also meet the mod-8 identity. [`Count::verified_by`] holds the evidence.
+    ///
+    /// [`Engine::Auto`] is the fastest engine that shares no search code with the first. After a count by the join,
+    /// [`Engine::Join`] is the join's other plan. That is much quicker, but the two plans share their kernels.
+    ///
+    /// ```
+    /// use queens::{Counter, Engine};
+    ///
+    /// let count = Counter::new(10).engine(Engine::Join).verify_with(Engine::Auto).run()?;
+    /// assert_eq!(count.verified_by.map(|second| second.engine), Some(Engine::Backtrack));
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    pub fn verify_with(self, engine: Engine) -> Self {
+        Self { verify_with: Some(engine), ..self }
+    }
+
     /// Stops the count with [`Error::Cancelled`] once `cancel` is thrown.
     pub fn cancel_with(self, cancel: &Cancel) -> Self {
         Self { cancel: cancel.clone(), ..self }
     }
 
     /// Calls `on_progress` up to 20 times a second from the counting threads, one call at a time, and once at the end.
+    ///
+    /// A count that looks like taking over five minutes then pauses once, for a few seconds, to sample its remaining
+    /// units as [`Counter::estimate`] does. [`Progress::remaining`] comes from that forecast.
     pub fn on_progress(self, on_progress: impl Fn(Progress) + Send + Sync + 'a) -> Self {
         Self { on_progress: Some(Arc::new(on_progress)), ..self }
     }
@@ -189,8 +165,7 @@ impl<'a> Counter<'a> {
     /// A setting that cannot be met fails before any work is done. After that, a count can only be cancelled, or fail
     /// a self-check.
     pub fn run(&self) -> Result<Count, Error> {
-        let task = self.task()?;
-        task.conclude(task.driver.sum(&*task.make_plan()?)?)
+        self.task()?.run()
     }
 
     /// Checks the settings, and says what a count would run with.
@@ -203,25 +178,74 @@ impl<'a> Counter<'a> {
 
     /// Estimates the count's time and memory, by timing some of its units for about `sample_time`.
     ///
+    /// It leaves out any verification, and the search for symmetric solutions that [`Counter::unique`] adds.
+    ///
+    /// ```
+    /// let estimate = queens::Counter::new(16).estimate(std::time::Duration::from_millis(50))?;
+    /// println!("about {:.2} s, in up to {} MiB", estimate.seconds, estimate.memory >> 20);
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// A setting cannot be met, or the sampling was cancelled.
     pub fn estimate(&self, sample_time: Duration) -> Result<Estimate, Error> {
-        estimate(&self.task()?, sample_time)
+        let task = self.task()?;
+        let plan = task.make_plan()?;
+        task.driver.estimate(&*plan, &plan.all_units(), Budget::Time(sample_time))
     }
 
-    /// As [`Counter::task`], but a choice that was left open falls on the engine and the plan that a file was made with.
-    pub(crate) fn task_like(&self, engine: Engine, plan: u32) -> Result<Task<'a>, Error> {
-        let counter = self.clone().engine(if self.engine == Engine::Auto { engine } else { self.engine });
-        if counter.engine == engine { counter.plan(self.plan.unwrap_or(plan)) } else { counter }.task()
+    /// Estimates the second count that [`Counter::verify_with`] asks for, if it was called.
+    ///
+    /// This takes a few seconds where the second count is long, and a small share of its time where it is short.
+    ///
+    /// # Errors
+    /// A setting cannot be met, or the sampling was cancelled.
+    pub fn estimate_verification(&self) -> Result<Option<Estimate>, Error> {
+        self.task()?.estimate_verification(None)
     }
 
-    /// Checks the settings, and settles those that were left to choose.
-    pub(crate) fn task(&self) -> Result<Task<'a>, Error> {
+    /// The same settings, for the count that a file holds.
+    pub(crate) fn for_saved(self, problem: Problem, engine: Engine, plan: u32) -> Self {
+        let variation = Variation::default();
+        Self { n: problem.n(), start: Some(Ok(problem)), engine, plan: Some(plan), variation, ..self }
+    }
+
+    /// The same settings, but a choice that was left open falls on the engine and the plan that a file was made with.
+    pub(crate) fn defaulting_to(self, engine: Engine, plan: u32) -> Self {
+        if [Engine::Auto, engine].contains(&self.engine) {
+            Self { engine, plan: self.plan.or(Some(plan)), ..self }
+        } else {
+            self
+        }
+    }
+
+    pub(crate) fn problem(&self) -> Result<Problem, Error> {
         let limit = self.engine.max_n();
         if self.n > limit {
             return Err(Error::TooLarge { n: self.n, engine: self.engine, limit });
         }
-        let problem = self.start.clone().unwrap_or_else(|| Ok(Problem::empty(self.n)))?;
+        self.start.clone().unwrap_or_else(|| Ok(Problem::empty(self.n)))
+    }
+
+    fn first_engine(&self, problem: &Problem) -> Result<Engine, Error> {
+        match self.engine {
+            Engine::Auto | Engine::Backtrack if !self.variation.is_usual() => Ok(Engine::Backtrack),
+            other if !self.variation.is_usual() => Err(Error::BacktrackerOnly(other)),
+            // The backtracker is wanted for the second count, so the first must be by another.
+            Engine::Auto
+                if self.verify_with == Some(Engine::Backtrack)
+                    && problem.is_empty_board()
+                    && self.n <= Engine::Join.max_n() =>
+            {
+                Ok(verify::other_engine(Engine::Backtrack, problem))
+            }
+            engine => engine.resolve(problem),
+        }
+    }
+
+    /// Checks the settings, and settles those that were left to choose.
+    pub(crate) fn task(&self) -> Result<Task<'a>, Error> {
+        let problem = self.problem()?;
         if self.unique && !problem.is_empty_board() {
             return Err(Error::NeedsEmptyBoard("counting unique solutions"));
         }
@@ -232,13 +256,13 @@ impl<'a> Counter<'a> {
             None => Threads::Own(machine::usable_cpus().min(Self::MAX_THREADS)),
         };
         let backend = Backend::new(self.simd).ok_or(Error::SimdUnavailable(self.simd))?;
-        let engine = match self.engine {
-            engine if self.variation.is_usual() => engine.resolve(&problem)?,
-            Engine::Auto | Engine::Backtrack => Engine::Backtrack,
-            other => return Err(Error::BacktrackerOnly(other)),
-        };
+        let engine = self.first_engine(&problem)?;
         let plan = self.plan.unwrap_or(engine.newest_plan());
         engine.check_plan(plan)?;
+        let second = self
+            .verify_with
+            .map(|wanted| verify::second_method(Method { engine, plan }, wanted, &problem))
+            .transpose()?;
         let tally = self.stats.then(|| Arc::new(Tally::new(threads.count(), engine == Engine::Backtrack)));
         let driver =
             Driver { backend, threads, cancel: self.cancel.clone(), on_progress: self.on_progress.clone(), tally };
@@ -247,6 +271,7 @@ impl<'a> Counter<'a> {
             engine,
             plan,
             variation: self.variation,
+            second,
             driver,
             unique: self.unique,
             started: Instant::now(),
@@ -256,74 +281,17 @@ impl<'a> Counter<'a> {
 
 impl fmt::Debug for Counter<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { n, engine, simd, threads, unique, .. } = self;
-        let mut fields = formatter.debug_struct("Counter");
-        fields.field("n", n).field("engine", engine).field("simd", simd).field("threads", threads);
-        fields.field("unique", unique).finish_non_exhaustive()
-    }
-}
-
-/// A count whose settings are checked and settled.
-pub(crate) struct Task<'a> {
-    pub(crate) problem: Problem,
-    /// Never [`Engine::Auto`].
-    pub(crate) engine: Engine,
-    /// The version of the engine's plan.
-    pub(crate) plan: u32,
-    pub(crate) variation: Variation,
-    pub(crate) driver: Driver<'a>,
-    unique: bool,
-    started: Instant,
-}
-
-impl Task<'_> {
-    pub(crate) fn make_plan(&self) -> Result<Box<dyn Plan>, Error> {
-        match self.engine {
-            Engine::Backtrack => backtrack::plan(&self.problem, self.plan, self.variation),
-            engine => engine.plan(self.plan, &self.problem),
-        }
-    }
-
-    pub(crate) fn stats(&self) -> Option<Stats> {
-        self.driver.tally.as_deref().map(Tally::stats)
-    }
-
-    pub(crate) fn settings(&self) -> Settings {
-        Settings {
-            n: self.problem.n(),
-            is_empty_board: self.problem.is_empty_board(),
-            engine: self.engine,
-            plan: self.plan,
-            simd: self.driver.backend.level(),
-            threads: self.driver.threads.count(),
-        }
-    }
-
-    /// Turns the twelfths of the whole plan into a checked count.
-    pub(crate) fn conclude(&self, twelfths: u128) -> Result<Count, Error> {
-        let (n, solutions) = (self.problem.n(), solutions(twelfths)?);
-        if self.problem.is_empty_board() {
-            published::check_solutions(n, solutions)?;
-        }
-        Ok(Count {
-            n,
-            solutions,
-            unique: self.unique.then(|| self.classify(solutions)).transpose()?,
-            engine: self.engine,
-            plan: self.plan,
-            simd: if self.engine == Engine::Reference { Simd::Portable } else { self.driver.backend.level() },
-            threads: self.driver.threads.count(),
-            elapsed: self.started.elapsed(),
-            stats: self.stats(),
-        })
-    }
-
-    fn classify(&self, total: u128) -> Result<Unique, Error> {
-        let n = self.problem.n();
-        let silent = Driver { on_progress: None, tally: None, ..self.driver.clone() };
-        let unchanged_by = |turn| solutions(silent.sum(&TurnPlan { n, turn })?);
-        let unique = Unique::classify(n, total, unchanged_by(Turn::Half)?, unchanged_by(Turn::Quarter)?)?;
-        published::check_unique(n, unique.total)?;
-        Ok(unique)
+        formatter
+            .debug_struct("Counter")
+            .field("n", &self.n)
+            .field("engine", &self.engine)
+            .field("plan", &self.plan)
+            .field("split_rows", &self.variation.split_rows)
+            .field("symmetry", &self.variation.symmetry)
+            .field("simd", &self.simd)
+            .field("threads", &self.threads)
+            .field("unique", &self.unique)
+            .field("verify_with", &self.verify_with)
+            .finish_non_exhaustive()
     }
 }

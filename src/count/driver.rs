@@ -2,17 +2,19 @@
 
 use std::collections::VecDeque;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
+use super::estimate::{Budget, Estimate, Sampling};
 use super::plan::{Plan, Worker};
 use super::progress::{Meter, OnProgress};
 use super::stats::Tally;
+use super::threads::{Threads, check_memory, own_pool, units_in};
 use super::watch::Watch;
 use crate::simd::Backend;
-use crate::{Cancel, Error, machine};
+use crate::{Cancel, Error};
 
 /// How long a thread gathers finished units before it reports them. Many units are too short to report one by one.
 const GATHER: Duration = Duration::from_millis(20);
@@ -25,24 +27,6 @@ const RUNS_PER_THREAD: f64 = 3.0;
 pub(crate) struct Stretch {
     pub(crate) units: Range<u64>,
     pub(crate) twelfths: u128,
-}
-
-/// Where the work runs.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Threads {
-    /// On this many threads, in a pool made for the purpose.
-    Own(usize),
-    /// In the rayon pool that the caller is running in.
-    CallersPool,
-}
-
-impl Threads {
-    pub(crate) fn count(self) -> usize {
-        match self {
-            Self::Own(count) => count,
-            Self::CallersPool => rayon::current_num_threads(),
-        }
-    }
 }
 
 /// How to run plans.
@@ -58,7 +42,7 @@ pub(crate) struct Driver<'a> {
 impl Driver<'_> {
     /// The twelfths of a whole plan.
     pub(crate) fn sum(&self, plan: &dyn Plan) -> Result<u128, Error> {
-        self.sum_part(plan, std::slice::from_ref(&(0..plan.units())), 0.0, &|_| ())
+        self.sum_part(plan, &plan.all_units(), 0.0, &|_| ())
     }
 
     /// The twelfths of the units in `todo`, after `earlier_work` was done elsewhere.
@@ -72,32 +56,72 @@ impl Driver<'_> {
         on_done: &(dyn Fn(&Stretch) + Sync),
     ) -> Result<u128, Error> {
         let threads = self.threads_for(plan, todo)?;
-        let work_left = todo.iter().map(|range| plan.work(range)).sum();
-        let meter = Meter::new(earlier_work, work_left, self.on_progress.clone());
-        let runs =
-            Runs { plan, todo: todo.iter().filter(|range| !range.is_empty()).cloned().collect(), work_left, threads };
-        let job = Job { plan, cancel: &self.cancel, meter: &meter, tally: self.tally.as_deref(), on_done };
-        let twelfths = match self.threads {
-            _ if threads == 1 => {
-                let mut worker = plan.worker(self.backend);
-                runs.map(|run| job.sum_run(run, &mut *worker, 0)).sum()
-            }
-            Threads::CallersPool => self.distribute(&job, runs),
-            Threads::Own(_) => own_pool(threads)?.install(|| self.distribute(&job, runs)),
-        }?;
+        let pause = self.cancel.child();
+        let share_in_hand = threads as f64 / units_in(todo) as f64;
+        let work = plan.total_work(todo);
+        let meter = Meter::new(earlier_work, work, share_in_hand, pause.clone(), self.on_progress.clone());
+        let tally = self.tally.as_deref();
+        let job = |cancel| Job { plan, cancel, meter: &meter, tally, on_done, unfinished: Mutex::default() };
+
+        let (mut twelfths, mut left) = self.run_job(job(&pause), todo, threads)?;
+        if !left.is_empty() && !self.cancel.is_cancelled() {
+            // The meter has paused the count, because it looks long enough to deserve a forecast.
+            let forecast = self.sampling(plan, &left, Budget::InProportion).run()?;
+            meter.resume(plan.total_work(&left), forecast.seconds);
+            let (more_twelfths, still_left) = self.run_job(job(&self.cancel), &left, threads)?;
+            twelfths += more_twelfths;
+            left = still_left;
+        }
+        if !left.is_empty() {
+            return Err(Error::Cancelled);
+        }
         meter.finish();
         Ok(twelfths)
     }
 
     /// The threads that these units can keep busy. Fails if they would not fit in memory.
     pub(crate) fn threads_for(&self, plan: &dyn Plan, todo: &[Range<u64>]) -> Result<usize, Error> {
-        let units: u64 = todo.iter().map(|range| range.end - range.start).sum();
-        let threads = (self.threads.count() as u64).min(units).max(1) as usize;
-        check_memory(plan, threads, machine::free_memory).map(|()| threads)
+        let threads = self.threads.busy_with(todo);
+        check_memory(plan, threads).map(|()| threads)
+    }
+
+    /// What the units in `todo` would take.
+    pub(crate) fn estimate(&self, plan: &dyn Plan, todo: &[Range<u64>], budget: Budget) -> Result<Estimate, Error> {
+        let sampling = self.sampling(plan, todo, budget);
+        check_memory(plan, sampling.running_threads())?;
+        sampling.run()
+    }
+
+    fn sampling<'a>(&'a self, plan: &'a dyn Plan, todo: &'a [Range<u64>], budget: Budget) -> Sampling<'a> {
+        let threads = self.threads.busy_with(todo);
+        Sampling { plan, todo, backend: self.backend, threads, cancel: &self.cancel, budget }
+    }
+
+    /// Works until `todo` is done or the job is cancelled. Returns the twelfths of what is done, and the rest in order.
+    fn run_job(&self, job: Job<'_>, todo: &[Range<u64>], threads: usize) -> Result<(u128, Vec<Range<u64>>), Error> {
+        let mut runs = Runs {
+            plan: job.plan,
+            cancel: job.cancel,
+            todo: todo.iter().filter(|range| !range.is_empty()).cloned().collect(),
+            work_left: job.plan.total_work(todo),
+            threads,
+        };
+        let twelfths = match self.threads {
+            _ if threads == 1 => {
+                let mut worker = job.plan.worker(self.backend);
+                runs.by_ref().map(|run| job.sum_run(run, &mut *worker, 0)).sum()
+            }
+            Threads::CallersPool => self.distribute(&job, &mut runs),
+            Threads::Own(_) => own_pool(threads)?.install(|| self.distribute(&job, &mut runs)),
+        }?;
+        let mut left = job.unfinished.into_inner().unwrap_or_else(PoisonError::into_inner);
+        left.extend(runs.todo);
+        left.sort_by_key(|units| units.start);
+        Ok((twelfths, left))
     }
 
     /// Lets the threads of the current pool take one run after another, each with a worker of its own.
-    fn distribute(&self, job: &Job<'_>, runs: Runs<'_>) -> Result<u128, Error> {
+    fn distribute(&self, job: &Job<'_>, runs: &mut Runs<'_>) -> Result<u128, Error> {
         let thread = || rayon::current_thread_index().expect("this runs in a pool");
         runs.par_bridge()
             .map_init(|| job.plan.worker(self.backend), |worker, run| job.sum_run(run, &mut **worker, thread()))
@@ -106,27 +130,10 @@ impl Driver<'_> {
     }
 }
 
-pub(super) fn own_pool(threads: usize) -> Result<rayon::ThreadPool, Error> {
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| Error::ThreadStart(error.to_string()))
-}
-
-/// Refuses a count that would not fit in memory.
-pub(crate) fn check_memory(plan: &dyn Plan, threads: usize, free: impl Fn() -> Option<u64>) -> Result<(), Error> {
-    // Asking the system would take longer than a small count does.
-    const NEGLIGIBLE: u64 = 32 << 20;
-    let needed = plan.memory(threads);
-    match (needed > NEGLIGIBLE).then(free).flatten() {
-        Some(free) if needed > free => {
-            let threads_that_fit = (1..threads).rev().find(|&fewer| plan.memory(fewer) <= free).unwrap_or(0);
-            Err(Error::OutOfMemory { needed, free, threads_that_fit })
-        }
-        _ => Ok(()),
-    }
-}
-
 /// Cuts the units into the runs that threads take: whole families at first, and ever smaller parts toward the end.
 struct Runs<'a> {
     plan: &'a dyn Plan,
+    cancel: &'a Cancel,
     todo: VecDeque<Range<u64>>,
     work_left: f64,
     threads: usize,
@@ -136,6 +143,9 @@ impl Iterator for Runs<'_> {
     type Item = Range<u64>;
 
     fn next(&mut self) -> Option<Range<u64>> {
+        if self.cancel.is_cancelled() {
+            return None;
+        }
         let range = self.todo.pop_front()?;
         let mut run = range.start..range.end.min(self.plan.family(range.start).end);
         if self.threads > 1 {
@@ -157,13 +167,22 @@ struct Job<'a> {
     meter: &'a Meter<'a>,
     tally: Option<&'a Tally>,
     on_done: &'a (dyn Fn(&Stretch) + Sync),
+    /// The ends of the runs that were cancelled.
+    unfinished: Mutex<Vec<Range<u64>>>,
 }
 
 impl Job<'_> {
+    /// The twelfths of as much of the run as is done before the job is cancelled.
     fn sum_run(&self, mut run: Range<u64>, worker: &mut dyn Worker, thread: usize) -> Result<u128, Error> {
         let mut twelfths = 0;
         while !run.is_empty() {
-            let stretch = self.next_stretch(&run, worker, thread)?;
+            let stretch = match self.next_stretch(&run, worker, thread) {
+                Err(Error::Cancelled) => {
+                    self.unfinished.lock().unwrap_or_else(PoisonError::into_inner).push(run);
+                    break;
+                }
+                stretch => stretch?,
+            };
             (self.on_done)(&stretch);
             twelfths += stretch.twelfths;
             run.start = stretch.units.end;
@@ -177,19 +196,23 @@ impl Job<'_> {
         let gauge = self.meter.gauge();
         let mut elapsed = Duration::ZERO;
         let mut stretch = Stretch { units: run.start..run.start, twelfths: 0 };
-        for unit in run.clone() {
+        while stretch.units.end < run.end {
+            let unit = stretch.units.end;
             let on_tick = |share| gauge.set(self.plan.work(&stretch.units) + share * self.plan.work(&(unit..unit + 1)));
             let mut watch = Watch::new(self.cancel).ticking(&on_tick);
-            let worth = watch.check().and_then(|()| worker.evaluate(unit, &mut watch));
+            let step = self.step(unit..run.end, worker, &mut watch);
             let nodes = watch.nodes();
-            match worth {
-                Ok(twelfths) => stretch = Stretch { units: run.start..unit + 1, twelfths: stretch.twelfths + twelfths },
-                Err(error) if stretch.units.is_empty() => return Err(error),
-                Err(_) => break,
+            match step {
+                Ok(step) => {
+                    stretch.units.end = step.units.end;
+                    stretch.twelfths += step.twelfths;
+                }
+                Err(Error::Cancelled) if !stretch.units.is_empty() => break,
+                Err(error) => return Err(error),
             }
-            let before_unit = std::mem::replace(&mut elapsed, started.elapsed());
+            let before_step = std::mem::replace(&mut elapsed, started.elapsed());
             if let Some(tally) = self.tally {
-                tally.add_unit(thread, elapsed - before_unit, nodes);
+                tally.add(thread, stretch.units.end - unit, elapsed - before_step, nodes);
             }
             if elapsed >= GATHER {
                 break;
@@ -198,17 +221,26 @@ impl Job<'_> {
         gauge.set(self.plan.work(&stretch.units));
         Ok(stretch)
     }
+
+    /// Evaluates the first of `units`, or passes over as many of them as are plainly worth nothing.
+    fn step(&self, units: Range<u64>, worker: &mut dyn Worker, watch: &mut Watch<'_>) -> Result<Stretch, Error> {
+        watch.check()?;
+        let first = units.start;
+        Ok(match self.plan.empty_units_from(first) {
+            0 => Stretch { units: first..first + 1, twelfths: worker.evaluate(first, watch)? },
+            empty => Stretch { units: first..units.end.min(first + empty), twelfths: 0 },
+        })
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Mutex;
-
     use super::*;
     use crate::Simd;
     use crate::count::plan::{WHOLE, solutions};
+    use crate::count::timer::Timer;
 
-    /// A plan whose units have the given worths, and whose workers need a GiB each.
+    /// A plan whose units have the given worths.
     #[derive(Clone)]
     struct Given(Vec<u128>);
 
@@ -219,10 +251,6 @@ mod tests {
 
         fn family(&self, unit: u64) -> Range<u64> {
             unit / 10 * 10..unit / 10 * 10 + 10
-        }
-
-        fn memory(&self, workers: usize) -> u64 {
-            if self.0.is_empty() { (workers as u64) << 30 } else { 0 }
         }
 
         fn worker(&self, _backend: Backend) -> Box<dyn Worker + '_> {
@@ -269,11 +297,48 @@ mod tests {
         }
     }
 
+    /// A million units, each worth its number. They take 20 ms each until one has been timed, and then no time at all.
+    #[derive(Clone, Default)]
+    struct SlowAtFirst {
+        was_timed: Cancel,
+    }
+
+    impl Plan for SlowAtFirst {
+        fn units(&self) -> u64 {
+            1_000_000
+        }
+
+        fn family(&self, unit: u64) -> Range<u64> {
+            unit / 1000 * 1000..unit / 1000 * 1000 + 1000
+        }
+
+        fn worker(&self, _backend: Backend) -> Box<dyn Worker + '_> {
+            Box::new(self.clone())
+        }
+    }
+
+    impl Worker for SlowAtFirst {
+        fn evaluate(&mut self, unit: u64, watch: &mut Watch<'_>) -> Result<u128, Error> {
+            if !self.was_timed.is_cancelled() {
+                std::thread::sleep(Duration::from_millis(20));
+                watch.tick(0.5)?;
+            }
+            Ok(unit.into())
+        }
+
+        fn time(&mut self, _unit: u64, _timer: &mut Timer<'_>) -> Result<f64, Error> {
+            self.was_timed.cancel();
+            Ok(1e-6)
+        }
+    }
+
     #[test]
-    fn a_count_too_large_for_memory_is_told_how_many_threads_fit() {
-        let check = |threads, free| check_memory(&Given(vec![]), threads, || Some(free));
-        assert_eq!(check(3, 7 << 29), Ok(()));
-        assert!(matches!(check(8, 7 << 29), Err(Error::OutOfMemory { threads_that_fit: 3, .. })));
-        assert!(matches!(check(8, 1 << 29), Err(Error::OutOfMemory { threads_that_fit: 0, .. })));
+    fn a_pause_for_a_forecast_loses_no_unit_and_counts_none_twice() {
+        let fractions = Mutex::new(Vec::new());
+        let on_progress: OnProgress<'_> = Arc::new(|progress| fractions.lock().unwrap().push(progress.fraction));
+        let plan = SlowAtFirst::default();
+        assert_eq!(Driver { on_progress: Some(on_progress), ..driver(3) }.sum(&plan), Ok(999_999 * 500_000));
+        assert!(plan.was_timed.is_cancelled());
+        assert!(fractions.lock().unwrap().is_sorted());
     }
 }

@@ -1,6 +1,5 @@
 //! Why a count can fail.
 
-use super::backtrack::MOST_SPLIT_BOARDS;
 use crate::{Counter, Engine, Simd};
 
 /// Why a count gave no answer.
@@ -37,7 +36,7 @@ pub enum Error {
     BacktrackerOnly(Engine),
     /// The chosen split has too many subtrees.
     #[error(
-        "splitting n = {n} after {rows} rows would place over {MOST_SPLIT_BOARDS} queens before the count began: \
+        "splitting n = {n} after {rows} rows would place over {limit} queens before the count began: \
          split after fewer rows"
     )]
     #[non_exhaustive]
@@ -46,7 +45,12 @@ pub enum Error {
         n: usize,
         /// The rows that were asked for.
         rows: usize,
+        /// The most queens that a split may place.
+        limit: u64,
     },
+    /// The second count was to be by the same method as the first, so it would prove nothing.
+    #[error("the {0} engine cannot verify its own count: choose another engine for one of the two counts")]
+    VerifiesItself(Engine),
     /// The number of threads is zero, or above [`Counter::MAX_THREADS`].
     #[error("cannot count on {0} threads: choose from 1 to {max}", max = Counter::MAX_THREADS)]
     ThreadCount(usize),

@@ -1,20 +1,36 @@
-//! Estimates a count's time from a sample of its units.
+//! Forecasts a count's time from a sample of its units. Every forecast in the crate is made here.
 //!
-//! Units are drawn in proportion to their estimated work, so each one's time, divided by its share of that work, is an
-//! estimate of the whole. All threads sample at once, so that shared cores and caches weigh as they would in the count.
+//! Families of units are drawn in proportion to their estimated work, so each one's time, divided by its share of that
+//! work, is an estimate of the whole. All threads sample at once, so that shared cores and caches weigh as they would
+//! in the count.
 
-use std::sync::Mutex;
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::counter::Task;
-use super::driver::check_memory;
 use super::plan::{Plan, Worker};
+use super::threads::{own_pool, units_in};
+use super::timer::Timer;
 use super::watch::Watch;
-use crate::{Error, machine};
+use crate::simd::Backend;
+use crate::{Cancel, Error, machine};
 
-/// Sampling goes on, past its time if it must, until it has met this many units that hold work.
-const LEAST_SAMPLES: u64 = 8;
+/// Sampling goes on, past its time if it must, until it has met this many units that hold work...
+const LEAST_SAMPLES: u32 = 8;
+/// ...or until it has taken this many times as long as it should.
+const MOST_OVERRUN: u32 = 100;
+
+/// A unit that ends sooner than this may be a dead end among huge searches, so it counts as only part of a sample.
+const LEAST_FULL_SAMPLE: Duration = Duration::from_micros(500);
+
+/// A forecast that is made beside a count samples for this long...
+const USUAL_TIME: Duration = Duration::from_secs(3);
+/// ...but stops at this share of the count's time...
+const MOST_SHARE_OF_COUNT: f64 = 0.03;
+/// ...which it can judge after this many units that hold work, or after this long.
+const SAMPLES_TO_JUDGE: u32 = 64;
+const TIME_TO_JUDGE: Duration = Duration::from_millis(500);
 
 /// What sampling cannot see, such as heat and other programs, as a share of the estimate.
 const UNSEEN_ERROR: f64 = 0.1;
@@ -30,7 +46,7 @@ pub struct Estimate {
     pub seconds: f64,
     /// Two standard errors and a margin, as a share of the estimate.
     pub error: f64,
-    /// The time of all threads together.
+    /// The sum of the threads' times, by the wall clock. That is CPU time only if each thread has a CPU to itself.
     pub core_seconds: f64,
     /// An upper estimate, in bytes.
     pub memory: u64,
@@ -40,11 +56,18 @@ pub struct Estimate {
     pub samples: u64,
 }
 
+/// The time of one unit, and the time of the whole count that follows from it.
+struct Sample {
+    unit_seconds: f64,
+    whole_seconds: f64,
+}
+
 /// Estimates of the whole count's core-seconds, one from each unit.
 #[derive(Default)]
 struct Samples {
     count: u64,
-    with_work: u64,
+    /// The units that held work, with a tiny one as a fraction of one.
+    with_work: f64,
     sum: f64,
     sum_of_squares: f64,
 }
@@ -67,67 +90,123 @@ impl Samples {
     }
 }
 
-/// Samples for about `budget`: less for a count that is shorter than that, and more where a single unit is longer.
-pub(crate) fn estimate(task: &Task<'_>, budget: Duration) -> Result<Estimate, Error> {
-    let plan = task.make_plan()?;
-    let wanted = task.driver.threads.count().min(plan.units().max(1).try_into().unwrap_or(usize::MAX));
-    let threads = wanted.min(machine::usable_cpus());
-    check_memory(&*plan, threads, machine::free_memory)?;
-
-    let (started, drawn, samples) = (Instant::now(), AtomicU64::new(0), Mutex::new(Samples::default()));
-    let sample = |_: rayon::BroadcastContext<'_>| -> Result<(), Error> {
-        let mut worker = plan.worker(task.driver.backend);
-        while plan.units() > 0 {
-            let position = drawn.fetch_add(1, Ordering::Relaxed).wrapping_add(1).wrapping_mul(GOLDEN_RATIO);
-            let (estimate, has_work) = sample_at(&*plan, &mut *worker, position, &mut Watch::new(&task.driver.cancel))?;
-            let mut samples = samples.lock().expect("no thread panics with the lock");
-            samples.add(estimate);
-            samples.with_work += u64::from(has_work);
-            let elapsed = started.elapsed();
-            let outlasts_the_count = elapsed.as_secs_f64() > 2.0 * samples.mean() && samples.count >= plan.units();
-            if outlasts_the_count || elapsed >= budget && samples.with_work >= LEAST_SAMPLES || elapsed >= 100 * budget
-            {
-                break;
-            }
-        }
-        Ok(())
-    };
-    super::driver::own_pool(threads)?.broadcast(sample).into_iter().collect::<Result<(), Error>>()?;
-
-    let samples = samples.into_inner().expect("no thread panics with the lock");
-    Ok(Estimate {
-        seconds: samples.mean() / threads as f64,
-        error: 2.0 * samples.relative_standard_error() + UNSEEN_ERROR,
-        core_seconds: samples.mean(),
-        memory: plan.memory(wanted),
-        units: plan.units(),
-        samples: samples.count,
-    })
+/// How long to sample.
+#[derive(Clone, Copy)]
+pub(crate) enum Budget {
+    /// About this long: less for a count that is shorter, and more where units are long.
+    Time(Duration),
+    /// A few seconds, but no more than a small share of the count's own time.
+    InProportion,
 }
 
-/// Times the unit at `position` / 2⁶⁴ of the way through the work, and scales that up to the whole plan.
-fn sample_at(
-    plan: &dyn Plan,
-    worker: &mut dyn Worker,
-    position: u64,
-    watch: &mut Watch<'_>,
-) -> Result<(f64, bool), Error> {
-    // Quicker than any search, and slower than seeing that a unit's queens attack each other.
-    const EMPTY: Duration = Duration::from_micros(50);
-    let all = 0..plan.units();
-    let work = plan.work(&all) * (position as f64 / u64::MAX as f64);
-    let unit = plan.unit_at_work(&(1..all.end), work) - 1;
-    let family = plan.family(unit);
+impl Budget {
+    fn time(self) -> Duration {
+        match self {
+            Self::Time(time) => time,
+            Self::InProportion => USUAL_TIME,
+        }
+    }
+}
 
-    let started = Instant::now();
-    watch.check()?;
-    worker.prepare(unit, watch)?;
-    let prepared = Instant::now();
-    worker.evaluate(unit, watch)?;
-    let evaluation = prepared.elapsed();
-    let family_seconds =
-        (prepared - started).as_secs_f64() + evaluation.as_secs_f64() * (family.end - family.start) as f64;
-    Ok((family_seconds * plan.work(&all) / plan.work(&family), evaluation > EMPTY))
+/// A forecast to be made: of the units in `todo`, on `threads` threads.
+pub(super) struct Sampling<'a> {
+    pub(super) plan: &'a dyn Plan,
+    pub(super) todo: &'a [Range<u64>],
+    pub(super) backend: Backend,
+    pub(super) threads: usize,
+    pub(super) cancel: &'a Cancel,
+    pub(super) budget: Budget,
+}
+
+impl Sampling<'_> {
+    /// Threads beyond the CPUs would make the count no faster.
+    pub(super) fn running_threads(&self) -> usize {
+        self.threads.min(machine::usable_cpus())
+    }
+
+    pub(super) fn run(&self) -> Result<Estimate, Error> {
+        let threads = self.running_threads();
+        let units = units_in(self.todo);
+        let mut work_before = vec![0.0];
+        for (place, range) in self.todo.iter().enumerate() {
+            work_before.push(work_before[place] + self.plan.work(range));
+        }
+
+        let started = Instant::now();
+        let drawn = AtomicU64::new(1);
+        let samples = Mutex::new(Samples::default());
+        let sample = |thread: rayon::BroadcastContext<'_>| -> Result<(), Error> {
+            let mut worker = self.plan.worker(self.backend);
+            let mut timer = Timer::new(self.cancel, self.budget.time() / LEAST_SAMPLES, thread.index() as u64);
+            loop {
+                let position = drawn.fetch_add(1, Ordering::Relaxed).wrapping_mul(GOLDEN_RATIO);
+                let sample = self.sample_at(position, &work_before, &mut *worker, &mut timer)?;
+                let mut samples = samples.lock().unwrap_or_else(PoisonError::into_inner);
+                samples.add(sample.whole_seconds);
+                samples.with_work += (sample.unit_seconds / LEAST_FULL_SAMPLE.as_secs_f64()).min(1.0);
+                if self.has_enough(&samples, started.elapsed(), units, threads) {
+                    return Ok(());
+                }
+            }
+        };
+        if units > 0 {
+            own_pool(threads)?.broadcast(sample).into_iter().collect::<Result<(), Error>>()?;
+        }
+
+        let samples = samples.into_inner().unwrap_or_else(PoisonError::into_inner);
+        Ok(Estimate {
+            seconds: samples.mean() / threads as f64,
+            error: 2.0 * samples.relative_standard_error() + UNSEEN_ERROR,
+            core_seconds: samples.mean(),
+            memory: self.plan.memory(self.threads),
+            units,
+            samples: samples.count,
+        })
+    }
+
+    fn has_enough(&self, samples: &Samples, elapsed: Duration, units: u64, threads: usize) -> bool {
+        let time = self.budget.time();
+        let outlasts_the_count =
+            elapsed.as_secs_f64() > 2.0 * samples.mean() && samples.count >= units.max(SAMPLES_TO_JUDGE.into());
+        let is_out_of_proportion = matches!(self.budget, Budget::InProportion)
+            && (samples.with_work >= SAMPLES_TO_JUDGE.into() || samples.with_work >= 1.0 && elapsed >= TIME_TO_JUDGE)
+            && elapsed.as_secs_f64() > MOST_SHARE_OF_COUNT * samples.mean() / threads as f64;
+        let is_overdue = match self.budget {
+            _ if samples.with_work >= LEAST_SAMPLES.into() => elapsed >= time,
+            Budget::InProportion if samples.with_work < 1.0 => elapsed >= time,
+            _ => elapsed >= time.saturating_mul(MOST_OVERRUN),
+        };
+        outlasts_the_count || is_out_of_proportion || is_overdue
+    }
+
+    /// Times a unit of the family at `position` / 2⁶⁴ of the way through the work, and scales that up to all of it.
+    fn sample_at(
+        &self,
+        position: u64,
+        work_before: &[f64],
+        worker: &mut dyn Worker,
+        timer: &mut Timer<'_>,
+    ) -> Result<Sample, Error> {
+        let all_work = work_before[self.todo.len()];
+        let work = all_work * (position as f64 / u64::MAX as f64);
+        let place = work_before[1..self.todo.len()].partition_point(|&before| before <= work);
+        let range = &self.todo[place];
+        let work_in_plan = self.plan.work_before(range.start) + (work - work_before[place]);
+        let family = self.plan.family(self.plan.unit_at_work(&(range.start + 1..range.end), work_in_plan) - 1);
+        let family = family.start.max(range.start)..family.end.min(range.end);
+        let unit = timer.random.u64(family.clone());
+
+        let watch = Watch::new(self.cancel);
+        watch.check()?;
+        let started = Instant::now();
+        worker.prepare(unit, &watch)?;
+        let set_up = started.elapsed().as_secs_f64();
+        let seconds = worker.time(unit, timer)?;
+        let family_seconds = if seconds > 0.0 { set_up + seconds * (family.end - family.start) as f64 } else { 0.0 };
+        let family_work = self.plan.work(&family);
+        let families = if family_work > 0.0 { all_work / family_work } else { 1.0 };
+        Ok(Sample { unit_seconds: seconds, whole_seconds: families * family_seconds })
+    }
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::timer::Timer;
 use super::watch::Watch;
 use crate::Error;
 use crate::simd::Backend;
@@ -27,6 +28,11 @@ pub(crate) trait Plan: Send + Sync {
         unit..unit + 1
     }
 
+    /// How many units in a row, starting with this one, are plainly worth nothing. It may say fewer than there are.
+    fn empty_units_from(&self, _unit: u64) -> u64 {
+        0
+    }
+
     /// How many separate runs of units a shard gets. More make shards even; fewer repeat less set-up.
     fn runs_per_shard(&self) -> u64 {
         64
@@ -39,6 +45,17 @@ pub(crate) trait Plan: Send + Sync {
 
     /// One thread's means to evaluate units.
     fn worker(&self, backend: Backend) -> Box<dyn Worker + '_>;
+
+    /// All the units, as a list of ranges.
+    fn all_units(&self) -> [Range<u64>; 1] {
+        let all = 0..self.units();
+        [all]
+    }
+
+    /// The estimated work of a list of ranges.
+    fn total_work(&self, ranges: &[Range<u64>]) -> f64 {
+        ranges.iter().fold(0.0, |work, units| work + self.work(units))
+    }
 
     /// The estimated work of some units.
     fn work(&self, units: &Range<u64>) -> f64 {
@@ -65,6 +82,11 @@ pub(crate) trait Worker: Send {
 
     /// The unit's worth in twelfths. The only error is [`Error::Cancelled`], and the worker stays usable after it.
     fn evaluate(&mut self, unit: u64, watch: &mut Watch<'_>) -> Result<u128, Error>;
+
+    /// An estimate of the seconds that the unit takes once it is prepared. Zero means that it holds no work.
+    fn time(&mut self, unit: u64, timer: &mut Timer<'_>) -> Result<f64, Error> {
+        timer.time_unit(|watch| self.evaluate(unit, watch))
+    }
 }
 
 /// The solutions that a whole plan's twelfths stand for.

@@ -74,6 +74,12 @@ impl Problem {
         }
     }
 
+    /// The problem that allows a square wherever either of two problems of one size does.
+    pub(crate) fn union(mut self, other: Self) -> Self {
+        self.allowed.iter_mut().zip(other.allowed).for_each(|(mask, other)| *mask |= other);
+        self
+    }
+
     /// The same problem turned upside down, which has as many solutions.
     pub(crate) fn flipped(mut self) -> Self {
         self.allowed[..self.n].reverse();

@@ -62,9 +62,10 @@ impl Tally {
         Self { threads: (0..threads).map(|_| Mutex::default()).collect(), counts_nodes }
     }
 
-    pub(crate) fn add_unit(&self, thread: usize, time: Duration, nodes: u64) {
+    /// Adds one unit, or several that were passed over together.
+    pub(crate) fn add(&self, thread: usize, units: u64, time: Duration, nodes: u64) {
         let mut tally = self.threads[thread].lock().unwrap_or_else(PoisonError::into_inner);
-        tally.units += 1;
+        tally.units += units;
         tally.busy += time;
         tally.nodes += u128::from(nodes);
         tally.largest.time = tally.largest.time.max(time);

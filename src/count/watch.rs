@@ -1,4 +1,4 @@
-//! A kernel's line to the outside while it is inside a unit: progress, cancellation and the stress test's signature.
+//! What a kernel reports to while it is inside a unit: progress, cancellation, statistics and the stress test's signature.
 
 use crate::{Cancel, Error};
 
@@ -6,18 +6,24 @@ use crate::{Cancel, Error};
 pub(crate) struct Watch<'a> {
     cancel: &'a Cancel,
     on_tick: Option<&'a dyn Fn(f64)>,
+    gives_up: Option<&'a dyn Fn(u64) -> bool>,
     signature: Option<u64>,
     nodes: u64,
 }
 
 impl<'a> Watch<'a> {
     pub(crate) fn new(cancel: &'a Cancel) -> Self {
-        Self { cancel, on_tick: None, signature: None, nodes: 0 }
+        Self { cancel, on_tick: None, gives_up: None, signature: None, nodes: 0 }
     }
 
     /// Also tells `on_tick`, every few milliseconds, what share of the unit is done.
     pub(crate) fn ticking(self, on_tick: &'a dyn Fn(f64)) -> Self {
         Self { on_tick: Some(on_tick), ..self }
+    }
+
+    /// Also counts as cancelled once `gives_up` says so. It is given the boards visited so far.
+    pub(crate) fn giving_up(self, gives_up: &'a dyn Fn(u64) -> bool) -> Self {
+        Self { gives_up: Some(gives_up), ..self }
     }
 
     /// Also keeps a checksum of the kernel's working state, which reveals faults that leave the count unchanged.
@@ -53,7 +59,8 @@ impl<'a> Watch<'a> {
 
     /// Fails once the work is cancelled.
     pub(crate) fn check(&self) -> Result<(), Error> {
-        if self.cancel.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+        let gives_up = self.gives_up.is_some_and(|gives_up| gives_up(self.nodes));
+        if gives_up || self.cancel.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
     }
 
     /// Adds working state to the checksum, if one is kept. A change to any one value changes the checksum.

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::arguments::counting::Counting;
 use crate::arguments::values::{self, ReportFormat};
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::output::console::{Console, print, print_json};
 use crate::output::units;
 
@@ -49,16 +49,12 @@ struct Row {
     memory_bytes: u64,
     units: String,
     samples: u64,
+    plan: u32,
 }
 
 impl Args {
     pub(super) fn run(self, console: Console) -> Outcome {
-        if self.counting.engine == Engine::Reference {
-            return Err(Failure::usage(
-                "the reference engine's units are too large to sample; estimate another engine",
-            ));
-        }
-        for counter in self.counting.counters()? {
+        for counter in self.counting.counters(|counter| counter)? {
             let settings = counter.settings()?;
             if settings.engine == Engine::Join && settings.n >= LONG_UNITS_FROM {
                 console.note(format_args!("n = {}: units are large, so sampling may overrun", settings.n));
@@ -76,6 +72,7 @@ impl Args {
                 memory_bytes: estimate.memory,
                 units: estimate.units.to_string(),
                 samples: estimate.samples,
+                plan: settings.plan,
             };
             match self.format {
                 ReportFormat::Text => print(row.text()),
@@ -91,9 +88,12 @@ impl Row {
         let Self { n, engine, simd, .. } = self;
         let [time, low, high, core_time] =
             [self.seconds, self.seconds_low, self.seconds_high, self.core_seconds].map(units::time);
-        let (threads, memory) = (units::plural(self.threads, "thread"), self.memory_bytes.div_ceil(1 << 20));
+        let threads = units::plural(self.threads, "thread");
+        let memory = self.memory_bytes.div_ceil(1 << 20);
+        // This sums wall-clock times. It is CPU time only where nothing else runs, so it is not called that.
+        let sum = if self.threads > 1 { format!("; {core_time} summed over the threads") } else { String::new() };
         format!(
-            "n = {n}: about {time} ({low} to {high}) and up to {memory} MiB on {threads}; {core_time} of CPU time ({engine} engine, {simd})"
+            "n = {n}: about {time} ({low} to {high}) and up to {memory} MiB on {threads}{sum} ({engine} engine, {simd})"
         )
     }
 }

@@ -1,47 +1,142 @@
-//! Ctrl-C, SIGTERM and a closed terminal, for the commands that have something to save or tidy before they end.
+//! Signals, for the commands that have something to save or tidy before they end.
+//!
+//! A signal that the parent process set to be ignored stays ignored, so that a count under `nohup` outlives its
+//! terminal. One that cannot be caught ends the process, which every file survives.
 
 use std::ffi::c_int;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, LazyLock};
+use std::time::Duration;
 
 use queens::Cancel;
-use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::consts::SIGINT;
 use signal_hook::flag;
 
-static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(|| Arc::new(AtomicUsize::new(SIGINT as usize)));
+/// How often to look for a request to report.
+const POLL: Duration = Duration::from_millis(50);
 
-/// From now on, a signal throws the switch that is returned, and no longer ends the process.
+static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(|| Arc::new(AtomicUsize::new(SIGINT as usize)));
+static IS_REPORT_WANTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+/// From now on, a signal to stop throws the switch that is returned, and no longer ends the process.
 pub(super) fn catch() -> Cancel {
     let switch = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM].into_iter().chain(hang_up()) {
-        // A signal that cannot be caught ends the process, which every file survives.
+    for signal in heeded(system::STOP_SIGNALS) {
         let _ = flag::register_usize(signal, Arc::clone(&SIGNAL), signal as usize)
             .and_then(|_| flag::register(signal, Arc::clone(&switch)));
     }
     // With this signal caught, a write beyond the limit on file sizes fails like one to a full disk.
     #[cfg(unix)]
-    let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
+    let _ = flag::register(libc::SIGXFSZ, Arc::default());
     Cancel::from(switch)
 }
 
-/// SIGHUP, unless it is being ignored: a count under `nohup` must outlive its terminal.
-#[cfg(unix)]
-fn hang_up() -> Option<c_int> {
-    // SAFETY: all zeros are a valid action, and with no new action the call only fills in the current one.
-    let handler = unsafe {
-        let mut action: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(libc::SIGHUP, std::ptr::null(), &raw mut action);
-        action.sa_sigaction
-    };
-    (handler != libc::SIG_IGN).then_some(libc::SIGHUP)
-}
-
-#[cfg(not(unix))]
-fn hang_up() -> Option<c_int> {
-    None
+/// As [`catch`], with two additions for a count.
+///
+/// SIGUSR1 and SIGUSR2 ask for a report, which [`reporting_on_request`] gives. And after a Ctrl-C that was typed at a
+/// terminal, the process ends by dying of that signal, since only that makes a shell leave a loop.
+pub(super) fn catch_for_count() -> Cancel {
+    for signal in heeded(system::REPORT_SIGNALS) {
+        let _ = flag::register(signal, Arc::clone(&IS_REPORT_WANTED));
+    }
+    if !system::is_ignored(SIGINT) {
+        system::die_at_exit_after_ctrl_c();
+    }
+    catch()
 }
 
 /// The number of the signal that was caught.
 pub(super) fn signal() -> u8 {
     SIGNAL.load(Ordering::SeqCst) as u8
+}
+
+/// Does `work`, and meanwhile calls `report` on another thread whenever a signal asks for that.
+pub(super) fn reporting_on_request<T>(report: impl Fn() + Send, work: impl FnOnce() -> T) -> T {
+    std::thread::scope(|scope| {
+        let (_working, is_over) = mpsc::channel::<()>();
+        // If there is no thread to spare, the work matters more than the reports.
+        let _ = std::thread::Builder::new().spawn_scoped(scope, move || {
+            while is_over.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
+                if IS_REPORT_WANTED.swap(false, Ordering::SeqCst) {
+                    report();
+                }
+            }
+        });
+        work()
+    })
+}
+
+fn heeded(signals: &[c_int]) -> impl Iterator<Item = c_int> {
+    signals.iter().copied().filter(|&signal| !system::is_ignored(signal))
+}
+
+#[cfg(unix)]
+mod system {
+    use std::ffi::c_int;
+    use std::sync::Mutex;
+
+    use libc::{SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU};
+    use signal_hook::iterator::SignalsInfo;
+    use signal_hook::iterator::exfiltrator::WithRawSiginfo;
+
+    pub(super) const STOP_SIGNALS: &[c_int] = &[SIGINT, SIGTERM, SIGHUP, SIGXCPU];
+    pub(super) const REPORT_SIGNALS: &[c_int] = &[SIGUSR1, SIGUSR2];
+
+    /// Keeps each SIGINT, together with where it came from.
+    static INTERRUPTS: Mutex<Option<SignalsInfo<WithRawSiginfo>>> = Mutex::new(None);
+
+    pub(super) fn is_ignored(signal: c_int) -> bool {
+        // SAFETY: all zeros are a valid action, and with no new action the call only fills in the current one.
+        let handler = unsafe {
+            let mut action: libc::sigaction = std::mem::zeroed();
+            libc::sigaction(signal, std::ptr::null(), &raw mut action);
+            action.sa_sigaction
+        };
+        handler == libc::SIG_IGN
+    }
+
+    /// It waits for the exit, so that the command has saved its work and printed its last message by then.
+    pub(super) fn die_at_exit_after_ctrl_c() {
+        extern "C" fn at_exit() {
+            let interrupts = INTERRUPTS.lock().ok().and_then(|mut interrupts| interrupts.take());
+            if interrupts.is_some_and(|mut interrupts| interrupts.pending().any(|interrupt| was_typed(&interrupt))) {
+                let _ = signal_hook::low_level::emulate_default_handler(SIGINT);
+            }
+        }
+        if let Ok(mut interrupts) = INTERRUPTS.lock() {
+            *interrupts = SignalsInfo::new([SIGINT]).ok();
+            // SAFETY: the function does not unwind, and uses only a static.
+            unsafe { libc::atexit(at_exit) };
+        }
+    }
+
+    /// A terminal's signal comes from the kernel.
+    #[cfg(target_os = "linux")]
+    fn was_typed(interrupt: &libc::siginfo_t) -> bool {
+        interrupt.si_code == libc::SI_KERNEL
+    }
+
+    /// A terminal's signal comes from no process.
+    #[cfg(not(target_os = "linux"))]
+    fn was_typed(interrupt: &libc::siginfo_t) -> bool {
+        // SAFETY: the system filled in the whole structure.
+        unsafe { interrupt.si_pid() == 0 }
+    }
+}
+
+#[cfg(not(unix))]
+mod system {
+    use std::ffi::c_int;
+
+    use signal_hook::consts::{SIGINT, SIGTERM};
+
+    pub(super) const STOP_SIGNALS: &[c_int] = &[SIGINT, SIGTERM];
+    pub(super) const REPORT_SIGNALS: &[c_int] = &[];
+
+    pub(super) fn is_ignored(_signal: c_int) -> bool {
+        false
+    }
+
+    pub(super) fn die_at_exit_after_ctrl_c() {}
 }

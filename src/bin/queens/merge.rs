@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use queens::checkpoint::Merger;
+use queens::checkpoint::{CheckpointError, Merger};
+use queens::{Counter, Settings};
 use serde::Serialize;
 
 use crate::arguments::counting::{Hardware, announce_symmetric_search};
 use crate::arguments::ranges;
 use crate::arguments::values::ReportFormat;
-use crate::failure::{Failure, Outcome};
+use crate::failure::{Failure, Outcome, with_verdict};
 use crate::interrupt;
 use crate::output::console::{Console, print, print_json};
 use crate::output::progress::ProgressDisplay;
@@ -58,12 +59,13 @@ struct Report {
     solutions: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     rechecked_pieces: Option<usize>,
+    plan: u32,
 }
 
 impl Args {
     pub(super) fn run(self, console: Console) -> Outcome {
-        let merger = Merger::read(&self.files, &|message| console.warn(message))?;
-        let settings = merger.counter().settings()?;
+        let merger = Merger::read(&self.files, |message| console.warn(message)).map_err(with_flags)?;
+        let settings = merger.settings()?;
         let missing = merger.missing();
         let mut report = Report {
             n: settings.n,
@@ -73,51 +75,77 @@ impl Args {
             missing: ranges::write(&missing),
             solutions: None,
             rechecked_pieces: None,
+            plan: settings.plan,
         };
-        if report.complete {
-            self.audit(&merger, &mut report, console)?;
-        }
-        match (self.format, &report.solutions) {
-            (ReportFormat::Json, _) => print_json(&report)?,
-            (ReportFormat::Text, Some(solutions)) => print(solutions)?,
-            (ReportFormat::Text, None) => {}
-        }
-        let Report { complete: false, shards, missing: list, .. } = report else { return Ok(()) };
-        if shards == 1 {
-            return Err(Failure::wrong("the count is unfinished; the `queens count` command that began it resumes it"));
-        }
-        Err(Failure::wrong(format_args!(
-            "missing or unfinished, {} of {}: {list}\nCount those, for example with sbatch --array={list}, and merge again",
-            missing.len(),
-            units::plural(shards, "shard"),
-        )))
+        let verdict = if report.complete {
+            self.audit(merger, &mut report, console)?;
+            Ok(())
+        } else {
+            Err(Failure::wrong(what_is_missing(&report, missing.len(), settings)))
+        };
+        let printed = match (self.format, &report.solutions) {
+            (ReportFormat::Json, _) => print_json(&report),
+            (ReportFormat::Text, Some(solutions)) => print(solutions),
+            (ReportFormat::Text, None) => Ok(()),
+        };
+        with_verdict(printed, verdict)
     }
 
     /// Checks a complete set of files in every way that applies, and adds the total to the report.
-    fn audit(&self, merger: &Merger, report: &mut Report, console: Console) -> Outcome {
-        let (n, is_empty_board) = (report.n, merger.counter().settings()?.is_empty_board);
+    fn audit(&self, merger: Merger<'_>, report: &mut Report, console: Console) -> Outcome {
+        let Settings { n, is_empty_board, .. } = merger.settings()?;
         let display = ProgressDisplay::new(console, format!("n = {n}, rechecking"));
-        let counter = merger.counter().unique(is_empty_board);
-        let counter = self.hardware.apply(counter).cancel_with(&interrupt::catch());
-        let counter = counter.on_progress(|progress| display.update(progress));
+        let cancel = interrupt::catch_for_count();
+        let merger = merger.configure(|counter| {
+            self.hardware.apply(counter).cancel_with(&cancel).on_progress(|progress| display.update(progress))
+        });
 
         let mut findings =
             vec![format!("the plan is covered exactly once by {}", units::plural(report.shards, "shard"))];
         if let Some(share) = self.recheck {
-            let (checked, pieces) = merger.recheck(&counter, share)?;
-            findings.push(format!("{checked} of {} came out the same again", units::plural(pieces, "piece")));
-            report.rechecked_pieces = Some(checked);
+            let recheck = interrupt::reporting_on_request(|| display.report(0.0, ""), || merger.recheck(share))?;
+            let pieces = units::plural(recheck.pieces, "piece");
+            findings.push(format!("{} of {pieces} came out the same again", recheck.checked));
+            report.rechecked_pieces = Some(recheck.checked);
         }
         if is_empty_board {
             announce_symmetric_search(n, console);
         }
-        report.solutions = Some(merger.total(&counter)?.solutions.to_string());
-        findings.extend(
-            (is_empty_board && queens::published_solutions(n).is_some())
-                .then(|| "the total is the published one".into()),
-        );
-        findings.extend((is_empty_board && n >= 2).then(|| "the mod-8 identity holds".into()));
+        report.solutions = Some(merger.total()?.solutions.to_string());
+        if is_empty_board && queens::published_solutions(n).is_some() {
+            findings.push("the total is the published one".to_owned());
+        }
+        if is_empty_board && n >= 2 {
+            findings.push("the mod-8 identity holds".to_owned());
+        }
         console.note(format_args!("n = {n}: {}", findings.join("; ")));
         Ok(())
     }
+}
+
+/// A refusal of the files, with the flag that mends it.
+fn with_flags(error: CheckpointError) -> Failure {
+    let CheckpointError::MixedPlans([(_, first), (_, second)]) = &error else { return error.into() };
+    let older = first.min(second);
+    Failure::usage(format_args!(
+        "{error}. Choose one plan, remove the files of the other, and count those shards again with --plan, as in \
+         --plan {older}"
+    ))
+}
+
+fn what_is_missing(report: &Report, missing: usize, settings: Settings) -> String {
+    if report.shards == 1 {
+        return "the count is unfinished; the `queens count` command that began it resumes it".to_owned();
+    }
+    let list = &report.missing;
+    let shards = units::plural(report.shards, "shard");
+    let mut message = format!(
+        "missing or unfinished, {missing} of {shards}: {list}\n\
+         Count those, for example with sbatch --array={list}, and merge again"
+    );
+    let Settings { n, engine, plan, .. } = settings;
+    if Counter::new(n).engine(engine).settings().is_ok_and(|newest| newest.plan != plan) {
+        message += &format!("\nThe files follow an older plan, so count with --engine {engine} --plan {plan}");
+    }
+    message
 }

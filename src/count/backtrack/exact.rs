@@ -11,11 +11,12 @@ use super::symmetry::Case;
 use crate::Error;
 use crate::count::plan::{Plan, Worker};
 use crate::count::problem::MAX_N;
+use crate::count::timer::Timer;
 use crate::count::watch::Watch;
 use crate::simd::{Backend, Words};
 
 /// A split that places more queens than this is refused. It is enough to split the board of 14 at any depth.
-pub(crate) const MOST_BOARDS: u64 = 1 << 25;
+const MOST_BOARDS: u64 = 1 << 25;
 
 /// The units between two kept copies of the walk.
 const STRIDE: u64 = 1024;
@@ -45,7 +46,7 @@ impl ExactPlan {
             }
         }
         if walk.boards > MOST_BOARDS {
-            return Err(Error::SplitTooDeep { n, rows: depth });
+            return Err(Error::SplitTooDeep { n, rows: depth, limit: MOST_BOARDS });
         }
         Ok(Self { cases, rows, walks, units: walk.units_passed })
     }
@@ -74,8 +75,8 @@ struct ExactWorker<'a> {
     searcher: Searcher<'a>,
 }
 
-impl Worker for ExactWorker<'_> {
-    fn evaluate(&mut self, unit: u64, watch: &mut Watch<'_>) -> Result<u128, Error> {
+impl ExactWorker<'_> {
+    fn walk_to(&mut self, unit: u64) {
         let kept = &self.plan.walks[(unit / STRIDE) as usize];
         if !(kept.units_passed..=unit).contains(&self.walk.units_passed) {
             self.walk.clone_from(kept);
@@ -83,7 +84,18 @@ impl Worker for ExactWorker<'_> {
         while self.walk.units_passed <= unit {
             assert!(self.walk.advance(&self.plan.rows, &self.plan.cases), "the plan has no unit {unit}");
         }
+    }
+}
+
+impl Worker for ExactWorker<'_> {
+    fn evaluate(&mut self, unit: u64, watch: &mut Watch<'_>) -> Result<u128, Error> {
+        self.walk_to(unit);
         self.searcher.twelfths(&self.walk.prefix, watch)
+    }
+
+    fn time(&mut self, unit: u64, timer: &mut Timer<'_>) -> Result<f64, Error> {
+        self.walk_to(unit);
+        self.searcher.time(&self.walk.prefix, timer)
     }
 }
 

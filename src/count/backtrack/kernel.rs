@@ -1,6 +1,6 @@
 //! The vector search.
 //!
-//! A search of one board at a time spends its life on mispredicted branches. Here each frame of the explicit stack
+//! A search of one board at a time spends most of its time on mispredicted branches. Here each frame of the explicit stack
 //! holds a batch of boards. A step takes one square from each, a vector of boards at a time, and packs those that still
 //! have squares back into the frame, and the children that might still be completed into the next frame.
 
@@ -99,7 +99,10 @@ impl Kernel for Search<'_, '_> {
         frames[0].len = 1;
 
         // Steps prefer full batches. Only the frame at `top`, which has nothing left above it, takes a partial one.
-        let (mut depth, mut top, mut solutions, mut steps) = (0, 0, 0, 0_u32);
+        let mut top = 0;
+        let mut depth = 0;
+        let mut solutions = 0;
+        let mut steps = 0_u32;
         while top <= deepest {
             let [frame, below, ..] = &mut frames[depth..] else { unreachable!("there is a frame below the deepest") };
             if below.len >= BATCH {
@@ -147,7 +150,9 @@ fn step<W: Words, const AHEAD: usize>(frame: &mut Frame, below: &mut Frame, rows
     for row in 1..AHEAD {
         ahead[row] = rows[row].splat();
     }
-    let (end, mut children, mut solutions) = (frame.len, below.len, 0);
+    let end = frame.len;
+    let mut children = below.len;
+    let mut solutions = 0;
     let mut kept = end.saturating_sub(BATCH);
     // The lanes past the last board get no squares, and so no children.
     frame.words[3][end..end + W::LANES].fill(0);
@@ -168,7 +173,8 @@ fn step<W: Words, const AHEAD: usize>(frame: &mut Frame, below: &mut Frame, rows
             children += unsafe { below.store(children, Boards { attacks, untried }, hopeful.unless_zero(queen)) };
         }
     }
-    (frame.len, below.len) = (kept, children);
+    frame.len = kept;
+    below.len = children;
     solutions
 }
 

@@ -1,7 +1,8 @@
 //! The backtracker: the first two rows' placements are the subtrees, and each is an iterative bitmask search.
 //!
 //! - [`symmetry`] turns the empty board into weighted cases that together hold one of each solution's eight images.
-//! - [`split`] cuts the search into subtrees, and those into units. [`exact`] cuts it at a chosen row instead.
+//! - [`split`] cuts the search into subtrees, and those into units, by the sizes that a [`survey`] estimates.
+//!   [`exact`] cuts it at a chosen row instead.
 //! - [`prefix`] holds the queens that a unit starts from, and [`rows`] prepares the rows that they leave open.
 //! - [`kernel`] searches those rows many boards at a time, and [`scalar`] one board at a time.
 
@@ -11,6 +12,7 @@ mod prefix;
 mod rows;
 mod scalar;
 mod split;
+mod survey;
 mod symmetry;
 #[cfg(test)]
 mod tests;
@@ -18,18 +20,19 @@ mod tests;
 use std::ops::Range;
 
 use self::exact::ExactPlan;
-pub(crate) use self::exact::MOST_BOARDS as MOST_SPLIT_BOARDS;
 use self::prefix::Searcher;
 use self::split::Split;
 use self::symmetry::Case;
 pub use self::symmetry::Reduction;
 use super::plan::{Plan, Worker};
 use super::problem::Problem;
+use super::timer::Timer;
 use super::watch::Watch;
 use crate::Error;
 use crate::simd::Backend;
 
-pub(crate) const NEWEST_PLAN: u32 = 1;
+/// Plans 1 and 2 differ only in their [`survey`].
+pub(crate) const NEWEST_PLAN: u32 = 2;
 
 /// Departures from the usual plan, with which to study what the split and the symmetry each gain.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -69,10 +72,10 @@ impl BacktrackPlan {
         Self::of_version(problem, NEWEST_PLAN, Reduction::Full)
     }
 
-    fn of_version(problem: &Problem, _version: u32, symmetry: Reduction) -> Self {
+    fn of_version(problem: &Problem, version: u32, symmetry: Reduction) -> Self {
         let problem = tightest_end_first(problem);
         let cases = symmetry.cases(&problem);
-        Self { split: Split::new(&problem, &cases), cases, one_board_at_a_time: false }
+        Self { split: Split::new(&problem, &cases, version), cases, one_board_at_a_time: false }
     }
 
     /// The same units, searched by the classic branching loop in place of the vector kernel.
@@ -103,6 +106,10 @@ impl Plan for BacktrackPlan {
         self.split.subtree(unit)
     }
 
+    fn empty_units_from(&self, unit: u64) -> u64 {
+        self.split.empty_units_from(unit)
+    }
+
     fn worker(&self, backend: Backend) -> Box<dyn Worker + '_> {
         let searcher = Searcher::new(&self.cases, (!self.one_board_at_a_time).then_some(backend));
         Box::new(Backtracker { split: &self.split, searcher })
@@ -117,5 +124,9 @@ struct Backtracker<'a> {
 impl Worker for Backtracker<'_> {
     fn evaluate(&mut self, unit: u64, watch: &mut Watch<'_>) -> Result<u128, Error> {
         self.split.prefix(unit).map_or(Ok(0), |prefix| self.searcher.twelfths(&prefix, watch))
+    }
+
+    fn time(&mut self, unit: u64, timer: &mut Timer<'_>) -> Result<f64, Error> {
+        self.split.prefix(unit).map_or(Ok(0.0), |prefix| self.searcher.time(&prefix, timer))
     }
 }

@@ -6,8 +6,12 @@ use super::scalar;
 use super::symmetry::Case;
 use crate::Error;
 use crate::count::problem::{MAX_N, Problem, attacked_by};
+use crate::count::timer::Timer;
 use crate::count::watch::Watch;
 use crate::simd::Backend;
+
+/// The largest search that is timed whole: some milliseconds, which is enough to keep the kernel's batches full.
+const MOST_TIMED_NODES: u64 = 1 << 22;
 
 /// Queens in the first rows that have a choice.
 #[derive(Clone, Copy, Default)]
@@ -17,9 +21,9 @@ pub(super) struct Prefix {
 }
 
 impl Prefix {
-    /// Adds a queen below the others, unless they attack it.
+    /// Adds a queen to an empty row, unless the others attack it.
     pub(super) fn with(mut self, row: usize, queen: u32) -> Option<Self> {
-        let is_safe = (0..row).all(|above| attacked_by(self.queens[above], row - above) & queen == 0);
+        let is_safe = (0..MAX_N).all(|other| attacked_by(self.queens[other], row.abs_diff(other)) & queen == 0);
         self.queens[row] = queen;
         is_safe.then_some(self)
     }
@@ -28,16 +32,29 @@ impl Prefix {
         self.queens.iter().zip(problem.rows()).all(|(queen, allowed)| queen & !allowed == 0)
     }
 
+    /// The problem with these queens in it, or `None` if it does not allow them.
+    pub(super) fn applied_to(&self, problem: &Problem) -> Option<Problem> {
+        self.is_allowed_in(problem).then(|| {
+            let mut problem = *problem;
+            for (row, &queen) in self.queens.iter().enumerate().filter(|(_, queen)| **queen != 0) {
+                problem.restrict(row, queen);
+            }
+            problem
+        })
+    }
+
     /// The rows that these queens leave open in a problem, or `None` if they plainly lead to no solution of it.
     pub(super) fn open_rows(&self, problem: &Problem) -> Option<OpenRows> {
-        if !self.is_allowed_in(problem) {
-            return None;
+        self.applied_to(problem).and_then(OpenRows::new)
+    }
+
+    /// The queens of the rows that have only one square.
+    fn of(problem: &Problem) -> Self {
+        let mut prefix = Self::default();
+        for (queen, &allowed) in prefix.queens.iter_mut().zip(problem.rows()) {
+            *queen = if allowed.is_power_of_two() { allowed } else { 0 };
         }
-        let mut problem = *problem;
-        for (row, &queen) in self.queens.iter().enumerate().filter(|(_, queen)| **queen != 0) {
-            problem.restrict(row, queen);
-        }
-        OpenRows::new(problem)
+        prefix
     }
 }
 
@@ -67,5 +84,13 @@ impl<'a> Searcher<'a> {
             twelfths += case.twelfths * solutions;
         }
         Ok(twelfths)
+    }
+
+    /// An estimate of the seconds that [`Searcher::twelfths`] takes.
+    pub(super) fn time(&mut self, prefix: &Prefix, timer: &mut Timer<'_>) -> Result<f64, Error> {
+        let mut problems = self.cases.iter().filter_map(|case| prefix.applied_to(&case.problem));
+        let Some(first) = problems.next() else { return Ok(0.0) };
+        let any_case = problems.fold(first, Problem::union);
+        timer.time_search(any_case, MOST_TIMED_NODES, |part, watch| self.twelfths(&Prefix::of(part), watch))
     }
 }

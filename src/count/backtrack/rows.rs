@@ -49,15 +49,26 @@ pub(super) struct OpenRows {
 impl OpenRows {
     /// `None` if the problem plainly has no solution.
     pub(super) fn new(problem: Problem) -> Option<Self> {
+        Self::leaving_out(problem, at_most_one)
+    }
+
+    /// As [`OpenRows::new`], but with every row, so that a row's place in the list is its place on the board.
+    pub(super) fn with_filled_rows(problem: Problem) -> Option<Self> {
+        Self::leaving_out(problem, |_| false)
+    }
+
+    fn leaving_out(problem: Problem, is_left_out: impl Fn(u32) -> bool) -> Option<Self> {
         let problem = settle(problem)?;
         let mut open = Self { rows: [Row::default(); MAX_N], len: 0 };
-        let (mut columns, mut above) = (problem.all_columns(), 0);
+        let mut columns = problem.all_columns();
+        let mut above = 0;
         for (row, &allowed) in problem.rows().iter().enumerate() {
-            if at_most_one(allowed) {
+            if is_left_out(allowed) {
                 columns &= !allowed;
             } else {
                 open.rows[open.len] = Row { allowed, due: 0, gap: (row - above) as u32 };
-                (open.len, above) = (open.len + 1, row);
+                open.len += 1;
+                above = row;
             }
         }
         for row in open.rows[..open.len].iter_mut().rev() {

@@ -28,7 +28,11 @@ pub(super) fn count(rows: &[Row], watch: &mut Watch<'_>) -> Result<u128, Error> 
     let Some(top) = rows.first() else { return Ok(1) };
     let mut stack = [Frame::default(); MAX_N];
     let mut frame = Frame { attacks: Attacks::default(), untried: top.allowed };
-    let (mut depth, mut solutions, mut steps, mut trail) = (0, 0, 0_u64, 0_u32);
+    let mut depth = 0;
+    let mut solutions = 0;
+    let mut steps = 0_u64;
+    // A checksum of every frame that is taken back off the stack.
+    let mut trail = 0_u32;
     loop {
         #[cfg(test)]
         {

@@ -4,14 +4,14 @@
 //! refines every subtree by the same further rows, whose squares are the digits of a unit's number. So a plan of any
 //! size takes no memory, and a unit whose queens attack each other is simply worth nothing.
 //!
-//! Everything here depends on the problem alone, and checkpoints rely on it: a change needs a new plan version.
+//! Everything here depends on the problem and the version alone, and checkpoints rely on it: a change needs a new plan version.
 
 use std::ops::Range;
 
 use super::prefix::Prefix;
-use super::rows::{Attacks, OpenRows};
+use super::survey::Survey;
 use super::symmetry::Case;
-use crate::count::problem::{MAX_N, Problem, squares};
+use crate::count::problem::{Problem, squares};
 
 /// Refine until there are this many units that hold work, so that even 128 threads finish together...
 const UNITS_FOR_BALANCE: f64 = 8192.0;
@@ -21,14 +21,18 @@ const LEAST_UNIT_SIZE: f64 = (1 << 19) as f64;
 const GREATEST_UNIT_SIZE: f64 = (1 << 30) as f64;
 const MOST_REFINEMENTS: u64 = 1 << 48;
 
-/// Random descents into each case of each subtree, to estimate its size.
-const DESCENTS: u32 = 8;
-
 /// A row that the split fills, and the squares that any case allows in it.
 #[derive(Clone, Copy)]
 struct SplitRow {
     row: usize,
     choices: u32,
+}
+
+impl SplitRow {
+    /// The base of the row's digit in a unit's number.
+    fn base(self) -> u64 {
+        self.choices.count_ones().max(1).into()
+    }
 }
 
 pub(super) struct Split {
@@ -41,7 +45,7 @@ pub(super) struct Split {
 }
 
 impl Split {
-    pub(super) fn new(problem: &Problem, cases: &[Case]) -> Self {
+    pub(super) fn new(problem: &Problem, cases: &[Case], version: u32) -> Self {
         let choices = |row: usize| cases.iter().fold(0, |choices, case| choices | case.problem.rows()[row]);
         let mut rows = (0..problem.n())
             .filter(|&row| problem.rows()[row].count_ones() != 1)
@@ -53,24 +57,24 @@ impl Split {
             subtrees = subtrees.into_iter().flat_map(children).collect();
         }
 
-        let mut survey = Survey::default();
-        let mut sizes_before = vec![0.0];
-        for subtree in &subtrees {
-            cases.iter().filter_map(|case| subtree.open_rows(&case.problem)).for_each(|rows| survey.add(&rows));
-            sizes_before.push(survey.size() + sizes_before.len() as f64);
-        }
-
-        let wanted = (survey.size() / LEAST_UNIT_SIZE).min(UNITS_FOR_BALANCE).max(survey.size() / GREATEST_UNIT_SIZE);
-        let (mut refining_rows, mut refinements, mut units_with_work) = (Vec::new(), 1, subtrees.len() as f64);
-        for (row, boards) in rows.zip(survey.boards) {
-            if units_with_work >= wanted || refinements > MOST_REFINEMENTS {
+        let survey = match version {
+            1 => Survey::by_descents(&subtrees, cases),
+            _ => Survey::by_beam(&subtrees, cases, rows.clone().map(|row| row.row)),
+        };
+        let wanted = (survey.size / LEAST_UNIT_SIZE).min(UNITS_FOR_BALANCE).max(survey.size / GREATEST_UNIT_SIZE);
+        let mut refining_rows = Vec::new();
+        let mut refinements = 1;
+        let mut units_with_work = subtrees.len() as f64;
+        for (row, units_with_work_after) in rows.zip(survey.units_with_work) {
+            let units_after = subtrees.len() as f64 * refinements as f64 * row.base() as f64;
+            if units_with_work >= wanted || refinements > MOST_REFINEMENTS || units_after > survey.most_units {
                 break;
             }
-            refinements *= u64::from(row.choices.count_ones().max(1));
-            units_with_work = boards / survey.searches * subtrees.len() as f64;
+            refinements *= row.base();
+            units_with_work = units_with_work_after;
             refining_rows.push(row);
         }
-        Self { subtrees, sizes_before, refining_rows, refinements }
+        Self { subtrees, sizes_before: survey.sizes_before, refining_rows, refinements }
     }
 
     pub(super) fn units(&self) -> u64 {
@@ -92,46 +96,25 @@ impl Split {
 
     /// The queens of a unit, or `None` if they attack each other.
     pub(super) fn prefix(&self, unit: u64) -> Option<Prefix> {
-        let mut digits = unit % self.refinements;
-        // The first row is the fastest digit. So any stretch of a subtree is a fair sample of it, with few long gaps.
-        self.refining_rows.iter().try_fold(self.subtrees[(unit / self.refinements) as usize], |prefix, row| {
-            let base = u64::from(row.choices.count_ones().max(1));
-            let queen = squares(row.choices).nth((digits % base) as usize)?;
-            digits /= base;
-            prefix.with(row.row, queen)
-        })
+        self.decode(unit).ok()
     }
-}
 
-/// Knuth's estimate of the size of search trees: a random descent stands for the product of the choices that it had.
-#[derive(Default)]
-struct Survey {
-    /// The estimated boards with 1, 2, 3... of their open rows filled.
-    boards: [f64; MAX_N],
-    searches: f64,
-    /// A generator of our own, because the plan must not change with a dependency.
-    random: u64,
-}
+    pub(super) fn empty_units_from(&self, unit: u64) -> u64 {
+        self.decode(unit).err().unwrap_or(0)
+    }
 
-impl Survey {
-    fn add(&mut self, rows: &OpenRows) {
-        self.searches += 1.0;
-        for _ in 0..DESCENTS {
-            let (mut attacks, mut weight) = (Attacks::default(), 1.0 / f64::from(DESCENTS));
-            for (row, boards) in rows.iter().zip(&mut self.boards) {
-                attacks = attacks.down_to(row);
-                let choices = attacks.choices(row);
-                self.random = self.random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-                let pick = ((self.random >> 32) * u64::from(choices.count_ones())) >> 32;
-                let Some(queen) = squares(choices).nth(pick as usize) else { break };
-                weight *= f64::from(choices.count_ones());
-                *boards += weight;
-                attacks = attacks.with(queen);
-            }
+    /// The queens of a unit, or else the number of units in a row, from this one on, that have the same clash.
+    ///
+    /// The first row is the fastest digit, so that any stretch of a subtree is a fair sample of it. The slowest digits
+    /// are read first, because a clash among them lasts longest.
+    fn decode(&self, unit: u64) -> Result<Prefix, u64> {
+        let mut prefix = self.subtrees[(unit / self.refinements) as usize];
+        let mut place_value = self.refinements;
+        for row in self.refining_rows.iter().rev() {
+            place_value /= row.base();
+            let queen = squares(row.choices).nth((unit / place_value % row.base()) as usize);
+            prefix = queen.and_then(|queen| prefix.with(row.row, queen)).ok_or(place_value - unit % place_value)?;
         }
-    }
-
-    fn size(&self) -> f64 {
-        self.boards.iter().sum()
+        Ok(prefix)
     }
 }

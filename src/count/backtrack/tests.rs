@@ -80,6 +80,55 @@ fn every_unit_of_an_empty_board_is_a_placement_of_the_first_two_rows_or_a_refine
     }
 }
 
+/// A huge search below narrow first rows, in which nearly every random descent dies.
+fn narrow_top() -> Problem {
+    let open = [[23, 30], [18, 30], [14, 26], [0, 28], [16, 26], [14, 15], [0, 18], [19, 21], [9, 19]];
+    let mut problem = Problem::empty(32);
+    for (row, [left, right]) in open.into_iter().enumerate() {
+        problem.restrict(row, 1 << left | 1 << right);
+    }
+    problem
+}
+
+#[test]
+fn plan_2_finds_the_work_below_narrow_rows() {
+    let units = |version| plan(&narrow_top(), version, Variation::default()).unwrap().units();
+    assert_eq!(units(1), 48);
+    assert!(units(2) > 100_000, "{}", units(2));
+}
+
+#[test]
+fn the_units_that_are_passed_over_are_just_those_whose_queens_attack_each_other() {
+    let split = BacktrackPlan::new(&Problem::empty(17)).split;
+    let mut longest = 0;
+    for unit in 0..split.units() {
+        let empty = split.empty_units_from(unit);
+        assert_eq!(empty == 0, split.prefix(unit).is_some());
+        assert!((unit..unit + empty).all(|unit| split.prefix(unit).is_none()), "unit {unit}");
+        longest = longest.max(empty);
+    }
+    assert!(longest > 1);
+}
+
+#[test]
+fn both_plans_agree_on_boards_with_narrow_rows() {
+    let mut random = fastrand::Rng::with_seed(4);
+    let mut total = 0;
+    for _ in 0..20 {
+        let mut problem = Problem::empty(15);
+        for row in 0..random.usize(3..9) {
+            problem.restrict(row, (0..4).fold(0, |mask, _| mask | 1 << random.u8(..15)));
+        }
+        let [first, second] = [1, 2].map(|version| {
+            let plan = BacktrackPlan::of_version(&problem, version, Reduction::Full);
+            worths(&plan, Backend::all()[0]).iter().sum::<u128>()
+        });
+        assert_eq!(first, second, "{problem:?}");
+        total += first;
+    }
+    assert!(total > 0);
+}
+
 #[test]
 fn a_signature_depends_on_the_unit_alone() {
     for plan in [BacktrackPlan::new(&Problem::empty(11)), BacktrackPlan::new(&Problem::empty(11)).one_board_at_a_time()]

@@ -4,9 +4,12 @@
 //! queens checkpoint 1
 //! count n=18 rows=empty engine=join plan=1 units=<units> shard=1/1 <checksum>
 //! done <first unit> <end> <twelfths> <checksum>
+//! verify n=18 rows=empty engine=backtrack plan=2 units=<units> shard=1/1 <checksum>
+//! done <first unit> <end> <twelfths> <checksum>
 //! ```
 //!
-//! Each line's checksum also covers the header, so that no line is believed in another count's file.
+//! A section is a header and the records below it. The first is the count's, and any others are its verifications'.
+//! A record's checksum also covers its header, so that no record is believed in another section or another file.
 
 use std::fmt::{self, Write};
 
@@ -23,9 +26,27 @@ const FORMAT_VERSION: u32 = 1;
 /// More than any piece is worth, and so little that no number of pieces can overflow a sum.
 const TOO_MANY_TWELFTHS: u128 = 1 << 100;
 
-/// Which count a file belongs to.
+/// What a section is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    Count,
+    Verify,
+}
+
+impl Role {
+    /// How the section's header starts.
+    fn prefix(self) -> &'static str {
+        match self {
+            Self::Count => "count ",
+            Self::Verify => "verify ",
+        }
+    }
+}
+
+/// Which count a section belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Header {
+    pub(super) role: Role,
     pub(super) problem: Problem,
     pub(super) engine: Engine,
     /// The version of the engine's plan.
@@ -34,10 +55,19 @@ pub(super) struct Header {
     pub(super) shard: Shard,
 }
 
-/// A file's header, and the lines after it.
+/// A whole file.
 pub(super) struct Contents {
+    /// Of the count.
     pub(super) header: Header,
-    records: String,
+    pub(super) count: Section,
+    pub(super) verifications: Vec<Section>,
+}
+
+/// A header's line and the lines below it, as they were read.
+pub(super) struct Section {
+    /// The number of the header's line in the file.
+    first_line: usize,
+    pub(super) text: String,
 }
 
 const OTHER_PLAN: &str = "names a plan that this release does not have; use the queens that made it";
@@ -49,15 +79,19 @@ pub(super) fn is_checkpoint(bytes: &[u8]) -> bool {
 
 impl Header {
     fn line(&self) -> String {
-        let Self { problem, engine, plan, units, shard } = self;
+        let Self { role, problem, engine, plan, units, shard } = self;
         let masks: Vec<_> = problem.rows().iter().map(|mask| format!("{mask:x}")).collect();
         let rows = if problem.is_empty_board() { "empty".to_owned() } else { masks.join(",") };
-        format!("count n={} rows={rows} engine={engine} plan={plan} units={units} shard={shard}", problem.n())
+        format!(
+            "{}n={} rows={rows} engine={engine} plan={plan} units={units} shard={shard}",
+            role.prefix(),
+            problem.n()
+        )
     }
 
     /// `None` unless this release has the plan that the line names.
-    fn parse(line: &str) -> Option<Self> {
-        let mut words = line.strip_prefix("count ")?.split(' ');
+    fn parse(line: &str, role: Role) -> Option<Self> {
+        let mut words = line.strip_prefix(role.prefix())?.split(' ');
         let mut value = |name: &str| words.next()?.strip_prefix(name)?.strip_prefix('=');
         let n = value("n")?.parse().ok().filter(|&n| n <= MAX_N)?;
         let masks: Vec<u32> = match value("rows")? {
@@ -67,15 +101,22 @@ impl Header {
         let problem = (masks.len() == n).then(|| Problem::from_rows(&masks))?;
         let engine: Engine = value("engine")?.parse().ok()?;
         let plan = value("plan")?.parse().ok().filter(|&plan| engine.check_plan(plan).is_ok())?;
-        let header =
-            Self { problem, engine, plan, units: value("units")?.parse().ok()?, shard: value("shard")?.parse().ok()? };
+        let header = Self {
+            role,
+            problem,
+            engine,
+            plan,
+            units: value("units")?.parse().ok()?,
+            shard: value("shard")?.parse().ok()?,
+        };
         (n <= engine.max_n() && engine.resolve(&problem) == Ok(engine)).then_some(header)
     }
 
-    /// The whole text of a checkpoint.
+    /// The text of a section. The count's own comes first, so it starts with the file's first line.
     pub(super) fn text(&self, ledger: &Ledger) -> String {
         let header = self.line();
-        let mut text = format!("{MAGIC}{FORMAT_VERSION}\n{header} {}\n", checksum("", &header));
+        let mut text = if self.role == Role::Count { format!("{MAGIC}{FORMAT_VERSION}\n") } else { String::new() };
+        let _ = writeln!(text, "{header} {}", checksum("", &header));
         for Stretch { units, twelfths } in ledger.pieces() {
             let record = format!("done {} {} {twelfths}", units.start, units.end);
             let _ = writeln!(text, "{record} {}", checksum(&header, &record));
@@ -116,25 +157,42 @@ impl Contents {
             return Err("is not a checkpoint; name another file".to_owned());
         }
         let text = String::from_utf8_lossy(bytes);
-        let mut parts = text.splitn(3, '\n');
+        let mut lines = text.lines();
         let version: u32 =
-            parts.next().and_then(|line| line.split_once(MAGIC)?.1.trim_end().parse().ok()).ok_or(DAMAGED)?;
+            lines.next().and_then(|line| line.split_once(MAGIC)?.1.trim_end().parse().ok()).ok_or(DAMAGED)?;
         if version > FORMAT_VERSION {
             return Err(format!("has format version {version}, from a newer release; upgrade queens to use it"));
         }
-        let line = parts.next().filter(|_| version == FORMAT_VERSION).and_then(|line| verified("", line));
-        let header = Header::parse(line.ok_or(DAMAGED)?).ok_or(OTHER_PLAN)?;
-        Ok(Self { header, records: parts.next().unwrap_or_default().to_owned() })
+        let line = lines.next().filter(|_| version == FORMAT_VERSION).ok_or(DAMAGED)?;
+        let header = Header::parse(verified("", line).ok_or(DAMAGED)?, Role::Count).ok_or(OTHER_PLAN)?;
+        let mut count = Section { first_line: 2, text: format!("{line}\n") };
+        let mut verifications = Vec::new();
+        for (number, line) in (3..).zip(lines) {
+            if line.starts_with(Role::Verify.prefix()) && verified("", line).is_some() {
+                verifications.push(Section { first_line: number, text: String::new() });
+            }
+            verifications.last_mut().unwrap_or(&mut count).text.extend([line, "\n"]);
+        }
+        Ok(Self { header, count, verifications })
+    }
+}
+
+impl Section {
+    /// The header of a verification, unless it names a plan that this release does not have.
+    pub(super) fn verification_header(&self) -> Option<Header> {
+        Header::parse(verified("", self.text.lines().next()?)?, Role::Verify)
     }
 
-    /// The sound records, and the line numbers of the damaged ones.
-    pub(super) fn ledger(&self, plan: &dyn Plan) -> Result<(Ledger, Vec<usize>), String> {
-        if self.header.units != plan.units() {
+    /// The sound records, and the line numbers of the damaged ones. `header` is the section's own.
+    pub(super) fn ledger(&self, header: &Header, plan: &dyn Plan) -> Result<(Ledger, Vec<usize>), String> {
+        if header.units != plan.units() {
             return Err(OTHER_PLAN.to_owned());
         }
-        let (mut ledger, mut damaged) = (Ledger::new(self.header.shard.units(plan)), Vec::new());
-        let header = self.header.line();
-        for (number, line) in (3..).zip(self.records.lines()).filter(|(_, line)| !line.trim().is_empty()) {
+        let mut ledger = Ledger::new(header.shard.units(plan));
+        let mut damaged = Vec::new();
+        let header = header.line();
+        let records = (self.first_line..).zip(self.text.lines()).skip(1);
+        for (number, line) in records.filter(|(_, line)| !line.trim().is_empty()) {
             match verified(&header, line).and_then(parse_record) {
                 Some(stretch) if ledger.awaits(&stretch.units) => ledger.record(&stretch),
                 // Its checksum is right, so this is no accident, and the record that it overlaps is no more credible.

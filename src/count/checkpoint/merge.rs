@@ -8,77 +8,89 @@ use std::sync::{Mutex, PoisonError};
 
 use super::format::{Contents, Header, is_checkpoint};
 use super::ledger::Ledger;
-use super::{CheckpointError, Warn, run, store};
+use super::{CheckpointError, Warn, part, store};
 use crate::count::driver::Stretch;
 use crate::count::plan::Plan;
-use crate::{Count, Counter, Error};
+use crate::count::threads::units_in;
+use crate::{Count, Counter, Error, Settings};
 
 struct ShardFile {
     path: PathBuf,
     ledger: Ledger,
 }
 
-/// The files of one count.
-pub struct Merger {
+/// The checkpoints of one count's shards, read in order to be checked and summed.
+pub struct Merger<'a> {
     /// Of the first file.
     header: Header,
     plan: Box<dyn Plan>,
     /// By shard number.
     files: BTreeMap<usize, ShardFile>,
+    counter: Counter<'a>,
 }
 
-impl Merger {
-    /// Reads files, and the checkpoints in folders. There must be at least one path.
-    pub fn read(paths: &[PathBuf], warn: &dyn Fn(String)) -> Result<Self, CheckpointError> {
+/// What [`Merger::recheck`] counted again. A piece is one record of a checkpoint.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Recheck {
+    /// The pieces that were counted again, all with the same result.
+    pub checked: usize,
+    /// The pieces that the files hold.
+    pub pieces: usize,
+}
+
+impl<'a> Merger<'a> {
+    /// Reads checkpoint files, and the checkpoints in folders. `warn` hears of damage and of files that are passed over.
+    ///
+    /// # Errors
+    /// There is no checkpoint, one cannot be read, they belong to different counts, or two disagree.
+    pub fn read(
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+        warn: impl Fn(String),
+    ) -> Result<Self, CheckpointError> {
+        let paths: Vec<PathBuf> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
         let mut merger: Option<Self> = None;
-        for path in paths {
+        for path in &paths {
             for file in if path.is_dir() { files_in(path)? } else { vec![path.clone()] } {
-                let bytes = store::read(&file)?;
-                if bytes.is_empty() {
-                    warn(format!("{} is empty, and is passed over", file.display()));
-                } else if file == *path || is_checkpoint(&bytes) {
-                    let contents =
-                        Contents::parse(&bytes).map_err(|why| CheckpointError::Unusable(file.clone(), why))?;
-                    let header = contents.header;
-                    let merger = match &mut merger {
-                        Some(merger) => merger,
-                        none => none.insert(Self {
-                            header,
-                            plan: header.engine.plan(header.plan, &header.problem)?,
-                            files: BTreeMap::new(),
-                        }),
-                    };
-                    merger.add(file, &contents, warn)?;
-                } else if file.extension().is_some_and(|extension| extension == "ckpt") {
-                    warn(format!("{} is damaged or no checkpoint, and is passed over", file.display()));
-                }
+                let Some(contents) = read_file(&file, file == *path, &warn)? else { continue };
+                let merger = match &mut merger {
+                    Some(merger) => merger,
+                    none => none.insert(Self::new(contents.header)?),
+                };
+                merger.add(file, &contents, &warn)?;
             }
         }
-        merger.ok_or_else(|| CheckpointError::Unusable(paths[0].clone(), "holds no checkpoint".to_owned()))
+        merger.ok_or(CheckpointError::NoCheckpoint(paths))
+    }
+
+    fn new(header: Header) -> Result<Self, Error> {
+        let Header { problem, engine, plan, .. } = header;
+        let counter = Counter::new(problem.n()).for_saved(problem, engine, plan).unique(problem.is_empty_board());
+        Ok(Self { header, plan: engine.plan(plan, &problem)?, files: BTreeMap::new(), counter })
     }
 
     fn add(&mut self, path: PathBuf, contents: &Contents, warn: Warn<'_>) -> Result<(), CheckpointError> {
-        let (header, ours) = (contents.header, self.header);
-        if (header.problem, header.engine, header.plan, header.shard.of)
-            != (ours.problem, ours.engine, ours.plan, ours.shard.of)
-        {
+        let header = contents.header;
+        let ours = self.header;
+        if (header.problem, header.engine, header.shard.of) != (ours.problem, ours.engine, ours.shard.of) {
             let why = format!("belongs to {header}, but the first file to {ours}; merge one count at a time");
             return Err(CheckpointError::Unusable(path, why));
         }
-        let mut file = ShardFile { ledger: run::load(&path, contents, &*self.plan, warn)?, path };
+        if let Some(first) = self.files.values().next().filter(|_| header.plan != ours.plan) {
+            return Err(CheckpointError::MixedPlans([(first.path.clone(), ours.plan), (path, header.plan)]));
+        }
+        let mut file = ShardFile { ledger: part::load(&path, &contents.count, &header, &*self.plan, warn)?, path };
         match self.files.entry(header.shard.number) {
             Entry::Vacant(place) => drop(place.insert(file)),
             Entry::Occupied(mut kept) => {
-                let (kept, units_left) = (kept.get_mut(), |file: &ShardFile| -> u64 {
-                    file.ledger.todo().iter().map(|units| units.end - units.start).sum()
-                });
+                let kept = kept.get_mut();
                 if let Some(units) = kept.ledger.disagreement(&file.ledger) {
                     let (first, second) = (kept.path.display(), file.path.display());
                     return Err(CheckpointError::Disagreement(format!(
                         "{first} and {second} disagree about units {units:?}"
                     )));
                 }
-                if units_left(&file) < units_left(kept) {
+                if units_in(&file.ledger.todo()) < units_in(&kept.ledger.todo()) {
                     std::mem::swap(kept, &mut file);
                 }
                 let why = match kept.path == file.path {
@@ -91,14 +103,36 @@ impl Merger {
         Ok(())
     }
 
-    /// A counter for the files' board, engine and plan, on which to choose threads for the checks.
-    pub fn counter<'a>(&self) -> Counter<'a> {
-        Counter::from_problem(self.header.problem).engine(self.header.engine).plan(self.header.plan)
+    /// Changes how the checks run, as in `merger.configure(|counter| counter.threads(4))`.
+    ///
+    /// The board, the engine and the plan always remain those of the files.
+    #[must_use]
+    pub fn configure(self, change: impl FnOnce(Counter<'a>) -> Counter<'a>) -> Self {
+        let Header { problem, engine, plan, .. } = self.header;
+        Self { counter: change(self.counter).for_saved(problem, engine, plan), ..self }
     }
 
-    /// The checked total. `counter` comes from [`Merger::counter`].
-    pub fn total(&self, counter: &Counter<'_>) -> Result<Count, Error> {
-        counter.task()?.conclude(self.twelfths()?)
+    /// The size, engine and plan of the files, and what the checks run with.
+    ///
+    /// # Errors
+    /// A setting from [`Merger::configure`] cannot be met.
+    pub fn settings(&self) -> Result<Settings, Error> {
+        self.counter.settings()
+    }
+
+    /// The count, once the files are proved to cover its plan exactly once.
+    ///
+    /// An empty board's count is compared with the published one, and must meet the mod-8 identity.
+    ///
+    /// # Errors
+    /// Shards are missing or unfinished, or the count fails a check.
+    pub fn total(&self) -> Result<Count, CheckpointError> {
+        let missing = self.missing();
+        if !missing.is_empty() {
+            return Err(CheckpointError::Incomplete(missing));
+        }
+        let task = self.counter.task()?;
+        Ok(task.verify(task.conclude(self.twelfths()?)?)?)
     }
 
     /// The shards that the count is cut into.
@@ -121,7 +155,7 @@ impl Merger {
     }
 
     /// The twelfths of the whole plan. It fails unless the pieces cover the plan exactly once, whatever the shards say.
-    pub(super) fn twelfths(&self) -> Result<u128, Error> {
+    fn twelfths(&self) -> Result<u128, Error> {
         let follow = |next, (piece, _): &(&Stretch, &Path)| (piece.units.start == next).then_some(piece.units.end);
         match self.pieces().iter().try_fold(0, follow) == Some(self.plan.units()) {
             true => Ok(self.files.values().map(|file| file.ledger.twelfths()).sum()),
@@ -129,11 +163,15 @@ impl Merger {
         }
     }
 
-    /// Recomputes a random `share` of the pieces, at least one, and returns how many of how many that was.
-    pub fn recheck(&self, counter: &Counter<'_>, share: f64) -> Result<(usize, usize), CheckpointError> {
-        let driver = counter.task()?.driver;
+    /// Counts a random `share` of the recorded pieces again, from 0 to 1, rounded up to whole pieces.
+    ///
+    /// # Errors
+    /// A piece comes out differently, or the counting failed.
+    pub fn recheck(&self, share: f64) -> Result<Recheck, CheckpointError> {
+        let driver = self.counter.task()?.driver;
         let pieces = self.pieces();
-        let mut sample = fastrand::choose_multiple(pieces.iter(), (pieces.len() as f64 * share).ceil() as usize);
+        let mut sample =
+            fastrand::choose_multiple(pieces.iter(), (pieces.len() as f64 * share.min(1.0)).ceil() as usize);
         sample.sort_by_key(|(piece, _)| piece.units.start);
         let todo: Vec<_> = sample.iter().map(|(piece, _)| piece.units.clone()).collect();
         let sums = Mutex::new(vec![0; todo.len()]);
@@ -149,8 +187,21 @@ impl Merger {
                 )));
             }
         }
-        Ok((sample.len(), pieces.len()))
+        Ok(Recheck { checked: sample.len(), pieces: pieces.len() })
     }
+}
+
+/// A file's contents, or `None` if it is passed over. A file that `was_named` must be a checkpoint, or empty.
+fn read_file(path: &Path, was_named: bool, warn: Warn<'_>) -> Result<Option<Contents>, CheckpointError> {
+    let bytes = store::read(path)?;
+    if bytes.is_empty() {
+        warn(format!("{} is empty, and is passed over", path.display()));
+    } else if was_named || is_checkpoint(&bytes) {
+        return Contents::parse(&bytes).map(Some).map_err(|why| CheckpointError::Unusable(path.to_owned(), why));
+    } else if path.extension().is_some_and(|extension| extension == "ckpt") {
+        warn(format!("{} is damaged or no checkpoint, and is passed over", path.display()));
+    }
+    Ok(None)
 }
 
 /// The plain files in a folder, by name, except hidden ones.

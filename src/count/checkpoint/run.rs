@@ -1,89 +1,82 @@
 //! Counts with a checkpoint: resumes from it, and saves to it as the work goes.
 
 use std::path::Path;
+use std::sync::Mutex;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use super::format::{Contents, Header};
+use super::format::{Contents, Header, Role, Section};
 use super::ledger::Ledger;
+use super::part::{Part, load, lock};
 use super::shard::Shard;
 use super::store::Store;
 use super::{CheckpointError, Warn};
-use crate::count::counter::Task;
-use crate::count::driver::Stretch;
-use crate::count::plan::Plan;
-use crate::{Count, Counter, Error, Settings, Stats};
+use crate::count::driver::Driver;
+use crate::count::task::Task;
+use crate::{Count, Counter, Error, Estimate, Settings, Stats};
 
-/// A count and the locked file that it is saved in.
+/// A count, and the file that it is saved in. The file is locked until this is dropped.
+///
+/// While one thread is in [`Checkpoint::run`], another can follow it or call [`Checkpoint::save`].
 pub struct Checkpoint<'a> {
     task: Task<'a>,
-    store: Store,
-    header: Header,
-    plan: Box<dyn Plan>,
-    ledger: Ledger,
-}
-
-/// Reads a file's records, and warns of those that are damaged.
-pub(super) fn load(
-    path: &Path,
-    contents: &Contents,
-    plan: &dyn Plan,
-    warn: Warn<'_>,
-) -> Result<Ledger, CheckpointError> {
-    let (ledger, damaged) = contents.ledger(plan).map_err(|why| CheckpointError::Unusable(path.to_owned(), why))?;
-    if let [first, others @ ..] = &damaged[..] {
-        let path = path.display();
-        let others = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
-        warn(format!(
-            "{path} is damaged on line {first}{others}; the work recorded there is not believed, and counts as not done"
-        ));
-    }
-    Ok(ledger)
+    shard: Shard,
+    count: Part,
+    verification: Option<Part>,
+    /// The file's verifications by other methods, which are kept as they are.
+    other_sections: Vec<Section>,
+    store: Mutex<Store>,
+    /// Held during a run, because two at once would count the same units.
+    running: Mutex<()>,
+    warn: Box<dyn Fn(String) + Send + Sync + 'a>,
 }
 
 impl<'a> Checkpoint<'a> {
     /// Opens or makes the file for a shard of this count, and writes nothing into it yet.
     ///
-    /// Where the counter leaves the engine or the plan open, the file decides.
+    /// Where the counter leaves the engine or the plan open, the file decides. `warn` hears of trouble that the count
+    /// can go on from, such as a damaged record.
     ///
     /// # Errors
-    /// The file is in use, belongs to another count, or cannot be read.
+    /// A setting cannot be met, or the file is in use, belongs to another count, or cannot be read.
     pub fn open(
         path: impl AsRef<Path>,
         counter: &Counter<'a>,
         shard: Shard,
-        warn: &dyn Fn(String),
+        warn: impl Fn(String) + Send + Sync + 'a,
     ) -> Result<Self, CheckpointError> {
         let path = path.as_ref();
+        let unusable = |why: &str| CheckpointError::Unusable(path.to_owned(), why.to_owned());
         let mut task = counter.task()?;
-        let unusable = |why| CheckpointError::Unusable(path.to_owned(), why);
         if !task.variation.is_usual() {
-            return Err(unusable("cannot hold a count with a chosen split or symmetry; leave those out".to_owned()));
+            return Err(unusable("cannot hold a count with a chosen split or symmetry; leave those out"));
         }
-        let (store, bytes) = Store::open(path, warn)?;
+        if task.second.is_some() && shard != Shard::WHOLE {
+            return Err(unusable("is to hold one shard, and only a whole count can be verified"));
+        }
+
+        let (store, bytes) = Store::open(path, &warn)?;
         // An empty file is one that was made for the purpose, or by a count that was killed before its first save.
-        let contents = (!bytes.is_empty()).then(|| Contents::parse(&bytes)).transpose().map_err(unusable)?;
+        let contents =
+            (!bytes.is_empty()).then(|| Contents::parse(&bytes)).transpose().map_err(|why| unusable(&why))?;
         if let Some(Contents { header, .. }) = &contents
             && header.problem == task.problem
         {
-            task = counter.task_like(header.engine, header.plan)?;
+            task = counter.clone().defaulting_to(header.engine, header.plan).task()?;
         }
-        let plan = task.make_plan()?;
-        let header = Header { problem: task.problem, engine: task.engine, plan: task.plan, units: plan.units(), shard };
-        let ledger = match &contents {
-            None => Ledger::new(shard.units(&*plan)),
-            Some(contents) if (Header { units: header.units, ..contents.header }) == header => {
-                load(path, contents, &*plan, warn)?
-            }
-            Some(other) => {
-                let other = other.header;
-                return Err(unusable(format!(
-                    "belongs to {other}, not to {header}; repeat that command, or name another file"
-                )));
-            }
-        };
-        Ok(Self { task, store, header, plan, ledger })
+        let count = open_count(path, &task, shard, contents.as_ref(), &warn)?;
+        let mut sections = contents.map_or(Vec::new(), |contents| contents.verifications);
+        let verification = open_verification(path, &mut task, &mut sections, &warn)?;
+        Ok(Self {
+            task,
+            shard,
+            count,
+            verification,
+            other_sections: sections,
+            store: Mutex::new(store),
+            running: Mutex::new(()),
+            warn: Box::new(warn),
+        })
     }
 
     /// What the count runs with.
@@ -96,66 +89,166 @@ impl<'a> Checkpoint<'a> {
         self.task.stats()
     }
 
-    /// Whether the file holds all of the work, as opposed to there being none to do.
+    /// Whether the work is all recorded, the verification included, so that a run would count nothing.
     pub fn is_finished(&self) -> bool {
-        self.ledger.todo().is_empty() && self.ledger.pieces().next().is_some()
+        self.count.is_finished() && self.verification.as_ref().is_none_or(Part::is_finished)
     }
 
-    /// The share of the estimated work that the file holds.
+    /// The share of the first count's estimated work that is done, from 0 to 1.
     pub fn fraction_done(&self) -> f64 {
-        let left: f64 = self.ledger.todo().iter().map(|units| self.plan.work(units)).sum();
-        self.work_done() / (self.work_done() + left).max(f64::MIN_POSITIVE)
+        self.count.fraction_done()
     }
 
-    fn work_done(&self) -> f64 {
-        self.ledger.pieces().fold(0.0, |work, piece| work + self.plan.work(&piece.units))
+    /// The share of the second count that is done, if [`Counter::verify_with`] asked for one.
+    pub fn fraction_verified(&self) -> Option<f64> {
+        self.verification.as_ref().map(Part::fraction_done)
     }
 
-    /// Does the rest of the work. One of several shards gives `None`, since its sum must never pass for a count.
+    /// As [`Counter::estimate_verification`], for the part of the second count that is not done yet.
     ///
     /// # Errors
-    /// The count was cancelled or failed a check, or the file could not be saved.
-    pub fn run(&mut self, save_every: Duration) -> Result<Option<Count>, CheckpointError> {
-        let twelfths = self.finish(save_every)?;
-        Ok((self.header.shard == Shard::WHOLE).then(|| self.task.conclude(twelfths)).transpose()?)
+    /// The second count would not fit in memory, or the sampling was cancelled.
+    pub fn estimate_verification(&self) -> Result<Option<Estimate>, Error> {
+        self.task.estimate_verification(self.verification.as_ref().map(Part::todo).as_deref())
     }
 
-    /// Does the rest of the work, and returns the twelfths of all of it.
+    /// Saves what is done so far. A run does this by itself; call it for a save in between.
     ///
-    /// It saves at the start, then at each interval, and at the end, however the count ends. A failed save stops it.
-    pub(super) fn finish(&mut self, interval: Duration) -> Result<u128, CheckpointError> {
-        if self.is_finished() {
-            return Ok(self.ledger.twelfths());
-        }
-        let (todo, earlier_work) = (self.ledger.todo(), self.work_done());
-        // A count that is refused must leave the file free for another engine.
-        self.task.driver.threads_for(&*self.plan, &todo)?;
-        let Self { task, store, header, plan, ledger } = self;
-        let task = &*task;
-        let ledger = Mutex::new(ledger);
-        let lock = || ledger.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut save = || {
-            let snapshot = lock().clone();
-            store.save(&header.text(&snapshot))
+    /// # Errors
+    /// The file could not be saved. It then holds what it held before.
+    pub fn save(&self) -> Result<(), CheckpointError> {
+        // The lock is taken first, so that an older text never replaces a newer one.
+        let mut store = lock(&self.store);
+        let mut text = self.count.text();
+        text.extend(self.other_sections.iter().map(|section| section.text.as_str()));
+        text.extend(self.verification.iter().filter(|part| part.is_begun()).map(Part::text));
+        store.save(&text)
+    }
+
+    /// Does the rest of the work. It saves at the start, at each interval, and at the end, however the count ends.
+    ///
+    /// One of several shards gives `None`, since its sum must never pass for a count. A [`Merger`](super::Merger) sums
+    /// the shards.
+    ///
+    /// # Errors
+    /// The count was cancelled or failed a check, or a save failed, which stops it. If the count was finished by then,
+    /// it is in [`CheckpointError::Unsaved`].
+    pub fn run(&self, save_every: Duration) -> Result<Option<Count>, CheckpointError> {
+        let _running = lock(&self.running);
+        let was_finished = self.count.is_finished();
+        let saved = self.finish(&self.count, &self.task.driver, save_every);
+        let Some(twelfths) = self.count.twelfths().filter(|_| self.shard == Shard::WHOLE) else {
+            return saved.map(|()| None);
         };
-        save()?;
+        let count = self.task.conclude(twelfths)?;
+        let (Some(part), Some(verifier), Ok(())) = (&self.verification, self.task.verifier(&count), &saved) else {
+            return with_result(count, saved);
+        };
+
+        let saved = match (was_finished && !part.is_finished()).then(|| self.save()) {
+            // A finished file is often kept read-only, and that is no reason to refuse to verify it.
+            Some(Err(error)) => {
+                (self.warn)(format!("{error}. The verification goes on, but cannot be resumed"));
+                Ok(part.count(&*part.take_plan()?, &verifier.driver)?)
+            }
+            _ => self.finish(part, &verifier.driver, save_every),
+        };
+        match part.twelfths() {
+            Some(twelfths) => with_result(verifier.confirm(count, twelfths)?, saved),
+            None => with_result(count, saved),
+        }
+    }
+
+    /// Counts the rest of one part, while another thread saves at intervals. It succeeds only if the part is all done.
+    fn finish(&self, part: &Part, driver: &Driver<'_>, save_every: Duration) -> Result<(), CheckpointError> {
+        if part.is_finished() {
+            return Ok(());
+        }
+        let plan = part.take_plan()?;
+        // A count that is refused must leave the file free for another engine.
+        driver.threads_for(&*plan, &part.todo())?;
+        self.save()?;
+        // A failed save must stop this count without throwing the caller's own switch.
+        let driver = &Driver { cancel: driver.cancel.child(), ..driver.clone() };
         let counted = std::thread::scope(|scope| -> Result<_, CheckpointError> {
             let (counting, is_over) = mpsc::channel::<()>();
-            let save = &mut save;
             let saver = std::thread::Builder::new().spawn_scoped(scope, move || {
-                while is_over.recv_timeout(interval) == Err(RecvTimeoutError::Timeout) {
-                    save().inspect_err(|_| task.driver.cancel.cancel())?;
+                while is_over.recv_timeout(save_every) == Err(RecvTimeoutError::Timeout) {
+                    self.save().inspect_err(|_| driver.cancel.cancel())?;
                 }
                 Ok::<(), CheckpointError>(())
             });
             let saver = saver.map_err(|error| Error::ThreadStart(error.to_string()))?;
-            let counted =
-                task.driver.sum_part(&**plan, &todo, earlier_work, &|stretch: &Stretch| lock().record(stretch));
+            let counted = part.count(&*plan, driver);
             drop(counting);
             saver.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).map(|()| counted)
         })?;
-        save()?;
-        counted?;
-        Ok(lock().twelfths())
+        self.save()?;
+        Ok(counted?)
     }
+}
+
+/// A finished count, which a failed save must not throw away.
+fn with_result(count: Count, saved: Result<(), CheckpointError>) -> Result<Option<Count>, CheckpointError> {
+    match saved {
+        Ok(()) => Ok(Some(count)),
+        Err(error @ CheckpointError::Count(_)) => Err(error),
+        Err(cause) => Err(CheckpointError::Unsaved { count: Box::new(count), cause: Box::new(cause) }),
+    }
+}
+
+fn open_count(
+    path: &Path,
+    task: &Task<'_>,
+    shard: Shard,
+    contents: Option<&Contents>,
+    warn: Warn<'_>,
+) -> Result<Part, CheckpointError> {
+    let plan = task.make_plan()?;
+    let units = plan.units();
+    let header =
+        Header { role: Role::Count, problem: task.problem, engine: task.engine, plan: task.plan, units, shard };
+    let ledger = match contents {
+        None => Ledger::new(shard.units(&*plan)),
+        Some(Contents { header: saved, count, .. }) if (Header { units, ..*saved }) == header => {
+            load(path, count, saved, &*plan, warn)?
+        }
+        Some(Contents { header: other, .. }) => {
+            let why = format!("belongs to {other}, not to {header}; repeat that command, or name another file");
+            return Err(CheckpointError::Unusable(path.to_owned(), why));
+        }
+    };
+    Ok(Part::new(header, plan, ledger))
+}
+
+/// The task's second count. One that the file has begun with the same engine is taken out of `sections`, and goes on
+/// under its own plan.
+fn open_verification(
+    path: &Path,
+    task: &mut Task<'_>,
+    sections: &mut Vec<Section>,
+    warn: Warn<'_>,
+) -> Result<Option<Part>, CheckpointError> {
+    let Task { problem, engine: first_engine, plan: first_plan, .. } = *task;
+    let Some(second) = &mut task.second else { return Ok(None) };
+    let fits = |header: &Header| {
+        (header.problem, header.engine, header.shard) == (problem, second.engine, Shard::WHOLE)
+            && (header.engine, header.plan) != (first_engine, first_plan)
+    };
+    let begun =
+        (0..).zip(&*sections).find_map(|(place, section)| Some((place, section.verification_header().filter(fits)?)));
+    if let Some((_, header)) = begun {
+        second.plan = header.plan;
+    }
+    let plan = second.engine.plan(second.plan, &problem)?;
+    let (header, ledger) = match begun {
+        Some((place, header)) => (header, load(path, &sections.remove(place), &header, &*plan, warn)?),
+        None => {
+            let shard = Shard::WHOLE;
+            let units = plan.units();
+            let header = Header { role: Role::Verify, problem, engine: second.engine, plan: second.plan, units, shard };
+            (header, Ledger::new(shard.units(&*plan)))
+        }
+    };
+    Ok(Some(Part::new(header, plan, ledger)))
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-use super::format::{Contents, Header};
+use super::format::{Contents, Header, Role};
 use super::ledger::Ledger;
 use super::*;
 use crate::count::driver::Stretch;
@@ -14,16 +14,17 @@ use crate::{Counter, Engine};
 
 const ENGINES: [Engine; 2] = [Engine::Backtrack, Engine::Join];
 
-fn finish(path: &Path, n: usize, engine: Engine, shard: Shard) -> Result<u128, CheckpointError> {
-    Checkpoint::open(path, &Counter::new(n).engine(engine).plan(1).threads(1), shard, &drop)?
-        .finish(Duration::from_secs(30))
+/// Counts under plan 1, and returns the solutions unless it is a shard.
+fn finish(path: &Path, n: usize, engine: Engine, shard: Shard) -> Result<Option<u128>, CheckpointError> {
+    let checkpoint = Checkpoint::open(path, &Counter::new(n).engine(engine).plan(1).threads(1), shard, drop)?;
+    Ok(checkpoint.run(Duration::from_secs(30))?.map(|count| count.solutions))
 }
 
 /// The total that resuming from these bytes would give, with the rest computed here and nothing saved.
 fn total_from(bytes: &[u8], header: &Header, plan: &dyn Plan) -> Option<u128> {
     let contents = Contents::parse(bytes).ok()?;
     assert_eq!(contents.header, *header, "a damaged header was believed");
-    let (ledger, _) = contents.ledger(plan).ok()?;
+    let (ledger, _) = contents.count.ledger(header, plan).ok()?;
     let driver = Counter::new(0).threads(1).task().unwrap().driver;
     Some(ledger.twelfths() + driver.sum_part(plan, &ledger.todo(), 0.0, &|_| ()).unwrap())
 }
@@ -33,8 +34,9 @@ fn no_truncation_and_no_flipped_bit_gives_a_wrong_total() {
     for engine in ENGINES {
         let folder = TempDir::new().unwrap();
         let path = folder.path().join("count");
-        assert_eq!(finish(&path, 8, engine, Shard::WHOLE).unwrap(), 92 * WHOLE);
-        let (bytes, plan) = (fs::read(&path).unwrap(), engine.plan(1, &Problem::empty(8)).unwrap());
+        assert_eq!(finish(&path, 8, engine, Shard::WHOLE).unwrap(), Some(92));
+        let bytes = fs::read(&path).unwrap();
+        let plan = engine.plan(1, &Problem::empty(8)).unwrap();
         let header = Contents::parse(&bytes).unwrap().header;
         let header_length: usize = bytes.split_inclusive(|&byte| byte == b'\n').take(2).map(<[u8]>::len).sum();
         for at in 0..bytes.len() {
@@ -78,6 +80,31 @@ fn the_units_and_shards_of_every_size_are_those_of_plan_version_1() {
 }
 
 #[test]
+fn the_units_and_shards_of_every_size_are_those_of_the_backtrackers_plan_2() {
+    let describe = |n| {
+        let plan = Engine::Backtrack.plan(2, &Problem::empty(n)).unwrap();
+        format!("{} {:?}", plan.units(), Shard { number: 3, of: 7 }.units(&*plan))
+    };
+    assert_eq!(crc32fast::hash((2..=32).map(describe).collect::<String>().as_bytes()), 410_324_899);
+}
+
+#[test]
+fn a_second_count_that_differs_is_a_wrong_count() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("count");
+    let counter = Counter::from_board(&"_ _ _ _ 4 _ _ _ _".parse().unwrap());
+    let run =
+        |counter: &Counter<'_>| Checkpoint::open(&path, counter, Shard::WHOLE, drop)?.run(Duration::from_secs(30));
+    assert_eq!(run(&counter).unwrap().unwrap().solutions, 40);
+    let header = Contents::parse(&fs::read(&path).unwrap()).unwrap().header;
+    let mut forged = Ledger::new(Vec::from_iter(Some(0..header.units)));
+    forged.record(&Stretch { units: 0..header.units, twelfths: 41 * WHOLE });
+    fs::write(&path, header.text(&forged)).unwrap();
+    let error = run(&counter.verify_with(Engine::Auto)).unwrap_err().to_string();
+    assert!(error.contains("gives 41, but the reference engine's plan 1 gives 40"), "{error}");
+}
+
+#[test]
 fn a_sound_header_with_an_unknown_plan_is_not_called_damaged() {
     for plan in
         ["n=9 rows=empty engine=join plan=99", "n=28 rows=empty engine=join plan=1", "n=9 rows=empty engine=new plan=1"]
@@ -98,7 +125,14 @@ fn a_file_stays_small_however_many_units_there_are() {
     for first in (0..units).step_by(250) {
         ledger.record(&Stretch { units: first..first + 250, twelfths: u64::MAX.into() });
     }
-    let header = Header { problem: Problem::empty(27), engine: Engine::Join, plan: 1, units, shard: Shard::WHOLE };
+    let header = Header {
+        role: Role::Count,
+        problem: Problem::empty(27),
+        engine: Engine::Join,
+        plan: 1,
+        units,
+        shard: Shard::WHOLE,
+    };
     assert!(ledger.todo().is_empty());
     assert_eq!(ledger.twelfths(), 200_000 * u128::from(u64::MAX));
     assert!(header.text(&ledger).len() < 200_000);
@@ -121,10 +155,10 @@ fn shards_and_a_forgery(folder: &Path, engine: Engine) -> (Vec<PathBuf>, PathBuf
     for (number, path) in (1..).zip(&paths) {
         finish(path, 10, engine, Shard { number, of: 3 }).unwrap();
     }
-    let (contents, plan) =
-        (Contents::parse(&fs::read(&paths[0]).unwrap()).unwrap(), engine.plan(1, &Problem::empty(10)).unwrap());
+    let contents = Contents::parse(&fs::read(&paths[0]).unwrap()).unwrap();
+    let plan = engine.plan(1, &Problem::empty(10)).unwrap();
     let mut forged = Ledger::new(contents.header.shard.units(&*plan));
-    for (number, piece) in contents.ledger(&*plan).unwrap().0.pieces().enumerate() {
+    for (number, piece) in contents.count.ledger(&contents.header, &*plan).unwrap().0.pieces().enumerate() {
         forged.record(&Stretch { twelfths: piece.twelfths + if number == 0 { 8 * WHOLE } else { 0 }, ..piece.clone() });
     }
     fs::write(folder.join("forged"), contents.header.text(&forged)).unwrap();
@@ -135,17 +169,13 @@ fn shards_and_a_forgery(folder: &Path, engine: Engine) -> (Vec<PathBuf>, PathBuf
 fn a_wrong_piece_is_caught_by_a_second_file_and_by_a_recheck() {
     let folder = TempDir::new().unwrap();
     let (mut paths, forged) = shards_and_a_forgery(folder.path(), Engine::Backtrack);
-    let counter = Counter::new(0).threads(2);
-    let honest = Merger::read(&paths, &drop).unwrap();
-    assert_eq!(honest.twelfths(), Ok(724 * WHOLE));
-    assert!(honest.recheck(&counter, 1.0).is_ok_and(|(checked, of)| checked == of));
+    let honest = Merger::read(&paths, drop).unwrap().configure(|counter| counter.threads(2));
+    assert_eq!(honest.total().unwrap().solutions, 724);
+    assert!(honest.recheck(1.0).is_ok_and(|recheck| recheck.checked == recheck.pieces));
 
-    assert!(matches!(Merger::read(&[folder.path().to_owned()], &drop), Err(CheckpointError::Disagreement(_))));
+    assert!(matches!(Merger::read([folder.path()], drop), Err(CheckpointError::Disagreement(_))));
     paths[0] = forged;
-    assert!(matches!(
-        Merger::read(&paths, &drop).unwrap().recheck(&counter, 1.0),
-        Err(CheckpointError::Disagreement(_))
-    ));
+    assert!(matches!(Merger::read(&paths, drop).unwrap().recheck(1.0), Err(CheckpointError::Disagreement(_))));
 }
 
 #[test]

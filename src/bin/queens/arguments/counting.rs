@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use queens::{Counter, Engine, Simd};
+use queens::{Counter, Engine, Error, Simd};
 
 use crate::arguments::choices;
 use crate::arguments::sizes::Sizes;
@@ -45,10 +45,10 @@ pub(crate) struct Counting {
 
     /// The method of counting
     #[arg(long, value_parser = choices::engine(), default_value_t)]
-    pub(crate) engine: Engine,
+    engine: Engine,
 
     /// The version of the engine's plan [default: that of the checkpoint, or else the newest]
-    #[arg(long, value_name = "V")]
+    #[arg(long, value_name = "V", allow_negative_numbers = true)]
     plan: Option<u32>,
 
     #[command(flatten)]
@@ -59,8 +59,13 @@ pub(crate) struct Counting {
 }
 
 impl Counting {
-    /// A counter for each size, all of them checked, so that none is refused after others have run.
-    pub(crate) fn counters(&self) -> Outcome<Vec<Counter<'static>>> {
+    /// A counter for each size, with the command's own settings added by `finish`.
+    ///
+    /// All of them are checked, so that none is refused after others have run.
+    pub(crate) fn counters(
+        &self,
+        finish: impl Fn(Counter<'static>) -> Counter<'static>,
+    ) -> Outcome<Vec<Counter<'static>>> {
         let sizes = self.sizes.as_ref().map_or(&[][..], |sizes| &sizes.0);
         let counters = match (&self.from, sizes) {
             (None, sizes) if !self.reading.has_size() => sizes.iter().map(|&n| Counter::new(n)).collect(),
@@ -71,8 +76,8 @@ impl Counting {
             }
             _ => return Err(Failure::usage("--from and --size count one board, so give one size or none")),
         };
-        let counters: Vec<_> = counters.into_iter().map(|counter| self.configure(counter)).collect();
-        counters.iter().try_for_each(|counter| counter.settings().map(drop))?;
+        let counters: Vec<_> = counters.into_iter().map(|counter| finish(self.configure(counter))).collect();
+        counters.iter().try_for_each(|counter| counter.settings().map(drop)).map_err(with_flags)?;
         Ok(counters)
     }
 
@@ -82,6 +87,17 @@ impl Counting {
             Some(version) => counter.plan(version),
             None => counter,
         }
+    }
+}
+
+/// A refusal of the settings, with the flags that mend it.
+fn with_flags(error: Error) -> Failure {
+    match error {
+        Error::BacktrackerOnly(_) => {
+            Failure::usage(format_args!("{error}; leave out --engine, or else --split-rows and --symmetry"))
+        }
+        Error::VerifiesItself(_) => Failure::usage(format_args!("{error}, with --engine or --verify-with")),
+        _ => error.into(),
     }
 }
 

@@ -1,25 +1,21 @@
 //! `queens count`
 
+mod commentary;
 mod report;
 mod saving;
 mod stats;
-mod verify;
 
-use std::sync::Once;
-use std::time::Duration;
+use queens::{Counter, Engine, Reduction};
 
-use queens::{Count, Counter, Progress, Reduction};
-
+use self::commentary::Commentary;
 use self::report::Report;
-use self::saving::Saving;
+use self::saving::{Finished, Saving};
 use crate::arguments::choices;
 use crate::arguments::counting::{Counting, announce_symmetric_search};
 use crate::arguments::values::TableFormat;
-use crate::failure::{Failure, Outcome};
+use crate::failure::{Failure, Outcome, with_verdict};
 use crate::interrupt;
 use crate::output::console::Console;
-use crate::output::progress::ProgressDisplay;
-use crate::output::units;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -27,6 +23,7 @@ Examples:
   queens count 8-12 --unique --format csv
   queens count 17 --engine backtrack --threads 4 --verify
   queens count 15 --split-rows 2 --symmetry none --stats
+  queens count 20 --verify-with join
   queens count --from 'b4 d5'
   queens count 23 --checkpoint q23.ckpt
   queens count 24 --shard 3/16 --checkpoint q24-3.ckpt";
@@ -37,9 +34,11 @@ const SYMMETRIES: [(&str, &str); 3] = [
     ("full", "Find about one of each solution's eight rotations and reflections"),
 ];
 
-/// A count that will take longer than this suggests a checkpoint, once it has run long enough to tell.
-const LONG_COUNT: Duration = Duration::from_secs(600);
-const LONG_ENOUGH_TO_TELL: Duration = Duration::from_secs(3);
+const VERIFIERS: [(&str, &str); 3] = [
+    ("backtrack", "The backtracker, which shares no search code with the join"),
+    ("reference", "The plain, slow search"),
+    ("join", "The join; after a count by the join, its other plan"),
+];
 
 /// Count the solutions of empty boards, or the completions of a partial one
 #[derive(clap::Args)]
@@ -52,6 +51,10 @@ pub(super) struct Args {
     /// Count again with another engine, and check the mod-8 identity
     #[arg(long, conflicts_with = "shard")]
     verify: bool,
+
+    /// As --verify, with this engine for the second count
+    #[arg(long, value_name = "ENGINE", value_parser = choices::one_of::<Engine>(VERIFIERS), conflicts_with = "shard")]
+    verify_with: Option<Engine>,
 
     /// Show how the work was spread: the units, the largest one's share, and each thread's busy time
     #[arg(long)]
@@ -78,27 +81,27 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, console: Console) -> Outcome {
-        let counters = self.counting.counters()?;
-        if self.saving.is_on() && counters.len() > 1 {
+        let counters = self.counting.counters(|counter| self.configure(counter))?;
+        if self.saving.checkpoint.is_some() && counters.len() > 1 {
             return Err(Failure::usage("a checkpoint holds one count, so give one size"));
         }
-        let cancel = interrupt::catch();
+        let cancel = interrupt::catch_for_count();
         let mut report = Report::new(self.format, counters.len());
         for counter in counters {
-            let counter = self.configure(counter).cancel_with(&cancel);
-            let is_from = self.counting.from.is_some();
-            if self.verify {
-                verify::warn_if_long(&counter, is_from, console)?;
+            let settings = counter.settings()?;
+            if self.unique || settings.is_empty_board && settings.verify_with.is_some() {
+                announce_symmetric_search(settings.n, console);
             }
-            let Some(count) = self.count(&counter, console)? else { continue };
-            console.note(report::summary(&count, if is_from { "completion" } else { "solution" }));
+            let Finished { count, saved } = self.count(counter.cancel_with(&cancel), console)?;
+            let Some(count) = count else { return saved };
+            console.note(report::summary(&count, if self.counting.from.is_some() { "completion" } else { "solution" }));
             if let Some(stats) = &count.stats {
                 console.note(stats::text(stats));
             }
-            if self.verify {
-                verify::verify(&counter, is_from, &count, console)?;
+            if let Some(second) = &count.verified_by {
+                console.note(report::verification(&count, second, settings.is_empty_board));
             }
-            report.print(&count)?;
+            with_verdict(report.print(&count), saved)?;
         }
         Ok(())
     }
@@ -110,31 +113,26 @@ impl Args {
         if let Some(symmetry) = self.symmetry {
             counter = counter.symmetry(symmetry);
         }
-        counter.stats(self.stats)
-    }
-
-    /// `None` for a shard, whose result is its file.
-    fn count(&self, counter: &Counter<'_>, console: Console) -> Outcome<Option<Count>> {
-        let n = counter.settings()?.n;
-        if self.unique {
-            announce_symmetric_search(n, console);
+        if let Some(engine) = self.verify_with.or(self.verify.then_some(Engine::Auto)) {
+            counter = counter.verify_with(engine);
         }
-        let display = ProgressDisplay::new(console, format!("n = {n}"));
-        let warned = Once::new();
-        let counter = counter.clone().unique(self.unique).on_progress(|progress| {
-            if let Some(time) = time_if_long(progress) {
-                let advice =
-                    if self.saving.is_on() { "" } else { "; with --checkpoint FILE it could be stopped and resumed" };
-                warned.call_once(|| display.note(&format!("This count will take about {time} more{advice}")));
-            }
-            display.update(progress);
-        });
-        if self.saving.is_on() { self.saving.count(&counter, &display) } else { Ok(Some(counter.run()?)) }
+        counter.unique(self.unique).stats(self.stats)
     }
-}
 
-fn time_if_long(progress: Progress) -> Option<String> {
-    let remaining =
-        progress.remaining.filter(|&remaining| remaining > LONG_COUNT && progress.elapsed >= LONG_ENOUGH_TO_TELL);
-    remaining.map(|remaining| units::time(remaining.as_secs_f64()))
+    fn count(&self, counter: Counter<'_>, console: Console) -> Outcome<Finished> {
+        let settings = counter.settings()?;
+        let commentary = Commentary::new(console, settings.n, self.saving.checkpoint.is_some());
+        let counter = counter.on_progress(|progress| commentary.update(progress));
+        if let Some(path) = &self.saving.checkpoint {
+            return self.saving.count(path, &counter, &commentary);
+        }
+        let count = interrupt::reporting_on_request(
+            || commentary.report(0.0, ""),
+            || {
+                commentary.announce_verification(settings, || counter.estimate_verification())?;
+                counter.run()
+            },
+        )?;
+        Ok(Finished { count: Some(count), saved: Ok(()) })
+    }
 }

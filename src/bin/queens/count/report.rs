@@ -1,12 +1,13 @@
 //! Prints counts, each as soon as it is known.
 
-use queens::Count;
+use queens::{Count, Verification};
 use serde::Serialize;
 
 use super::stats::StatsRow;
 use crate::arguments::values::TableFormat;
 use crate::failure::Outcome;
-use crate::output::console::{print, print_json};
+use crate::output::console::{print, print_json, with_stdout};
+use crate::output::table::{self, Column};
 use crate::output::units;
 
 /// Counts are strings, because they outgrow the doubles of most JSON readers.
@@ -22,7 +23,16 @@ struct Row {
     unique: Option<UniqueRow>,
     plan: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
+    verified_by: Option<VerificationRow>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     stats: Option<StatsRow>,
+}
+
+#[derive(Serialize)]
+struct VerificationRow {
+    engine: String,
+    plan: u32,
+    solutions: String,
 }
 
 #[derive(Serialize)]
@@ -49,21 +59,26 @@ impl Row {
                 unique_with_2_images: unique.with_2_images.to_string(),
             }),
             plan: count.plan,
+            verified_by: count.verified_by.map(|second| VerificationRow {
+                engine: second.engine.to_string(),
+                plan: second.plan,
+                solutions: second.solutions.to_string(),
+            }),
             stats: count.stats.as_ref().map(StatsRow::new),
         }
     }
 
-    /// The names and values of a table's columns. None can hold a character that needs quoting.
-    fn columns(self) -> (Vec<&'static str>, Vec<String>) {
+    /// A table's columns, and this row's cells in them.
+    fn cells(self) -> (Vec<Column>, Vec<String>) {
         let always = [
-            ("n", self.n.to_string()),
-            ("solutions", self.solutions),
-            ("engine", self.engine),
-            ("simd", self.simd),
-            ("threads", self.threads.to_string()),
-            ("seconds", format!("{:.6}", self.seconds)),
+            (Column::Right("n"), self.n.to_string()),
+            (Column::Right("solutions"), self.solutions),
+            (Column::Left("engine"), self.engine),
+            (Column::Left("simd"), self.simd),
+            (Column::Right("threads"), self.threads.to_string()),
+            (Column::Right("seconds"), format!("{:.6}", self.seconds)),
         ];
-        always.into_iter().chain(self.unique.map(|row| ("unique", row.unique))).unzip()
+        always.into_iter().chain(self.unique.map(|row| (Column::Right("unique"), row.unique))).unzip()
     }
 }
 
@@ -80,29 +95,33 @@ impl Report {
 
     pub(super) fn print(&mut self, count: &Count) -> Outcome {
         let answer = count.unique.map_or(count.solutions, |unique| unique.total);
-        let (open, separator, close) = match self.format {
+        let (columns, cells) = Row::new(count).cells();
+        let (header, row) = match self.format {
             TableFormat::Text if self.sizes == 1 => return print(answer),
             TableFormat::Text => return print(format_args!("{} {answer}", count.n)),
             TableFormat::Json => return print_json(&Row::new(count)),
-            TableFormat::Csv => ("", ",", ""),
-            TableFormat::Markdown => ("| ", " | ", " |"),
+            TableFormat::Csv => (table::csv_header(&columns), table::csv_row(cells)),
+            TableFormat::Markdown => (table::markdown_header(&columns), table::markdown_row(cells)),
         };
-        let (names, values) = Row::new(count).columns();
-        if !std::mem::replace(&mut self.has_header, true) {
-            print(format_args!("{open}{}{close}", names.join(separator)))?;
-            if self.format == TableFormat::Markdown {
-                print(format_args!("|--:|--:|---|---|{}", "--:|".repeat(names.len() - 4)))?;
-            }
-        }
-        print(format_args!("{open}{}{close}", values.join(separator)))
+        let header = if std::mem::replace(&mut self.has_header, true) { "" } else { &header };
+        with_stdout(|stdout| write!(stdout, "{header}{row}"))
     }
 }
 
 /// The line on stderr that says what ran.
 pub(super) fn summary(count: &Count, noun: &str) -> String {
     let Count { n, engine, simd, .. } = count;
-    let (solutions, threads) = (units::plural(count.solutions, noun), units::plural(count.threads, "thread"));
+    let solutions = units::plural(count.solutions, noun);
+    let threads = units::plural(count.threads, "thread");
     let unique = count.unique.map(|unique| format!(", {} unique,", unique.total)).unwrap_or_default();
     let time = units::time(count.elapsed.as_secs_f64());
     format!("n = {n}: {solutions}{unique} in {time} ({engine} engine, {simd}, {threads})")
+}
+
+/// The line on stderr that says how the count was verified.
+pub(super) fn verification(count: &Count, second: &Verification, is_empty_board: bool) -> String {
+    let time = units::time(second.elapsed.as_secs_f64());
+    let plan = if second.engine == count.engine { format!("plan {} of ", second.plan) } else { String::new() };
+    let identity = if is_empty_board && count.n >= 2 { ", and the mod-8 identity holds" } else { "" };
+    format!("n = {}: verified in {time}: {plan}the {} engine agrees{identity}", count.n, second.engine)
 }

@@ -1,21 +1,22 @@
 //! `count --checkpoint` and `--shard`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use queens::checkpoint::{Checkpoint, CheckpointError, Shard};
-use queens::{Count, Counter, Error};
+use queens::{Count, Counter, Error, Settings};
 
+use super::commentary::Commentary;
 use super::stats;
 use crate::arguments::values;
 use crate::failure::{Failure, Outcome};
-use crate::output::progress::ProgressDisplay;
+use crate::interrupt;
 
 #[derive(clap::Args)]
 pub(super) struct Saving {
     /// Save to this file as the count goes, and resume from it if it exists
     #[arg(long, value_name = "FILE")]
-    checkpoint: Option<PathBuf>,
+    pub(super) checkpoint: Option<PathBuf>,
 
     /// The time between saves
     #[arg(long, value_name = "TIME", default_value = "30s", value_parser = values::duration, requires = "checkpoint")]
@@ -26,39 +27,71 @@ pub(super) struct Saving {
     shard: Option<Shard>,
 }
 
+/// A count that came to its end.
+pub(super) struct Finished {
+    /// `None` for a shard, whose partial sum must never pass for a count.
+    pub(super) count: Option<Count>,
+    /// A failure here is reported after the count is printed.
+    pub(super) saved: Outcome,
+}
+
 impl Saving {
-    pub(super) fn is_on(&self) -> bool {
-        self.checkpoint.is_some()
+    /// Counts with the checkpoint at `path`.
+    pub(super) fn count(&self, path: &Path, counter: &Counter<'_>, commentary: &Commentary) -> Outcome<Finished> {
+        let name = path.display();
+        let warn = |message| commentary.note(&format!("warning: {message}"));
+        let checkpoint = Checkpoint::open(path, counter, self.shard.unwrap_or(Shard::WHOLE), warn)?;
+        if checkpoint.is_finished() {
+            commentary.note(&format!("{name} is already finished, so its result is read and not counted again"));
+        } else if checkpoint.fraction_done() > 0.0 {
+            commentary.note(&format!("Resuming from {name}, {} done", share_done(&checkpoint)));
+        }
+
+        let save_and_report = || match checkpoint.save() {
+            Ok(()) => commentary.report(checkpoint.fraction_done(), &format!("; saved in {name}")),
+            Err(error) => commentary.report(checkpoint.fraction_done(), &format!("; warning: {error}")),
+        };
+        let result = interrupt::reporting_on_request(save_and_report, || {
+            commentary.announce_verification(checkpoint.settings(), || checkpoint.estimate_verification())?;
+            checkpoint.run(self.checkpoint_every)
+        });
+        match result {
+            Ok(count) => {
+                self.note_finished_shard(path, &checkpoint, commentary);
+                Ok(Finished { count: count.filter(|_| self.shard.is_none()), saved: Ok(()) })
+            }
+            Err(CheckpointError::Unsaved { count, cause, .. }) => {
+                let is_unverified = checkpoint.settings().verify_with.is_some() && count.verified_by.is_none();
+                let state = if is_unverified { "finished but not verified" } else { "finished" };
+                let saved =
+                    Err(Failure::system(format_args!("{cause}. The count is {state}, and is printed all the same")));
+                Ok(Finished { count: Some(*count), saved })
+            }
+            Err(CheckpointError::Count(Error::Cancelled)) => {
+                let share = share_done(&checkpoint);
+                commentary.note(&format!("Interrupted, with {share} saved in {name}. The same command resumes it"));
+                Err(Failure::interrupted())
+            }
+            Err(error) => Err(error.into()),
+        }
     }
 
-    /// Counts with the checkpoint. `None` for a shard, whose partial sum must never pass for a count.
-    pub(super) fn count(&self, counter: &Counter<'_>, display: &ProgressDisplay) -> Outcome<Option<Count>> {
-        let path = self.checkpoint.as_deref().expect("saving is on");
-        let name = path.display();
-        let warn = |message| display.note(&format!("warning: {message}"));
-        let mut checkpoint = Checkpoint::open(path, counter, self.shard.unwrap_or(Shard::WHOLE), &warn)?;
-        if checkpoint.is_finished() {
-            display.note(&format!("{name} is already finished, so its result is read and not counted again"));
-        } else if checkpoint.fraction_done() > 0.0 {
-            display.note(&format!("Resuming from {name}, {:.1} % done", 100.0 * checkpoint.fraction_done()));
-        }
-
-        let count = checkpoint.run(self.checkpoint_every).map_err(|error| match error {
-            CheckpointError::Count(Error::Cancelled) => {
-                let percent = 100.0 * checkpoint.fraction_done();
-                display.note(&format!("Interrupted, with {percent:.1} % saved in {name}. The same command resumes it"));
-                Failure::interrupted()
-            }
-            other => other.into(),
-        })?;
-        let Some(shard) = self.shard else { return Ok(count) };
-        display.note(&format!(
-            "Shard {shard} is finished, in {name} ({} engine); `queens merge` sums the shards",
-            checkpoint.settings().engine
+    fn note_finished_shard(&self, path: &Path, checkpoint: &Checkpoint<'_>, commentary: &Commentary) {
+        let Some(shard) = self.shard else { return };
+        let Settings { engine, plan, .. } = checkpoint.settings();
+        commentary.note(&format!(
+            "Shard {shard} is finished, in {} ({engine} engine), under plan {plan}; `queens merge` sums the shards",
+            path.display()
         ));
         if let Some(stats) = checkpoint.stats() {
-            display.note(&stats::text(&stats));
+            commentary.note(&stats::text(&stats));
         }
-        Ok(None)
+    }
+}
+
+fn share_done(checkpoint: &Checkpoint<'_>) -> String {
+    match checkpoint.fraction_verified().filter(|_| checkpoint.fraction_done() == 1.0) {
+        Some(verified) => format!("the count and {:.1} % of its verification", 100.0 * verified),
+        None => format!("{:.1} %", 100.0 * checkpoint.fraction_done()),
     }
 }

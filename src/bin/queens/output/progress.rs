@@ -20,14 +20,16 @@ pub(crate) struct ProgressDisplay {
     label: String,
     bar: OnceLock<ProgressBar>,
     next_line: Mutex<Duration>,
+    latest: Mutex<Option<Progress>>,
 }
 
 impl ProgressDisplay {
     pub(crate) fn new(console: Console, label: String) -> Self {
-        Self { console, label, bar: OnceLock::new(), next_line: Mutex::new(LINE_EVERY) }
+        Self { console, label, bar: OnceLock::new(), next_line: Mutex::new(LINE_EVERY), latest: Mutex::new(None) }
     }
 
     pub(crate) fn update(&self, progress: Progress) {
+        *self.latest.lock().unwrap_or_else(PoisonError::into_inner) = Some(progress);
         if progress.fraction >= 1.0 {
             self.clear();
         } else if progress.elapsed >= BAR_AFTER && self.console.is_live() {
@@ -41,6 +43,13 @@ impl ProgressDisplay {
                 self.console.note(format_args!("{}: {}", self.label, status(progress)));
             }
         }
+    }
+
+    /// Prints a line of progress now, and `suffix` after it. Before the first update, `fraction_at_start` is shown.
+    pub(crate) fn report(&self, fraction_at_start: f64, suffix: &str) {
+        let latest = *self.latest.lock().unwrap_or_else(PoisonError::into_inner);
+        let status = latest.map_or_else(|| format!("{:.1} %", 100.0 * fraction_at_start), status);
+        self.note(&format!("{}: {status}{suffix}", self.label));
     }
 
     /// Prints a note without tearing the bar.

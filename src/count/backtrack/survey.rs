@@ -1,0 +1,193 @@
+//! Estimates the size of each subtree, from which the split chooses its depth and deals its shards.
+//!
+//! Each version of the plan has a method of its own. Checkpoints rely on the exact results, so neither may change.
+
+use super::prefix::Prefix;
+use super::rows::{Attacks, OpenRows};
+use super::symmetry::Case;
+use crate::count::problem::{MAX_N, squares};
+
+/// Plan 1 makes this many random descents into each case of each subtree.
+const DESCENTS: u32 = 8;
+
+/// Plan 2 starts with a beam of this many boards, and widens it fourfold for as long as that pays.
+const NARROWEST_BEAM: usize = 1 << 8;
+/// A wider beam pays when the search has this many placements for each board of the beam...
+const PLACEMENTS_PER_BEAM_BOARD: f64 = (1 << 19) as f64;
+/// ...up to this width.
+const WIDEST_USUAL_BEAM: usize = 1 << 14;
+/// A beam that dies out with more rows than this to go may have missed a large search...
+const FEW_ROWS: usize = 10;
+/// ...so it is widened up to this width.
+const WIDEST_BEAM: usize = 1 << 18;
+
+/// Passing over a unit whose queens attack each other takes far less time than this many placements.
+const PLACEMENTS_PER_UNIT: f64 = 1024.0;
+
+pub(super) struct Survey {
+    /// The estimated placements of a queen in the whole search.
+    pub(super) size: f64,
+    /// The estimated placements in the subtrees before each, and last in all of them. Each has one more, so that none
+    /// is without weight.
+    pub(super) sizes_before: Vec<f64>,
+    /// The estimated units that would hold work after refining by 1, 2, 3... rows.
+    pub(super) units_with_work: Vec<f64>,
+    /// The most units, with work or without, that are worth making.
+    pub(super) most_units: f64,
+}
+
+impl Survey {
+    /// Plan 1, by Knuth's method: a random descent stands for the product of the choices that it had.
+    ///
+    /// Where the first rows are narrow, every descent can die in them, and then a huge search looks tiny.
+    pub(super) fn by_descents(subtrees: &[Prefix], cases: &[Case]) -> Self {
+        // The estimated boards with 1, 2, 3... of their open rows filled.
+        let mut boards = [0.0; MAX_N];
+        let mut random = Random::default();
+        let mut searches = 0.0;
+        let mut sizes_before = vec![0.0];
+        for subtree in subtrees {
+            for rows in cases.iter().filter_map(|case| subtree.open_rows(&case.problem)) {
+                searches += 1.0;
+                (0..DESCENTS).for_each(|_| descend(&rows, &mut boards, &mut random));
+            }
+            sizes_before.push(boards.iter().sum::<f64>() + sizes_before.len() as f64);
+        }
+        let units_with_work = boards.iter().map(|boards| boards / searches * subtrees.len() as f64).collect();
+        Self { size: boards.iter().sum(), sizes_before, units_with_work, most_units: f64::INFINITY }
+    }
+
+    /// Plan 2, by a beam: a sample of the boards in each row, drawn from all the children of the sample above.
+    ///
+    /// A board that dies leaves its place to another's children, so the beam gets through narrow rows. `next_rows` are
+    /// the rows that the split could refine by.
+    pub(super) fn by_beam(subtrees: &[Prefix], cases: &[Case], next_rows: impl Iterator<Item = usize>) -> Self {
+        let mut searches = Vec::new();
+        for (subtree, prefix) in subtrees.iter().enumerate() {
+            let problems = cases.iter().filter_map(|case| prefix.applied_to(&case.problem));
+            searches.extend(problems.filter_map(OpenRows::with_filled_rows).map(|rows| Search { subtree, rows }));
+        }
+        let mut width = NARROWEST_BEAM;
+        let mut sweep = Sweep::new(&searches, subtrees.len(), width);
+        while sweep.needs_a_beam_wider_than(width) {
+            width *= 4;
+            sweep = Sweep::new(&searches, subtrees.len(), width);
+        }
+
+        let mut sizes_before = vec![0.0];
+        for (subtree, size) in sweep.sizes.iter().enumerate() {
+            sizes_before.push(sizes_before[subtree] + size + 1.0);
+        }
+        // A unit is searched once in each of its subtree's cases.
+        let live_subtrees = searches.chunk_by(|left, right| left.subtree == right.subtree).count();
+        let units_per_board = live_subtrees as f64 / searches.len().max(1) as f64;
+        let units_with_work = next_rows.map(|row| sweep.boards[row] * units_per_board).collect();
+        Self { size: sweep.size(), sizes_before, units_with_work, most_units: sweep.size() / PLACEMENTS_PER_UNIT }
+    }
+}
+
+fn descend(rows: &OpenRows, boards: &mut [f64; MAX_N], random: &mut Random) {
+    let mut attacks = Attacks::default();
+    let mut weight = 1.0 / f64::from(DESCENTS);
+    for (row, boards) in rows.iter().zip(boards) {
+        attacks = attacks.down_to(row);
+        let choices = attacks.choices(row);
+        let Some(queen) = squares(choices).nth(random.below(choices.count_ones() as usize)) else { return };
+        weight *= f64::from(choices.count_ones());
+        *boards += weight;
+        attacks = attacks.with(queen);
+    }
+}
+
+/// One case of one subtree.
+struct Search {
+    subtree: usize,
+    rows: OpenRows,
+}
+
+/// One pass of a beam down the board.
+struct Sweep {
+    /// The estimated boards that are filled down to each row.
+    boards: [f64; MAX_N],
+    /// The estimated placements in each subtree.
+    sizes: Vec<f64>,
+    /// Whether the beam held every board, so that the estimates are exact.
+    is_exact: bool,
+    /// The rows that were left when the beam died out.
+    rows_unseen: usize,
+}
+
+impl Sweep {
+    fn new(searches: &[Search], subtrees: usize, width: usize) -> Self {
+        let n = searches.first().map_or(0, |search| search.rows.len());
+        let mut sweep = Self { boards: [0.0; MAX_N], sizes: vec![0.0; subtrees], is_exact: true, rows_unseen: 0 };
+        let mut random = Random::default();
+        let mut beam: Vec<(&Search, Attacks)> = searches.iter().map(|search| (search, Attacks::default())).collect();
+        // The boards that each board of the beam stands for.
+        let mut weight = 1.0;
+        for row in 0..n {
+            let mut children = 0;
+            for (search, attacks) in &mut beam {
+                let row = &search.rows[row];
+                *attacks = attacks.down_to(row);
+                let choices = attacks.choices(row).count_ones();
+                children += choices as usize;
+                // The search skips the rows that are already filled.
+                if !row.allowed.is_power_of_two() {
+                    sweep.sizes[search.subtree] += weight * f64::from(choices);
+                }
+            }
+            if children == 0 {
+                sweep.rows_unseen = n - row;
+                break;
+            }
+            sweep.boards[row] = weight * children as f64;
+            let stride = children.div_ceil(width);
+            beam = one_child_in(stride, &beam, row, &mut random);
+            weight *= stride as f64;
+            sweep.is_exact &= stride == 1;
+        }
+        sweep
+    }
+
+    fn size(&self) -> f64 {
+        self.sizes.iter().sum()
+    }
+
+    fn needs_a_beam_wider_than(&self, width: usize) -> bool {
+        let is_large = self.size() > width as f64 * PLACEMENTS_PER_BEAM_BOARD;
+        !self.is_exact && (is_large && width < WIDEST_USUAL_BEAM || self.rows_unseen > FEW_ROWS && width < WIDEST_BEAM)
+    }
+}
+
+/// Lines up the beam's children in `row`, and takes a random one from each `stride` of them.
+fn one_child_in<'a>(
+    stride: usize,
+    beam: &[(&'a Search, Attacks)],
+    row: usize,
+    random: &mut Random,
+) -> Vec<(&'a Search, Attacks)> {
+    let mut taken = Vec::new();
+    let mut passed = 0;
+    let mut wanted = random.below(stride);
+    for &(search, attacks) in beam {
+        let choices = attacks.choices(&search.rows[row]);
+        while let Some(queen) = squares(choices).nth(wanted - passed) {
+            taken.push((search, attacks.with(queen)));
+            wanted = taken.len() * stride + random.below(stride);
+        }
+        passed += choices.count_ones() as usize;
+    }
+    taken
+}
+
+/// A generator of our own, because a plan must not change with a dependency.
+#[derive(Default)]
+struct Random(u64);
+
+impl Random {
+    fn below(&mut self, limit: usize) -> usize {
+        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (((self.0 >> 32) * limit as u64) >> 32) as usize
+    }
+}

@@ -1,0 +1,109 @@
+//! One count in a checkpoint: the first, or the second that verifies it.
+
+use std::ops::Range;
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::format::{Header, Section};
+use super::ledger::Ledger;
+use super::{CheckpointError, Warn};
+use crate::Error;
+use crate::count::driver::{Driver, Stretch};
+use crate::count::plan::Plan;
+
+/// Reads a section's records, and warns of those that are damaged.
+pub(super) fn load(
+    path: &Path,
+    section: &Section,
+    header: &Header,
+    plan: &dyn Plan,
+    warn: Warn<'_>,
+) -> Result<Ledger, CheckpointError> {
+    let (ledger, damaged) =
+        section.ledger(header, plan).map_err(|why| CheckpointError::Unusable(path.to_owned(), why))?;
+    if let [first, others @ ..] = &damaged[..] {
+        let path = path.display();
+        let others = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+        warn(format!(
+            "{path} is damaged on line {first}{others}; the work recorded there is not believed, and counts as not done"
+        ));
+    }
+    Ok(ledger)
+}
+
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A count's header, and what has been done of it. Any thread can read it while others count.
+pub(super) struct Part {
+    header: Header,
+    /// The estimated work of the whole shard.
+    work: f64,
+    done: Mutex<Done>,
+    /// Until a run takes it. A plan that has run can hold much memory, which the next count needs.
+    plan: Mutex<Option<Box<dyn Plan>>>,
+}
+
+struct Done {
+    ledger: Ledger,
+    work: f64,
+}
+
+impl Part {
+    pub(super) fn new(header: Header, plan: Box<dyn Plan>, ledger: Ledger) -> Self {
+        let work_done = ledger.pieces().fold(0.0, |work, piece| work + plan.work(&piece.units));
+        Self {
+            header,
+            work: work_done + plan.total_work(&ledger.todo()),
+            done: Mutex::new(Done { ledger, work: work_done }),
+            plan: Mutex::new(Some(plan)),
+        }
+    }
+
+    pub(super) fn todo(&self) -> Vec<Range<u64>> {
+        lock(&self.done).ledger.todo()
+    }
+
+    /// Whether all of the work is recorded, as opposed to there being none to do.
+    pub(super) fn is_finished(&self) -> bool {
+        self.is_begun() && self.todo().is_empty()
+    }
+
+    pub(super) fn is_begun(&self) -> bool {
+        lock(&self.done).ledger.pieces().next().is_some()
+    }
+
+    pub(super) fn fraction_done(&self) -> f64 {
+        if self.is_finished() { 1.0 } else { (lock(&self.done).work / self.work.max(f64::MIN_POSITIVE)).min(1.0) }
+    }
+
+    /// The twelfths of the shard, once no unit is left to do.
+    pub(super) fn twelfths(&self) -> Option<u128> {
+        let ledger = &lock(&self.done).ledger;
+        ledger.todo().is_empty().then(|| ledger.twelfths())
+    }
+
+    /// The section that holds this count.
+    pub(super) fn text(&self) -> String {
+        // The counting threads wait for the copy, and not for the formatting.
+        let ledger = lock(&self.done).ledger.clone();
+        self.header.text(&ledger)
+    }
+
+    pub(super) fn take_plan(&self) -> Result<Box<dyn Plan>, Error> {
+        lock(&self.plan).take().map_or_else(|| self.header.engine.plan(self.header.plan, &self.header.problem), Ok)
+    }
+
+    /// Counts the units that are left, and records them as they finish.
+    pub(super) fn count(&self, plan: &dyn Plan, driver: &Driver<'_>) -> Result<(), Error> {
+        let record = |stretch: &Stretch| {
+            let work = plan.work(&stretch.units);
+            let mut done = lock(&self.done);
+            done.ledger.record(stretch);
+            done.work += work;
+        };
+        let earlier_work = lock(&self.done).work;
+        driver.sum_part(plan, &self.todo(), earlier_work, &record).map(drop)
+    }
+}

@@ -1,0 +1,188 @@
+//! A count whose settings are checked and settled, and the checks that its result must pass.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::backtrack::{self, Variation};
+use super::driver::Driver;
+use super::estimate::{Budget, Estimate};
+use super::plan::{Plan, solutions};
+use super::problem::Problem;
+use super::progress::{OnProgress, Progress};
+use super::published;
+use super::stats::{Stats, Tally};
+use super::unique::{Turn, TurnPlan, Unique};
+use super::verify::{Method, Verification};
+use crate::{Engine, Error, Simd};
+
+/// The outcome of a count.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Count {
+    /// The size of the board.
+    pub n: usize,
+    /// The number of solutions, or of completions.
+    pub solutions: u128,
+    /// The solutions up to rotation and reflection, if [`Counter::unique`](crate::Counter::unique) asked for them.
+    pub unique: Option<Unique>,
+    /// The engine that ran; never [`Engine::Auto`].
+    pub engine: Engine,
+    /// The version of the engine's plan.
+    pub plan: u32,
+    /// The vector level that ran; never [`Simd::Auto`].
+    pub simd: Simd,
+    /// The threads that the count was allowed.
+    pub threads: usize,
+    /// The time that it took, by the wall clock, without its verification.
+    pub elapsed: Duration,
+    /// How the work was spread, if [`Counter::stats`](crate::Counter::stats) asked for that.
+    pub stats: Option<Stats>,
+    /// The second count that agreed, if [`Counter::verify_with`](crate::Counter::verify_with) asked for one.
+    pub verified_by: Option<Verification>,
+}
+
+/// What a [`Counter`](crate::Counter) would count with, once every choice that was left open is made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The size of the board.
+    pub n: usize,
+    /// Whether the board has no queens and no blocked squares.
+    pub is_empty_board: bool,
+    /// Never [`Engine::Auto`].
+    pub engine: Engine,
+    /// The version of the engine's plan.
+    pub plan: u32,
+    /// Never [`Simd::Auto`].
+    pub simd: Simd,
+    /// The threads that the count is allowed.
+    pub threads: usize,
+    /// The engine of the second count, if there is to be one. Never [`Engine::Auto`].
+    pub verify_with: Option<Engine>,
+}
+
+/// A count whose settings are checked and settled.
+pub(crate) struct Task<'a> {
+    pub(crate) problem: Problem,
+    /// Never [`Engine::Auto`].
+    pub(crate) engine: Engine,
+    /// The version of the engine's plan.
+    pub(crate) plan: u32,
+    pub(crate) variation: Variation,
+    /// How the count is to be verified.
+    pub(crate) second: Option<Method>,
+    pub(crate) driver: Driver<'a>,
+    pub(super) unique: bool,
+    pub(super) started: Instant,
+}
+
+impl<'a> Task<'a> {
+    pub(crate) fn make_plan(&self) -> Result<Box<dyn Plan>, Error> {
+        match self.engine {
+            Engine::Backtrack => backtrack::plan(&self.problem, self.plan, self.variation),
+            engine => engine.plan(self.plan, &self.problem),
+        }
+    }
+
+    pub(crate) fn stats(&self) -> Option<Stats> {
+        self.driver.tally.as_deref().map(Tally::stats)
+    }
+
+    fn simd(&self) -> Simd {
+        if self.engine == Engine::Reference { Simd::Portable } else { self.driver.backend.level() }
+    }
+
+    pub(crate) fn settings(&self) -> Settings {
+        Settings {
+            n: self.problem.n(),
+            is_empty_board: self.problem.is_empty_board(),
+            engine: self.engine,
+            plan: self.plan,
+            simd: self.simd(),
+            threads: self.driver.threads.count(),
+            verify_with: self.second.map(|second| second.engine),
+        }
+    }
+
+    /// Counts the whole plan, and then verifies the count if that was asked for.
+    pub(crate) fn run(&self) -> Result<Count, Error> {
+        let twelfths = self.driver.sum(&*self.make_plan()?)?;
+        self.verify(self.conclude(twelfths)?)
+    }
+
+    pub(crate) fn verify(&self, count: Count) -> Result<Count, Error> {
+        let Some(verifier) = self.verifier(&count) else { return Ok(count) };
+        let twelfths = verifier.driver.sum(&*verifier.make_plan()?)?;
+        verifier.confirm(count, twelfths)
+    }
+
+    /// Estimates the second count: the units in `todo`, or else all of it.
+    pub(crate) fn estimate_verification(&self, todo: Option<&[Range<u64>]>) -> Result<Option<Estimate>, Error> {
+        let Some(second) = self.second else { return Ok(None) };
+        let plan = second.engine.plan(second.plan, &self.problem)?;
+        self.driver.estimate(&*plan, todo.unwrap_or(&plan.all_units()), Budget::InProportion).map(Some)
+    }
+
+    /// Turns the twelfths of the whole plan into a checked count.
+    pub(crate) fn conclude(&self, twelfths: u128) -> Result<Count, Error> {
+        let n = self.problem.n();
+        let solutions = solutions(twelfths)?;
+        if self.problem.is_empty_board() {
+            published::check_solutions(n, solutions)?;
+        }
+        Ok(Count {
+            n,
+            solutions,
+            unique: self.unique.then(|| self.classify(solutions)).transpose()?,
+            engine: self.engine,
+            plan: self.plan,
+            simd: self.simd(),
+            threads: self.driver.threads.count(),
+            elapsed: self.started.elapsed(),
+            stats: self.stats(),
+            verified_by: None,
+        })
+    }
+
+    /// The task that counts again to verify `first`, if that was asked for. Its clock starts now.
+    pub(crate) fn verifier(&self, first: &Count) -> Option<Self> {
+        let Method { engine, plan } = self.second?;
+        let verifying = Some(first.solutions);
+        let on_progress = self.driver.on_progress.clone().map(|on_progress| -> OnProgress<'a> {
+            Arc::new(move |progress| on_progress(Progress { verifying, ..progress }))
+        });
+        Some(Self {
+            problem: self.problem,
+            engine,
+            plan,
+            variation: Variation::default(),
+            second: None,
+            driver: Driver { on_progress, tally: None, ..self.driver.clone() },
+            // Finding the unique solutions checks the mod-8 identity, which needs doing only once.
+            unique: self.problem.is_empty_board() && !self.unique,
+            started: Instant::now(),
+        })
+    }
+
+    /// Adds this verifier's evidence to `first`, unless the twelfths of its own plan give another count.
+    pub(crate) fn confirm(&self, first: Count, twelfths: u128) -> Result<Count, Error> {
+        let second = self.conclude(twelfths)?;
+        if second.solutions != first.solutions {
+            let [first, second] = [first, second]
+                .map(|count| format!("the {} engine's plan {} gives {}", count.engine, count.plan, count.solutions));
+            return Err(Error::WrongCount(format!("{first}, but {second}")));
+        }
+        let Count { engine, plan, solutions, elapsed, .. } = second;
+        Ok(Count { verified_by: Some(Verification { engine, plan, solutions, elapsed }), ..first })
+    }
+
+    fn classify(&self, total: u128) -> Result<Unique, Error> {
+        let n = self.problem.n();
+        let silent = Driver { on_progress: None, tally: None, ..self.driver.clone() };
+        let unchanged_by = |turn| solutions(silent.sum(&TurnPlan { n, turn })?);
+        let unique = Unique::classify(n, total, unchanged_by(Turn::Half)?, unchanged_by(Turn::Quarter)?)?;
+        published::check_unique(n, unique.total)?;
+        Ok(unique)
+    }
+}
