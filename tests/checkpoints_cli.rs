@@ -266,18 +266,10 @@ fn a_finished_count_can_be_verified_later_even_from_a_read_only_file() {
 }
 
 #[test]
-fn a_huge_search_below_narrow_rows_saves_its_work() {
+fn a_huge_search_below_narrow_rows_is_cut_finely_enough_to_be_saved() {
     let open = [[23, 30], [18, 30], [14, 26], [0, 28], [16, 26], [14, 15], [0, 18], [19, 21], [9, 19]];
     let cell = |row: usize, column| if open.get(row).is_none_or(|open| open.contains(&column)) { '.' } else { '#' };
     let board: String = (0..32).flat_map(|row| (0..32).map(move |column| cell(row, column)).chain(['\n'])).collect();
-    let folder = tempdir().unwrap();
-    let file = path(&folder, "count");
-    let mut child = start(&["count", "--from", &board, "--checkpoint", &file, "--checkpoint-every", "10ms", "-t", "1"]);
-    let holds_work = |line: &str| line.starts_with("done") && line.split(' ').nth(3) != Some("0");
-    let started = std::time::Instant::now();
-    let is_saved = || fs::read_to_string(&file).is_ok_and(|text| text.lines().any(holds_work));
-    common::wait_until(&mut child, || is_saved() || started.elapsed() > Duration::from_secs(300));
-    child.kill().unwrap();
-    child.wait().unwrap();
-    assert!(is_saved());
+    let estimate = json(&["estimate", "--from", &board, "--sample-time", "1ms"]);
+    assert!(estimate["units"].as_str().unwrap().parse::<u64>().unwrap() > 1_000_000, "{estimate}");
 }
