@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use queens::checkpoint::{Checkpoint, CheckpointError, Merger, Shard};
-use queens::{Cancel, Count, Counter, Engine, Error};
+use queens::{Count, Counter, Engine, Error};
 use tempfile::tempdir;
 
 fn run(path: &Path, counter: &Counter<'_>, shard: Shard) -> Result<Option<Count>, CheckpointError> {
@@ -125,7 +125,7 @@ fn a_failed_last_save_keeps_the_count_and_leaves_the_callers_switch_alone() {
     let parent = tempdir().unwrap();
     let folder = parent.path().join("doomed");
     fs::create_dir(&folder).unwrap();
-    let cancel = Cancel::new();
+    let cancel = queens::Cancel::new();
     let counter = Counter::new(9).cancel_with(&cancel).on_progress(|_| drop(fs::remove_dir_all(&folder)));
     let result = run(&folder.join("count"), &counter, Shard::WHOLE);
     assert!(matches!(&result, Err(CheckpointError::Unsaved { count, .. }) if count.solutions == 352), "{result:?}");

@@ -290,7 +290,8 @@ mod tests {
             let seen = Mutex::new(Vec::new());
             let note = |stretch: &Stretch| seen.lock().unwrap().extend(stretch.units.clone());
             let sum = driver(threads).sum_part(&Given((0..100).collect()), &[3..47, 50..50, 60..99], 0.0, &note);
-            let (mut seen, expected) = (seen.into_inner().unwrap(), (3..47).chain(60..99).collect::<Vec<u64>>());
+            let expected: Vec<u64> = (3..47).chain(60..99).collect();
+            let mut seen = seen.into_inner().unwrap();
             seen.sort_unstable();
             assert_eq!(sum, Ok(expected.iter().sum::<u64>().into()));
             assert_eq!(seen, expected);

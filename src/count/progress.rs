@@ -79,6 +79,7 @@ impl Outlook {
                     }
                 }
                 let left = now.seconds * (1.0 - now.share) / now.share;
+                // A count that is only just long can slip through every window, and would never show its time left.
                 if left > LONG_SECONDS && now.seconds > LONG_SECONDS / 10.0 && now.share >= *least_gain {
                     pause.cancel();
                 }

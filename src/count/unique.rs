@@ -125,7 +125,8 @@ impl Plan for TurnPlan {
 impl Worker for TurnPlan {
     fn evaluate(&mut self, unit: u64, watch: &mut Watch<'_>) -> Result<u128, Error> {
         // On an odd board the middle row is its own image, so its queen is in the centre.
-        let (empty, middle) = (Lines::default(), self.n / 2);
+        let empty = Lines::default();
+        let middle = self.n / 2;
         let start = if self.n % 2 == 1 { self.with_queen(empty, middle, middle) } else { empty };
         // The units cover the left half of a row, and mirror images the right half.
         Ok(2 * WHOLE * self.completions(start, 1 << unit, watch)?)

@@ -131,7 +131,7 @@ impl Kernel for Search<'_, '_> {
                     _ => step::<V::Words, 5>(frame, below, rows),
                 } as u128;
                 steps = steps.wrapping_add(1);
-                if steps % STEPS_PER_TICK == 0 {
+                if steps.is_multiple_of(STEPS_PER_TICK) {
                     watch.tick(0.0)?;
                 }
             }

@@ -61,7 +61,7 @@ pub(super) fn count(rows: &[Row], watch: &mut Watch<'_>) -> Result<u128, Error> 
         frame = Frame { attacks, untried: attacks.choices(next) };
         depth += 1;
         steps += 1;
-        if steps % STEPS_PER_TICK == 0 {
+        if steps.is_multiple_of(STEPS_PER_TICK) {
             watch.tick(0.0)?;
         }
     }

@@ -6,7 +6,8 @@ use crate::count::{published, reference};
 use crate::{Cancel, Simd};
 
 fn worths(plan: &BacktrackPlan, backend: Backend) -> Vec<u128> {
-    let (mut worker, cancel) = (plan.worker(backend), Cancel::new());
+    let mut worker = plan.worker(backend);
+    let cancel = Cancel::new();
     (0..plan.units()).map(|unit| worker.evaluate(unit, &mut Watch::new(&cancel)).unwrap()).collect()
 }
 
@@ -66,7 +67,8 @@ fn every_level_equals_the_reference_on_the_widest_boards() {
 fn every_unit_of_an_empty_board_is_a_placement_of_the_first_two_rows_or_a_refinement_of_one() {
     for n in 4..=32 {
         let plan = BacktrackPlan::new(&Problem::empty(n));
-        let (mut seen, mut random) = (HashMap::new(), fastrand::Rng::with_seed(3));
+        let mut seen = HashMap::new();
+        let mut random = fastrand::Rng::with_seed(3);
         // Every unit where they are few, and otherwise a sample, most of which have queens that attack each other.
         let is_small = plan.units() < 100_000;
         let units = (0..plan.units()).map(|unit| if is_small { unit } else { random.u64(..plan.units()) });
@@ -133,7 +135,8 @@ fn both_plans_agree_on_boards_with_narrow_rows() {
 fn a_signature_depends_on_the_unit_alone() {
     for plan in [BacktrackPlan::new(&Problem::empty(11)), BacktrackPlan::new(&Problem::empty(11)).one_board_at_a_time()]
     {
-        let (mut worker, cancel) = (plan.worker(Backend::new(Simd::Auto).unwrap()), Cancel::new());
+        let mut worker = plan.worker(Backend::new(Simd::Auto).unwrap());
+        let cancel = Cancel::new();
         let [first, other, again] = [12, 13, 12].map(|unit| {
             let mut watch = Watch::new(&cancel).signing();
             worker.evaluate(unit, &mut watch).unwrap();

@@ -74,7 +74,8 @@ impl Ledger {
     pub(super) fn disagreement(&self, other: &Self) -> Option<Range<u64>> {
         self.pieces.keys().find_map(|&start| {
             // The two may be cut differently, so extend whichever is behind until they end together.
-            let (mut ends, mut sums) = ([start; 2], [0; 2]);
+            let mut ends = [start; 2];
+            let mut sums = [0; 2];
             while ends[0] == start || ends[0] != ends[1] {
                 let behind = usize::from(ends[1] < ends[0]);
                 let piece = [self, other][behind].pieces.get(&ends[behind])?;

@@ -181,7 +181,8 @@ impl<'a> Merger<'a> {
         })?;
         for ((piece, path), sum) in sample.iter().zip(sums.into_inner().unwrap_or_else(PoisonError::into_inner)) {
             if piece.twelfths != sum {
-                let (path, Stretch { units, twelfths }) = (path.display(), piece);
+                let path = path.display();
+                let Stretch { units, twelfths } = piece;
                 return Err(CheckpointError::Disagreement(format!(
                     "{path} gives units {units:?} as {twelfths} twelfths, but here they come to {sum}"
                 )));
