@@ -80,6 +80,16 @@ fn an_allocation_that_is_refused_is_exit_3() {
 }
 
 #[test]
+fn threads_that_run_out_of_memory_as_they_start_are_exit_3() {
+    // A stack takes 2 MiB, so these limits run out at each step of a thread's start in turn.
+    for limit in (30_000..32_100).step_by(4) {
+        let mut count = after(&format!("ulimit -d {limit}"), "count 10 --engine backtrack --threads 16 --quiet");
+        let message = stderr(&count.assert().code(3).stdout(""));
+        assert!(message.contains("error: ") && !message.contains("panicked"), "{limit}: {message}");
+    }
+}
+
+#[test]
 fn a_job_that_cannot_fit_under_either_ulimit_is_refused_before_it_starts() {
     for limit in ["ulimit -v 100000", "ulimit -d 100000"] {
         assert_out_of_memory(after(limit, "solve 50000000 --seed 1").assert(), "MiB are free");

@@ -85,6 +85,7 @@ impl Cli {
 }
 
 fn main() -> ExitCode {
+    failure::watch_thread_starts();
     let outcome = match Cli::try_parse() {
         Ok(cli) => cli.run(),
         Err(usage) if usage.use_stderr() => usage.exit(),

@@ -52,6 +52,32 @@ fn granted(block: *mut u8, bytes: usize) -> *mut u8 {
     block
 }
 
+/// Does the same for a new thread that cannot get the memory to set itself up. That memory bypasses the allocator.
+#[cfg(unix)]
+pub(crate) fn watch_thread_starts() {
+    // Rust panics if it cannot map a thread's signal stack.
+    let report_panic = std::panic::take_hook();
+    let refusal = io::Error::from_raw_os_error(libc::ENOMEM).to_string();
+    std::panic::set_hook(Box::new(move |panic| match panic.payload().downcast_ref::<String>() {
+        Some(message) if message.ends_with(&refusal) => exit(format_args!("what a new thread needs")),
+        _ => report_panic(panic),
+    }));
+
+    // glibc aborts if it cannot allocate the record of a thread-local destructor.
+    extern "C" fn on_abort(signal: libc::c_int) {
+        if io::Error::last_os_error().raw_os_error() == Some(libc::ENOMEM) {
+            exit(format_args!("what a new thread needs"));
+        }
+        let _ = signal_hook::low_level::emulate_default_handler(signal);
+    }
+    // SAFETY: the handler allocates nothing and never returns, and the lock of stderr is reentrant.
+    unsafe { libc::signal(libc::SIGABRT, on_abort as extern "C" fn(libc::c_int) as libc::sighandler_t) };
+}
+
+/// Other systems report every failure to the thread that asked for the new one.
+#[cfg(not(unix))]
+pub(crate) fn watch_thread_starts() {}
+
 /// Names what the system refused, and ends the process. It allocates nothing.
 #[cold]
 fn exit(refused: fmt::Arguments<'_>) -> ! {
