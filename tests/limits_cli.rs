@@ -143,6 +143,18 @@ fn a_file_system_that_cannot_sync_still_saves_but_a_failed_sync_is_reported() {
 }
 
 #[test]
+fn a_picture_is_written_where_syncs_or_renames_are_refused() {
+    for (calls, error) in [(&[libc::SYS_fsync][..], libc::ENOTSUP), (RENAMES, libc::EBUSY)] {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("board.svg");
+        fs::write(&file, "an older and longer file\n".repeat(10_000)).unwrap();
+        refusing(after(":", "show a1 -o board.svg"), calls, u32::MAX, error).current_dir(&folder).assert().success();
+        let picture = fs::read_to_string(&file).unwrap();
+        assert!(picture.starts_with("<svg") && picture.trim_end().ends_with("</svg>"));
+    }
+}
+
+#[test]
 fn a_checkpoint_that_cannot_be_renamed_over_is_rewritten_in_place() {
     // The first is what a bind mount answers. The second is what Windows answers for an open file.
     for error in [libc::EBUSY, libc::EACCES] {

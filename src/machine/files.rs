@@ -11,6 +11,27 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
+/// Writes a file as [`fs::write`] does, but in one step, so that a crash or a full disk leaves the old contents whole.
+///
+/// An existing file keeps its permissions, and a symbolic link to it is followed. A pipe or a device is simply written
+/// to. A file that the system will not rename over, such as a bind mount, is rewritten in place.
+///
+/// # Errors
+/// The file cannot be written.
+pub fn replace_file(path: impl AsRef<Path>, bytes: &[u8]) -> io::Result<()> {
+    let path = path.as_ref();
+    if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
+        return fs::write(path, bytes);
+    }
+    let suffix = format!("{:08x}", fastrand::u32(..));
+    // Opening it also refuses a read-only file, which a rename would replace.
+    match File::options().read(true).write(true).open(path) {
+        Ok(old) => replace(&fs::canonicalize(path)?, Some(&old), &suffix, bytes).map(drop),
+        Err(error) if error.kind() == ErrorKind::NotFound => replace(path, None, &suffix, bytes).map(drop),
+        Err(error) => Err(error),
+    }
+}
+
 /// Replaces the file at `path`, which has no symbolic link as its last part. `old` is that file, if it exists, and is
 /// open for reading and writing.
 ///
