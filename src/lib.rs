@@ -24,6 +24,7 @@
 // Kernels index their small fixed arrays. An iterator that is not inlined would take its loop out of vector code.
 #![allow(clippy::needless_range_loop)]
 
+mod attacks;
 pub mod board;
 mod cancel;
 mod count;

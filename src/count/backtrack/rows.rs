@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 
+pub(super) use crate::attacks::Attacks;
 use crate::count::problem::{MAX_N, Problem};
 use crate::simd::Words;
 
@@ -87,31 +88,11 @@ impl Deref for OpenRows {
     }
 }
 
-/// The lines that the queens above attack in one row, for one board or for a vector of boards.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Attacks<W = u32> {
-    pub(super) columns: W,
-    pub(super) falling: W,
-    pub(super) rising: W,
-}
-
 impl<W: Words> Attacks<W> {
-    /// The attacks in this row, once `queen` stands in it.
-    #[inline(always)]
-    pub(super) fn with(self, queen: W) -> Self {
-        Self { columns: self.columns | queen, falling: self.falling | queen, rising: self.rising | queen }
-    }
-
     /// The same queens' attacks in `row`, the next open row.
     #[inline(always)]
     pub(super) fn down_to(self, row: &Row<W>) -> Self {
-        Self { falling: self.falling.shift_left(row.gap), rising: self.rising.shift_right(row.gap), ..self }
-    }
-
-    /// The squares of `allowed` that are not attacked.
-    #[inline(always)]
-    pub(super) fn free(self, allowed: W) -> W {
-        allowed.without(self.columns | self.falling | self.rising)
+        self.down(row.gap)
     }
 }
 

@@ -1,37 +1,15 @@
 //! The plain search on boards whose rows fit in a machine word.
 
 use super::Halt;
+use crate::attacks::Attacks;
 use crate::solve::remainder::Remainder;
 
 pub(super) const MAX_N: usize = u64::BITS as usize;
 
-/// The lines that the queens above attack in one row.
-#[derive(Clone, Copy, Debug, Default)]
-struct Attacks {
-    columns: u64,
-    falling: u64,
-    rising: u64,
-}
-
-impl Attacks {
-    /// The attacks on the row that is `distance` further down, once `queen` stands in this one.
-    fn after(self, queen: u64, distance: u32) -> Self {
-        Self {
-            columns: self.columns | queen,
-            falling: (self.falling | queen) << distance,
-            rising: (self.rising | queen) >> distance,
-        }
-    }
-
-    fn free(self, allowed: u64) -> u64 {
-        allowed & !(self.columns | self.falling | self.rising)
-    }
-}
-
 /// One free row.
 #[derive(Clone, Copy, Debug, Default)]
 struct Level {
-    attacks: Attacks,
+    attacks: Attacks<u64>,
     /// The squares that are still to be tried, and as the lowest bit that of the row's queen, if it has one.
     squares: u64,
     /// How far down the next free row is, and what the starting board allows there.
@@ -96,7 +74,7 @@ impl NarrowWalk {
             }
             placed += 1;
             let level = &mut self.levels[depth % MAX_N];
-            let below = attacks.after(squares & squares.wrapping_neg(), level.distance);
+            let below = attacks.with(squares & squares.wrapping_neg()).down(level.distance.into());
             let free_below = below.free(level.allowed_below);
             if free_below != 0 {
                 (level.attacks, level.squares) = (attacks, squares);
