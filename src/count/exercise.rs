@@ -1,4 +1,4 @@
-//! A count that also returns a checksum of its working state, for testing a CPU.
+//! A count that also keeps a checksum of its working state, for testing a CPU.
 
 use super::backtrack::BacktrackPlan;
 use super::plan::Plan;
@@ -7,62 +7,59 @@ use super::watch::Watch;
 use crate::simd::Backend;
 use crate::{Cancel, Counter, Engine, Error, Simd};
 
-/// A whole count of an empty board on the calling thread, for testing the CPU that runs it.
+/// The result of counting an empty board on the calling thread, in order to test the CPU that runs it.
 ///
-/// A fault often leaves the count right, because most of a search finds nothing. So the result also has a signature:
-/// a checksum of the working state along the way. Two runs of the same exercise must give the same signature.
+/// Each count starts from scratch, so no earlier fault has a part in it, and nothing is checked: that is left to the
+/// caller. A fault often leaves the count right, because most of a search finds nothing. So there is also a signature.
 ///
 /// ```
-/// use queens::{Cancel, Engine, Exercise, Simd};
+/// use queens::{Engine, Exercise, Simd};
 ///
-/// let exercise = Exercise::new(10, Engine::Join, Simd::Auto)?;
-/// let (twelfths, signature) = exercise.run(&Cancel::new())?;
-/// assert_eq!(twelfths, 12 * 724);
-/// assert_eq!(exercise.run(&Cancel::new())?.1, signature);
+/// let first = Exercise::run(10, Engine::Join, Simd::Auto)?;
+/// assert_eq!(first.twelfths, 12 * 724);
+/// assert_eq!(Exercise::run(10, Engine::Join, Simd::Auto)?.signature, first.signature);
 /// # Ok::<(), queens::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Exercise {
-    n: usize,
-    engine: Engine,
-    backend: Backend,
-    is_scalar: bool,
+    /// The count, in twelfths of a solution, since a fault can leave a fraction.
+    pub twelfths: u128,
+    /// A checksum of the working state along the way. Runs with the same arguments must give the same signature, as
+    /// long as they use the same version of this crate.
+    pub signature: u64,
 }
 
 impl Exercise {
-    /// A count by this engine, at this vector level.
+    /// Counts the `n` × `n` board with this engine, at this vector level.
     ///
     /// # Errors
     /// The board is too large, or the CPU lacks the level.
-    pub fn new(n: usize, engine: Engine, simd: Simd) -> Result<Self, Error> {
-        let task = Counter::new(n).engine(engine).simd(simd).threads(1).task()?;
-        Ok(Self { n, engine: task.engine, backend: task.driver.backend, is_scalar: false })
+    pub fn run(n: usize, engine: Engine, simd: Simd) -> Result<Self, Error> {
+        let settings = Counter::new(n).engine(engine).simd(simd).threads(1).settings()?;
+        let plan = settings.engine.plan(settings.engine.newest_plan(), &Problem::empty(n))?;
+        Self::evaluate(&*plan, simd)
     }
 
-    /// A count by the backtracker's classic loop, which searches one board at a time and so is full of branches.
+    /// Counts with the backtracker's classic loop, which searches one board at a time and so is full of branches.
     ///
     /// # Errors
     /// The board is too large.
-    pub fn scalar(n: usize) -> Result<Self, Error> {
-        Ok(Self { is_scalar: true, ..Self::new(n, Engine::Backtrack, Simd::Portable)? })
+    pub fn run_scalar(n: usize) -> Result<Self, Error> {
+        Counter::new(n).engine(Engine::Backtrack).threads(1).settings()?;
+        Self::evaluate(&BacktrackPlan::new(&Problem::empty(n)).one_board_at_a_time(), Simd::Portable)
     }
 
-    /// Counts from scratch, so that no earlier fault has a part in the answer, and checks nothing.
-    ///
-    /// It returns the count in twelfths of a solution, since a fault can leave a fraction, and the signature.
-    /// Signatures can be compared only within one version of this crate.
-    ///
-    /// # Errors
-    /// [`Error::Cancelled`], once `cancel` is thrown.
-    pub fn run(&self, cancel: &Cancel) -> Result<(u128, u64), Error> {
-        let problem = Problem::empty(self.n);
-        let plan: Box<dyn Plan> = match self.is_scalar {
-            true => Box::new(BacktrackPlan::new(&problem).one_board_at_a_time()),
-            false => self.engine.plan(self.engine.newest_plan(), &problem)?,
-        };
-        let mut worker = plan.worker(self.backend);
-        let mut watch = Watch::new(cancel).signing();
-        let worths = (0..plan.units()).map(|unit| watch.check().and_then(|()| worker.evaluate(unit, &mut watch)));
-        Ok((worths.sum::<Result<_, _>>()?, watch.signature()))
+    /// The bytes that a test could take without swapping or being killed, where the system says so.
+    pub fn free_memory() -> Option<u64> {
+        crate::machine::free_memory()
+    }
+
+    fn evaluate(plan: &dyn Plan, simd: Simd) -> Result<Self, Error> {
+        let mut worker = plan.worker(Backend::new(simd).ok_or(Error::SimdUnavailable(simd))?);
+        let never_cancelled = Cancel::new();
+        let mut watch = Watch::new(&never_cancelled).signing();
+        let twelfths = (0..plan.units()).map(|unit| worker.evaluate(unit, &mut watch)).sum::<Result<_, _>>()?;
+        Ok(Self { twelfths, signature: watch.signature() })
     }
 }

@@ -3,38 +3,46 @@
 use std::hash::Hasher;
 
 use super::injection::{Trial, with_trial};
-use crate::{Cancel, Engine, Exercise, Simd};
+use crate::{Engine, Error, Exercise, Simd};
 
-/// Of `flips` random flips: those that changed a later step, those of them that changed the count, and those that
-/// changed the count or the signature.
-fn measure(exercise: Exercise, flips: usize) -> [usize; 3] {
+/// What became of some random flips.
+#[derive(Debug, Default)]
+struct Tally {
+    changed_a_step: usize,
+    changed_the_count: usize,
+    /// Those that changed the count or the signature.
+    caught: usize,
+}
+
+fn measure(exercise: fn() -> Result<Exercise, Error>, flips: usize) -> Tally {
     let run = |flip| {
         let mut answer = None;
-        let trial = with_trial(Trial { flip, ..Trial::default() }, || {
-            answer = exercise.run(&Cancel::new()).ok();
-        });
-        (answer.unwrap(), trial.trace.finish(), trial.offers)
+        let trial = with_trial(Trial { flip, ..Trial::default() }, || answer = exercise().ok());
+        (answer.unwrap(), trial)
     };
-    let ((right, right_trace, offers), mut random) = (run(None), fastrand::Rng::with_seed(5));
-    let runs = (0..flips).map(|_| run(Some((random.u64(..offers), random.usize(..)))));
-    let answers: Vec<_> =
-        runs.filter(|(answer, trace, _)| *trace != right_trace || *answer != right).map(|run| run.0).collect();
-    let miscounts = answers.iter().filter(|answer| answer.0 != right.0).count();
-    [answers.len(), miscounts, answers.iter().filter(|&&answer| answer != right).count()]
+    let (right, sound_trial) = run(None);
+    let mut random = fastrand::Rng::with_seed(5);
+    let mut tally = Tally::default();
+    for _ in 0..flips {
+        let (answer, trial) = run(Some((random.u64(..sound_trial.offers), random.usize(..))));
+        tally.changed_a_step += usize::from(answer != right || trial.trace.finish() != sound_trial.trace.finish());
+        tally.changed_the_count += usize::from(answer.twelfths != right.twelfths);
+        tally.caught += usize::from(answer != right);
+    }
+    tally
 }
 
 /// `QUEENS_FLIPS` sets the number of flips, for the figures in `docs/stress.md`.
 #[test]
 fn nine_in_ten_flips_that_change_a_later_step_are_caught() {
     let flips = std::env::var("QUEENS_FLIPS").map_or(200, |flips| flips.parse().unwrap());
-    let exercises = [
-        ("scalar", Exercise::scalar(9)),
-        ("vector", Exercise::new(11, Engine::Backtrack, Simd::Auto)),
-        ("join", Exercise::new(13, Engine::Join, Simd::Auto)),
+    let tallies = [
+        ("scalar", measure(|| Exercise::run_scalar(9), flips)),
+        ("vector", measure(|| Exercise::run(11, Engine::Backtrack, Simd::Auto), flips)),
+        ("join", measure(|| Exercise::run(13, Engine::Join, Simd::Auto), flips)),
     ];
-    for (workload, exercise) in exercises {
-        let [effective, miscounts, caught] = measure(exercise.unwrap(), flips);
-        println!("{workload}: {flips} flips, {effective} changed a step, {miscounts} the count; {caught} caught");
-        assert!(effective >= flips / 20 && caught * 10 >= effective * 9, "{workload}: {caught} of {effective}");
+    for (workload, tally) in tallies {
+        println!("{workload}: {flips} flips, {tally:?}");
+        assert!(tally.changed_a_step >= flips / 20 && tally.caught * 10 >= tally.changed_a_step * 9, "{workload}");
     }
 }

@@ -8,7 +8,7 @@ pub(crate) fn allowed_cpus() -> Vec<usize> {
     system::allowed_cpus().unwrap_or_else(|| (0..num_cpus::get()).collect())
 }
 
-pub(crate) use system::{is_on, pin_to};
+pub(crate) use system::{has_strayed, own_cpu, pin_to};
 
 #[cfg(target_os = "linux")]
 mod system {
@@ -21,11 +21,20 @@ mod system {
     /// The C library's own set stops at 1024 CPUs. The kernel takes one of any length.
     type Mask = [c_ulong; MAX_CPUS / BITS];
 
-    pub(super) fn allowed_cpus() -> Option<Vec<usize>> {
+    /// The affinity of a process's main thread. Process 0 stands for the calling thread.
+    fn affinity(process: u32) -> Option<Vec<usize>> {
         let mut mask: Mask = [0; _];
         // SAFETY: the size is that of the mask.
-        let status = unsafe { libc::sched_getaffinity(0, size_of::<Mask>(), mask.as_mut_ptr().cast()) };
-        (status == 0).then(|| (0..MAX_CPUS).filter(|cpu| mask[cpu / BITS] >> (cpu % BITS) & 1 == 1).collect())
+        let status =
+            unsafe { libc::sched_getaffinity(process.cast_signed(), size_of::<Mask>(), mask.as_mut_ptr().cast()) };
+        let words = mask.into_iter().enumerate().filter(|&(_, word)| word != 0);
+        let cpus = words
+            .flat_map(|(at, word)| (0..BITS).filter(move |bit| word >> bit & 1 == 1).map(move |bit| at * BITS + bit));
+        (status == 0).then(|| cpus.collect())
+    }
+
+    pub(super) fn allowed_cpus() -> Option<Vec<usize>> {
+        affinity(0)
     }
 
     /// Pins this thread, and returns whether that worked.
@@ -36,27 +45,41 @@ mod system {
         unsafe { libc::sched_setaffinity(0, size_of::<Mask>(), mask.as_ptr().cast()) == 0 }
     }
 
-    /// Whether a pinned thread is still on its CPU. A change to the process's control group can move it.
-    pub(crate) fn is_on(cpu: usize) -> bool {
-        // SAFETY: it takes no arguments, and touches no memory.
-        usize::try_from(unsafe { libc::sched_getcpu() }) == Ok(cpu)
+    /// The CPU to which this thread is pinned, if it may run on only one.
+    pub(crate) fn own_cpu() -> Option<usize> {
+        affinity(0).filter(|cpus| cpus.len() == 1).map(|cpus| cpus[0])
+    }
+
+    /// Whether a process is known to be allowed anywhere else than on `cpu`.
+    pub(crate) fn has_strayed(process: u32, cpu: usize) -> bool {
+        affinity(process).is_some_and(|cpus| cpus != [cpu])
     }
 }
 
 #[cfg(windows)]
 mod system {
+    thread_local! {
+        static PINNED_TO: std::cell::Cell<Option<usize>> = const { std::cell::Cell::new(None) };
+    }
+
     pub(super) fn allowed_cpus() -> Option<Vec<usize>> {
         Some(core_affinity::get_core_ids()?.into_iter().map(|cpu| cpu.id).collect())
     }
 
     /// Pins this thread, and returns whether that worked.
     pub(crate) fn pin_to(cpu: usize) -> bool {
-        core_affinity::set_for_current(core_affinity::CoreId { id: cpu })
+        let is_pinned = core_affinity::set_for_current(core_affinity::CoreId { id: cpu });
+        PINNED_TO.set(is_pinned.then_some(cpu));
+        is_pinned
     }
 
-    /// Whether a pinned thread is still on its CPU, which Windows guarantees.
-    pub(crate) fn is_on(_cpu: usize) -> bool {
-        true
+    /// The CPU to which this thread was pinned. A later change by another program goes unnoticed.
+    pub(crate) fn own_cpu() -> Option<usize> {
+        PINNED_TO.get()
+    }
+
+    pub(crate) fn has_strayed(_process: u32, _cpu: usize) -> bool {
+        false
     }
 }
 
@@ -71,7 +94,11 @@ mod system {
         false
     }
 
-    pub(crate) fn is_on(_cpu: usize) -> bool {
-        false
+    pub(crate) fn own_cpu() -> Option<usize> {
+        None
+    }
+
+    pub(crate) fn has_strayed(_process: u32, _cpu: usize) -> bool {
+        true
     }
 }

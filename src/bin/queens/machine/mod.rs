@@ -7,10 +7,12 @@ mod description;
 #[cfg(test)]
 pub(crate) mod fixture;
 mod load;
+pub(crate) mod processes;
 pub(crate) mod sensors;
+mod thermometers;
 pub(crate) mod topology;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub(crate) use description::Machine;
 pub(crate) use load::busy_cpus;
@@ -18,6 +20,11 @@ pub(crate) use load::busy_cpus;
 /// A small system file, trimmed.
 fn read(path: impl AsRef<Path>) -> Option<String> {
     std::fs::read_to_string(path).ok().map(|text| text.trim().to_owned())
+}
+
+/// What a system folder holds, in no order.
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
 }
 
 /// The value on the first line of the form `name: value` or `name value`.

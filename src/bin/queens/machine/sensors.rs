@@ -1,15 +1,11 @@
-//! A logical CPU's clock, temperature and throttling, from the sensors that are known to be the CPU's.
-//!
-//! Disks, chipsets and ACPI zones report temperatures too, and are never used.
+//! The logical CPUs' clocks, temperatures and throttling.
 
-use std::fs;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::read;
+use super::thermometers::Thermometers;
 use super::topology::{Location, cpu_folder};
-
-/// The drivers of sensors that measure a whole package, or a whole system on a chip.
-const PACKAGE_DRIVERS: [&str; 3] = ["k10temp", "zenpower", "cpu_thermal"];
 
 /// What one CPU's sensors say. Each is `None` where the system does not offer it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -20,94 +16,54 @@ pub(crate) struct Reading {
     pub(crate) throttle_events: Option<u64>,
 }
 
-/// The files that tell of one logical CPU.
+pub(crate) struct Readings {
+    pub(crate) cpus: Vec<Reading>,
+    /// The highest temperature of any core, die, cluster or package, whether or not its CPUs were asked about.
+    pub(crate) hottest: Option<f64>,
+}
+
+/// The files that tell of some logical CPUs.
 #[derive(Default)]
 pub(crate) struct Sensors {
-    folder: Option<PathBuf>,
-    temperature: Option<PathBuf>,
+    cpus: Vec<CpuFiles>,
+    all_temperatures: Vec<PathBuf>,
 }
 
-/// A hardware monitor's driver, and its temperatures' labels and files.
-struct Monitor {
-    driver: String,
-    inputs: Vec<(String, PathBuf)>,
-}
-
-impl Monitor {
-    /// In the order of their devices' addresses, which is that of the packages.
-    fn all(root: &Path) -> Vec<Self> {
-        let mut folders = entries(&root.join("sys/class/hwmon"));
-        folders.sort_by_cached_key(|folder| {
-            (fs::canonicalize(folder.join("device")).ok(), folder.as_os_str().len(), folder.clone())
-        });
-        let input = |file: PathBuf| {
-            let number = file.file_name()?.to_str()?.strip_prefix("temp")?.strip_suffix("_input")?;
-            Some((read(file.with_file_name(format!("temp{number}_label"))).unwrap_or_default(), file))
-        };
-        let monitor = |folder: &PathBuf| {
-            Some(Self {
-                driver: read(folder.join("name"))?,
-                inputs: entries(folder).into_iter().filter_map(input).collect(),
-            })
-        };
-        folders.iter().filter_map(monitor).collect()
-    }
-
-    fn input(&self, label: &str) -> Option<PathBuf> {
-        self.inputs.iter().find(|input| input.0 == label).map(|input| input.1.clone())
-    }
-}
-
-fn entries(folder: &Path) -> Vec<PathBuf> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+struct CpuFiles {
+    folder: PathBuf,
+    /// The CPU's temperature is the highest of these.
+    temperatures: Vec<PathBuf>,
 }
 
 impl Sensors {
-    /// The sensors of each of these CPUs.
-    pub(crate) fn find(root: &Path, locations: &[Location]) -> Vec<Self> {
-        let monitors = Monitor::all(root);
-        let package_of = |folder: PathBuf| read(folder.join("topology/physical_package_id"))?.parse::<usize>().ok();
-        let packages =
-            entries(&root.join("sys/devices/system/cpu")).into_iter().filter_map(package_of).max().unwrap_or(0) + 1;
-        let sensors = |location: &Location| Self {
-            folder: Some(cpu_folder(root, location.cpu)),
-            temperature: intel_temperature(&monitors, location)
-                .or_else(|| package_temperature(&monitors, location, packages)),
+    pub(crate) fn find(root: &Path, locations: &[Location]) -> Self {
+        let thermometers = Thermometers::find(root);
+        let files = |location: &Location| CpuFiles {
+            folder: cpu_folder(root, location.cpu),
+            temperatures: thermometers.of_cpu(location),
         };
-        locations.iter().map(sensors).collect()
+        Self { cpus: locations.iter().map(files).collect(), all_temperatures: thermometers.all() }
     }
 
-    pub(crate) fn read(&self) -> Reading {
-        let number = |file: Option<PathBuf>| read(file?)?.parse::<i64>().ok();
-        let of_cpu = |file| number(self.folder.as_ref().map(|folder| folder.join(file)));
-        let throttle_counts =
-            ["thermal_throttle/core_throttle_count", "thermal_throttle/package_throttle_count"].map(of_cpu);
-        Reading {
-            megahertz: of_cpu("cpufreq/scaling_cur_freq").map(|kilohertz| kilohertz as f64 / 1000.0),
-            celsius: number(self.temperature.clone()).map(|thousandths| thousandths as f64 / 1000.0),
-            throttle_events: throttle_counts.into_iter().flatten().map(i64::unsigned_abs).reduce(u64::saturating_add),
-        }
+    pub(crate) fn read(&self) -> Readings {
+        let celsius: HashMap<_, _> =
+            self.all_temperatures.iter().filter_map(|file| Some((file, thousandths(file)?))).collect();
+        let reading = |CpuFiles { folder, temperatures }: &CpuFiles| {
+            let events = |file| read(folder.join("thermal_throttle").join(file))?.parse().ok();
+            let events = ["core_throttle_count", "package_throttle_count"].into_iter().filter_map(events);
+            Reading {
+                megahertz: thousandths(&folder.join("cpufreq/scaling_cur_freq")),
+                celsius: temperatures.iter().filter_map(|file| celsius.get(file).copied()).reduce(f64::max),
+                throttle_events: events.reduce(u64::saturating_add),
+            }
+        };
+        Readings { cpus: self.cpus.iter().map(reading).collect(), hottest: celsius.values().copied().reduce(f64::max) }
     }
 }
 
-/// Intel has a monitor for each package, with an input for the package and for each core.
-fn intel_temperature(monitors: &[Monitor], location: &Location) -> Option<PathBuf> {
-    let intel: Vec<_> = monitors.iter().filter(|monitor| monitor.driver == "coretemp").collect();
-    let package = format!("Package id {}", location.package?);
-    let monitor = intel
-        .iter()
-        .find(|monitor| monitor.input(&package).is_some())
-        .or(intel.first().filter(|_| intel.len() == 1))?;
-    location.core.and_then(|core| monitor.input(&format!("Core {core}"))).or_else(|| monitor.input(&package))
-}
-
-/// AMD has a monitor for each package or die. `Tctl` carries an offset on some models, which then offer `Tdie` too.
-fn package_temperature(monitors: &[Monitor], location: &Location, packages: usize) -> Option<PathBuf> {
-    let monitors: Vec<_> = monitors.iter().filter(|monitor| PACKAGE_DRIVERS.contains(&&*monitor.driver)).collect();
-    let monitor = monitors
-        .get(location.package.unwrap_or(0) * monitors.len() / packages)
-        .filter(|_| monitors.len() >= packages)?;
-    ["Tdie", "Tctl", ""].into_iter().find_map(|label| monitor.input(label))
+/// Linux gives clocks in kilohertz, and temperatures in thousandths of a degree.
+fn thousandths(file: &Path) -> Option<f64> {
+    Some(read(file)?.parse::<i64>().ok()? as f64 / 1000.0)
 }
 
 #[cfg(test)]
@@ -148,8 +104,50 @@ mod tests {
     fn survey<const N: usize>(parts: &[Files], cpus: [usize; N]) -> ([Location; N], [Reading; N]) {
         let root = tree(parts.concat());
         let locations = cpus.map(|cpu| Location::read(root.path(), cpu));
-        let sensors = Sensors::find(root.path(), &locations);
-        (locations, std::array::from_fn(|at| sensors[at].read()))
+        let readings = Sensors::find(root.path(), &locations).read();
+        (locations, readings.cpus.try_into().unwrap())
+    }
+
+    /// What `--max-temp` sees when only CPU 0 is under test.
+    fn hottest(parts: &[Files]) -> Option<f64> {
+        let root = tree(parts.concat());
+        Sensors::find(root.path(), &[Location::read(root.path(), 0)]).read().hottest
+    }
+
+    #[test]
+    fn every_die_of_an_amd_package_is_watched() {
+        let die = |number, celsius| monitor(number, "k10temp", &[("Tctl", celsius + 27), ("Tdie", celsius)]);
+        let monitor_for_each_die = [cpus(4, |cpu| (cpu, cpu / 2)), die(0, 50), die(1, 68), die(2, 71), die(3, 52)];
+        assert_eq!(survey(&monitor_for_each_die, [0, 3]).1.map(|reading| reading.celsius), [Some(68.0), Some(71.0)]);
+        assert_eq!(hottest(&monitor_for_each_die), Some(71.0));
+        let input_for_each_die = [monitor(0, "k10temp", &[("Tctl", 70), ("Tccd1", 55), ("Tccd2", 88)])];
+        assert_eq!(hottest(&input_for_each_die), Some(88.0));
+    }
+
+    #[test]
+    fn every_cluster_of_an_arm_chip_is_watched() {
+        let zones =
+            [("littlecore_thermal", 50), ("bigcore0_thermal", 60), ("bigcore1_thermal", 83), ("gpu_thermal", 99)];
+        let monitors: Vec<_> =
+            (0..).zip(zones).map(|(at, (name, celsius))| monitor(at, name, &[("", celsius)])).collect();
+        assert_eq!(hottest(&monitors), Some(83.0));
+        assert_eq!(hottest(&[monitor(0, "cpu_thermal", &[("", 45), ("", 77), ("", 60)])]), Some(77.0));
+        let without_monitors = files(&[
+            ("sys/class/thermal/thermal_zone0/type", "cluster1-thermal"),
+            ("sys/class/thermal/thermal_zone0/temp", "91000"),
+            ("sys/class/thermal/thermal_zone1/type", "modem-thermal"),
+            ("sys/class/thermal/thermal_zone1/temp", "95000"),
+        ]);
+        assert_eq!(hottest(&[without_monitors]), Some(91.0));
+    }
+
+    #[test]
+    fn an_intel_package_is_watched_beside_the_core_under_test() {
+        for label in ["Package id 0", "Physical id 0"] {
+            let machine = [cpus(2, |cpu| (cpu, 0)), monitor(0, "coretemp", &[(label, 90), ("Core 0", 60)])];
+            assert_eq!(survey(&machine, [0, 1]).1.map(|reading| reading.celsius), [Some(60.0), Some(90.0)]);
+            assert_eq!(hottest(&machine), Some(90.0));
+        }
     }
 
     #[test]

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::affinity::MAX_CPUS;
-use super::read;
+use super::{entries, read};
 use crate::arguments::ranges;
 
 /// A logical CPU, and what the system says of its place.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub(crate) struct Location {
     pub(crate) cpu: usize,
     pub(crate) core: Option<usize>,
@@ -32,7 +32,22 @@ pub(super) fn cores(root: &Path) -> Option<usize> {
     Some(siblings.collect::<Option<BTreeSet<_>>>()?.len())
 }
 
+/// The bytes of all the caches that these CPUs use. A cache that several of them share counts once.
+pub(crate) fn cache_bytes(root: &Path, cpus: &[usize]) -> u64 {
+    let describe = |folder: PathBuf| {
+        let kibibytes: u64 = read(folder.join("size"))?.strip_suffix('K')?.parse().ok()?;
+        Some((["level", "type", "shared_cpu_list"].map(|file| read(folder.join(file))), kibibytes << 10))
+    };
+    let folders = cpus.iter().flat_map(|&cpu| entries(&cpu_folder(root, cpu).join("cache")));
+    folders.filter_map(describe).collect::<BTreeSet<_>>().into_iter().map(|(_, bytes)| bytes).sum()
+}
+
 impl Location {
+    /// Whether both are threads of one core, as far as the system says.
+    pub(crate) fn shares_core_with(&self, other: &Self) -> bool {
+        self.core.is_some() && (self.core, self.package) == (other.core, other.package)
+    }
+
     pub(crate) fn read(root: &Path, cpu: usize) -> Self {
         // An unknown place is given as -1.
         let number = |file| read(cpu_folder(root, cpu).join(file))?.parse::<usize>().ok();
@@ -71,5 +86,18 @@ mod tests {
         let root = tree((0..3).map(siblings).chain([("sys/devices/system/cpu/online".to_owned(), "0-2")]));
         assert_eq!(cores(root.path()), Some(2));
         assert_eq!(cores(&root.path().join("nowhere")), None);
+    }
+
+    #[test]
+    fn a_shared_cache_counts_once() {
+        let cache = |cpu: usize, level: &str, size: &str, sharers: &str| {
+            let files = [("level", level), ("size", size), ("shared_cpu_list", sharers)];
+            files.map(|(file, text)| {
+                (format!("sys/devices/system/cpu/cpu{cpu}/cache/index{level}/{file}"), text.to_owned())
+            })
+        };
+        let caches = [cache(0, "2", "512K", "0"), cache(1, "2", "512K", "1")];
+        let root = tree([caches, [0, 1].map(|cpu| cache(cpu, "3", "8192K", "0-1"))].concat().concat());
+        assert_eq!([cache_bytes(root.path(), &[0]), cache_bytes(root.path(), &[0, 1])], [8704 << 10, 9216 << 10]);
     }
 }

@@ -1,18 +1,20 @@
-//! A fault, with everything that is needed to act on it, and the retests that look into it.
+//! A fault, with everything that is needed to act on it.
 
 use std::fmt;
-use std::sync::{Arc, mpsc};
-use std::time::{Duration, Instant};
 
-use queens::Cancel;
+use queens::Simd;
 use serde::Serialize;
 
-use super::Settings;
-use super::piece::WHOLE;
-use super::piece::{Answer, Piece};
-use super::worker::{Ending, attempt};
+use super::piece::{Answer, Piece, Workload};
 use crate::machine::topology::Location;
+use crate::output::table::one_line;
 use crate::output::units;
+
+/// The twelfths in one solution.
+const WHOLE: u128 = 12;
+
+/// What a damaged worker says may be of any length.
+const LONGEST_ACTUAL: usize = 240;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -21,8 +23,91 @@ pub(crate) enum Kind {
     WrongSignature,
     /// CPUs that each repeat their own signature disagree, and there is no further CPU to ask.
     DisputedSignature,
+    WrongFloat,
+    WrongMemory,
+    Crash,
     Panic,
     Hang,
+    Nonsense,
+    Slow,
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::WrongCount => "a wrong count",
+            Self::WrongSignature => "a wrong signature",
+            Self::DisputedSignature => "a signature that another CPU disputes; one of them is wrong",
+            Self::WrongFloat => "a wrong floating-point result",
+            Self::WrongMemory => "a wrong word in memory, which may be the RAM's fault rather than the CPU's",
+            Self::Crash => "a crash",
+            Self::Panic => "a panic",
+            Self::Hang => "a hang",
+            Self::Nonsense => "nonsense from its worker",
+            Self::Slow => "a speed below --min-speed",
+        })
+    }
+}
+
+/// What went wrong.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Symptom {
+    pub(crate) kind: Kind,
+    pub(crate) expected: String,
+    pub(crate) actual: String,
+    /// Of a wrong word, in bytes from the start of the worker's memory.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) offset: Option<u64>,
+    /// The bits in which a wrong word or sum differs, as a mask.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) bits: Option<String>,
+}
+
+impl Symptom {
+    pub(crate) fn new(kind: Kind, expected: &str, actual: &str) -> Self {
+        let actual = one_line(actual).trim().chars().take(LONGEST_ACTUAL).collect();
+        Self { kind, expected: expected.to_owned(), actual, offset: None, bits: None }
+    }
+
+    fn wrong_bits(kind: Kind, expected: u64, actual: u64) -> Self {
+        Self { bits: Some(hex(expected ^ actual)), ..Self::new(kind, &hex(expected), &hex(actual)) }
+    }
+
+    /// `right` is `None` if the CPUs cannot agree on a signature.
+    pub(super) fn wrong_signature(right: Option<u64>, actual: u64) -> Self {
+        match right {
+            Some(right) => Self::new(Kind::WrongSignature, &hex(right), &hex(actual)),
+            None => Self::new(Kind::DisputedSignature, "the same on every CPU", &hex(actual)),
+        }
+    }
+
+    /// What is wrong with an answer, leaving aside its signature.
+    pub(super) fn of_answer(answer: Answer, piece: Piece, simd: Simd) -> Option<Self> {
+        let published = piece.n(simd).and_then(queens::published_solutions);
+        match (answer, piece.workload, published) {
+            (Answer::Count { twelfths, .. }, _, Some(published)) => (twelfths != WHOLE * published)
+                .then(|| Self::new(Kind::WrongCount, &published.to_string(), &solutions(twelfths))),
+            (Answer::Float(result), Workload::Float, _) => {
+                result.err().map(|wrong| Self::wrong_bits(Kind::WrongFloat, wrong.expected, wrong.actual))
+            }
+            (Answer::Memory(result), Workload::Memory, _) => result.err().map(|wrong| Self {
+                offset: wrong.offset,
+                ..Self::wrong_bits(Kind::WrongMemory, wrong.expected, wrong.actual)
+            }),
+            _ => Some(Self::new(Kind::Nonsense, "an answer of this workload", &format!("{answer:?}"))),
+        }
+    }
+}
+
+fn hex(bits: u64) -> String {
+    format!("{bits:016x}")
+}
+
+fn solutions(twelfths: u128) -> String {
+    match twelfths % WHOLE {
+        0 => (twelfths / WHOLE).to_string(),
+        rest => format!("{} {rest}/12", twelfths / WHOLE),
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -38,106 +123,53 @@ pub(crate) struct Fault {
     pub(crate) location: Location,
     /// False if the worker was not pinned, so that the work may have run on another CPU.
     pub(crate) attributed: bool,
-    pub(crate) kind: Kind,
+    #[serde(flatten)]
+    pub(crate) symptom: Symptom,
     #[serde(flatten)]
     pub(crate) piece: Piece,
-    pub(crate) expected: String,
-    pub(crate) actual: String,
+    /// The size of the board, if the piece is a count.
+    pub(crate) n: Option<usize>,
     /// From the start of the test.
     pub(crate) seconds: f64,
     pub(crate) retests: Vec<Retest>,
     pub(crate) replay: String,
 }
 
-/// Runs a piece again on each of `cpus` at once, each in a fresh thread.
-pub(super) fn rerun(settings: &Settings, piece: Piece, cpus: &[usize], interrupt: &Cancel) -> Vec<(usize, Ending)> {
-    let (sender, endings) = mpsc::channel();
-    let (cancel, started) = (Cancel::new(), Instant::now());
-    let mut reruns: Vec<_> = cpus.iter().map(|&cpu| (cpu, None)).collect();
-    for (number, (cpu, ending)) in reruns.iter_mut().enumerate() {
-        let (rig, sender, cancel, cpu) = (Arc::clone(&settings.rig), sender.clone(), cancel.clone(), *cpu);
-        let rerun = move || {
-            rig.pin_to(cpu);
-            sender.send((number, attempt(&*rig, cpu, piece, &cancel)))
+impl Fault {
+    pub(crate) fn headline(&self) -> String {
+        let place = if self.attributed {
+            self.location.to_string()
+        } else {
+            format!("an unknown CPU (worker {}, not pinned)", self.location.cpu)
         };
-        *ending = std::thread::Builder::new().spawn(rerun).is_err().then_some(Ending::Cancelled);
+        format!("FAULT on {place} after {}: {}", units::time(self.seconds), self.symptom.kind)
     }
-    while reruns.iter().any(|rerun| rerun.1.is_none())
-        && started.elapsed() < settings.patience
-        && !interrupt.is_cancelled()
-    {
-        if let Ok((number, ending)) = endings.recv_timeout(Duration::from_millis(20)) {
-            reruns[number].1 = Some(ending);
-        }
-    }
-    cancel.cancel();
-    let unfinished = if interrupt.is_cancelled() { Ending::Cancelled } else { Ending::Hung };
-    reruns.into_iter().map(|(cpu, ending)| (cpu, ending.unwrap_or_else(|| unfinished.clone()))).collect()
-}
 
-impl Retest {
-    pub(super) fn judge(cpu: usize, ending: &Ending, piece: Piece, signature: Option<u64>) -> Self {
-        let passed = match ending {
-            Ending::Answered(answer) if answer.twelfths == piece.published_twelfths() => {
-                signature.map(|right| right == answer.signature)
-            }
-            Ending::Cancelled => None,
-            _ => Some(false),
+    /// The facts, each with its name.
+    pub(crate) fn details(&self) -> Vec<(&'static str, String)> {
+        let tester = if self.attributed { "CPU" } else { "worker" };
+        let retest = |retest: &Retest| {
+            let outcome = retest.passed.map_or("undecided", |passed| if passed { "passed" } else { "failed" });
+            format!("{outcome} on {tester} {}", retest.cpu)
         };
-        Self { cpu, passed }
-    }
-}
-
-/// The kind of a fault, what was expected, and what happened.
-pub(super) fn diagnose(
-    ending: &Ending,
-    piece: Piece,
-    signature: Option<u64>,
-    patience: Duration,
-) -> (Kind, String, String) {
-    let solutions = |twelfths: u128| match twelfths % WHOLE {
-        0 => (twelfths / WHOLE).to_string(),
-        rest => format!("{} {rest}/12", twelfths / WHOLE),
-    };
-    let (count, hex) = (solutions(piece.published_twelfths()), |signature: u64| format!("{signature:016x}"));
-    match (ending, signature) {
-        (&Ending::Answered(Answer { twelfths, .. }), _) if twelfths != piece.published_twelfths() => {
-            (Kind::WrongCount, count, solutions(twelfths))
-        }
-        (Ending::Answered(answer), Some(right)) => (Kind::WrongSignature, hex(right), hex(answer.signature)),
-        (Ending::Answered(answer), None) => {
-            (Kind::DisputedSignature, "the same on every CPU".to_owned(), hex(answer.signature))
-        }
-        (Ending::Panicked(message), _) => {
-            (Kind::Panic, count, format!("a panic: {}", crate::output::table::one_line(message)))
-        }
-        _ => (Kind::Hang, count, format!("no answer in {}", units::time(patience.as_secs_f64()))),
+        let retests: Vec<_> = self.retests.iter().map(retest).collect();
+        let board = self.n.map(|n| format!(" (n = {n})")).unwrap_or_default();
+        let details = [
+            ("work", Some(format!("{}{board}", self.piece))),
+            ("offset", self.symptom.offset.map(|offset| format!("{offset:#x} in the worker's memory"))),
+            ("expected", Some(self.symptom.expected.clone())),
+            ("actual", Some(self.symptom.actual.clone())),
+            ("bits", self.symptom.bits.clone()),
+            ("retest", (!retests.is_empty()).then(|| retests.join(", "))),
+            ("replay", Some(self.replay.clone())),
+        ];
+        details.into_iter().filter_map(|(name, fact)| Some((name, fact?))).collect()
     }
 }
 
 impl fmt::Display for Fault {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { location, piece: Piece { workload, unit, n }, expected, actual, replay, .. } = self;
-        let what = match self.kind {
-            Kind::WrongCount => "a wrong count",
-            Kind::WrongSignature => "a wrong signature",
-            Kind::DisputedSignature => "a signature that another CPU disputes; one of them is wrong",
-            Kind::Panic => "a panic",
-            Kind::Hang => "a hang",
-        };
-        let place = if self.attributed {
-            location.to_string()
-        } else {
-            format!("an unknown CPU (worker {}, not pinned)", location.cpu)
-        };
-        let outcome =
-            |retest: &Retest| retest.passed.map_or("undecided", |passed| if passed { "passed" } else { "failed" });
-        let tester = if self.attributed { "CPU" } else { "worker" };
-        let retests: Vec<_> =
-            self.retests.iter().map(|retest| format!("{} on {tester} {}", outcome(retest), retest.cpu)).collect();
-        writeln!(formatter, "FAULT on {place} after {}: {what}", units::time(self.seconds))?;
-        writeln!(formatter, "  work      workload {workload}, unit {unit} (n = {n})")?;
-        writeln!(formatter, "  expected  {expected}\n  actual    {actual}")?;
-        write!(formatter, "  retest    {}\n  replay    {replay}", retests.join(", "))
+        formatter.write_str(&self.headline())?;
+        self.details().into_iter().try_for_each(|(name, fact)| write!(formatter, "\n  {name:<10}{fact}"))
     }
 }

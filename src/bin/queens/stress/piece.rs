@@ -1,20 +1,18 @@
-//! The pieces of work, and the rig that runs them.
+//! The pieces of work, and what they come to.
 
 use std::fmt;
 
-use queens::{Cancel, Engine, Error, Exercise, Simd};
-use serde::Serialize;
+use queens::Simd;
+use serde::{Deserialize, Serialize};
 
-use crate::machine::affinity;
+use super::kernels::float::WrongSum;
+use super::kernels::memory::WrongWord;
 
-/// The units of each workload. They take from about a millisecond to about a tenth of a second.
+/// The units of each workload, which are its sizes of piece. They take from about 1 ms to about 100 ms.
 pub(crate) const UNITS: usize = 4;
 
-/// The twelfths in one solution.
-pub(super) const WHOLE: u128 = 12;
-
 /// A kind of load.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Workload {
     /// Backtracking one board at a time: branches
@@ -23,6 +21,10 @@ pub(crate) enum Workload {
     Vector,
     /// The join: vector logic and caches
     Join,
+    /// Fused multiply-adds: the floating-point units, and the most heat
+    Float,
+    /// Patterns written and read back: the RAM and its controller
+    Memory,
 }
 
 impl fmt::Display for Workload {
@@ -31,79 +33,55 @@ impl fmt::Display for Workload {
             Self::Scalar => "scalar",
             Self::Vector => "vector",
             Self::Join => "join",
+            Self::Float => "float",
+            Self::Memory => "memory",
         })
     }
 }
 
-/// A whole count of a small board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+/// The work between one check and the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Piece {
     pub(crate) workload: Workload,
+    /// Below [`UNITS`].
     pub(crate) unit: usize,
-    pub(crate) n: usize,
-}
-
-/// What a piece came to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Answer {
-    pub(crate) twelfths: u128,
-    /// A checksum of the kernel's working state along the way.
-    pub(crate) signature: u64,
 }
 
 impl Piece {
-    /// `unit` is below [`UNITS`].
-    pub(crate) fn new(workload: Workload, unit: usize, simd: Simd) -> Self {
-        let without_vectors = usize::from(simd == Simd::Portable);
-        let smallest = match workload {
+    /// The size of the board, if the piece is a count.
+    pub(crate) fn n(self, simd: Simd) -> Option<usize> {
+        let smallest = match self.workload {
             Workload::Scalar => 11,
-            Workload::Vector => 13 - without_vectors,
+            Workload::Vector if simd == Simd::Portable => 12,
+            Workload::Vector => 13,
             Workload::Join => 14,
+            Workload::Float | Workload::Memory => return None,
         };
-        Self { workload, unit, n: smallest + unit }
-    }
-
-    pub(super) fn published_twelfths(self) -> u128 {
-        WHOLE * queens::published_solutions(self.n).expect("every piece's count is published")
-    }
-
-    /// Counts from scratch, so that no other CPU's work, and no earlier fault, has a part in the answer.
-    pub(super) fn run(self, simd: Simd, cancel: &Cancel) -> Result<Answer, Error> {
-        let exercise = match self.workload {
-            Workload::Scalar => Exercise::scalar(self.n),
-            Workload::Vector => Exercise::new(self.n, Engine::Backtrack, simd),
-            Workload::Join => Exercise::new(self.n, Engine::Join, simd),
-        };
-        let (twelfths, signature) = exercise?.run(cancel)?;
-        Ok(Answer { twelfths, signature })
+        Some(smallest + self.unit)
     }
 }
 
-/// The hardware under test. It is a trait so that the tests can make a chosen CPU misbehave.
-pub(crate) trait Rig: Send + Sync {
-    /// Pins this thread, and returns whether that worked.
-    fn pin_to(&self, cpu: usize) -> bool;
-
-    /// Whether this thread, once pinned, is still on its CPU.
-    fn is_on(&self, cpu: usize) -> bool;
-
-    /// Runs a piece on this thread, which stands for `cpu`.
-    fn run(&self, cpu: usize, piece: Piece, cancel: &Cancel) -> Result<Answer, Error>;
+impl fmt::Display for Piece {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "workload {}, unit {}", self.workload, self.unit)
+    }
 }
 
-/// This machine.
-pub(crate) struct RealCpus(pub(crate) Simd);
+/// What a piece came to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Answer {
+    /// As in [`queens::Exercise`].
+    Count {
+        twelfths: u128,
+        signature: u64,
+    },
+    Float(Result<(), WrongSum>),
+    /// With the bytes that were read back a whole lap after they were written.
+    Memory(Result<u64, WrongWord>),
+}
 
-impl Rig for RealCpus {
-    fn pin_to(&self, cpu: usize) -> bool {
-        affinity::pin_to(cpu)
-    }
-
-    fn is_on(&self, cpu: usize) -> bool {
-        affinity::is_on(cpu)
-    }
-
-    fn run(&self, _cpu: usize, piece: Piece, cancel: &Cancel) -> Result<Answer, Error> {
-        piece.run(self.0, cancel)
+impl Answer {
+    pub(crate) fn signature(self) -> Option<u64> {
+        if let Self::Count { signature, .. } = self { Some(signature) } else { None }
     }
 }

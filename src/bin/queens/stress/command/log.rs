@@ -5,35 +5,33 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::report;
 use crate::failure::{Failure, Outcome};
-use crate::stress::Settings;
+use crate::output::table::one_line;
 
-pub(super) struct Log {
+/// The log says what is running every few seconds, so only its end need be read.
+const TAIL_BYTES: u64 = 1 << 20;
+
+/// How the lines begin that say what is running, and those that end a run.
+const ACTIVITIES: [&str; 4] = ["Testing ", "running ", "resting ", "retesting "];
+const VERDICTS: [&str; 3] = ["PASS", "NO PASS", "FAIL"];
+
+/// A file of which every addition is on the disk before the program goes on.
+pub(super) struct SyncedFile {
     path: PathBuf,
     file: File,
 }
 
-impl Log {
-    /// Opens the log, and writes its first line, so that any trouble shows before the load starts.
-    pub(super) fn open(path: &Path, settings: &Settings) -> Outcome<Self> {
-        let open = || {
-            let mut file = File::options().append(true).create(true).open(path)?;
-            if ends_mid_line(path) {
-                file.write_all(b"\n")?;
-            }
-            // A new file's name is only safe once its folder is synced. Not every system can do that.
-            let _ = path.canonicalize().ok().and_then(|path| File::open(path.parent()?).ok()?.sync_all().ok());
-            Ok(file)
-        };
-        let mut log = Self { path: path.to_owned(), file: open().map_err(|error| Failure::writing(path, &error))? };
-        log.write(&report::opening(settings)).map_err(Failure::system)?;
-        Ok(log)
+impl SyncedFile {
+    pub(super) fn append_to(path: &Path) -> Outcome<Self> {
+        let file = File::options().append(true).create(true).open(path);
+        let file = file.map_err(|error| Failure::writing(path, &error))?;
+        // A new file's name is only safe once its folder is synced. Not every system can do that.
+        let _ = path.canonicalize().ok().and_then(|path| File::open(path.parent()?).ok()?.sync_all().ok());
+        Ok(Self { path: path.to_owned(), file })
     }
 
-    pub(super) fn write(&mut self, message: &str) -> io::Result<()> {
-        let line = format!("{} {message}\n", humantime::format_rfc3339_millis(SystemTime::now()));
-        let synced = self.file.write_all(line.as_bytes()).and_then(|()| match self.file.sync_data() {
+    pub(super) fn add(&mut self, text: &str) -> io::Result<()> {
+        let synced = self.file.write_all(text.as_bytes()).and_then(|()| match self.file.sync_data() {
             // A terminal or a pipe has nothing to sync.
             Err(error) if error.kind() == io::ErrorKind::InvalidInput => Ok(()),
             other => other,
@@ -42,12 +40,43 @@ impl Log {
     }
 }
 
-/// Whether an earlier run froze in the middle of a line.
-fn ends_mid_line(path: &Path) -> bool {
-    let last_byte = || -> io::Result<u8> {
-        let (mut file, mut byte) = (File::open(path)?, [0]);
-        file.seek(SeekFrom::End(-1))?;
-        file.read_exact(&mut byte).map(|()| byte[0])
-    };
-    path.is_file() && last_byte().is_ok_and(|byte| byte != b'\n')
+pub(super) struct Log(SyncedFile);
+
+impl Log {
+    pub(super) fn open(path: &Path) -> Outcome<Self> {
+        let mut file = SyncedFile::append_to(path)?;
+        // An earlier run may have frozen in the middle of a line.
+        if tail(path).is_some_and(|text| !text.is_empty() && !text.ends_with('\n')) {
+            file.add("\n").map_err(Failure::system)?;
+        }
+        Ok(Self(file))
+    }
+
+    pub(super) fn write(&mut self, message: &str) -> io::Result<()> {
+        self.0.add(&format!("{} {message}\n", humantime::format_rfc3339_millis(SystemTime::now())))
+    }
+}
+
+/// If the last run in this log never ended, a sentence that says what it was doing.
+pub(super) fn unfinished_run(path: &Path) -> Option<String> {
+    let text = tail(path)?;
+    // The work that half a line announces had not begun.
+    let (whole_lines, _) = text.rsplit_once('\n')?;
+    let entries = whole_lines.lines().rev().filter_map(|line| line.split_once(' '));
+    let entries = entries.filter(|(time, _)| humantime::parse_rfc3339(time).is_ok());
+    let begins = |message: &str, starts: &[&str]| starts.iter().any(|start| message.starts_with(start));
+    let (time, message) = entries
+        .take_while(|(_, message)| !begins(message, &VERDICTS))
+        .find(|(_, message)| begins(message, &ACTIVITIES))?;
+    let activity = one_line(message.split(';').next()?).replace("Testing", "starting to test");
+    Some(format!("the last run in this log never ended. At {time} it was {activity}"))
+}
+
+/// `None` unless it is an ordinary file, since reading a pipe or a terminal could wait for ever.
+fn tail(path: &Path) -> Option<String> {
+    let mut file = path.is_file().then(|| File::open(path))?.ok()?;
+    file.seek(SeekFrom::Start(file.metadata().ok()?.len().saturating_sub(TAIL_BYTES))).ok()?;
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes).ok()?;
+    Some(String::from_utf8_lossy(&bytes).into_owned())
 }

@@ -1,21 +1,22 @@
-//! Shows a running test: a live table on a terminal, plain lines otherwise, and the log.
+//! Shows a running test: a live table on a terminal, plain lines otherwise, the log and the samples.
 
 use std::io;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::folder::Folder;
 use super::log::Log;
-use super::report;
+use super::words;
 use crate::arguments::ranges;
 use crate::failure::{Failure, Outcome};
 use crate::output::console::Console;
 use crate::output::units;
-use crate::stress::Settings;
 use crate::stress::fault::Fault;
-use crate::stress::health::Status;
+use crate::stress::report::{Report, Sample, Status};
 use crate::stress::schedule::{Crew, Phase};
-use crate::stress::supervisor::{Observer, Report};
+use crate::stress::settings::Settings;
+use crate::stress::supervisor::Observer;
 
 const LINES_EVERY: Duration = Duration::from_secs(30);
 
@@ -26,6 +27,7 @@ pub(super) struct View<'a> {
     console: Console,
     settings: &'a Settings,
     log: Option<Log>,
+    folder: Option<&'a mut Folder>,
     live: Option<ProgressBar>,
     /// What is running.
     activity: String,
@@ -35,25 +37,41 @@ pub(super) struct View<'a> {
 }
 
 impl<'a> View<'a> {
-    pub(super) fn new(console: Console, settings: &'a Settings, log: Option<Log>) -> Self {
-        console.note(report::opening(settings));
+    /// Announces the test. That is the log's first line too, so any trouble with it shows before the load starts.
+    pub(super) fn start(
+        console: Console,
+        settings: &'a Settings,
+        log: Option<Log>,
+        folder: Option<&'a mut Folder>,
+        unfinished_run: Option<&str>,
+    ) -> Outcome<Self> {
         let style = ProgressStyle::with_template("{msg}").expect("the template is valid");
-        Self {
+        let mut view = Self {
             console,
             settings,
             log,
+            folder,
             live: console.is_live().then(|| ProgressBar::no_length().with_style(style)),
             activity: "starting".to_owned(),
             next_lines: LINES_EVERY,
             next_heartbeat: HEARTBEAT,
             has_warned_of_pinning: false,
+        };
+        if let Some(unfinished_run) = unfinished_run {
+            console.warn(unfinished_run);
+            view.log(unfinished_run).map_err(Failure::system)?;
         }
+        let opening = words::opening(settings);
+        view.log(&opening).map_err(Failure::system)?;
+        console.note(opening);
+        Ok(view)
     }
 
     pub(super) fn finish(mut self, report: &Report) -> Outcome {
         self.warn_of_pinning(&report.cpus);
         self.live.iter().for_each(ProgressBar::finish_and_clear);
-        self.log(&report::verdict(report)).map_err(Failure::system)
+        let error = report.error.iter().map(|error| format!("error: {error}"));
+        error.chain([words::verdict(report)]).try_for_each(|line| self.log(&line)).map_err(Failure::system)
     }
 
     fn log(&mut self, message: &str) -> io::Result<()> {
@@ -68,26 +86,13 @@ impl<'a> View<'a> {
     }
 
     fn warn_of_pinning(&mut self, cpus: &[Status]) {
-        if cpus.iter().any(|cpu| !cpu.pinned) && !std::mem::replace(&mut self.has_warned_of_pinning, true) {
-            self.note("warning: threads cannot be pinned here, so a fault cannot be attributed to a CPU");
+        if !self.has_warned_of_pinning && cpus.iter().any(|cpu| !cpu.pinned && cpu.moved_pieces == 0) {
+            self.has_warned_of_pinning = true;
+            self.note("warning: workers cannot be pinned here, so a fault cannot be attributed to a CPU");
         }
     }
-}
 
-impl Observer for View<'_> {
-    fn phase(&mut self, phase: &Phase, elapsed: Duration) -> io::Result<()> {
-        let (workload, cpus) = (phase.workload, &self.settings.cpus);
-        self.activity = match phase.crew {
-            Crew::Only(place) => format!("running workload {workload} on {}", cpus[place].0),
-            Crew::Everyone => format!("running workload {workload} on {}", report::cpu_list(self.settings)),
-            Crew::Nobody => format!("resting after workload {workload} on {}", report::cpu_list(self.settings)),
-        };
-        self.next_heartbeat = elapsed + HEARTBEAT;
-        self.log(&self.activity.clone())
-    }
-
-    fn status(&mut self, cpus: &[Status], elapsed: Duration) -> io::Result<()> {
-        self.warn_of_pinning(cpus);
+    fn show_table(&mut self, cpus: &[Status], elapsed: Duration) {
         let total = self.settings.schedule.duration.map(|total| format!(" of {}", units::time(total.as_secs_f64())));
         let headline =
             format!("{}{}: {}", units::time(elapsed.as_secs_f64()), total.unwrap_or_default(), self.activity);
@@ -95,29 +100,52 @@ impl Observer for View<'_> {
             // A terminal shows only so many lines, so the CPUs that need attention come first.
             let mut cpus = cpus.to_vec();
             cpus.sort_by_key(|cpu| (cpu.faults == 0, !cpu.throttled));
-            live.set_message(format!("{headline}\n{}", report::table(&cpus)));
+            live.set_message(format!("{headline}\n{}", words::table(&cpus).text()));
         } else if elapsed >= self.next_lines {
             self.next_lines = elapsed + LINES_EVERY;
-            self.console.note(format_args!("{headline}\n{}", report::table(cpus)));
+            self.console.note(format_args!("{headline}\n{}", words::table(cpus).text()));
         }
+    }
+
+    fn heartbeat(&self, samples: &[Sample]) -> String {
+        let checks: u64 = samples.iter().map(|sample| sample.checks).sum();
+        let faults: u64 = samples.iter().map(|sample| sample.faults).sum();
+        let hottest = samples.iter().filter_map(|sample| sample.celsius).reduce(f64::max);
+        let throttled: Vec<_> = samples.iter().filter(|sample| sample.throttled).map(|sample| sample.cpu).collect();
+        let facts = [
+            Some(format!("{}; {checks} checks so far", self.activity)),
+            (faults > 0).then(|| units::plural(faults, "fault")),
+            hottest.map(|hottest| format!("up to {hottest:.0} °C")),
+            (!throttled.is_empty()).then(|| format!("throttled: {}", ranges::write(&throttled))),
+        ];
+        facts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    }
+}
+
+impl Observer for View<'_> {
+    fn phase(&mut self, &Phase { workload, crew, .. }: &Phase, elapsed: Duration) -> io::Result<()> {
+        let everyone = words::named(&self.settings.cpu_numbers());
+        self.activity = match crew {
+            Crew::Only(place) => format!("running workload {workload} on {}", self.settings.cpus[place]),
+            Crew::Everyone => format!("running workload {workload} on {everyone}"),
+            Crew::Nobody => format!("resting after workload {workload} on {everyone}"),
+        };
+        self.next_heartbeat = elapsed + HEARTBEAT;
+        self.log(&self.activity.clone())
+    }
+
+    fn progress(&mut self, cpus: &[Status], samples: &[Sample], elapsed: Duration) -> io::Result<()> {
+        self.warn_of_pinning(cpus);
+        self.show_table(cpus, elapsed);
         if elapsed >= self.next_heartbeat {
             self.next_heartbeat = elapsed + HEARTBEAT;
-            let checks: u64 = cpus.iter().map(|cpu| cpu.checks).sum();
-            let heat = cpus
-                .iter()
-                .filter_map(|cpu| cpu.celsius)
-                .reduce(f64::max)
-                .map(|hottest| format!(", up to {hottest:.0} °C"));
-            let throttled: Vec<_> = cpus.iter().filter(|cpu| cpu.throttled).map(|cpu| cpu.location.cpu).collect();
-            let throttled = (!throttled.is_empty()).then(|| format!(", throttled: {}", ranges::write(&throttled)));
-            self.log(&format!(
-                "{}; {checks} checks so far{}{}",
-                self.activity,
-                heat.unwrap_or_default(),
-                throttled.unwrap_or_default()
-            ))?;
+            self.log(&self.heartbeat(samples))?;
         }
-        Ok(())
+        self.folder.as_mut().map_or(Ok(()), |folder| folder.add(samples))
+    }
+
+    fn event(&mut self, text: &str) -> io::Result<()> {
+        self.log(text)
     }
 
     fn fault(&mut self, fault: &Fault) -> io::Result<()> {
@@ -125,9 +153,8 @@ impl Observer for View<'_> {
         if self.settings.keep_going {
             self.note(&fault.to_string());
         }
-        let lines: Vec<_> =
-            fault.to_string().lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
-        self.log(&lines.join("; "))?;
+        let details: String = fault.details().into_iter().map(|(name, fact)| format!("; {name} {fact}")).collect();
+        self.log(&(fault.headline() + &details))?;
         if self.settings.keep_going { self.log(&self.activity.clone()) } else { Ok(()) }
     }
 }

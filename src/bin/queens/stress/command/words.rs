@@ -1,63 +1,28 @@
-//! A test's table and verdict, in words and as JSON.
+//! A test's opening line, table and verdict.
 
-use serde::Serialize;
+use bytesize::ByteSize;
 
 use crate::arguments::ranges;
 use crate::output::table::Column::{Left, Right};
 use crate::output::table::Table;
 use crate::output::units;
-use crate::stress::Settings;
-use crate::stress::fault::Fault;
-use crate::stress::health::Status;
-use crate::stress::schedule::Mode;
-use crate::stress::supervisor::{End, Report};
+use crate::stress::report::{End, Report, Status};
+use crate::stress::settings::Settings;
 
-#[derive(Serialize)]
-pub(super) struct Json<'a> {
-    verdict: &'static str,
-    ended_by: End,
-    seconds: f64,
-    mode: Mode,
-    simd: String,
-    faults: &'a [Fault],
-    /// The CPUs that checked nothing, which rule out a pass.
-    untested: Vec<usize>,
-    cpus: &'a [Status],
-}
-
-impl<'a> Json<'a> {
-    pub(super) fn new(report: &'a Report, settings: &Settings) -> Self {
-        Self {
-            verdict: if report.is_pass() { "pass" } else { "fail" },
-            ended_by: report.end,
-            seconds: report.elapsed.as_secs_f64(),
-            mode: settings.schedule.mode,
-            simd: settings.simd.to_string(),
-            faults: &report.faults,
-            untested: report.untested(),
-            cpus: &report.cpus,
-        }
-    }
-}
-
-fn named(cpus: &[usize]) -> String {
+pub(super) fn named(cpus: &[usize]) -> String {
     format!("CPU{} {}", if cpus.len() == 1 { "" } else { "s" }, ranges::write(cpus))
-}
-
-pub(super) fn cpu_list(settings: &Settings) -> String {
-    named(&settings.cpus.iter().map(|(location, _)| location.cpu).collect::<Vec<_>>())
 }
 
 pub(super) fn opening(settings: &Settings) -> String {
     let schedule = &settings.schedule;
-    let length = schedule
-        .duration
-        .map_or("until interrupted".to_owned(), |time| format!("for {}", units::time(time.as_secs_f64())));
-    let mode = format!("{:?}", schedule.mode).to_lowercase();
-    format!("Testing {} {length} (mode {mode}, {})", cpu_list(settings), settings.simd)
+    let length = schedule.duration.map(|time| format!("for {}", units::time(time.as_secs_f64())));
+    let length = length.unwrap_or_else(|| "until interrupted".to_owned());
+    let memory = (settings.memory() > 0).then(|| format!(", {} of memory", ByteSize(settings.memory())));
+    let cpus = named(&settings.cpu_numbers());
+    format!("Testing {cpus} {length} (mode {}, {}{})", schedule.mode, settings.simd, memory.unwrap_or_default())
 }
 
-pub(super) fn table(cpus: &[Status]) -> String {
+pub(super) fn table(cpus: &[Status]) -> Table {
     let titles = ["CPU", "core", "package", "checks", "checked", "vs start", "vs others", "MHz", "°C"];
     let row = |cpu: &Status| {
         let percent = |share: f64| format!("{:.0} %", 100.0 * share);
@@ -77,34 +42,34 @@ pub(super) fn table(cpus: &[Status]) -> String {
             faults.as_deref(),
             cpu.location.kind.as_deref(),
             cpu.throttled.then_some("THROTTLED"),
-            (!cpu.pinned).then_some("not pinned"),
+            (!cpu.pinned).then_some(if cpu.moved_pieces > 0 { "MOVED" } else { "not pinned" }),
         ];
         let notes = notes.into_iter().flatten().collect::<Vec<_>>().join(", ");
         cells.into_iter().map(|cell| cell.unwrap_or_else(|| "n/a".to_owned())).chain([notes]).collect()
     };
     Table { columns: titles.map(Right).into_iter().chain([Left("")]).collect(), rows: cpus.iter().map(row).collect() }
-        .text()
 }
 
 pub(super) fn verdict(report: &Report) -> String {
-    let (time, untested) = (units::time(report.elapsed.as_secs_f64()), report.untested());
+    let time = units::time(report.elapsed.as_secs_f64());
+    let untested = report.untested();
+    let was_moved = |cpu: &Status| cpu.moved_pieces > 0 && untested.contains(&cpu.location.cpu);
     let checks = units::plural(report.cpus.iter().map(|cpu| cpu.checks).sum::<u64>(), "check");
-    let faulty: Vec<_> = report.cpus.iter().filter(|cpu| cpu.faults > 0).map(|cpu| cpu.location.cpu).collect();
+    let is_faulty = |&cpu: &usize| report.faults.iter().any(|fault| fault.attributed && fault.location.cpu == cpu);
+    let faulty: Vec<_> = report.cpus.iter().map(|cpu| cpu.location.cpu).filter(is_faulty).collect();
     let faults = units::plural(report.cpus.iter().map(|cpu| cpu.faults).sum::<u64>(), "fault");
     match report.end {
-        _ if report.faults.iter().any(|fault| !fault.attributed) => {
+        _ if !report.faults.is_empty() && faulty.is_empty() => {
             format!("FAIL: {faults} in {time}, on unknown CPUs")
         }
         _ if !faulty.is_empty() => format!("FAIL: {faults} in {time}, on {}", named(&faulty)),
         End::MaxTemp => format!("NO PASS: stopped at the temperature limit after {time} and {checks}, with no fault"),
         End::SystemError => format!("NO PASS: stopped by an error after {time} and {checks}, with no fault"),
+        _ if report.cpus.iter().any(was_moved) => {
+            format!("NO PASS: {} checked too little in {time}, because workers were moved off", named(&untested))
+        }
         _ if !untested.is_empty() => format!("NO PASS: {} checked nothing in {time}; run for longer", named(&untested)),
         End::Interrupted => format!("PASS so far: {checks} and no fault, interrupted after {time}"),
         _ => format!("PASS: {checks} and no fault in {time}"),
     }
-}
-
-pub(super) fn text(report: &Report) -> String {
-    let faults: String = report.faults.iter().map(|fault| format!("{fault}\n\n")).collect();
-    format!("{faults}{}\n\n{}", table(&report.cpus), verdict(report))
 }

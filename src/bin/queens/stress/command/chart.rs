@@ -1,0 +1,284 @@
+//! The chart of speed, clock and temperature over time, with the faults marked.
+//!
+//! A few CPUs get a line each. Many would be a tangle, so they are drawn as a band with its median, and only those
+//! that had a fault, or were slowest, get lines of their own.
+
+use std::error::Error;
+use std::ops::Range;
+
+use plotters::coord::Shift;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use super::history::{History, Moment, Quantity};
+use crate::output::table::one_line;
+use crate::stress::fault::Fault;
+
+const WIDTH: u32 = 960;
+const HEADER_HEIGHT: u32 = 124;
+const PANEL_HEIGHT: u32 = 230;
+const FONT: &str = "sans-serif";
+const PLOT_LEFT: i32 = 90;
+
+/// From Okabe and Ito's colours, which people with any common colour blindness can tell apart.
+const COLOURS: [RGBColor; 6] = [
+    RGBColor(0, 114, 178),
+    RGBColor(230, 159, 0),
+    RGBColor(0, 158, 115),
+    RGBColor(204, 121, 167),
+    RGBColor(86, 180, 233),
+    RGBColor(213, 94, 0),
+];
+const BAND: RGBColor = RGBColor(215, 215, 215);
+const MEDIAN: RGBColor = RGBColor(70, 70, 70);
+const GRID: RGBColor = RGBColor(235, 235, 235);
+const FAULT: RGBColor = RGBColor(200, 0, 0);
+
+type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+type Drawn = Result<(), Box<dyn Error>>;
+
+struct Chart<'a> {
+    moments: &'a [Moment],
+    faults: &'a [Fault],
+    cpus: Vec<usize>,
+    /// The CPUs that have lines of their own, each with its label.
+    lines: Vec<(usize, String)>,
+    time_unit: &'static str,
+    seconds_in_unit: f64,
+    /// In that unit.
+    length: f64,
+}
+
+pub(super) fn draw(model: &str, verdict: &str, history: &History, faults: &[Fault]) -> String {
+    let times = history.moments.iter().map(|moment| moment.seconds).chain(faults.iter().map(|fault| fault.seconds));
+    let seconds = times.fold(1.0, f64::max);
+    let (time_unit, seconds_in_unit) = match seconds {
+        ..300.0 => ("seconds", 1.0),
+        ..18_000.0 => ("minutes", 60.0),
+        _ => ("hours", 3600.0),
+    };
+    let chart = Chart {
+        moments: &history.moments,
+        faults,
+        cpus: history.cpus(),
+        lines: cpus_with_lines(history, faults),
+        time_unit,
+        seconds_in_unit,
+        length: 1.01 * seconds / seconds_in_unit,
+    };
+    let mut svg = String::new();
+    let area = SVGBackend::with_string(&mut svg, (WIDTH, HEADER_HEIGHT + 3 * PANEL_HEIGHT)).into_drawing_area();
+    chart.draw(area, model, verdict).expect("drawing into memory succeeds");
+    svg
+}
+
+fn cpus_with_lines(history: &History, faults: &[Fault]) -> Vec<(usize, String)> {
+    let cpus = history.cpus();
+    if cpus.len() <= COLOURS.len() {
+        return cpus.into_iter().map(|cpu| (cpu, format!("CPU {cpu}"))).collect();
+    }
+    let mean_speed = |cpu| {
+        let speeds: Vec<_> = history.moments.iter().filter_map(|moment| moment.value(cpu, Quantity::Speed)).collect();
+        (!speeds.is_empty()).then(|| (cpu, speeds.iter().sum::<f64>() / speeds.len() as f64))
+    };
+    let slowest = cpus.iter().copied().filter_map(mean_speed).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(cpu, _)| cpu);
+    let faulty =
+        cpus.into_iter().filter(|&cpu| Some(cpu) != slowest && faults.iter().any(|fault| fault.location.cpu == cpu));
+    let slowest = slowest.map(|cpu| (cpu, format!("CPU {cpu}, the slowest")));
+    slowest.into_iter().chain(faulty.map(|cpu| (cpu, format!("CPU {cpu}")))).take(COLOURS.len()).collect()
+}
+
+fn text_style(size: u32, side: HPos) -> TextStyle<'static> {
+    TextStyle::from((FONT, size)).pos(Pos::new(side, VPos::Center))
+}
+
+impl Chart<'_> {
+    fn has_band(&self) -> bool {
+        self.lines.len() < self.cpus.len()
+    }
+
+    fn draw(&self, area: Area, model: &str, verdict: &str) -> Drawn {
+        area.fill(&WHITE)?;
+        let (header, body) = area.split_vertically(HEADER_HEIGHT);
+        let clipped = |text| one_line(text).chars().take(90).collect::<String>();
+        header.draw_text(&clipped(model), &text_style(22, HPos::Left), (PLOT_LEFT, 22))?;
+        header.draw_text(&clipped(verdict), &text_style(18, HPos::Left), (PLOT_LEFT, 47))?;
+        self.draw_legend(&header)?;
+        let panels = [
+            (Quantity::Speed, "speed, % of start"),
+            (Quantity::Clock, "clock, MHz"),
+            (Quantity::Temperature, "temperature, °C"),
+        ];
+        for (panel, (quantity, title)) in body.split_evenly((3, 1)).iter().zip(panels) {
+            self.draw_panel(panel, quantity, title)?;
+        }
+        Ok(area.present()?)
+    }
+
+    fn draw_legend(&self, header: &Area) -> Drawn {
+        let band = [
+            (format!("all {} CPUs", self.cpus.len()), BAND.stroke_width(12)),
+            ("median".into(), MEDIAN.stroke_width(2)),
+        ];
+        let lines = self.lines.iter().zip(COLOURS).map(|((_, label), colour)| (label.clone(), colour.stroke_width(3)));
+        let fault = self.faults.first().map(|_| ("fault".to_owned(), FAULT.stroke_width(1)));
+        for (place, (label, style)) in (0..).zip(band.into_iter().filter(|_| self.has_band()).chain(lines).chain(fault))
+        {
+            let x = PLOT_LEFT + 210 * (place % 4);
+            let y = 74 + 20 * (place / 4);
+            header.draw(&PathElement::new([(x, y), (x + 24, y)], style))?;
+            header.draw_text(&label, &text_style(17, HPos::Left), (x + 32, y))?;
+        }
+        Ok(())
+    }
+
+    fn draw_panel(&self, panel: &Area, quantity: Quantity, title: &str) -> Drawn {
+        let sorted_values = |moment: &Moment| {
+            let mut values: Vec<_> = self.cpus.iter().filter_map(|&cpu| moment.value(cpu, quantity)).collect();
+            values.sort_by(f64::total_cmp);
+            values
+        };
+        let known = heights(self.moments.iter().flat_map(sorted_values), quantity);
+        let Range { start: bottom, end: top } = known.clone().unwrap_or(0.0..1.0);
+        let mut plot = ChartBuilder::on(panel)
+            .margin_top(20)
+            .margin_right(30)
+            .x_label_area_size(44)
+            .y_label_area_size(PLOT_LEFT)
+            .build_cartesian_2d(0.0..self.length, bottom..top)?;
+        let tidy = |value: &f64| ((value * 100.0).round() / 100.0).to_string();
+        plot.configure_mesh()
+            .max_light_lines(0)
+            .bold_line_style(GRID)
+            .x_label_formatter(&tidy)
+            .y_label_formatter(&tidy)
+            .y_labels(if known.is_some() { 7 } else { 0 })
+            .label_style((FONT, 16))
+            .x_desc(self.time_unit)
+            .y_desc(title)
+            .axis_desc_style((FONT, 17))
+            .draw()?;
+        if known.is_none() {
+            let middle = (self.length / 2.0, 0.5);
+            plot.draw_series([Text::new("no readings", middle, text_style(18, HPos::Center))])?;
+        }
+
+        let mut lines = Vec::new();
+        if self.has_band() {
+            let lowest = self.stretches(|moment| sorted_values(moment).first().copied());
+            let highest = self.stretches(|moment| sorted_values(moment).last().copied());
+            let outline =
+                |(low, high): (Vec<_>, Vec<_>)| low.into_iter().chain(high.into_iter().rev()).collect::<Vec<_>>();
+            plot.draw_series(lowest.into_iter().zip(highest).map(|edges| Polygon::new(outline(edges), BAND)))?;
+            let median = |values: Vec<f64>| values.get(values.len() / 2).copied();
+            lines.push((self.stretches(|moment| median(sorted_values(moment))), MEDIAN));
+        }
+        let own_line = |&(cpu, _): &(usize, _)| self.stretches(|moment| moment.value(cpu, quantity));
+        lines.extend(self.lines.iter().map(own_line).zip(COLOURS));
+        for (stretches, colour) in lines {
+            let lone_points = stretches.iter().filter(|stretch| stretch.len() == 1);
+            plot.draw_series(lone_points.map(|stretch| Circle::new(stretch[0], 2, colour.filled())))?;
+            plot.draw_series(stretches.into_iter().map(|stretch| PathElement::new(stretch, colour.stroke_width(2))))?;
+        }
+
+        let mut faults: Vec<_> = self.faults.iter().collect();
+        faults.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+        let mut labelled_up_to = i32::MIN;
+        for fault in faults {
+            let time = fault.seconds / self.seconds_in_unit;
+            plot.draw_series([PathElement::new([(time, bottom), (time, top)], FAULT)])?;
+            // A label that would run into the one before it is left out.
+            let (x, _) = plot.backend_coord(&(time, top));
+            if x > labelled_up_to {
+                let label = if fault.attributed { format!("CPU {}", fault.location.cpu) } else { "fault".to_owned() };
+                panel.draw_text(&label, &text_style(16, HPos::Center).color(&FAULT), (x, 10))?;
+                labelled_up_to = x + 64;
+            }
+        }
+        Ok(())
+    }
+
+    /// The points of a line, parted wherever a value is missing.
+    fn stretches(&self, value: impl Fn(&Moment) -> Option<f64>) -> Vec<Vec<(f64, f64)>> {
+        let point = |moment: &Moment| Some((moment.seconds / self.seconds_in_unit, value(moment)?));
+        let points: Vec<_> = self.moments.iter().map(point).collect();
+        let stretches = points.split(Option::is_none).filter(|stretch| !stretch.is_empty());
+        stretches.map(|stretch| stretch.iter().flatten().copied().collect()).collect()
+    }
+}
+
+/// The range of an axis that holds these values. Speed and clock start at zero, so that noise looks like noise.
+fn heights(values: impl Iterator<Item = f64> + Clone, quantity: Quantity) -> Option<Range<f64>> {
+    let highest = values.clone().reduce(f64::max)?;
+    Some(match quantity {
+        Quantity::Temperature => values.fold(highest, f64::min) - 5.0..highest + 5.0,
+        Quantity::Speed | Quantity::Clock => 0.0..1.1 * highest.max(100.0),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::machine::topology::Location;
+    use crate::stress::fault::{Kind, Symptom};
+    use crate::stress::piece::{Piece, Workload};
+    use crate::stress::report::Sample;
+
+    /// Half an hour in which the machine warms up, CPU 1 throttles, and the last CPU crashes twice.
+    fn made_up(cpus: usize) -> String {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut history = History::default();
+        for seconds in (1..=1800).map(f64::from) {
+            let warmth = 1.0 - (-seconds / 200.0).exp();
+            let sample = |cpu| {
+                let speed = 1.0 - 0.06 * warmth - 0.05 * random.f64() - 0.3 * f64::from(cpu == 1 && seconds > 700.0);
+                let celsius = Some(45.0 + (30.0 + (cpu * 5 % 13) as f64) * warmth + random.f64());
+                Sample {
+                    seconds,
+                    cpu,
+                    speed: Some(speed),
+                    megahertz: Some(4200.0 * speed),
+                    celsius,
+                    ..Sample::default()
+                }
+            };
+            history.add(&(0..cpus).map(sample).collect::<Vec<_>>());
+        }
+        assert!((200..=400).contains(&history.moments.len()));
+        let crash = |seconds| Fault {
+            location: Location { cpu: cpus - 1, ..Location::default() },
+            attributed: true,
+            symptom: Symptom::new(Kind::Crash, "", ""),
+            piece: Piece { workload: Workload::Float, unit: 0 },
+            n: None,
+            seconds,
+            retests: Vec::new(),
+            replay: String::new(),
+        };
+        let svg = draw("Made-up <CPU> & co", "FAIL: 2 faults", &history, &[crash(1100.0), crash(1790.0)]);
+        // To look at the charts, name a folder for them.
+        if let Some(folder) = std::env::var_os("QUEENS_CHARTS") {
+            std::fs::write(std::path::Path::new(&folder).join(format!("stress-{cpus}.svg")), &svg).unwrap();
+        }
+        svg
+    }
+
+    #[test]
+    fn two_cpus_get_a_line_each() {
+        let svg = made_up(2);
+        assert!(svg.contains("CPU 0") && svg.contains("CPU 1") && !svg.contains("median"));
+        assert!(svg.contains("Made-up &lt;CPU&gt; &amp; co") && svg.contains("minutes"));
+    }
+
+    #[test]
+    fn of_128_cpus_only_the_slowest_and_the_faulty_get_lines() {
+        let svg = made_up(128);
+        assert!(svg.contains("all 128 CPUs") && svg.contains("CPU 1, the slowest") && svg.contains("CPU 127"));
+        assert!(!svg.contains("CPU 0") && svg.len() < 200_000);
+    }
+
+    #[test]
+    fn a_test_without_samples_still_has_a_chart() {
+        assert_eq!(draw("", "", &History::default(), &[]).matches("no readings").count(), 3);
+    }
+}

@@ -1,0 +1,86 @@
+//! What a test finds out, as it runs and in the end.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::fault::Fault;
+use super::piece::Workload;
+use crate::machine::topology::Location;
+
+/// How one CPU has done so far.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Status {
+    #[serde(flatten)]
+    pub(crate) location: Location,
+    /// Whether its worker has been pinned to it all the time.
+    pub(crate) pinned: bool,
+    /// The pieces that it got right.
+    pub(crate) checks: u64,
+    pub(crate) checks_by_workload: BTreeMap<Workload, u64>,
+    pub(crate) faults: u64,
+    /// The time that its checks took.
+    pub(crate) checked_seconds: f64,
+    /// The pieces during which its worker was moved off it. They are not among its checks.
+    pub(crate) moved_pieces: u64,
+    /// The bytes of memory that it read back a whole lap after writing them.
+    pub(crate) memory_bytes_checked: u64,
+    pub(crate) speed_against_start: Option<f64>,
+    /// Against the median of the other CPUs of its kind.
+    pub(crate) speed_against_others: Option<f64>,
+    pub(crate) megahertz: Option<f64>,
+    pub(crate) celsius: Option<f64>,
+    pub(crate) max_celsius: Option<f64>,
+    /// Whether it has throttled at any time.
+    pub(crate) throttled: bool,
+}
+
+/// One CPU during about one second.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Sample {
+    pub(crate) seconds: f64,
+    pub(crate) cpu: usize,
+    /// The one on which it spent the most time.
+    pub(crate) workload: Option<Workload>,
+    /// As a share of the speed at which a typical CPU of its kind started.
+    pub(crate) speed: Option<f64>,
+    pub(crate) megahertz: Option<f64>,
+    pub(crate) celsius: Option<f64>,
+    pub(crate) checks: u64,
+    pub(crate) faults: u64,
+    pub(crate) throttled: bool,
+}
+
+/// Why a test ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum End {
+    Duration,
+    Fault,
+    MaxTemp,
+    Interrupted,
+    /// The system would not run a worker, or a file could not be written.
+    SystemError,
+}
+
+pub(crate) struct Report {
+    pub(crate) end: End,
+    pub(crate) elapsed: Duration,
+    pub(crate) suspended: Duration,
+    pub(crate) faults: Vec<Fault>,
+    pub(crate) cpus: Vec<Status>,
+    pub(crate) error: Option<io::Error>,
+}
+
+impl Report {
+    /// The CPUs that checked nothing, or whose workers ran mostly elsewhere.
+    pub(crate) fn untested(&self) -> Vec<usize> {
+        self.cpus.iter().filter(|cpu| cpu.checks <= cpu.moved_pieces).map(|cpu| cpu.location.cpu).collect()
+    }
+
+    pub(crate) fn is_pass(&self) -> bool {
+        self.faults.is_empty() && self.untested().is_empty() && matches!(self.end, End::Duration | End::Interrupted)
+    }
+}

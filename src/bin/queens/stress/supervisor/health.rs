@@ -1,0 +1,214 @@
+//! Keeps one CPU's status, takes its samples, and notices when it slows down.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use super::speed::{Peers, Timings, speed};
+use crate::machine::sensors::Reading;
+use crate::machine::topology::Location;
+use crate::stress::piece::{Answer, Piece, Workload};
+use crate::stress::report::{Sample, Status};
+
+/// A CPU that stays below this share of its starting speed is taken to be throttling.
+const THROTTLED_SPEED: f64 = 0.8;
+
+/// A CPU stays slow when it is slow in this many samples in a row. Samples in which it was idle are passed over.
+const SLOW_SAMPLES: u32 = 3;
+
+/// A sample, and what it brought to light.
+pub(super) struct Checkup {
+    pub(super) sample: Sample,
+    /// That the CPU has begun or ceased to throttle, in words.
+    pub(super) throttling_news: Option<String>,
+    /// The first time that it has stayed below the minimum speed: its last piece, and its speed in words.
+    pub(super) too_slow: Option<(Piece, String)>,
+}
+
+pub(super) struct Health {
+    pub(super) status: Status,
+    pub(super) timings: Timings,
+    /// The pieces since the last sample, with their seconds.
+    recent_runs: Vec<(Piece, f64)>,
+    throttle_events: Option<u64>,
+    has_new_throttle_events: bool,
+    is_throttling: bool,
+    samples_below_start: u32,
+    samples_below_minimum: u32,
+    was_too_slow: bool,
+}
+
+impl Health {
+    pub(super) fn new(location: Location) -> Self {
+        Self {
+            status: Status { location, pinned: true, ..Status::default() },
+            timings: Timings::default(),
+            recent_runs: Vec::new(),
+            throttle_events: None,
+            has_new_throttle_events: false,
+            is_throttling: false,
+            samples_below_start: 0,
+            samples_below_minimum: 0,
+            was_too_slow: false,
+        }
+    }
+
+    /// Credits a piece. `took` is `None` if the test was suspended during it.
+    pub(super) fn passed(&mut self, piece: Piece, answer: Answer, took: Option<Duration>) {
+        self.status.checks += 1;
+        *self.status.checks_by_workload.entry(piece.workload).or_default() += 1;
+        if let Answer::Memory(Ok(bytes)) = answer {
+            self.status.memory_bytes_checked = self.status.memory_bytes_checked.saturating_add(bytes);
+        }
+        let Some(seconds) = took.map(|took| took.as_secs_f64()) else { return };
+        self.status.checked_seconds += seconds;
+        self.recent_runs.push((piece, seconds));
+        // In the first lap of memory, most of the time goes on the system handing out pages.
+        if answer != Answer::Memory(Ok(0)) {
+            self.timings.record(piece, seconds);
+        }
+    }
+
+    pub(super) fn sensed(&mut self, reading: Reading) {
+        let status = &mut self.status;
+        status.megahertz = reading.megahertz;
+        status.celsius = reading.celsius;
+        status.max_celsius = status.max_celsius.into_iter().chain(reading.celsius).reduce(f64::max);
+        self.has_new_throttle_events |=
+            self.throttle_events.is_some() && reading.throttle_events > self.throttle_events;
+        self.throttle_events = reading.throttle_events;
+    }
+
+    /// Sums up the time since the last checkup.
+    pub(super) fn checkup(&mut self, peers: &Peers, min_speed: Option<f64>, now: Duration) -> Checkup {
+        let at_start = |piece| self.timings.at_start(piece);
+        let of_others = |piece| peers.others_at_present(piece, &self.timings);
+        let present: Vec<_> = self.timings.at_present().collect();
+        self.status.speed_against_start = speed(&present, at_start);
+        self.status.speed_against_others = speed(&present, of_others);
+
+        let runs = std::mem::take(&mut self.recent_runs);
+        // The CPUs share the memory's bandwidth, and not evenly, so that workload says little about one core.
+        let core_runs: Vec<_> = runs.iter().copied().filter(|(piece, _)| piece.workload != Workload::Memory).collect();
+        let against_start = speed(&core_runs, at_start);
+        let against_others = speed(&core_runs, of_others);
+        let throttling_news = self.follow_throttling(against_start);
+        let too_slow = min_speed.and_then(|minimum| self.follow_minimum(minimum, against_start, against_others));
+
+        let sample = Sample {
+            seconds: now.as_secs_f64(),
+            cpu: self.status.location.cpu,
+            workload: main_workload(&runs),
+            speed: speed(&runs, |piece| peers.typical_at_start(piece)),
+            megahertz: self.status.megahertz,
+            celsius: self.status.celsius,
+            checks: self.status.checks,
+            faults: self.status.faults,
+            throttled: self.is_throttling,
+        };
+        Checkup { sample, throttling_news, too_slow: core_runs.last().map(|&(piece, _)| piece).zip(too_slow) }
+    }
+
+    fn follow_throttling(&mut self, against_start: Option<f64>) -> Option<String> {
+        if let Some(speed) = against_start {
+            self.samples_below_start = if speed < THROTTLED_SPEED { self.samples_below_start + 1 } else { 0 };
+        }
+        let is_reported = std::mem::take(&mut self.has_new_throttle_events);
+        let was_throttling = self.is_throttling;
+        self.is_throttling = is_reported || self.samples_below_start >= SLOW_SAMPLES;
+        self.status.throttled |= self.is_throttling;
+        if self.is_throttling == was_throttling {
+            return None;
+        }
+        let facts = [
+            Some(format!(
+                "CPU {} is {}throttled",
+                self.status.location.cpu,
+                if was_throttling { "no longer " } else { "" }
+            )),
+            is_reported.then(|| "for heat, by its own report".to_owned()),
+            against_start.map(|speed| format!("at {:.0} % of its starting speed", 100.0 * speed)),
+            self.status.megahertz.map(|megahertz| format!("{megahertz:.0} MHz")),
+            self.status.celsius.map(|celsius| format!("{celsius:.0} °C")),
+        ];
+        Some(facts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+    }
+
+    fn follow_minimum(
+        &mut self,
+        minimum: f64,
+        against_start: Option<f64>,
+        against_others: Option<f64>,
+    ) -> Option<String> {
+        let speeds = [against_start.zip(Some("its starting speed")), against_others.zip(Some("the others' speed"))];
+        let (speed, yardstick) = speeds.into_iter().flatten().min_by(|a, b| a.0.total_cmp(&b.0))?;
+        self.samples_below_minimum = if speed < minimum { self.samples_below_minimum + 1 } else { 0 };
+        let is_news = self.samples_below_minimum >= SLOW_SAMPLES && !self.was_too_slow;
+        self.was_too_slow |= is_news;
+        is_news.then(|| format!("{:.0} % of {yardstick}", (100.0 * speed).floor()))
+    }
+}
+
+fn main_workload(runs: &[(Piece, f64)]) -> Option<Workload> {
+    let mut times = BTreeMap::<Workload, f64>::new();
+    for (piece, seconds) in runs {
+        *times.entry(piece.workload).or_default() += seconds;
+    }
+    times.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|(workload, _)| workload)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Runs CPUs for some seconds, in each of which they take these milliseconds for a piece. Returns the last checkups.
+    fn follow<const CPUS: usize>(workload: Workload, seconds: &[[u64; CPUS]]) -> ([Health; CPUS], [Checkup; CPUS]) {
+        let mut cpus = std::array::from_fn(|cpu| Health::new(Location { cpu, ..Location::default() }));
+        let mut checkups = None;
+        for times in seconds {
+            let mut peers = Peers::default();
+            for (cpu, &time) in cpus.iter_mut().zip(times) {
+                for _ in 0..8 {
+                    cpu.passed(Piece { workload, unit: 0 }, Answer::Float(Ok(())), Some(Duration::from_millis(time)));
+                }
+                peers.add(&cpu.timings);
+            }
+            checkups = Some(cpus.each_mut().map(|cpu| cpu.checkup(&peers, Some(0.7), Duration::ZERO)));
+        }
+        (cpus, checkups.unwrap())
+    }
+
+    #[test]
+    fn a_cpu_that_stays_below_its_start_is_throttled_and_too_slow() {
+        let ([cpu], [checkup]) = follow(Workload::Float, &[[125], [250], [250], [250]]);
+        assert_eq!((cpu.status.speed_against_start, checkup.sample.speed), (Some(0.5), Some(0.5)));
+        assert_eq!(checkup.throttling_news.unwrap(), "CPU 0 is throttled, at 50 % of its starting speed");
+        assert_eq!(checkup.too_slow.unwrap().1, "50 % of its starting speed");
+    }
+
+    #[test]
+    fn a_cpu_that_was_always_slower_than_the_others_is_too_slow() {
+        let (cpus, checkups) = follow(Workload::Float, &[[125, 250]; 3]);
+        assert_eq!(cpus.map(|cpu| cpu.status.speed_against_others), [Some(2.0), Some(0.5)]);
+        let verdicts = checkups.map(|checkup| checkup.too_slow.map(|(_, speed)| speed));
+        assert_eq!(verdicts, [None, Some("50 % of the others' speed".to_owned())]);
+    }
+
+    #[test]
+    fn short_dips_and_the_speed_of_memory_are_not_held_against_a_cpu() {
+        let dips = follow(Workload::Float, &[[125], [250], [250], [125], [250], [250]]);
+        let memory = follow(Workload::Memory, &[[125], [250], [250], [250]]);
+        for ([cpu], _) in [dips, memory] {
+            assert!(!cpu.status.throttled && !cpu.was_too_slow);
+        }
+    }
+
+    #[test]
+    fn only_throttling_that_is_reported_during_the_test_counts() {
+        let mut cpu = Health::new(Location::default());
+        let news = [7, 7, 8, 8].map(|events| {
+            cpu.sensed(Reading { throttle_events: Some(events), ..Reading::default() });
+            cpu.checkup(&Peers::default(), None, Duration::ZERO).throttling_news.unwrap_or_default()
+        });
+        assert_eq!(news, ["", "", "CPU 0 is throttled, for heat, by its own report", "CPU 0 is no longer throttled"]);
+    }
+}

@@ -1,0 +1,239 @@
+//! The supervisor runs made-up workers, of which one misbehaves. `tests/stress_cli.rs` harms real ones.
+
+use std::cell::Cell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use queens::Simd;
+
+use super::judge::FAULTS_DESCRIBED;
+use super::*;
+use crate::machine::sensors::Sensors;
+use crate::machine::topology::Location;
+use crate::stress::fault::{Fault, Kind, Retest};
+use crate::stress::kernels::memory::WrongWord;
+use crate::stress::link::{Cause, Death, Link, News};
+use crate::stress::messages::Message;
+use crate::stress::piece::{Answer, Piece, Workload};
+use crate::stress::report::{Sample, Status};
+use crate::stress::schedule::Schedule;
+
+const CPUS: [usize; 3] = [2, 5, 300];
+const BAD: usize = 5;
+const TWELFTHS_OF_11: u128 = 12 * 2680;
+
+/// How the bad CPU ends a piece, given how many it has begun before. `None` is silence.
+type Behaviour = fn(usize) -> Option<News>;
+
+fn ended(answer: Answer, cpu: usize) -> Option<News> {
+    Some(News::Message(Message::Ended { answer, took: Duration::ZERO, pinned_to: Some(cpu) }))
+}
+
+fn counted(twelfths: u128, signature: u64) -> Option<News> {
+    ended(Answer::Count { twelfths, signature }, BAD)
+}
+
+fn sound(_run: usize) -> Option<News> {
+    counted(TWELFTHS_OF_11, 0)
+}
+
+fn died(cause: Cause) -> Option<News> {
+    Some(News::Died(Death { cause, description: "died".to_owned() }))
+}
+
+/// Runs one piece for each shift.
+struct MadeUpWorker {
+    cpu: usize,
+    behaviour: Behaviour,
+    bad_runs: Rc<Cell<usize>>,
+    orders_read: u64,
+    is_silent: bool,
+    news: VecDeque<News>,
+}
+
+impl Link for MadeUpWorker {
+    fn send(&mut self, order: &Order) {
+        let orders_read = self.orders_read + 1;
+        self.orders_read = orders_read;
+        if let (Order::Work(shift), false) = (order, self.is_silent) {
+            let piece = Piece { workload: shift.workload, unit: 0 };
+            self.news.push_back(News::Message(Message::Began { piece, orders_read, pinned_to: Some(self.cpu) }));
+            let ending = match piece.workload {
+                _ if self.cpu == BAD => (self.behaviour)(self.bad_runs.replace(self.bad_runs.get() + 1)),
+                Workload::Memory => ended(Answer::Memory(Ok(0)), self.cpu),
+                _ => ended(Answer::Count { twelfths: TWELFTHS_OF_11, signature: 0 }, self.cpu),
+            };
+            self.is_silent = ending.is_none();
+            self.news.extend(ending);
+        }
+        self.news.extend((!self.is_silent).then_some(News::Message(Message::Idle { orders_read })));
+    }
+
+    fn receive(&mut self) -> Option<News> {
+        self.news.pop_front()
+    }
+
+    fn cpu_time_if_runnable(&self) -> Option<Duration> {
+        None
+    }
+
+    fn has_strayed(&self) -> bool {
+        false
+    }
+
+    fn kill(&mut self) {}
+}
+
+/// Interrupts the test after this many phases.
+struct Phases(usize, Cancel);
+
+impl Observer for Phases {
+    fn phase(&mut self, _phase: &Phase, _elapsed: Duration) -> io::Result<()> {
+        self.0 = self.0.saturating_sub(1);
+        if self.0 == 0 {
+            self.1.cancel();
+        }
+        Ok(())
+    }
+
+    fn progress(&mut self, _cpus: &[Status], _samples: &[Sample], _elapsed: Duration) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn event(&mut self, _text: &str) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn fault(&mut self, _fault: &Fault) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+fn settings(mode: Mode, cpus: &[usize], behaviour: Behaviour) -> Settings {
+    let location = |&cpu: &usize| Location { cpu, core: Some(cpu / 2), package: Some(cpu / 256), kind: None };
+    let bad_runs = Rc::new(Cell::new(0));
+    let dwell = Some(Duration::from_millis(2));
+    Settings {
+        cpus: cpus.iter().map(location).collect(),
+        sensors: Sensors::default(),
+        allowed_cpus: cpus.iter().map(location).collect(),
+        schedule: Schedule::new(mode, None, dwell, vec![Workload::Scalar], (0..cpus.len()).collect()),
+        units: 0..1,
+        simd: Simd::Portable,
+        memory_per_cpu: 1 << 20,
+        max_celsius: None,
+        min_speed: None,
+        keep_going: false,
+        patience: Duration::from_millis(100),
+        launcher: Box::new(move |cpu| {
+            let news = [News::Message(Message::Ready { could_pin: true })].into();
+            let bad_runs = Rc::clone(&bad_runs);
+            Ok(Box::new(MadeUpWorker { cpu, behaviour, bad_runs, orders_read: 0, is_silent: false, news }))
+        }),
+    }
+}
+
+fn run_for(phases: usize, settings: &Settings) -> Report {
+    let interrupt = Cancel::new();
+    run(settings, &mut Phases(phases, interrupt.clone()), &interrupt)
+}
+
+fn assert_blamed(report: &Report, kind: Kind, retest_passed: bool) {
+    assert!(!report.is_pass() && !report.faults.is_empty());
+    let is_expected = |fault: &Fault| (fault.location.cpu, fault.symptom.kind, fault.attributed) == (BAD, kind, true);
+    assert!(report.faults.iter().all(is_expected), "{:?}", report.faults);
+    let Fault { retests, replay, .. } = &report.faults[0];
+    assert!(retests.contains(&Retest { cpu: BAD, passed: Some(retest_passed) }), "{retests:?}");
+    assert!(retests.iter().any(|retest| retest.cpu != BAD && retest.passed == Some(true)), "{retests:?}");
+    assert!(replay.starts_with("queens stress --cpus 5 --workload "));
+}
+
+#[test]
+fn in_every_mode_sound_cpus_pass_and_a_wrong_count_is_blamed_on_its_cpu() {
+    for mode in [Mode::All, Mode::Cycle, Mode::Pulse] {
+        assert!(run_for(60, &settings(mode, &CPUS, sound)).is_pass(), "{mode}");
+        let report = run_for(5000, &settings(mode, &CPUS, |run| counted(TWELFTHS_OF_11 + u128::from(run == 3), 0)));
+        assert_blamed(&report, Kind::WrongCount, true);
+        assert!(report.faults[0].to_string().starts_with("FAULT on CPU 5 (core 2, package 0) after "));
+    }
+}
+
+#[test]
+fn a_wrong_signature_is_blamed_on_its_cpu_even_when_it_comes_first() {
+    for cpus in [&[BAD][..], &[BAD, 7], &CPUS] {
+        let report = run_for(5000, &settings(Mode::Cycle, cpus, |run| counted(TWELFTHS_OF_11, u64::from(run == 0))));
+        let faults: Vec<_> = report.faults.iter().map(|fault| (fault.location.cpu, fault.symptom.kind)).collect();
+        assert_eq!(faults, [(BAD, Kind::WrongSignature)], "{cpus:?}");
+    }
+}
+
+#[test]
+fn a_cpu_that_always_signs_wrongly_is_outvoted_if_there_is_a_third() {
+    let always: Behaviour = |_| counted(TWELFTHS_OF_11, 1);
+    assert_blamed(&run_for(5000, &settings(Mode::Cycle, &[BAD, 7, 300], always)), Kind::WrongSignature, false);
+    let tie = run_for(5000, &settings(Mode::All, &[2, BAD], always));
+    assert_eq!(tie.faults.iter().map(|fault| fault.symptom.kind).collect::<Vec<_>>(), [Kind::DisputedSignature; 2]);
+}
+
+#[test]
+fn every_way_in_which_a_worker_can_fail_is_blamed_on_its_cpu() {
+    let failures: [(Kind, Behaviour); 7] = [
+        (Kind::Crash, |_| died(Cause::Exit)),
+        (Kind::Crash, |_| died(Cause::FailedAllocation)),
+        (Kind::Hang, |_| None),
+        (Kind::Panic, |_| Some(News::Message(Message::Panicked("index out of bounds".to_owned())))),
+        (Kind::Nonsense, |_| Some(News::Nonsense("\0".to_owned()))),
+        (Kind::Nonsense, |_| Some(News::Message(Message::Idle { orders_read: u64::MAX }))),
+        (Kind::Nonsense, |_| ended(Answer::Float(Ok(())), BAD)),
+    ];
+    for (kind, behaviour) in failures {
+        assert_blamed(&run_for(5000, &settings(Mode::All, &CPUS, behaviour)), kind, false);
+    }
+}
+
+#[test]
+fn a_wrong_word_is_reported_with_its_offset_and_bits() {
+    let wrong = |_| ended(Answer::Memory(Err(WrongWord { offset: Some(4104), expected: 0xff, actual: 0xdf })), BAD);
+    let mut settings = settings(Mode::All, &CPUS, wrong);
+    settings.schedule.workloads = vec![Workload::Memory];
+    let report = run_for(5000, &settings);
+    assert_blamed(&report, Kind::WrongMemory, false);
+    let text = report.faults[0].to_string();
+    assert!(text.contains("offset    0x1008") && text.contains("bits      0000000000000020"), "{text}");
+}
+
+#[test]
+fn a_lack_of_memory_blames_no_cpu() {
+    for behaviour in [|_| died(Cause::System), (|_| died(Cause::FailedAllocation)) as Behaviour] {
+        let report = run_for(5000, &settings(Mode::All, &[BAD], behaviour));
+        assert_eq!((report.end, report.faults.len(), report.cpus[0].faults), (End::SystemError, 0, 0));
+    }
+}
+
+#[test]
+fn work_that_ran_elsewhere_is_neither_credited_nor_blamed() {
+    let moved = |_| ended(Answer::Count { twelfths: TWELFTHS_OF_11, signature: 0 }, 2);
+    let report = run_for(20, &settings(Mode::All, &CPUS, moved));
+    assert_eq!((report.is_pass(), report.untested(), report.cpus[1].checks), (false, vec![BAD], 0));
+    let moved_and_wrong = |_| ended(Answer::Count { twelfths: 0, signature: 0 }, 2);
+    assert!(!run_for(5000, &settings(Mode::All, &CPUS, moved_and_wrong)).faults[0].attributed);
+}
+
+#[test]
+fn keeping_going_counts_every_fault_and_describes_the_first_few() {
+    let report = run_for(200, &Settings { keep_going: true, ..settings(Mode::All, &CPUS, |_| died(Cause::Signal)) });
+    assert_blamed(&report, Kind::Crash, false);
+    assert_eq!((report.end, report.faults.len() as u64), (End::Interrupted, FAULTS_DESCRIBED));
+    assert!(report.cpus[1].faults > FAULTS_DESCRIBED && report.cpus[0].checks >= 100);
+}
+
+#[test]
+fn a_cpu_at_the_temperature_limit_stops_the_run() {
+    let files = [("name", "k10temp"), ("temp1_input", "91500")];
+    let root =
+        crate::machine::fixture::tree(files.map(|(file, text)| (format!("sys/class/hwmon/hwmon0/{file}"), text)));
+    let mut settings = Settings { max_celsius: Some(90.0), ..settings(Mode::All, &CPUS, sound) };
+    settings.sensors = Sensors::find(root.path(), &settings.cpus);
+    let report = run_for(5000, &settings);
+    assert_eq!((report.end, report.is_pass(), report.cpus[0].max_celsius), (End::MaxTemp, false, Some(91.5)));
+}

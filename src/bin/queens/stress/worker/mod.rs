@@ -1,0 +1,138 @@
+//! The process that loads one CPU. It takes orders on stdin, runs pieces, and says on stdout what came out.
+
+pub(super) mod system;
+
+use std::collections::HashMap;
+use std::io;
+use std::process;
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+use queens::{Engine, Exercise, Simd};
+
+use super::kernels::float;
+use super::kernels::memory::Region;
+use super::kernels::vector::Level;
+use super::messages::{self, Message, Order, Shift};
+use super::piece::{Answer, Piece, UNITS, Workload};
+use crate::machine::affinity;
+
+const FLOAT_PRODUCTS: [u64; UNITS] = [1, 3, 9, 27];
+const MEMORY_BYTES: [u64; UNITS] = [4 << 20, 16 << 20, 32 << 20, 64 << 20];
+
+/// Until it has been timed, a piece is taken to be this many times longer than the one before it.
+const GROWTH: u32 = 8;
+
+/// Serves the supervisor until it closes stdin.
+pub(super) fn serve(cpu: usize, simd: Simd, memory_bytes: u64) -> ! {
+    // This comes first, so that every thread is pinned and the memory is the one nearest to the CPU.
+    let could_pin = affinity::pin_to(cpu);
+    system::settle_in();
+    std::panic::set_hook(Box::new(|panic| {
+        say(&Message::Panicked(
+            panic.payload().downcast_ref::<&str>().map_or_else(|| panic.to_string(), |&text| text.into()),
+        ));
+        process::exit(101);
+    }));
+    let region = Region::reserve(memory_bytes).unwrap_or_else(|_| refuse("the system has too little memory"));
+    let orders = listen().unwrap_or_else(|error| refuse(&error.to_string()));
+    say(&Message::Ready { could_pin });
+    Worker { cpu, simd, level: Level::new(simd), region, times: HashMap::new(), last: None }.obey(&orders)
+}
+
+fn say(message: &Message) {
+    if messages::send(&mut io::stdout(), message).is_err() {
+        process::exit(0);
+    }
+}
+
+fn refuse(reason: &str) -> ! {
+    say(&Message::Refused(reason.to_owned()));
+    process::exit(3)
+}
+
+/// Reads orders on a thread of its own, which ends the process when the supervisor is gone, even in mid-piece.
+fn listen() -> io::Result<Receiver<Order>> {
+    let (sender, orders) = mpsc::channel();
+    std::thread::Builder::new().spawn(move || {
+        for line in io::stdin().lines().map_while(Result::ok) {
+            let order = serde_json::from_str(&line).expect("the supervisor sends only orders");
+            sender.send(order).expect("the worker takes orders for ever");
+        }
+        process::exit(0)
+    })?;
+    Ok(orders)
+}
+
+struct Worker {
+    cpu: usize,
+    simd: Simd,
+    level: Level,
+    region: Region,
+    /// How long each piece took last time.
+    times: HashMap<Piece, Duration>,
+    last: Option<Piece>,
+}
+
+impl Worker {
+    fn obey(mut self, orders: &Receiver<Order>) -> ! {
+        let mut orders_read = 0;
+        let mut current: Option<(Shift, Instant)> = None;
+        loop {
+            let is_over = current.as_ref().is_none_or(|(shift, ends)| !shift.carry_on && Instant::now() >= *ends);
+            let awaited = is_over.then(|| {
+                say(&Message::Idle { orders_read });
+                current = None;
+                orders.recv().expect("the listener ends the process before it hangs up")
+            });
+            for order in awaited.into_iter().chain(orders.try_iter()) {
+                orders_read += 1;
+                current = match order {
+                    Order::Work(shift) => Some((shift.clone(), Instant::now() + shift.length)),
+                    Order::Finish => current.map(|(shift, _)| (Shift { carry_on: false, ..shift }, Instant::now())),
+                };
+            }
+            if let Some((shift, ends)) = &current {
+                self.run_and_report(self.next_piece(shift, *ends), orders_read);
+            }
+        }
+    }
+
+    /// Goes up through the units, and back to the smallest when the next would outlast the shift. So a shift ends on
+    /// time, and yet no work is dropped unchecked.
+    fn next_piece(&self, shift: &Shift, ends: Instant) -> Piece {
+        let larger = self.last.filter(|last| last.workload == shift.workload).and_then(|last| {
+            let next = Piece { unit: last.unit + 1, ..last };
+            let time = self.times.get(&next).copied().unwrap_or(GROWTH * self.times[&last]);
+            (shift.units.contains(&next.unit) && Instant::now() + time <= ends).then_some(next)
+        });
+        larger.unwrap_or(Piece { workload: shift.workload, unit: shift.units.start })
+    }
+
+    fn run_and_report(&mut self, piece: Piece, orders_read: u64) {
+        // Another program, or a change to the control group, can move a worker.
+        if affinity::own_cpu() != Some(self.cpu) {
+            affinity::pin_to(self.cpu);
+        }
+        say(&Message::Began { piece, orders_read, pinned_to: affinity::own_cpu() });
+        let started = Instant::now();
+        let answer = self.run(piece);
+        let took = started.elapsed();
+        say(&Message::Ended { answer, took, pinned_to: affinity::own_cpu() });
+        self.times.insert(piece, took);
+        self.last = Some(piece);
+    }
+
+    fn run(&mut self, piece: Piece) -> Answer {
+        let n = || piece.n(self.simd).expect("a count has a board");
+        let counted = match piece.workload {
+            Workload::Scalar => Exercise::run_scalar(n()),
+            Workload::Vector => Exercise::run(n(), Engine::Backtrack, self.simd),
+            Workload::Join => Exercise::run(n(), Engine::Join, self.simd),
+            Workload::Float => return Answer::Float(float::run(self.level, FLOAT_PRODUCTS[piece.unit])),
+            Workload::Memory => return Answer::Memory(self.region.advance(self.level, MEMORY_BYTES[piece.unit])),
+        };
+        let Exercise { twelfths, signature, .. } = counted.expect("the board is small, and the CPU has the level");
+        Answer::Count { twelfths, signature }
+    }
+}

@@ -1,0 +1,76 @@
+//! How a worker's process is set up, so that it dies when it should and harms nothing else by dying.
+
+#[cfg(unix)]
+pub(crate) use self::unix::{command, settle_in};
+
+#[cfg(not(unix))]
+pub(crate) fn command() -> std::io::Result<std::process::Command> {
+    Ok(std::process::Command::new(std::env::current_exe()?))
+}
+
+#[cfg(not(unix))]
+pub(crate) fn settle_in() {}
+
+#[cfg(unix)]
+mod unix {
+    use std::os::unix::process::CommandExt;
+    use std::process::Command;
+    use std::{env, io, mem, ptr};
+
+    /// Rust catches these to explain a stack overflow, and its handler swallows one that another program sends. So
+    /// they are blocked from a worker's birth until it has removed that handler.
+    const CAUGHT_BY_RUST: [libc::c_int; 2] = [libc::SIGSEGV, libc::SIGBUS];
+
+    /// A command that runs this program. Start it from the main thread, whose end is what kills the child on Linux.
+    pub(crate) fn command() -> io::Result<Command> {
+        // On Linux this is the running program, even if its file has since been replaced by another version.
+        let program = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { env::current_exe()? };
+        let mut command = Command::new(program);
+        command.arg0("queens");
+        let before_exec = || {
+            // A worker that is stopped cannot notice that its stdin has closed.
+            #[cfg(target_os = "linux")]
+            // SAFETY: the call touches no memory.
+            unsafe {
+                libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong)
+            };
+            mask_caught_signals(libc::SIG_BLOCK);
+            Ok(())
+        };
+        // SAFETY: it makes only system calls that are safe between fork and exec.
+        unsafe { command.pre_exec(before_exec) };
+        Ok(command)
+    }
+
+    /// What a worker does first.
+    pub(crate) fn settle_in() {
+        // SAFETY: the limit is a valid one, and the default action needs no handler.
+        unsafe {
+            // A core dump would hold all the memory under test.
+            libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 });
+            for signal in CAUGHT_BY_RUST {
+                libc::signal(signal, libc::SIG_DFL);
+            }
+        }
+        mask_caught_signals(libc::SIG_UNBLOCK);
+        #[cfg(target_os = "linux")]
+        {
+            // Both are courtesies. Lists of processes would otherwise show `exe`, and a system that runs out of memory
+            // should kill a worker, not the supervisor or the user's other programs.
+            let _ = std::fs::write("/proc/self/comm", "queens");
+            let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
+        }
+    }
+
+    fn mask_caught_signals(how: libc::c_int) {
+        // SAFETY: the set is initialised before it is used.
+        unsafe {
+            let mut signals = mem::zeroed();
+            libc::sigemptyset(&raw mut signals);
+            for signal in CAUGHT_BY_RUST {
+                libc::sigaddset(&raw mut signals, signal);
+            }
+            libc::sigprocmask(how, &raw const signals, ptr::null_mut());
+        }
+    }
+}
