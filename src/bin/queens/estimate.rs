@@ -54,7 +54,7 @@ struct Row {
 
 impl Args {
     pub(super) fn run(self, console: Console) -> Outcome {
-        for counter in self.counting.counters(|counter| counter)? {
+        for counter in self.counting.counters(console, |counter| counter)? {
             let settings = counter.settings()?;
             if settings.engine == Engine::Join && settings.n >= LONG_UNITS_FROM {
                 console.note(format_args!("n = {}: units are large, so sampling may overrun", settings.n));

@@ -29,6 +29,7 @@ Examples:
   queens solve 8                  Find one solution
   queens solve --from 'b4 d5'     Complete a puzzle
   queens bench                    Make a benchmark table
+  queens bench --score            Score this machine, in half a minute
   queens stress --duration 1m     Test the CPU for a minute
 
 Exit codes:
@@ -57,6 +58,7 @@ enum Command {
     #[command(flatten)]
     Pictures(pictures::Command),
     Bench(bench::Args),
+    Compare(bench::compare::Args),
     Stress(stress::Args),
     Estimate(estimate::Args),
     Merge(merge::Args),
@@ -74,6 +76,7 @@ impl Cli {
             Command::Boards(command) => command.run(console),
             Command::Pictures(command) => command.run(console),
             Command::Bench(args) => args.run(console),
+            Command::Compare(args) => args.run(console),
             Command::Stress(args) => args.run(console),
             Command::Estimate(args) => args.run(console),
             Command::Merge(args) => args.run(console),

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use queens::board::{Base, Notation};
-use queens::{Engine, Simd, UnknownName};
+use queens::{Engine, Reduction, Simd, UnknownName};
 
 const NOTATIONS: [(&str, &str); 7] = [
     ("list", "The column of each row's queen: `1 3 0 2`, with `_` for an empty row"),
@@ -32,6 +32,14 @@ pub(crate) fn simd() -> impl TypedValueParser<Value = Simd> {
         ("avx2", "x86-64 with AVX2: Haswell, Zen and later"),
         ("neon", "64-bit Arm"),
         ("portable", "Any CPU"),
+    ])
+}
+
+pub(crate) fn symmetry() -> impl TypedValueParser<Value = Reduction> {
+    one_of([
+        ("none", "Find every solution"),
+        ("mirror", "Find one of each solution and its mirror image"),
+        ("full", "Find about one of each solution's eight rotations and reflections"),
     ])
 }
 

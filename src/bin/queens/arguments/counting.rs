@@ -64,13 +64,14 @@ impl Counting {
     /// All of them are checked, so that none is refused after others have run.
     pub(crate) fn counters(
         &self,
+        console: Console,
         finish: impl Fn(Counter<'static>) -> Counter<'static>,
     ) -> Outcome<Vec<Counter<'static>>> {
         let sizes = self.sizes.as_ref().map_or(&[][..], |sizes| &sizes.0);
         let counters = match (&self.from, sizes) {
-            (None, sizes) if !self.reading.has_size() => sizes.iter().map(|&n| Counter::new(n)).collect(),
+            (None, sizes) if self.reading.size.is_none() => sizes.iter().map(|&n| Counter::new(n)).collect(),
             (board, [] | [_]) => {
-                let board = self.reading.board(board.as_deref(), sizes.first().copied())?;
+                let board = self.reading.board(board.as_deref(), sizes.first().copied(), console)?;
                 require_valid(&board)?;
                 vec![Counter::from_board(&board)]
             }

@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use queens::Counter;
 
+use super::ranges;
+
 /// The formats of a command that prints one report.
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum ReportFormat {
@@ -26,6 +28,14 @@ pub(crate) fn threads(text: &str) -> Result<usize, String> {
     let threads = if text.trim() == "max" { Some(queens::usable_cpus()) } else { text.trim().parse().ok() };
     let threads = threads.filter(|threads| (1..=Counter::MAX_THREADS).contains(threads));
     threads.ok_or_else(|| format!("threads are a whole number from 1 to {}, or max", Counter::MAX_THREADS))
+}
+
+/// Thread counts such as `1-4,8,max`, in the order given.
+#[derive(Clone)]
+pub(crate) struct ThreadList(pub(crate) Vec<usize>);
+
+pub(crate) fn thread_list(text: &str) -> Result<ThreadList, String> {
+    ranges::expand(text, threads).map(ThreadList)
 }
 
 /// A time above zero: `500ms`, `30s`, `1h 30m`, or a bare number of seconds.

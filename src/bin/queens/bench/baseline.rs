@@ -1,9 +1,10 @@
-//! Sets a saved run beside this one.
+//! Decides whether a benchmark is slower than a saved one, its baseline.
 
 use super::record::{Record, Row};
+use crate::output::table::one_line;
 
-/// A slowdown is beyond the noise at this many of the baseline's spreads, but never under the least tolerance, since
-/// a machine drifts more from one benchmark to the next than within one, nor over the greatest.
+/// The tolerance for a slowdown is this many of the baseline's spreads. It has a floor, because a machine drifts more
+/// from one benchmark to the next than within one, and a ceiling, so that a noisy baseline cannot excuse everything.
 const SPREADS: f64 = 3.0;
 const LEAST_TOLERANCE: f64 = 0.2;
 const GREATEST_TOLERANCE: f64 = 0.5;
@@ -18,6 +19,16 @@ pub(super) enum Verdict {
     Faster,
 }
 
+impl Verdict {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Slower => "slower",
+            Self::Same => "same",
+            Self::Faster => "faster",
+        }
+    }
+}
+
 pub(super) struct Comparison {
     /// The baseline's median.
     pub(super) seconds: f64,
@@ -28,7 +39,8 @@ pub(super) struct Comparison {
 
 /// `None` unless both runs timed the row.
 pub(super) fn compare(row: &Row, baseline: &Record) -> Option<Comparison> {
-    let (now, before) = (row.summary()?, baseline.summary_of(&row.subject)?);
+    let now = row.summary()?;
+    let before = baseline.summary_of(&row.subject)?;
     let tolerance = (SPREADS * before.spread).clamp(LEAST_TOLERANCE, GREATEST_TOLERANCE);
     let exceeds = |greater: f64, lesser: f64| greater - lesser > (tolerance * lesser).max(LEAST_DIFFERENCE);
     // Noise only ever adds time, so a real change shows in the best run as well as in the median.
@@ -48,33 +60,30 @@ pub(super) fn slowdown(row: &Row, baseline: &Record) -> Option<f64> {
 }
 
 /// Describes each row that has a [`slowdown`].
-pub(crate) fn slowdowns(record: &Record, baseline: &Record) -> Vec<String> {
+pub(super) fn slowdowns(record: &Record, baseline: &Record) -> Vec<String> {
     let describe = |row: &Row| {
         slowdown(row, baseline).map(|change| format!("{} (+{:.0} %)", row.subject.description(), 100.0 * change))
     };
     record.rows.iter().filter_map(describe).collect()
 }
 
-/// Describes each way in which the two runs were not made alike.
-pub(crate) fn differences(record: &Record, baseline: &Record) -> Vec<String> {
-    let facts = |record: &Record| {
+/// Describes each way in which the two benchmarks were not made alike.
+pub(super) fn differences(record: &Record, baseline: &Record) -> Vec<String> {
+    let machine = |record: &Record| {
         let machine = &record.machine;
-        [
-            (
-                "machine",
-                format!(
-                    "{}, {} cores, {} usable threads, {}",
-                    machine.model, machine.cores, machine.usable_threads, machine.os
-                ),
-            ),
-            ("governor", machine.governor.clone().unwrap_or_else(|| "unknown".to_owned())),
-            ("workload", format!("version {}", record.workload_version)),
-            ("timing", record.what_is_timed().to_owned()),
-        ]
+        format!("{}, {} cores, {} usable threads, {}", machine.model, machine.cores, machine.usable_threads, machine.os)
     };
-    let differing = facts(record).into_iter().zip(facts(baseline)).filter(|(now, before)| now != before);
-    let describe = |((what, now), (_, before)): ((_, String), (_, String))| {
-        crate::output::table::one_line(&format!("the baseline's {what} differs: it was {before}, and is now {now}"))
+    let governor = |record: &Record| record.machine.governor.clone().unwrap_or_else(|| "unknown".to_owned());
+    let difference = |what: &str, fact: &dyn Fn(&Record) -> String| {
+        let [before, now] = [baseline, record].map(fact);
+        (before != now).then(|| one_line(&format!("the baseline's {what} differs: it was {before}, and is now {now}")))
     };
-    differing.map(describe).collect()
+    let differences = [
+        difference("machine", &machine),
+        difference("governor", &governor),
+        difference("workload", &|record| format!("version {}", record.workload_version))
+            .filter(|_| !record.has_workload_of(baseline)),
+        difference("timing", &|record| record.what_is_timed().to_owned()),
+    ];
+    differences.into_iter().flatten().collect()
 }

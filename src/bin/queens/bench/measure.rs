@@ -2,29 +2,29 @@
 
 use std::time::{Duration, Instant};
 
-use queens::{Cancel, Engine, Error};
+use queens::{Cancel, Error};
 
-use super::BenchError;
 use super::baseline::slowdown;
-use super::forecast::growth;
+use super::error::BenchError;
 use super::process;
-use super::record::{Record, Row, Subject};
+use super::record::{Record, Row};
 use super::schedule::{Entry, Request};
+use super::subject::Subject;
 
 /// How long a slowdown must last to be believed, and the pause between the runs that test it.
 const CONFIRMING: Duration = Duration::from_secs(10);
 const BETWEEN_CONFIRMATIONS: Duration = Duration::from_millis(500);
 
-pub(crate) struct Measurement<'a> {
-    pub(crate) request: &'a Request,
-    pub(crate) cancel: &'a Cancel,
+pub(super) struct Measurement<'a> {
+    pub(super) request: &'a Request,
+    pub(super) cancel: &'a Cancel,
     /// Hears, before each run, the share of the predicted time that has passed.
-    pub(crate) on_run: &'a dyn Fn(f64),
+    pub(super) on_run: &'a dyn Fn(f64),
 }
 
 impl Measurement<'_> {
     /// Adds the rows to `record`. After an error, it holds every row that had been timed at least once.
-    pub(crate) fn run(&self, entries: &[Entry], record: &mut Record) -> Result<(), BenchError> {
+    pub(super) fn run(&self, entries: &[Entry], record: &mut Record) -> Result<(), BenchError> {
         let rounds = self.request.runs + 1;
         let fits = |seconds: f64| seconds * rounds as f64 <= self.request.max_time.as_secs_f64();
         let timed = entries.iter().filter(|entry| entry.has_baseline || fits(entry.seconds));
@@ -37,7 +37,7 @@ impl Measurement<'_> {
                 .iter()
                 .map(|entry| Row { subject: entry.subject.clone(), solutions: None, times: Vec::new() })
                 .collect();
-            // Another program goes first in the warm-up, so that a mistake in its command shows at once.
+            // A rival goes first in the warm-up, so that a mistake in its command shows at once.
             let warm_up = (0..size.len()).rev().map(|number| (number, false));
             let mut turns = warm_up.chain((1..rounds).flat_map(|_| (0..size.len()).map(|number| (number, true))));
             let outcome = turns.try_for_each(|(number, is_timed)| -> Result<(), BenchError> {
@@ -65,7 +65,7 @@ impl Measurement<'_> {
 
     /// Times again, spread over some seconds, the rows that look slower than the baseline. A burst of noise can cover all
     /// of a row's runs, and a later run then shows it for what it was.
-    pub(crate) fn confirm(&self, entries: &[Entry], record: &mut Record, baseline: &Record) -> Result<(), BenchError> {
+    pub(super) fn confirm(&self, entries: &[Entry], record: &mut Record, baseline: &Record) -> Result<(), BenchError> {
         let is_suspect = |row: &Row| slowdown(row, baseline).is_some();
         let started = Instant::now();
         while record.rows.iter().any(is_suspect) && started.elapsed() < CONFIRMING {
@@ -86,21 +86,25 @@ impl Measurement<'_> {
         match &entry.counter {
             // A counter compares its count with the published one.
             Some(counter) if !as_process => Ok(counter.run().map(|count| Some((count.solutions, count.elapsed)))?),
-            _ => process::time(&entry.subject, self.request.max_time, self.cancel),
+            _ => process::time(&entry.subject, entry.answer.as_ref(), self.request.max_time, self.cancel),
         }
     }
 }
 
-/// The seconds of one run. Another program's are scaled from its last size, as a backtracker's would be.
+/// The seconds of one run. A rival is taken to need the same time for each solution as it did at its last size.
 fn predicted(entry: &Entry, record: &Record) -> f64 {
+    // A shorter run, or one on a smaller board, is mostly start-up, which does not grow.
+    const MOSTLY_COUNTING: f64 = 0.1;
+    const LEAST_N: usize = 12;
     let Subject { n, .. } = entry.subject;
-    let is_smaller_twin = |row: &&Row| Subject { n, ..row.subject.clone() } == entry.subject;
-    match record.rows.iter().rfind(is_smaller_twin).filter(|_| entry.counter.is_none()) {
-        Some(row) => row.summary().map_or(f64::INFINITY, |summary| {
-            // A short run is mostly start-up, which does not grow.
-            let steps = (row.subject.n + 1..=n).filter(|_| summary.median > 0.1);
-            steps.fold(summary.median, |seconds, n| seconds * growth(Engine::Backtrack, n))
-        }),
-        None => entry.seconds,
+    let is_same_rival = |row: &&Row| entry.counter.is_none() && Subject { n, ..row.subject.clone() } == entry.subject;
+    let Some(last) = record.rows.iter().rfind(is_same_rival) else { return entry.seconds };
+    let solutions = |n| queens::published_solutions(n).map_or(f64::INFINITY, |solutions| solutions.max(1) as f64);
+    match last.summary() {
+        Some(summary) if summary.median > MOSTLY_COUNTING && last.subject.n >= LEAST_N => {
+            summary.median * solutions(n) / solutions(last.subject.n)
+        }
+        Some(summary) => summary.median,
+        None => f64::INFINITY,
     }
 }

@@ -1,33 +1,30 @@
-//! Benchmark tables that are hard to doubt. `docs/benchmarks.md` gives the method.
+//! `queens bench` and `queens compare`. `docs/benchmarks.md` gives their method.
 //!
-//! - [`schedule`] decides what to time, with [`forecast`] to say how long each row would take.
+//! - [`schedule`] decides what to time: each [`method`] of counting and each [`rival`] program, at each size.
 //! - [`measure`] times it, in this process or through [`process`], and checks every count.
-//! - The [`record`] holds every raw time. [`statistics`], [`tables`], [`plots`] and [`baseline`] all work from it alone.
+//! - [`score`] is the other kind of benchmark, whose work is the same on every machine.
+//! - The [`record`] holds every raw time. [`tables`], [`plots`], [`baseline`] and [`compare`] work from records alone.
 
-pub(crate) mod baseline;
+mod baseline;
+mod charts;
 mod command;
-mod forecast;
-pub(crate) mod measure;
-pub(crate) mod plots;
+pub(crate) mod compare;
+mod destination;
+mod error;
+mod measure;
+mod method;
+mod notes;
+mod plots;
 mod process;
-pub(crate) mod record;
-pub(crate) mod schedule;
+mod record;
+mod rival;
+mod schedule;
+mod score;
 mod statistics;
-pub(crate) mod tables;
+mod subject;
+mod tables;
 #[cfg(test)]
 mod tests;
-pub(crate) mod warnings;
-
-use queens::Error;
+mod warnings;
 
 pub(crate) use self::command::Args;
-
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum BenchError {
-    #[error(transparent)]
-    Count(#[from] Error),
-    #[error("`{command}` does not start ({reason}); give --against a command that runs in a shell")]
-    DoesNotStart { command: String, reason: String },
-    #[error("`{command}` {problem}")]
-    WrongAnswer { command: String, problem: String },
-}

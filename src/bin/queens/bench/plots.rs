@@ -1,156 +1,152 @@
-//! A record as SVG plots: time against n, and speed-up against threads.
+//! A record as charts. Where its rows are too few for lines, a chart has bars.
 
-use plotters::prelude::*;
-use plotters::style::text_anchor::{HPos, Pos, VPos};
-
-use super::record::{Record, Row, Subject};
-use crate::output::table::one_line;
+use super::charts::bars::{Bar, BarChart, Group};
+use super::charts::lines::{Line, LineChart, Scale};
+use super::record::{Record, Row};
+use super::schedule::distinct;
+use super::score::{Figure, Score};
+use super::subject::Subject;
 use crate::output::units;
 
-const SIZE: (u32, u32) = (760, 460);
-const FONT: &str = "sans-serif";
-const LONGEST_LABEL: usize = 48;
-
-/// Okabe and Ito's colours, which people with any common colour blindness can tell apart.
-const COLOURS: [RGBColor; 7] = [
-    RGBColor(0, 114, 178),
-    RGBColor(213, 94, 0),
-    RGBColor(0, 158, 115),
-    RGBColor(204, 121, 167),
-    RGBColor(86, 180, 233),
-    RGBColor(230, 159, 0),
-    RGBColor(0, 0, 0),
-];
-const GREY: RGBColor = RGBColor(150, 150, 150);
-const GRID: RGBColor = RGBColor(228, 228, 228);
-
-struct Line {
-    label: String,
-    points: Vec<(f64, f64)>,
-}
-
-/// The marks on an axis, from its start to its end.
-struct Axis {
-    title: &'static str,
-    marks: Vec<f64>,
-    label: fn(f64) -> String,
-}
-
-/// Median time against n, on a log scale, at the fewest and the most threads.
-pub(crate) fn time(record: &Record) -> String {
-    let threads = || record.rows.iter().filter_map(|row| row.subject.threads);
+/// Median time against n, at the fewest and the most threads. For a single size, a bar for each row.
+pub(super) fn time(record: &Record) -> String {
+    let threads = || record.timed_rows().filter_map(|row| row.subject.threads);
     let ends = [None, threads().min(), threads().max()];
-    let lines = lines(record, |row| {
-        let Subject { n, threads, .. } = row.subject;
-        let label = threads.map(|threads| units::plural(threads, "thread"));
-        Some((label, (n as f64, row.summary().filter(|_| ends.contains(&threads))?.median.log10())))
-    });
-    let whole_numbers = |values: Vec<f64>| -> Vec<f64> {
-        let first = values.iter().copied().reduce(f64::min).unwrap_or(0.0).floor() as i32;
-        let last = values.iter().copied().reduce(f64::max).unwrap_or(0.0).ceil() as i32;
-        (first..=last.max(first + 1)).map(f64::from).collect()
-    };
-    let (sizes, exponents) = lines.iter().flat_map(|line| line.points.iter().copied()).unzip();
-    let across = Axis { title: "n", marks: whole_numbers(sizes), label: |n| format!("{n:.0}") };
-    let up = Axis { title: "median time (log scale)", marks: whole_numbers(exponents), label: power_of_ten_seconds };
-    draw(&format!("Time to count all solutions: {}", record.machine.model), &across, &up, &lines, false)
-}
-
-fn power_of_ten_seconds(exponent: f64) -> String {
-    let (shift, unit) =
-        [(6.0, "µs"), (3.0, "ms"), (0.0, "s")][usize::from(exponent > -3.5) + usize::from(exponent > -0.5)];
-    format!("{} {unit}", 10_f64.powi((exponent + shift).round() as i32))
-}
-
-/// Speed-up against threads, at each engine's largest size, beside the ideal line.
-pub(crate) fn speed_up(record: &Record) -> String {
-    let lines = lines(record, |row| {
-        let Subject { n, threads, .. } = row.subject;
-        let is_larger_twin =
-            |other: &&Row| other.subject.n > n && Subject { n, threads, ..other.subject.clone() } == row.subject;
-        let is_largest = !record.rows.iter().filter(is_larger_twin).any(|other| record.speed_up(other).is_some());
-        Some((Some(format!("n = {n}")), (threads? as f64, record.speed_up(row).filter(|_| is_largest)?)))
-    });
-    let marks = |first: f64, values: Vec<f64>| -> Vec<f64> {
-        let last = values.into_iter().fold(2.0, f64::max);
-        let step = if last <= 4.0 && first == 0.0 { 0.5 } else { (last / 8.0).log2().ceil().exp2().max(1.0) };
-        let marks = (1..=(last / step).ceil() as u32).map(|mark| f64::from(mark) * step);
-        [first].into_iter().chain(marks.filter(|&mark| mark > first)).collect()
-    };
-    let (threads, speed_ups): (Vec<_>, Vec<_>) = lines.iter().flat_map(|line| line.points.iter().copied()).unzip();
-    let across = Axis { title: "threads", marks: marks(1.0, threads), label: |threads| format!("{threads:.0}") };
-    let heights = speed_ups.into_iter().chain(across.marks.last().copied()).collect();
-    let up =
-        Axis { title: "speed-up over one thread", marks: marks(0.0, heights), label: |factor| format!("{factor}×") };
-    draw(&format!("Parallel speed-up: {}", record.machine.model), &across, &up, &lines, true)
-}
-
-/// Joins into lines the points of the rows that have the same engine, vector level and further label.
-fn lines(record: &Record, point: impl Fn(&Row) -> Option<(Option<String>, (f64, f64))>) -> Vec<Line> {
-    let mut lines: Vec<Line> = Vec::new();
-    for (row, (detail, point)) in record.rows.iter().filter_map(|row| Some((row, point(row)?))) {
-        let name = one_line(row.subject.name()).chars().take(LONGEST_LABEL).collect();
-        let label = [Some(name), row.subject.simd.clone(), detail].into_iter().flatten().collect::<Vec<_>>().join(", ");
-        match lines.iter_mut().find(|line| line.label == label) {
-            Some(line) => line.points.push(point),
-            None => lines.push(Line { label, points: vec![point] }),
-        }
+    let rows: Vec<&Row> = record.timed_rows().filter(|row| ends.contains(&row.subject.threads)).collect();
+    if distinct(rows.iter().map(|row| row.subject.n)).len() < 2 {
+        return time_bars(record);
     }
-    lines.iter_mut().for_each(|line| line.points.sort_by(|a, b| a.0.total_cmp(&b.0)));
-    lines
+    let shown = record.shown();
+    let line = |series: Subject| {
+        let of_series = rows.iter().filter(|row| Subject { n: 0, ..row.subject.clone() } == series);
+        line(series.method_and_threads(shown), of_series.filter_map(|row| Some((row.subject.n, row.summary()?.median))))
+    };
+    LineChart {
+        title: "Time to count all solutions".to_owned(),
+        subtitle: subtitle(record),
+        x_title: "board size n".to_owned(),
+        y_title: "median time (log scale)".to_owned(),
+        scale: Scale::Time,
+        lines: distinct(rows.iter().map(|row| Subject { n: 0, ..row.subject.clone() })).into_iter().map(line).collect(),
+    }
+    .to_svg()
 }
 
-fn draw(title: &str, across: &Axis, up: &Axis, lines: &[Line], with_ideal: bool) -> String {
-    let mut svg = String::new();
-    let legend_rows = (lines.len() + usize::from(with_ideal)).div_ceil(2) as u32;
-    let area = SVGBackend::with_string(&mut svg, (SIZE.0, SIZE.1 + 22 * legend_rows)).into_drawing_area();
-    let drawn = (|| -> Result<(), Box<dyn std::error::Error + '_>> {
-        area.fill(&WHITE)?;
-        let (plot, legend) = area.split_vertically(SIZE.1 - 8);
-        let ends = |axis: &Axis| (axis.marks[0], axis.marks[axis.marks.len() - 1]);
-        let ((left, right), (bottom, top)) = (ends(across), ends(up));
-        let mut chart = ChartBuilder::on(&plot)
-            .caption(one_line(title), (FONT, 21))
-            .margin(18)
-            .x_label_area_size(44)
-            .y_label_area_size(80)
-            .build_cartesian_2d(left..right, bottom..top)?;
-        let mut mesh = chart.configure_mesh();
-        mesh.disable_mesh()
-            .x_labels(0)
-            .y_labels(0)
-            .x_desc(across.title)
-            .y_desc(up.title)
-            .axis_desc_style((FONT, 18))
-            .draw()?;
+fn time_bars(record: &Record) -> String {
+    let rows: Vec<&Row> = record.timed_rows().collect();
+    let (unit_seconds, unit) = units::decimal_time_unit(longest_median(&rows));
+    let size = rows.first().map(|row| format!(" for n = {}", row.subject.n)).unwrap_or_default();
+    BarChart {
+        title: format!("Time to count all solutions{size}"),
+        subtitle: subtitle(record),
+        axis: format!("median time in {unit}; shorter is faster"),
+        groups: bars(record, &rows, |median| (median / unit_seconds, units::time(median))),
+    }
+    .to_svg()
+}
 
-        let anchored = |side, height| TextStyle::from((FONT, 17)).pos(Pos::new(side, height));
-        for &x in &across.marks {
-            chart.draw_series([PathElement::new([(x, bottom), (x, top)], GRID)])?;
-            let (at, below) = chart.backend_coord(&(x, bottom));
-            area.draw_text(&(across.label)(x), &anchored(HPos::Center, VPos::Top), (at, below + 9))?;
-        }
-        for &y in &up.marks {
-            chart.draw_series([PathElement::new([(left, y), (right, y)], GRID)])?;
-            let (beside, at) = chart.backend_coord(&(left, y));
-            area.draw_text(&(up.label)(y), &anchored(HPos::Right, VPos::Center), (beside - 9, at))?;
-        }
+/// Speed-up against threads, at each method's largest size. For a single thread count, the methods against each other.
+pub(super) fn speed_up(record: &Record) -> String {
+    let fewest = record.timed_rows().filter_map(|row| row.subject.threads).min().unwrap_or(1);
+    let gains = || {
+        let has_gain = |row: &&Row| row.subject.threads > Some(fewest) && record.speed_up_over(fewest, row).is_some();
+        record.timed_rows().filter(has_gain)
+    };
+    let shown = record.shown();
+    let line = |method: Subject| {
+        let n = gains().filter(|row| method_of(row) == method).map(|row| row.subject.n).max()?;
+        let rows = record.timed_rows().filter(|row| method_of(row) == method && row.subject.n == n);
+        let points = rows.filter_map(|row| Some((row.subject.threads?, record.speed_up_over(fewest, row)?)));
+        Some(line(format!("{}, n = {n}", method.method(shown)), points))
+    };
+    let lines: Vec<Line> = distinct(gains().map(method_of)).into_iter().filter_map(line).collect();
+    if lines.is_empty() {
+        return speed_up_bars(record);
+    }
+    LineChart {
+        title: "Parallel speed-up".to_owned(),
+        subtitle: subtitle(record),
+        x_title: "threads".to_owned(),
+        y_title: format!("speed-up over {}", units::plural(fewest, "thread")),
+        scale: Scale::SpeedUp,
+        lines,
+    }
+    .to_svg()
+}
 
-        let ideal = with_ideal.then(|| Line { label: "ideal".to_owned(), points: vec![(left, left), (right, right)] });
-        let styled = ideal.iter().zip([GREY]).chain(lines.iter().zip(COLOURS.into_iter().cycle()));
-        for (place, (line, colour)) in (0..).zip(styled) {
-            chart.draw_series(LineSeries::new(line.points.iter().copied(), colour.stroke_width(2)))?;
-            chart.draw_series(
-                line.points.iter().filter(|_| colour != GREY).map(|&point| Circle::new(point, 4, colour.filled())),
-            )?;
-            let (x, y) = (98 + 330 * (place % 2), 8 + 22 * (place / 2));
-            legend.draw(&PathElement::new([(x, y), (x + 24, y)], colour.stroke_width(3)))?;
-            legend.draw_text(&line.label, &anchored(HPos::Left, VPos::Center), (x + 32, y))?;
-        }
-        Ok(area.present()?)
-    })()
-    .is_ok();
-    assert!(drawn, "drawing into memory succeeds");
-    drop(area);
-    svg
+fn speed_up_bars(record: &Record) -> String {
+    let rows_of = |n: usize| record.timed_rows().filter(move |row| row.subject.n == n);
+    let fullest = record.timed_rows().map(|row| row.subject.n).max_by_key(|&n| (rows_of(n).count(), n));
+    let rows: Vec<&Row> = fullest.into_iter().flat_map(rows_of).collect();
+    let slowest = longest_median(&rows);
+    BarChart {
+        title: format!(
+            "Speed-up over the slowest method{}",
+            fullest.map(|n| format!(" for n = {n}")).unwrap_or_default()
+        ),
+        subtitle: subtitle(record),
+        axis: "times as fast; longer is faster".to_owned(),
+        groups: bars(record, &rows, |median| (slowest / median, units::three_figures(slowest / median) + "×")),
+    }
+    .to_svg()
+}
+
+pub(super) fn score(record: &Record) -> String {
+    let bar = |(series, figure): (usize, Figure)| Bar {
+        label: format!("{}, {}", figure.name, units::plural(figure.threads, "thread")),
+        series,
+        length: figure.score,
+        uncertainty: figure.spread.map(|spread| spread * figure.score),
+        text: units::three_figures(figure.score),
+    };
+    let bars = record.score.iter().flat_map(Score::figures).enumerate().map(bar).collect();
+    BarChart {
+        title: format!(
+            "Score{}",
+            record.score.as_ref().map(|it| format!(", version {}", it.version)).unwrap_or_default()
+        ),
+        subtitle: subtitle(record),
+        axis: "millions of solutions a second; longer is faster".to_owned(),
+        groups: vec![Group { heading: None, bars }],
+    }
+    .to_svg()
+}
+
+fn subtitle(record: &Record) -> String {
+    let version = format!("queens {}", record.queens_version);
+    let day = record.date.as_deref().and_then(|date| date.split('T').next());
+    let parts = [record.label.as_deref(), Some(&record.machine.model), Some(&version), day];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+/// A row's subject, without its size and threads.
+fn method_of(row: &Row) -> Subject {
+    Subject { n: 0, threads: None, ..row.subject.clone() }
+}
+
+fn longest_median(rows: &[&Row]) -> f64 {
+    rows.iter().filter_map(|row| row.summary()).map(|summary| summary.median).fold(0.0, f64::max)
+}
+
+fn line(label: String, points: impl Iterator<Item = (usize, f64)>) -> Line {
+    let mut points: Vec<_> = points.map(|(x, y)| (x as i32, y)).collect();
+    points.sort_by_key(|&(x, _)| x);
+    Line { label, points }
+}
+
+/// A bar for each row, in the colour of its method. `measure` turns a median into a length and its text.
+fn bars(record: &Record, rows: &[&Row], measure: impl Fn(f64) -> (f64, String)) -> Vec<Group> {
+    let methods = distinct(record.timed_rows().map(method_of));
+    let shown = record.shown();
+    let bar = |row: &&Row| {
+        let (length, text) = measure(row.summary()?.median);
+        Some(Bar {
+            label: row.subject.method_and_threads(shown),
+            series: methods.iter().position(|method| *method == method_of(row))?,
+            length,
+            uncertainty: row.spread().map(|spread| spread * length),
+            text,
+        })
+    };
+    vec![Group { heading: None, bars: rows.iter().filter_map(bar).collect() }]
 }

@@ -1,6 +1,6 @@
 //! Times a whole process by the wall clock, and checks that it printed the right count.
 //!
-//! Another program is run by the shell. For fairness this one is too, when it is timed beside it.
+//! A rival is run by the shell. For fairness this program is too, when it is timed beside one.
 
 use std::io::{self, Read};
 use std::process::{Child, Command, ExitStatus, Stdio};
@@ -8,9 +8,12 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use queens::{Cancel, Error};
+use regex_lite::Regex;
+use wait_timeout::ChildExt;
 
-use super::BenchError;
-use super::record::Subject;
+use super::error::BenchError;
+use super::rival::check_answer;
+use super::subject::Subject;
 use crate::output::table::one_line;
 
 /// The exit codes with which shells say that a command cannot be run or found.
@@ -19,9 +22,20 @@ const NOT_STARTED: [i32; 3] = [126, 127, 9009];
 /// Only the end of a longer output is kept.
 const MOST_OUTPUT: usize = 1 << 20;
 
-/// The count and the time of one run, or `None` if it was stopped at `limit`.
+/// The longest wait between two looks at the time limit and at Ctrl-C. A wait ends at once when the process does.
+const WAIT: Duration = Duration::from_millis(20);
+
+struct Finished {
+    status: ExitStatus,
+    /// Both streams together.
+    output: String,
+    time: Duration,
+}
+
+/// The count and the time of one run, or `None` if it was stopped at `limit`. `answer` finds the count in the output.
 pub(super) fn time(
     subject: &Subject,
+    answer: Option<&Regex>,
     limit: Duration,
     cancel: &Cancel,
 ) -> Result<Option<(u128, Duration)>, BenchError> {
@@ -35,23 +49,24 @@ pub(super) fn time(
 
     let command = match &line {
         Some(line) => Ok(in_shell(line)),
-        None => own_command(subject, &threads),
+        None => own_command(subject),
     };
     let finished =
         command.and_then(|command| run(command, limit, cancel)).map_err(|error| not_started(error.to_string()))?;
     if cancel.is_cancelled() {
         return Err(Error::Cancelled.into());
     }
-    let Some((status, output, time)) = finished else { return Ok(None) };
+    let Some(Finished { status, output, time }) = finished else { return Ok(None) };
+    let output = anstream::adapter::strip_str(&output).to_string();
     let last_line: String =
         one_line(output.trim_end().lines().next_back().unwrap_or("no output")).chars().take(200).collect();
     match status.code() {
         Some(code) if NOT_STARTED.contains(&code) => Err(not_started(last_line)),
         _ if !status.success() => Err(wrong(format!("failed ({status}): {last_line}"))),
-        _ if !holds_count(&output, subject.n, expected) => {
-            Err(wrong(format!("did not print the count {expected}: {last_line}")))
-        }
-        _ => Ok(Some((expected, time))),
+        _ => match check_answer(&output, answer, subject.n, expected) {
+            Ok(()) => Ok(Some((expected, time))),
+            Err(problem) => Err(wrong(format!("{problem}: {last_line}"))),
+        },
     }
 }
 
@@ -69,22 +84,28 @@ fn in_shell(line: &str) -> Command {
     shell
 }
 
-fn own_command(subject: &Subject, threads: &str) -> io::Result<Command> {
+fn own_command(subject: &Subject) -> io::Result<Command> {
     // The path and the arguments reach the shell as data, never as part of its line.
     let mut command = in_shell(if cfg!(windows) { "call" } else { r#""$0" "$@""# });
-    command.arg(std::env::current_exe()?).args([
-        "count",
-        &subject.n.to_string(),
-        "--quiet",
-        "--engine",
-        &subject.engine,
-    ]);
-    command.args(["--simd", subject.simd.as_deref().unwrap_or("auto"), "--threads", threads]);
+    command.arg(std::env::current_exe()?).args(["count", &subject.n.to_string(), "--quiet"]);
+    let flags = [
+        ("--engine", Some(subject.engine.clone())),
+        ("--plan", subject.plan.map(|plan| plan.to_string())),
+        ("--simd", subject.simd.clone()),
+        ("--threads", subject.threads.map(|threads| threads.to_string())),
+        ("--split-rows", subject.split_rows.map(|rows| rows.to_string())),
+        ("--symmetry", subject.lesser_symmetry().map(str::to_owned)),
+    ];
+    for (flag, value) in flags {
+        if let Some(value) = value {
+            command.args([flag, &value]);
+        }
+    }
     Ok(command)
 }
 
-/// The status, the output of both streams, and the time; or `None` if it had to be stopped.
-fn run(mut command: Command, limit: Duration, cancel: &Cancel) -> io::Result<Option<(ExitStatus, String, Duration)>> {
+/// `None` if the process had to be stopped.
+fn run(mut command: Command, limit: Duration, cancel: &Cancel) -> io::Result<Option<Finished>> {
     let (mut reader, writer) = io::pipe()?;
     command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
     #[cfg(unix)]
@@ -98,16 +119,10 @@ fn run(mut command: Command, limit: Duration, cancel: &Cancel) -> io::Result<Opt
     drop(command);
     let mut output = None;
     while started.elapsed() < limit && !cancel.is_cancelled() {
-        match output.take() {
-            None => output = closed.recv_timeout(Duration::from_millis(20)).ok(),
-            Some(text) => match child.try_wait()? {
-                Some(status) => return Ok(Some((status, text, started.elapsed()))),
-                // It has closed its output, so it is about to end.
-                None => {
-                    output = Some(text);
-                    std::thread::sleep(Duration::from_micros(20));
-                }
-            },
+        if output.is_none() {
+            output = closed.recv_timeout(WAIT).ok();
+        } else if let Some(status) = child.wait_timeout(WAIT)? {
+            return Ok(output.map(|output| Finished { status, output, time: started.elapsed() }));
         }
     }
     stop(&mut child).map(|()| None)
@@ -132,21 +147,4 @@ fn stop(child: &mut Child) -> io::Result<()> {
     let _ = Command::new("taskkill").args(["/T", "/F", "/PID", &child.id().to_string()]).output();
     let _ = child.kill();
     child.wait().map(drop)
-}
-
-/// Whether `count` stands in the output as a whole number, with or without separators between its thousands.
-pub(super) fn holds_count(output: &str, n: usize, count: u128) -> bool {
-    let (count, csv_row) = (count.to_string(), format!("{n},{count}"));
-    let words = output.split(|character: char| !(character.is_ascii_alphanumeric() || ".,_'-".contains(character)));
-    words.map(|word| word.trim_end_matches(['.', ',']).trim_matches('\'')).any(|word| {
-        let grouped_by = |separator| {
-            let mut groups = word.split(separator);
-            let all_digits = word.chars().all(|character| character.is_ascii_digit() || character == separator);
-            all_digits && groups.next().is_some_and(|first| first.len() <= 3) && groups.all(|group| group.len() == 3)
-        };
-        match [',', '_', '\''].into_iter().find(|&separator| grouped_by(separator)) {
-            Some(separator) => word.replace(separator, "") == count || word == csv_row,
-            None => word.split(',').any(|field| field == count),
-        }
-    })
 }

@@ -1,76 +1,67 @@
-//! The record of a benchmark: what ran where, and every raw time. It is also the saved JSON.
+//! The record of a benchmark: what ran where and when, and every raw time. It is also the saved JSON.
 //!
 //! Later releases must open these files, so a new field needs a default, and any other change a new version.
 
+use std::fs::File;
+use std::io::Read;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
 use serde::{Deserialize, Serialize};
 
+use super::score::Score;
 use super::statistics::Summary;
+use super::subject::{Shown, Subject};
+use crate::failure::{Failure, Outcome};
 use crate::machine::Machine;
+use crate::output::table::one_line;
+
+/// The record's name in an output folder.
+pub(super) const FILE_NAME: &str = "bench.json";
 
 const FORMAT: &str = "queens-bench";
 const FORMAT_VERSION: u32 = 1;
 
-/// Goes up whenever an engine does other work for the same count, so that old times no longer measure the same thing.
-const WORKLOAD_VERSION: u32 = 1;
+/// Goes up when rows that are described alike no longer time the same work. A new plan needs no new version, since
+/// each row names its plan. In version 1 none did, and all ran plan 1.
+const WORKLOAD_VERSION: u32 = 2;
 
-/// The `engine` of a row that times another program.
-pub(crate) const EXTERNAL: &str = "external";
+/// No real time or score lies outside this range, and the ratio of two numbers inside it can be drawn.
+const BELIEVABLE: RangeInclusive<f64> = 1e-12..=1e12;
+
+const MOST_BYTES: u64 = 64 << 20;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Record {
+pub(super) struct Record {
     format: String,
     format_version: u32,
-    pub(crate) queens_version: String,
-    pub(crate) workload_version: u32,
-    pub(crate) compiler: String,
-    pub(crate) machine: Machine,
+    pub(super) label: Option<String>,
+    /// When the benchmark began, in UTC, as RFC 3339 writes it.
+    pub(super) date: Option<String>,
+    pub(super) queens_version: String,
+    pub(super) workload_version: u32,
+    pub(super) compiler: String,
+    pub(super) machine: Machine,
     /// Whether the times are those of whole processes, and not of the count alone.
-    pub(crate) whole_processes: bool,
+    pub(super) whole_processes: bool,
     /// False if the benchmark was interrupted.
-    pub(crate) complete: bool,
-    pub(crate) rows: Vec<Row>,
-}
-
-/// What a row times.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Subject {
-    pub(crate) n: usize,
-    pub(crate) engine: String,
-    /// `None` for another program.
-    pub(crate) simd: Option<String>,
-    /// `None` for another program that chooses its own.
-    pub(crate) threads: Option<usize>,
-    /// Another program's command, with its placeholders.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) command: Option<String>,
+    pub(super) complete: bool,
+    #[serde(default)]
+    pub(super) warnings: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) score: Option<Score>,
+    pub(super) rows: Vec<Row>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Row {
+pub(super) struct Row {
     #[serde(flatten)]
-    pub(crate) subject: Subject,
+    pub(super) subject: Subject,
     /// The count that every run gave, as a string. `None` if the row was skipped.
-    pub(crate) solutions: Option<String>,
+    pub(super) solutions: Option<String>,
     /// The seconds of each timed run, in order. Empty if the row was skipped.
-    pub(crate) times: Vec<f64>,
-}
-
-impl Subject {
-    /// The engine, or the other program's command.
-    pub(crate) fn name(&self) -> &str {
-        self.command.as_deref().unwrap_or(&self.engine)
-    }
-
-    pub(crate) fn description(&self) -> String {
-        let simd = self.simd.iter().map(|simd| format!(", {simd}"));
-        let threads = self.threads.map(|threads| format!(", {}", crate::output::units::plural(threads, "thread")));
-        format!(
-            "n = {}, {}{}",
-            self.n,
-            crate::output::table::one_line(self.name()),
-            simd.chain(threads).collect::<String>()
-        )
-    }
+    pub(super) times: Vec<f64>,
 }
 
 impl Row {
@@ -79,46 +70,87 @@ impl Row {
         Summary::of(&self.times)
     }
 
+    /// `None` unless there are at least two runs.
+    pub(super) fn spread(&self) -> Option<f64> {
+        self.summary().filter(|_| self.times.len() > 1).map(|summary| summary.spread)
+    }
+
     pub(super) fn solutions_per_second(&self) -> Option<f64> {
         Some(self.solutions.as_ref()?.parse::<f64>().ok()? / self.summary()?.median)
     }
 }
 
 impl Record {
+    pub(super) fn new(label: Option<String>) -> Self {
+        Self {
+            format: FORMAT.to_owned(),
+            format_version: FORMAT_VERSION,
+            label,
+            date: Some(humantime::format_rfc3339_seconds(SystemTime::now()).to_string()),
+            queens_version: env!("CARGO_PKG_VERSION").to_owned(),
+            workload_version: WORKLOAD_VERSION,
+            compiler: env!("QUEENS_COMPILER").to_owned(),
+            machine: Machine::detect(),
+            whole_processes: false,
+            complete: false,
+            warnings: Vec::new(),
+            score: None,
+            rows: Vec::new(),
+        }
+    }
+
+    /// The label, or else the CPU's model.
+    pub(super) fn name(&self) -> &str {
+        self.label.as_deref().unwrap_or(&self.machine.model)
+    }
+
     pub(super) fn what_is_timed(&self) -> &'static str {
         if self.whole_processes { "whole processes" } else { "the count alone" }
     }
 
-    pub(crate) fn new(machine: Machine, whole_processes: bool) -> Self {
-        Self {
-            format: FORMAT.to_owned(),
-            format_version: FORMAT_VERSION,
-            queens_version: env!("CARGO_PKG_VERSION").to_owned(),
-            workload_version: WORKLOAD_VERSION,
-            compiler: env!("QUEENS_COMPILER").to_owned(),
-            machine,
-            whole_processes,
-            complete: false,
-            rows: Vec::new(),
-        }
+    /// Whether rows that are described alike in the two records time the same work.
+    pub(super) fn has_workload_of(&self, other: &Self) -> bool {
+        // Reading a record of version 1 fills in its plans, which is all that version 2 added.
+        let as_read = |record: &Self| if record.workload_version == 1 { 2 } else { record.workload_version };
+        as_read(self) == as_read(other)
+    }
+
+    /// The rows that were not skipped.
+    pub(super) fn timed_rows(&self) -> impl Iterator<Item = &Row> + Clone {
+        self.rows.iter().filter(|row| !row.times.is_empty())
+    }
+
+    pub(super) fn shown(&self) -> Shown {
+        Shown::among(self.rows.iter().map(|row| &row.subject))
     }
 
     pub(super) fn summary_of(&self, subject: &Subject) -> Option<Summary> {
         self.rows.iter().find(|row| row.subject == *subject)?.summary()
     }
 
-    /// How many times faster a row is than the same on one thread.
+    /// How many times faster a row is than the same on this many threads.
+    pub(super) fn speed_up_over(&self, threads: usize, row: &Row) -> Option<f64> {
+        let base = self.summary_of(&Subject { threads: Some(threads), ..row.subject.clone() })?;
+        Some(base.median / row.summary()?.median)
+    }
+
     pub(super) fn speed_up(&self, row: &Row) -> Option<f64> {
-        let alone = self.summary_of(&Subject { threads: Some(1), ..row.subject.clone() })?;
-        Some(alone.median / row.summary()?.median)
+        self.speed_up_over(1, row)
     }
 
     pub(super) fn efficiency(&self, row: &Row) -> Option<f64> {
         Some(self.speed_up(row)? / row.subject.threads? as f64)
     }
 
+    /// Karp and Flatt's measure: the share of the work that would have to be serial for Amdahl's law to give this
+    /// speed-up.
+    pub(super) fn serial_fraction(&self, row: &Row) -> Option<f64> {
+        let threads = row.subject.threads.filter(|&threads| threads > 1)? as f64;
+        Some((threads / self.speed_up(row)? - 1.0) / (threads - 1.0))
+    }
+
     /// The record, with each row's statistics beside its times for the reader's convenience.
-    pub(crate) fn to_json(&self) -> String {
+    pub(super) fn to_json(&self) -> String {
         let mut json = serde_json::to_value(self).expect("a record is plain data");
         for (number, row) in self.rows.iter().enumerate() {
             let summary = row.summary();
@@ -129,17 +161,36 @@ impl Record {
                 ("solutions_per_second", row.solutions_per_second()),
                 ("speed_up", self.speed_up(row)),
                 ("efficiency", self.efficiency(row)),
+                ("serial_fraction", self.serial_fraction(row)),
             ] {
                 json["rows"][number][name] = value.into();
             }
+            json["rows"][number]["outliers"] = summary.map(|summary| summary.outliers).into();
             json["rows"][number]["skipped"] = summary.is_none().into();
         }
         format!("{json:#}\n")
     }
 
-    /// Reads a saved record. An error says what is wrong, in words that go on from the file's name.
-    pub(crate) fn from_json(text: &str) -> Result<Self, String> {
-        let text = text.trim_start_matches('\u{feff}');
+    /// Reads a saved record, or the one in an output folder.
+    pub(super) fn open(path: &Path) -> Outcome<Self> {
+        let path = if path.is_dir() { path.join(FILE_NAME) } else { PathBuf::from(path) };
+        let mut bytes = Vec::new();
+        File::open(&path)
+            .and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes))
+            .map_err(|error| Failure::reading(&path, &error))?;
+        // This follows a byte-order mark, such as that of the UTF-16 in which PowerShell saves output.
+        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+        Self::from_json(&text).map_err(|why| {
+            Failure::usage(format_args!(
+                "{} {}; give the {FILE_NAME} of an earlier run",
+                path.display(),
+                one_line(&why)
+            ))
+        })
+    }
+
+    /// An error says what is wrong, in words that go on from the file's name.
+    pub(super) fn from_json(text: &str) -> Result<Self, String> {
         let damaged = |error| format!("is damaged, or no benchmark record ({error})");
         let json: serde_json::Value = serde_json::from_str(text).map_err(damaged)?;
         if json["format"] != FORMAT {
@@ -148,10 +199,17 @@ impl Record {
         if json["format_version"].as_u64() > Some(FORMAT_VERSION.into()) {
             return Err(format!("has format version {}, which needs a newer queens", json["format_version"]));
         }
-        let record: Self = serde_json::from_str(text).map_err(damaged)?;
-        match record.rows.iter().find(|row| row.times.iter().any(|&time| time <= 0.0)) {
-            Some(row) => Err(format!("is damaged: {} has a time that is not above zero", row.subject.description())),
-            None => Ok(record),
+        let mut record: Self = serde_json::from_str(text).map_err(damaged)?;
+        record.rows.iter_mut().for_each(|row| row.subject.fill_in_defaults());
+
+        if let Some(row) = record.rows.iter().find(|row| !row.times.iter().all(|time| BELIEVABLE.contains(time))) {
+            let row = row.subject.description();
+            return Err(format!("is damaged: {row} has a time that is not above zero, or is beyond belief"));
         }
+        let mut figures = record.score.iter().flat_map(Score::figures);
+        if figures.any(|it| !BELIEVABLE.contains(&it.score) || it.spread.is_some_and(|spread| spread > 10.0)) {
+            return Err("is damaged: its score is not above zero, or is beyond belief".to_owned());
+        }
+        Ok(record)
     }
 }

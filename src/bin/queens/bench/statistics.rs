@@ -29,6 +29,13 @@ impl Summary {
     }
 }
 
+/// The median of the greater half of the values, of which there must be at least one.
+pub(super) fn upper_quartile(values: &[f64]) -> f64 {
+    let mut values = values.to_vec();
+    values.sort_by(f64::total_cmp);
+    median(values.split_off(values.len() / 2))
+}
+
 fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])

@@ -1,121 +1,172 @@
 //! A record as a terminal table, as Markdown and as CSV.
 
-use super::baseline::{Verdict, compare};
+use super::baseline::{Comparison, compare};
+use super::notes::{self, TEXT_WIDTH};
 use super::record::{Record, Row};
-use crate::output::table::Column::{Left, Right};
-use crate::output::table::{Table, markdown_text, one_line};
+use super::score::{Figure, Score};
+use super::statistics::Summary;
+use crate::arguments::values::TableFormat;
+use crate::output::table::Column::{self, Left, Right};
+use crate::output::table::{Field, Table, or_blank, with_decimals};
 use crate::output::units;
 
-pub(crate) fn text(record: &Record, baseline: Option<&Record>) -> String {
-    let heading: String = heading(record).iter().map(|line| one_line(line) + "\n").collect();
-    format!("{heading}\n{}\n", readable(record, baseline).text())
-}
+/// A table that is too wide for a terminal loses these columns, in this order, until it fits.
+const LEAST_NEEDED: [&str; 6] = ["solutions/s", "runs", "minimum", "solutions", "efficiency", "serial"];
 
-pub(crate) fn markdown(record: &Record, baseline: Option<&Record>) -> String {
-    let heading: String = heading(record).iter().map(|line| format!("- {}\n", markdown_text(line))).collect();
-    format!("{}\n{heading}", readable(record, baseline).markdown())
-}
-
-/// What ran where.
-fn heading(record: &Record) -> Vec<String> {
-    let machine = &record.machine;
-    let mut facts = vec![
-        machine.model.clone(),
-        units::plural(machine.cores, "core"),
-        format!("{} ({} usable)", units::plural(machine.threads, "thread"), machine.usable_threads),
-    ];
-    facts.extend(machine.quota.map(|quota| format!("a quota of {quota:.2} CPUs")));
-    facts.extend(machine.governor.iter().map(|governor| format!("{governor} governor")));
-    facts.push(machine.os.clone());
-    let Record { queens_version, workload_version, compiler, .. } = record;
-    let timed = record.what_is_timed();
-    let interrupted = if record.complete { "" } else { "; stopped early" };
-    vec![
-        facts.join(", "),
-        format!("queens {queens_version}, workload {workload_version}, {compiler}"),
-        format!("Wall time of {timed}, in interleaved runs after a warm-up, with every count checked{interrupted}"),
-    ]
-}
-
-fn or_blank<T>(value: Option<T>, show: impl FnOnce(T) -> String) -> String {
-    value.map(show).unwrap_or_default()
-}
-
-/// The cells that say what a row timed and counted.
-fn identity(row: &Row) -> Vec<String> {
-    let subject = &row.subject;
-    vec![
-        subject.n.to_string(),
-        subject.name().to_owned(),
-        subject.simd.clone().unwrap_or_default(),
-        or_blank(subject.threads, |threads| threads.to_string()),
-        row.solutions.clone().unwrap_or_default(),
-        row.times.len().to_string(),
-    ]
-}
-
-const IDENTITY: [crate::output::table::Column; 6] =
-    [Right("n"), Left("engine"), Left("simd"), Right("threads"), Right("solutions"), Right("runs")];
-
-fn verdict_name(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::Slower => "slower",
-        Verdict::Same => "same",
-        Verdict::Faster => "faster",
+pub(super) fn render(record: &Record, baseline: Option<&Record>, format: TableFormat) -> String {
+    let heading = notes::heading(record);
+    let warnings = notes::warning_lines(&record.warnings);
+    let table = match (&record.score, format) {
+        (Some(score), TableFormat::Csv) => score_csv(record, score),
+        (Some(score), _) => readable_score(score),
+        (None, TableFormat::Csv) => csv(record, baseline),
+        (None, TableFormat::Text) => narrowed(readable(record, baseline, record.shown().simd)),
+        (None, _) => readable(record, baseline, true),
+    };
+    match format {
+        TableFormat::Text => notes::around_text(&heading, &table.text(), &warnings),
+        TableFormat::Markdown => notes::below_markdown(&table.markdown(), &[heading, warnings].concat()),
+        TableFormat::Csv => table.csv(),
+        TableFormat::Json => record.to_json(),
     }
 }
 
-fn readable(record: &Record, baseline: Option<&Record>) -> Table {
-    let mut columns = IDENTITY.to_vec();
-    columns.extend(["median", "spread", "minimum", "solutions/s", "speed-up", "efficiency"].map(Right));
-    columns.extend(baseline.iter().flat_map(|_| [Right("baseline"), Right("change"), Left("verdict")]));
-    let cells = |row: &Row| {
-        let (mut cells, summary) = (identity(row), row.summary());
-        cells.extend([
-            summary.map_or_else(|| "skipped".to_owned(), |summary| units::time(summary.median)),
-            or_blank(summary.filter(|_| row.times.len() > 1), |summary| format!("± {:.1} %", 100.0 * summary.spread)),
-            or_blank(summary, |summary| units::time(summary.minimum)),
-            or_blank(row.solutions_per_second(), units::large_number),
-            or_blank(record.speed_up(row), |speed_up| format!("{speed_up:.2}")),
-            or_blank(record.efficiency(row), |efficiency| format!("{:.0} %", 100.0 * efficiency)),
-        ]);
-        cells.extend(baseline.iter().flat_map(|baseline| match compare(row, baseline) {
-            Some(it) => {
-                [units::time(it.seconds), format!("{:+.1} %", 100.0 * it.change), verdict_name(it.verdict).to_owned()]
-            }
-            None => Default::default(),
-        }));
-        cells
-    };
-    Table { columns, rows: record.rows.iter().map(cells).collect() }
+/// The table without its empty columns, and without as many others as must go.
+fn narrowed(mut table: Table) -> Table {
+    table.retain_columns(|_, cells| cells.iter().any(|cell| !cell.is_empty()));
+    for unneeded in LEAST_NEEDED {
+        if table.text().lines().any(|line| line.chars().count() > TEXT_WIDTH) {
+            table.retain_columns(|title, _| title != unneeded);
+        }
+    }
+    table
 }
 
-/// Plain numbers, in seconds and in shares of one.
-pub(crate) fn csv(record: &Record, baseline: Option<&Record>) -> String {
-    let mut columns = IDENTITY.to_vec();
-    columns.extend(
-        ["median_seconds", "spread", "min_seconds", "solutions_per_second", "speed_up", "efficiency", "status"]
-            .map(Right),
-    );
-    columns.extend(baseline.iter().flat_map(|_| ["baseline_seconds", "ratio", "verdict"].map(Right)));
-    let cells = |row: &Row| {
-        let (mut cells, summary) = (identity(row), row.summary());
-        cells.extend([
-            or_blank(summary, |summary| format!("{:.6}", summary.median)),
-            or_blank(summary, |summary| format!("{:.4}", summary.spread)),
-            or_blank(summary, |summary| format!("{:.6}", summary.minimum)),
-            or_blank(row.solutions_per_second(), |rate| format!("{rate:.0}")),
-            or_blank(record.speed_up(row), |speed_up| format!("{speed_up:.3}")),
-            or_blank(record.efficiency(row), |efficiency| format!("{efficiency:.3}")),
-            if summary.is_some() { "timed" } else { "skipped" }.to_owned(),
-        ]);
-        cells.extend(baseline.iter().flat_map(|baseline| match compare(row, baseline) {
-            Some(it) => {
-                [format!("{:.6}", it.seconds), format!("{:.3}", 1.0 + it.change), verdict_name(it.verdict).to_owned()]
-            }
-            None => Default::default(),
+fn spread(spread: f64) -> String {
+    format!("± {:.1} %", 100.0 * spread)
+}
+
+fn statistic<'a>(column: Column, show: fn(Summary) -> String) -> Field<'a, Row> {
+    Field::new(column, move |row: &Row| row.summary().map(show).unwrap_or_default())
+}
+
+fn change<'a>(column: Column, baseline: &'a Record, show: fn(Comparison) -> String) -> Field<'a, Row> {
+    Field::new(column, move |row| compare(row, baseline).map(show).unwrap_or_default())
+}
+
+fn readable(record: &Record, baseline: Option<&Record>, with_simd: bool) -> Table {
+    let shown = record.shown();
+    let mut fields: Vec<Field<'_, Row>> = vec![
+        Field::new(Right("n"), |row: &Row| row.subject.n.to_string()),
+        Field::new(Left("engine"), |row: &Row| row.subject.name().to_owned()),
+    ];
+    if shown.plan {
+        fields.push(Field::new(Right("plan"), |row: &Row| or_blank(row.subject.plan)));
+    }
+    if with_simd {
+        fields.push(Field::new(Left("simd"), |row: &Row| or_blank(row.subject.simd.as_ref())));
+    }
+    if shown.symmetry {
+        fields.push(Field::new(Left("symmetry"), |row: &Row| or_blank(row.subject.symmetry.as_ref())));
+    }
+    if record.rows.iter().any(|row| row.subject.split_rows.is_some()) {
+        fields.push(Field::new(Right("split"), |row: &Row| match row.subject.split_rows {
+            None if row.subject.symmetry.is_some() => "auto".to_owned(),
+            rows => or_blank(rows),
         }));
-        cells
-    };
-    Table { columns, rows: record.rows.iter().map(cells).collect() }.csv()
+    }
+    fields.extend([
+        Field::new(Right("threads"), |row: &Row| or_blank(row.subject.threads)),
+        Field::new(Right("solutions"), |row: &Row| or_blank(row.solutions.as_ref())),
+        Field::new(Right("runs"), |row: &Row| row.times.len().to_string()),
+        Field::new(Right("median"), |row: &Row| {
+            row.summary().map_or("skipped".to_owned(), |it| units::time(it.median))
+        }),
+        Field::new(Right("spread"), |row: &Row| or_blank(row.spread().map(spread))),
+        statistic(Right("minimum"), |summary| units::time(summary.minimum)),
+        Field::new(Right("solutions/s"), |row: &Row| or_blank(row.solutions_per_second().map(units::large_number))),
+        Field::new(Right("speed-up"), |row| or_blank(record.speed_up(row).map(|it| format!("{it:.2}")))),
+        Field::new(Right("efficiency"), |row| {
+            or_blank(record.efficiency(row).map(|it| format!("{:.0} %", 100.0 * it)))
+        }),
+        Field::new(Right("serial"), |row| {
+            or_blank(record.serial_fraction(row).map(|it| format!("{:.1} %", 100.0 * it)))
+        }),
+    ]);
+    if let Some(baseline) = baseline {
+        fields.extend([
+            change(Right("baseline"), baseline, |it| units::time(it.seconds)),
+            change(Right("change"), baseline, |it| format!("{:+.1} %", 100.0 * it.change)),
+            change(Left("verdict"), baseline, |it| it.verdict.name().to_owned()),
+        ]);
+    }
+    Table::of(&fields, &record.rows)
+}
+
+/// Plain numbers, in seconds and in shares of one. New columns go last, since scripts take columns by their place.
+fn csv(record: &Record, baseline: Option<&Record>) -> Table {
+    let mut fields: Vec<Field<'_, Row>> = vec![
+        Field::new(Right("n"), |row: &Row| row.subject.n.to_string()),
+        Field::new(Left("engine"), |row: &Row| row.subject.name().to_owned()),
+        Field::new(Left("simd"), |row: &Row| or_blank(row.subject.simd.as_ref())),
+        Field::new(Right("threads"), |row: &Row| or_blank(row.subject.threads)),
+        Field::new(Right("solutions"), |row: &Row| or_blank(row.solutions.as_ref())),
+        Field::new(Right("runs"), |row: &Row| row.times.len().to_string()),
+        statistic(Right("median_seconds"), |summary| format!("{:.6}", summary.median)),
+        statistic(Right("spread"), |summary| format!("{:.4}", summary.spread)),
+        statistic(Right("min_seconds"), |summary| format!("{:.6}", summary.minimum)),
+        Field::new(Right("solutions_per_second"), |row: &Row| with_decimals(row.solutions_per_second(), 0)),
+        Field::new(Right("speed_up"), |row| with_decimals(record.speed_up(row), 3)),
+        Field::new(Right("efficiency"), |row| with_decimals(record.efficiency(row), 3)),
+        Field::new(Left("status"), |row: &Row| if row.times.is_empty() { "skipped" } else { "timed" }.to_owned()),
+    ];
+    if let Some(baseline) = baseline {
+        fields.extend([
+            change(Right("baseline_seconds"), baseline, |it| format!("{:.6}", it.seconds)),
+            change(Right("ratio"), baseline, |it| format!("{:.3}", 1.0 + it.change)),
+            change(Left("verdict"), baseline, |it| it.verdict.name().to_owned()),
+        ]);
+    }
+    fields.extend([
+        Field::new(Right("serial_fraction"), |row| with_decimals(record.serial_fraction(row), 4)),
+        Field::new(Right("plan"), |row: &Row| or_blank(row.subject.plan)),
+        Field::new(Right("split_rows"), |row: &Row| or_blank(row.subject.split_rows)),
+        Field::new(Left("symmetry"), |row: &Row| or_blank(row.subject.symmetry.as_ref())),
+    ]);
+    fields.extend(about(record));
+    Table::of(&fields, &record.rows)
+}
+
+/// CSV has no place for notes, so every line repeats them.
+fn about<Item>(record: &Record) -> [Field<'_, Item>; 3] {
+    [
+        Field::new(Left("label"), |_| or_blank(record.label.as_ref())),
+        Field::new(Left("date"), |_| or_blank(record.date.as_ref())),
+        Field::new(Left("warnings"), |_| record.warnings.join(" | ")),
+    ]
+}
+
+fn readable_score(score: &Score) -> Table {
+    let fields = [
+        Field::new(Left("kind"), |figure: &Figure| figure.name.to_owned()),
+        Field::new(Right("threads"), |figure: &Figure| figure.threads.to_string()),
+        Field::new(Right("rounds"), |figure: &Figure| figure.rounds.to_string()),
+        Field::new(Right("score"), |figure: &Figure| units::three_figures(figure.score)),
+        Field::new(Right("spread"), |figure: &Figure| or_blank(figure.spread.map(spread))),
+    ];
+    Table::of(&fields, &score.figures())
+}
+
+fn score_csv(record: &Record, score: &Score) -> Table {
+    let mut fields = vec![
+        Field::new(Left("kind"), |figure: &Figure| figure.name.to_owned()),
+        Field::new(Right("threads"), |figure: &Figure| figure.threads.to_string()),
+        Field::new(Right("rounds"), |figure: &Figure| figure.rounds.to_string()),
+        Field::new(Right("score"), |figure: &Figure| format!("{:.3}", figure.score)),
+        Field::new(Right("spread"), |figure: &Figure| with_decimals(figure.spread, 4)),
+        Field::new(Right("version"), |_| score.version.to_string()),
+        Field::new(Left("simd"), |_| score.simd.clone()),
+    ];
+    fields.extend(about(record));
+    Table::of(&fields, &score.figures())
 }

@@ -8,10 +8,11 @@ use super::baseline::{self, Verdict};
 use super::record::{Record, Row};
 use super::schedule::{Request, doubling_up_to};
 use super::statistics::Summary;
-use super::{plots, process, tables, warnings};
+use super::{plots, tables, warnings};
+use crate::arguments::values::TableFormat::{Csv, Markdown, Text};
 
 /// A record as format version 1 saved it. Every later release must read it.
-fn sample() -> Record {
+pub(super) fn sample() -> Record {
     Record::from_json(include_str!("../../../../tests/fixtures/bench-v1.json")).unwrap()
 }
 
@@ -25,40 +26,43 @@ fn a_summary_is_not_moved_by_one_slow_run() {
 }
 
 #[test]
-fn the_terminal_table_has_every_measure() {
+fn the_terminal_table_fits_in_eighty_columns() {
     let expected = "\
-Sample CPU, 2 cores, 4 threads (2 usable), a quota of 2.00 CPUs, performance governor, linux x86_64
-queens 0.1.0, workload 1, rustc 1.95.0
-Wall time of whole processes, in interleaved runs after a warm-up, with every count checked
+Sample CPU, 2 cores, 4 threads (2 usable), a quota of 2.00 CPUs, performance
+  governor, linux x86_64
+queens 0.1.0, workload 1, rustc 1.95.0, avx2
+Wall time of whole processes, in interleaved runs after a warm-up, with every
+  count checked
 
- n  engine        simd  threads  solutions  runs   median   spread  minimum  solutions/s  speed-up  efficiency
-16  join          avx2        1   14772512     3   2.00 s  ± 7.4 %   1.90 s       7.39 M      1.00       100 %
-16  join          avx2        2   14772512     3   1.25 s  ± 0.0 %   1.25 s       11.8 M      1.60        80 %
-16  =x <b>|& {n}                  14772512     1   8.00 s            8.00 s       1.85 M
-22  join          avx2        1                0  skipped
+ n  engine        threads   median   spread  speed-up  efficiency  serial
+16  join                1   2.00 s  ± 7.4 %      1.00       100 %
+16  join                2   1.25 s  ± 0.0 %      1.60        80 %  25.0 %
+16  =x <b>|& {n}            8.00 s
+22  join                1  skipped
 ";
-    assert_eq!(tables::text(&sample(), None), expected);
+    assert_eq!(tables::render(&sample(), None, Text), expected);
 }
 
 #[test]
-fn csv_has_plain_numbers_and_keeps_a_command_as_text() {
+fn csv_keeps_its_first_columns_and_keeps_a_command_as_text() {
     let expected = "\
-n,engine,simd,threads,solutions,runs,median_seconds,spread,min_seconds,solutions_per_second,speed_up,efficiency,status
-16,join,avx2,1,14772512,3,2.000000,0.0741,1.900000,7386256,1.000,1.000,timed
-16,join,avx2,2,14772512,3,1.250000,0.0000,1.250000,11818010,1.600,0.800,timed
-16,'=x <b>|& {n},,,14772512,1,8.000000,0.0000,8.000000,1846564,,,timed
-22,join,avx2,1,,0,,,,,,,skipped
+n,engine,simd,threads,solutions,runs,median_seconds,spread,min_seconds,solutions_per_second,speed_up,efficiency,status,\
+serial_fraction,plan,split_rows,symmetry,label,date,warnings
+16,join,avx2,1,14772512,3,2.000000,0.0741,1.900000,7386256,1.000,1.000,timed,,1,,,,,
+16,join,avx2,2,14772512,3,1.250000,0.0000,1.250000,11818010,1.600,0.800,timed,0.2500,1,,,,,
+16,'=x <b>|& {n},,,14772512,1,8.000000,0.0000,8.000000,1846564,,,timed,,,,,,,
+22,join,avx2,1,,0,,,,,,,skipped,,1,,,,,
 ";
-    assert_eq!(tables::csv(&sample(), None), expected);
+    assert_eq!(tables::render(&sample(), None, Csv), expected);
 }
 
 #[test]
 fn markdown_and_plots_keep_a_command_as_text() {
-    let markdown = tables::markdown(&sample(), Some(&sample()));
+    let markdown = tables::render(&sample(), Some(&sample()), Markdown);
     assert!(markdown.contains("| 16 | =x &lt;b&gt;\\|&amp; {n} |  |  | 14772512 | 1 | 8.00 s |"), "{markdown}");
-    assert!(markdown.contains("| 1.60 | 80 % | 1.25 s | +0.0 % | same |"), "{markdown}");
+    assert!(markdown.contains("| 1.60 | 80 % | 25.0 % | 1.25 s | +0.0 % | same |"), "{markdown}");
     let time = plots::time(&sample());
-    assert!(time.contains("=x &lt;b&gt;|&amp; {n}") && time.contains("10 s") && !time.contains("<b>"), "{time}");
+    assert!(time.contains("=x &lt;b&gt;|&amp; {n}") && time.contains("8.00 s") && !time.contains("<b>"), "{time}");
     assert!(plots::speed_up(&sample()).contains("ideal"));
 }
 
@@ -120,36 +124,55 @@ fn an_outlier_and_a_skipped_row_are_pointed_out() {
     let mut record = sample();
     assert!(matches!(&warnings::after(&record)[..], [only] if only.contains("--max-time")));
     record.rows[1].times.push(4.0);
-    assert!(warnings::after(&record)[0].contains("n = 16, join, avx2, 2 threads"));
+    assert!(warnings::after(&record)[0].contains("n = 16 were outliers"));
 }
 
 #[test]
-fn another_program_must_print_the_count_as_a_whole_number() {
-    for output in ["724", "Q(10)=724.", "10,724", "n: 10\nfound 724, in 1.5s", "a,724,0.5", "{\"solutions\":\"724\"}"] {
-        assert!(process::holds_count(output, 10, 724), "{output}");
+fn the_serial_fraction_is_that_which_amdahl_s_law_needs() {
+    let record = sample();
+    // A quarter that is serial and three quarters on two threads take 0.625 of the time, as this row does.
+    assert_eq!(record.serial_fraction(&record.rows[1]), Some(0.25));
+    assert_eq!(record.serial_fraction(&record.rows[0]), None);
+}
+
+#[test]
+fn every_table_repeats_the_label_the_date_and_the_warnings_as_text() {
+    let mut record = sample();
+    record.label = Some("=lab <i>*x*".to_owned());
+    record.date = Some("2026-03-14T10:00:00Z".to_owned());
+    record.warnings = vec!["the machine is busy".to_owned()];
+    for (format, label) in [(Text, "=lab <i>*x*"), (Markdown, "=lab &lt;i&gt;\\*x\\*"), (Csv, ",'=lab <i>*x*,")] {
+        let table = tables::render(&record, None, format);
+        assert!(
+            [label, "2026-03-14T10:00:00Z", "the machine is busy"].iter().all(|part| table.contains(part)),
+            "{table}"
+        );
     }
-    for output in ["", "7240", "1724", "724.5", "0.724", "-724", "1,724", "724,000", "724ms"] {
-        assert!(!process::holds_count(output, 10, 724), "{output}");
-    }
-    assert!(process::holds_count("14,772,512 solutions", 16, 14_772_512));
+    assert!(plots::time(&record).contains("=lab &lt;i&gt;*x*"));
+}
+
+#[test]
+fn one_thread_count_still_gives_a_speed_up_chart() {
+    let mut record = sample();
+    record.rows.remove(1);
+    assert!(plots::speed_up(&record).contains("4.00×"));
 }
 
 #[test]
 fn the_default_sizes_fill_about_a_minute_on_a_fast_machine_and_a_slow_one() {
     let request = Request {
-        sizes: vec![],
         engines: vec![Engine::Backtrack, Engine::Join],
-        levels: vec![],
         threads: vec![1],
         runs: 5,
         max_time: Duration::from_secs(60),
-        against: None,
+        ..Request::default()
     };
-    let sizes = |slowness: f64| {
-        request
-            .default_sizes(|engine, n| slowness * 5_f64.powi(n as i32 - if engine == Engine::Join { 19 } else { 16 }))
+    let largest = |slowness: f64| {
+        request.largest_default_sizes(|engine, n| {
+            vec![slowness * 5_f64.powi(n as i32 - if engine == Engine::Join { 19 } else { 16 })]
+        })
     };
-    assert_eq!(sizes(0.7), [[15, 16, 17], [18, 19, 20]]);
-    assert_eq!(sizes(17.5), [[13, 14, 15], [16, 17, 18]]);
+    assert_eq!(largest(0.7), [17, 20]);
+    assert_eq!(largest(17.5), [15, 18]);
     assert_eq!([1, 2, 12].map(doubling_up_to), [vec![1], vec![1, 2], vec![1, 2, 4, 8, 12]]);
 }

@@ -28,12 +28,6 @@ Examples:
   queens count 23 --checkpoint q23.ckpt
   queens count 24 --shard 3/16 --checkpoint q24-3.ckpt";
 
-const SYMMETRIES: [(&str, &str); 3] = [
-    ("none", "Find every solution"),
-    ("mirror", "Find one of each solution and its mirror image"),
-    ("full", "Find about one of each solution's eight rotations and reflections"),
-];
-
 const VERIFIERS: [(&str, &str); 3] = [
     ("backtrack", "The backtracker, which shares no search code with the join"),
     ("reference", "The plain, slow search"),
@@ -65,7 +59,7 @@ pub(super) struct Args {
     split_rows: Option<usize>,
 
     /// Backtrack, making this much use of the board's symmetry [default: full]
-    #[arg(long, value_parser = choices::one_of::<Reduction>(SYMMETRIES), conflicts_with = "checkpoint")]
+    #[arg(long, value_parser = choices::symmetry(), conflicts_with = "checkpoint")]
     symmetry: Option<Reduction>,
 
     /// How to print the counts
@@ -81,7 +75,7 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, console: Console) -> Outcome {
-        let counters = self.counting.counters(|counter| self.configure(counter))?;
+        let counters = self.counting.counters(console, |counter| self.configure(counter))?;
         if self.saving.checkpoint.is_some() && counters.len() > 1 {
             return Err(Failure::usage("a checkpoint holds one count, so give one size"));
         }

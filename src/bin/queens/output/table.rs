@@ -22,7 +22,54 @@ pub(crate) struct Table<Title = &'static str> {
     pub(crate) rows: Vec<Vec<String>>,
 }
 
+/// A column, and the function that makes its cell from an item.
+pub(crate) struct Field<'a, Item> {
+    column: Column,
+    cell: Box<dyn Fn(&Item) -> String + 'a>,
+}
+
+impl<'a, Item> Field<'a, Item> {
+    pub(crate) fn new(column: Column, cell: impl Fn(&Item) -> String + 'a) -> Self {
+        Self { column, cell: Box::new(cell) }
+    }
+}
+
+/// The cell for a value that may be missing.
+pub(crate) fn or_blank(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}
+
+/// The cell for a number that may be missing.
+pub(crate) fn with_decimals(value: Option<f64>, decimals: usize) -> String {
+    or_blank(value.map(|value| format!("{value:.decimals$}")))
+}
+
+impl Table {
+    /// A table with a row for each item.
+    pub(crate) fn of<Item>(fields: &[Field<'_, Item>], items: &[Item]) -> Self {
+        let row = |item| fields.iter().map(|field| (field.cell)(item)).collect();
+        Self { columns: fields.iter().map(|field| field.column).collect(), rows: items.iter().map(row).collect() }
+    }
+}
+
 impl<Title: AsRef<str>> Table<Title> {
+    /// Keeps only the columns that `keep` accepts, given their title and their cells.
+    pub(crate) fn retain_columns(&mut self, keep: impl Fn(&str, &[&str]) -> bool) {
+        for place in (0..self.columns.len()).rev() {
+            let cells: Vec<_> = self.rows.iter().map(|row| row[place].as_str()).collect();
+            if !keep(self.columns[place].title(), &cells) {
+                self.remove_column(place);
+            }
+        }
+    }
+
+    pub(crate) fn remove_column(&mut self, place: usize) {
+        self.columns.remove(place);
+        for row in &mut self.rows {
+            row.remove(place);
+        }
+    }
+
     /// Aligned columns, without borders or a final line break.
     pub(crate) fn text(&self) -> String {
         let mut table = comfy_table::Table::new();

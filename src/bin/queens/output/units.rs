@@ -3,20 +3,27 @@
 /// A time to three figures, in the unit that suits it: `840 µs`, `1.25 s`, `3.50 h`.
 pub(crate) fn time(seconds: f64) -> String {
     const DAY: f64 = 86_400.0;
-    let (value, unit) = match seconds {
-        ..0.000_999_5 => (seconds * 1e6, "µs"),
-        ..0.999_5 => (seconds * 1e3, "ms"),
-        ..120.0 => (seconds, "s"),
-        ..7200.0 => (seconds / 60.0, "min"),
-        ..172_800.0 => (seconds / 3600.0, "h"),
-        ..63_115_200.0 => (seconds / DAY, "days"),
-        _ => (seconds / (365.25 * DAY), "years"),
+    let (unit_seconds, unit) = match seconds {
+        ..120.0 => decimal_time_unit(seconds),
+        ..7200.0 => (60.0, "min"),
+        ..172_800.0 => (3600.0, "h"),
+        ..63_115_200.0 => (DAY, "days"),
+        _ => (365.25 * DAY, "years"),
     };
-    format!("{} {unit}", three_figures(value))
+    format!("{} {unit}", three_figures(seconds / unit_seconds))
+}
+
+/// Whichever of µs, ms and s suits this time: its length in seconds, and its name.
+pub(crate) fn decimal_time_unit(seconds: f64) -> (f64, &'static str) {
+    match seconds {
+        ..0.000_999_5 => (1e-6, "µs"),
+        ..0.999_5 => (1e-3, "ms"),
+        _ => (1.0, "s"),
+    }
 }
 
 /// A number to three significant figures, or to the unit if it has more.
-fn three_figures(value: f64) -> String {
+pub(crate) fn three_figures(value: f64) -> String {
     let decimals = usize::from(value < 9.995) + usize::from(value < 99.95);
     format!("{value:.decimals$}")
 }

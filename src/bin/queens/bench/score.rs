@@ -1,0 +1,182 @@
+//! The score: how fast a machine repeats one fixed count, on one thread and on all of them.
+//!
+//! Every thread counts the same board by itself, again and again, until a round's time is up. So the benchmark takes
+//! the same time on any machine, and no thread ever waits for another, however many there are.
+
+use std::sync::RwLock;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use queens::{Cancel, Counter, Engine, Error, Simd};
+use serde::{Deserialize, Serialize};
+
+use super::statistics::{Summary, upper_quartile};
+
+/// Only scores of one version compare. A change to the count, the rounds or the statistic below needs a new one.
+const VERSION: u32 = 1;
+
+/// A count of this size takes some tens of milliseconds: long beside its set-up, and short beside a round.
+const N: usize = 15;
+const PLAN: u32 = 1;
+
+const ROUND: Duration = Duration::from_millis(600);
+const ROUNDS: usize = 24;
+
+/// Where one count outlasts a round, the benchmark ends after this long with fewer rounds, but at least so many.
+const LONGEST: Duration = Duration::from_secs(35);
+const LEAST_ROUNDS: usize = 3;
+
+/// Scores and rounds are in millions of solutions a second.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Score {
+    pub(super) version: u32,
+    pub(super) single: f64,
+    pub(super) multi: f64,
+    /// `None` after only one round.
+    pub(super) single_spread: Option<f64>,
+    pub(super) multi_spread: Option<f64>,
+    /// The threads of `multi`.
+    pub(super) threads: usize,
+    pub(super) simd: String,
+    pub(super) single_rounds: Vec<f64>,
+    pub(super) multi_rounds: Vec<f64>,
+}
+
+/// One of the two scores.
+#[derive(Clone, Copy)]
+pub(super) struct Figure {
+    pub(super) name: &'static str,
+    pub(super) threads: usize,
+    pub(super) score: f64,
+    pub(super) spread: Option<f64>,
+    pub(super) rounds: usize,
+}
+
+impl Score {
+    /// The score of one thread, and then that of all.
+    pub(super) fn figures(&self) -> [Figure; 2] {
+        let rounds = self.single_rounds.len();
+        [
+            Figure { name: "single", threads: 1, score: self.single, spread: self.single_spread, rounds },
+            Figure { name: "multi", threads: self.threads, score: self.multi, spread: self.multi_spread, rounds },
+        ]
+    }
+}
+
+/// How to take a score.
+pub(super) struct Scoring<'a> {
+    pub(super) threads: usize,
+    pub(super) simd: Simd,
+    /// `None` for as many as take about half a minute.
+    pub(super) rounds: Option<usize>,
+    pub(super) cancel: &'a Cancel,
+}
+
+impl Scoring<'_> {
+    /// The count that is repeated. Like any count of an empty board, it is compared with the published one.
+    pub(super) fn counter(&self) -> Counter<'static> {
+        Counter::new(N).engine(Engine::Backtrack).plan(PLAN).simd(self.simd).threads(1).cancel_with(self.cancel)
+    }
+
+    /// Takes the score, and tells `on_round` what share of the rounds is done.
+    pub(super) fn run(&self, on_round: &dyn Fn(f64)) -> Result<Score, Error> {
+        let counter = self.counter();
+        let started = Instant::now();
+        // The first round only warms up.
+        round(&counter, self.threads)?;
+
+        let wanted = self.rounds.unwrap_or(ROUNDS);
+        let mut single_rounds = Vec::new();
+        let mut multi_rounds = Vec::new();
+        for done in 0..wanted {
+            if self.rounds.is_none() && done >= LEAST_ROUNDS && started.elapsed() > LONGEST {
+                break;
+            }
+            on_round(done as f64 / wanted as f64);
+            // The two kinds take turns, so that a burst of noise spoils a few rounds of each, and not all of one.
+            single_rounds.push(round(&counter, 1)?);
+            multi_rounds.push(round(&counter, self.threads)?);
+        }
+
+        let spread = |rounds: &[f64]| Summary::of(rounds).filter(|_| rounds.len() > 1).map(|summary| summary.spread);
+        Ok(Score {
+            version: VERSION,
+            // Other programs only ever slow a round, so the faster rounds say more about the machine. The very fastest
+            // would reward a moment's boost.
+            single: upper_quartile(&single_rounds),
+            multi: upper_quartile(&multi_rounds),
+            single_spread: spread(&single_rounds),
+            multi_spread: spread(&multi_rounds),
+            threads: self.threads,
+            simd: counter.settings()?.simd.to_string(),
+            single_rounds,
+            multi_rounds,
+        })
+    }
+}
+
+/// What one thread did in a round. Its last count runs past the end of the round, so it has a time of its own.
+#[derive(Default)]
+struct Tally {
+    millions: f64,
+    seconds: f64,
+}
+
+/// The millions of solutions a second that so many threads find together.
+fn round(counter: &Counter<'_>, threads: usize) -> Result<f64, Error> {
+    // The threads wait for this lock, so that starting them is not timed. It stays `None` if one cannot be started.
+    let start = RwLock::new(None);
+    let work = || {
+        let started = *start.read().expect("no thread panics with the lock");
+        started.map_or(Ok(Tally::default()), |started| repeat(counter, started))
+    };
+    let tallies: Vec<Tally> = thread::scope(|scope| {
+        let mut gate = start.write().expect("no thread panics with the lock");
+        let workers = (0..threads).map(|_| thread::Builder::new().spawn_scoped(scope, work));
+        let workers = workers.collect::<Result<Vec<_>, _>>().map_err(|error| Error::ThreadStart(error.to_string()))?;
+        *gate = Some(Instant::now());
+        drop(gate);
+        workers.into_iter().map(|worker| worker.join().expect("a count does not panic")).collect::<Result<_, _>>()
+    })?;
+    Ok(rate(&tallies, queens::usable_cpus()))
+}
+
+fn repeat(counter: &Counter<'_>, started: Instant) -> Result<Tally, Error> {
+    let mut tally = Tally::default();
+    while tally.seconds < ROUND.as_secs_f64() {
+        tally.millions += counter.run()?.solutions as f64 / 1e6;
+        tally.seconds = started.elapsed().as_secs_f64();
+    }
+    Ok(tally)
+}
+
+fn rate(tallies: &[Tally], cpus: usize) -> f64 {
+    if tallies.len() <= cpus {
+        return tallies.iter().map(|tally| tally.millions / tally.seconds).sum();
+    }
+    // Threads that share CPUs finish one after another, so the sum of their own rates would be too high.
+    let longest = tallies.iter().map(|tally| tally.seconds).fold(0.0, f64::max);
+    tallies.iter().map(|tally| tally.millions).sum::<f64>() / longest
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn threads_that_take_turns_score_no_more_than_their_cpu() {
+        let tallies = [Tally { millions: 60.0, seconds: 1.0 }, Tally { millions: 60.0, seconds: 2.0 }];
+        assert_eq!(rate(&tallies, 2), 90.0);
+        assert_eq!(rate(&tallies, 1), 60.0);
+    }
+
+    #[test]
+    fn the_work_of_version_1_is_fixed() {
+        let scoring = Scoring { threads: 256, simd: Simd::Auto, rounds: None, cancel: &Cancel::new() };
+        let settings = scoring.counter().settings().unwrap();
+        assert_eq!(
+            (VERSION, settings.n, settings.engine, settings.plan, settings.threads),
+            (1, 15, Engine::Backtrack, 1, 1)
+        );
+    }
+}
