@@ -2,8 +2,10 @@
 
 use std::fmt;
 use std::iter::successors;
+use std::str::FromStr;
 
 use super::{Board, Square};
+use crate::{UnknownName, names};
 
 /// A direction in which a queen attacks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,6 +36,14 @@ impl Line {
             Self::Diagonal => square.row + size - 1 - square.column,
             Self::AntiDiagonal => square.row + square.column,
         }
+    }
+}
+
+impl FromStr for Line {
+    type Err = UnknownName;
+
+    fn from_str(text: &str) -> Result<Self, UnknownName> {
+        names::parse(text, "a line", &Self::ALL)
     }
 }
 
@@ -130,7 +140,17 @@ impl Taken {
 impl Board {
     /// Whether no queen attacks another.
     pub fn is_valid(&self) -> bool {
-        Line::ALL.iter().all(|&line| Taken::new(self, line).count() == self.queen_count())
+        if self.size > 32 {
+            return Line::ALL.iter().all(|&line| Taken::new(self, line).count() == self.queen_count());
+        }
+        // The lines of a small board fit in a word, so a stream of solutions is checked without allocating.
+        let mut taken = [0_u64; 4];
+        for queen in self.queens() {
+            for (taken, line) in taken.iter_mut().zip(Line::ALL) {
+                *taken |= 1 << line.through(queen, self.size);
+            }
+        }
+        taken.iter().all(|taken| taken.count_ones() as usize == self.queen_count())
     }
 
     /// Whether every row holds a queen, and none attacks another.

@@ -12,14 +12,16 @@
 //! ```
 
 mod attacks;
-pub(crate) mod notation;
+mod notation;
 mod square;
 mod symmetry;
 
 use std::collections::BTreeSet;
 
 pub use self::attacks::{Attack, AttackCounts, Line};
-pub use self::notation::{Base, Notation, PrintError, ReadError, Reader};
+pub use self::notation::{
+    Base, Boards, Found, Notation, PrintError, ReadError, ReadErrorKind, Reader, Setting, Symbols, TooManySymbols,
+};
 pub use self::square::Square;
 pub use self::symmetry::Symmetry;
 
@@ -82,8 +84,11 @@ impl Board {
     /// # Errors
     /// A column is off the board, or there are too many rows.
     pub fn from_columns(columns: impl IntoIterator<Item = impl Into<Option<usize>>>) -> Result<Self, BoardError> {
-        let (mut size, mut queens, mut rightmost) = (0, Vec::new(), Square::new(0, 0));
-        for (row, column) in columns.into_iter().enumerate().take(Self::MAX_SIZE + 1) {
+        let rows = columns.into_iter().enumerate().take(Self::MAX_SIZE + 1);
+        let mut queens = Vec::with_capacity(rows.size_hint().0);
+        let mut size = 0;
+        let mut rightmost = Square::new(0, 0);
+        for (row, column) in rows {
             size = row + 1;
             let Some(column) = column.into() else { continue };
             let queen = Square { row, column };

@@ -1,6 +1,10 @@
 //! The eight ways to lay a square board on itself.
 
+use std::fmt;
+use std::str::FromStr;
+
 use super::Square;
+use crate::{UnknownName, names};
 
 /// A rotation or reflection of the board. Each turns a solution into a solution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,5 +65,28 @@ impl Symmetry {
             Self::ThreeQuarterTurn => Self::QuarterTurn,
             _ => self,
         }
+    }
+}
+
+impl FromStr for Symmetry {
+    type Err = UnknownName;
+
+    fn from_str(text: &str) -> Result<Self, UnknownName> {
+        names::parse(text, "a symmetry", &Self::ALL)
+    }
+}
+
+impl fmt::Display for Symmetry {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Identity => "identity",
+            Self::QuarterTurn => "quarter-turn",
+            Self::HalfTurn => "half-turn",
+            Self::ThreeQuarterTurn => "three-quarter-turn",
+            Self::Mirror => "mirror",
+            Self::Flip => "flip",
+            Self::Transpose => "transpose",
+            Self::AntiTranspose => "anti-transpose",
+        })
     }
 }

@@ -1,26 +1,82 @@
 //! Why a text is not a board, and where.
 
 use std::fmt::{self, Display};
+use std::io;
 
+use super::settings::{Base, MAX_MARKED, Notation};
 use crate::board::BoardError;
 
-/// Why a text is not a board: the place, the cause and the remedy.
+/// The kinds of [`ReadError`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ReadErrorKind {
+    /// The input could not be read.
+    Io(io::ErrorKind),
+    /// The input is not text.
+    Binary,
+    /// The text or the board is past a limit.
+    TooLarge,
+    /// Nothing in the text could be a board.
+    NoBoard,
+    /// The text breaks the rules of its notation.
+    Malformed,
+    /// A square is not on the board.
+    OffBoard,
+    /// The board's size is not the one that was given or stated.
+    WrongSize,
+    /// The text could mean more than one board. [`ReadError::settings`] says what decides it.
+    Ambiguous,
+    /// The text holds several boards, and one was asked for.
+    SeveralBoards,
+}
+
+/// A setting of a [`Reader`](super::Reader) under which a refused text may read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Setting {
+    /// This notation.
+    Notation(Notation),
+    /// This base.
+    Base(Base),
+    /// This size.
+    Size(usize),
+    /// A size, which the text does not suggest.
+    AnySize,
+    /// Further symbols for the cells of a grid.
+    Symbols,
+}
+
+/// Why a text is not a board: the place, the cause, and the settings that may mend it.
 ///
-/// The remedies name the flags of the `queens` program. [`Reader`](super::Reader) has a method for each.
+/// `Display` writes all three, and spells the settings as the `queens` program does. To word them in another way, use
+/// [`cause`](Self::cause) and [`settings`](Self::settings).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ReadError {
+    kind: ReadErrorKind,
     position: Option<(usize, usize)>,
-    message: String,
+    cause: String,
+    settings: Vec<Setting>,
 }
 
 impl ReadError {
-    pub(super) fn new(message: impl Display) -> Self {
-        Self { position: None, message: message.to_string() }
+    /// The kind of fault.
+    pub fn kind(&self) -> ReadErrorKind {
+        self.kind
     }
 
     /// The line and the column of the fault, both from 1, if it lies in one place.
     pub fn position(&self) -> Option<(usize, usize)> {
         self.position
+    }
+
+    /// What is wrong, without the place or the settings.
+    pub fn cause(&self) -> &str {
+        &self.cause
+    }
+
+    /// The settings that may mend it. Each is an alternative to the others.
+    pub fn settings(&self) -> &[Setting] {
+        &self.settings
     }
 }
 
@@ -29,7 +85,19 @@ impl Display for ReadError {
         if let Some((line, column)) = self.position {
             write!(formatter, "line {line}, column {column}: ")?;
         }
-        formatter.write_str(&self.message)
+        formatter.write_str(&self.cause)?;
+        let mut link = if self.cause.contains(": ") { ", or add" } else { ": add" };
+        for setting in &self.settings {
+            match setting {
+                Setting::Notation(notation) => write!(formatter, "{link} --read-as {notation}"),
+                Setting::Base(base) => write!(formatter, "{link} --base {base}"),
+                Setting::Size(size) => write!(formatter, "{link} --size {size}"),
+                Setting::AnySize => write!(formatter, "{link} --size"),
+                Setting::Symbols => write!(formatter, "{link} --queen, --empty or --blocked for other symbols"),
+            }?;
+            link = " or";
+        }
+        Ok(())
     }
 }
 
@@ -37,48 +105,88 @@ impl std::error::Error for ReadError {}
 
 pub(super) type Parsed<T> = Result<T, Fault>;
 
-/// A [`ReadError`] whose place is still the address of a slice, so that no parser has to count lines.
+/// A [`ReadError`] whose place is still the address of a slice, so that no notation has to count lines.
 #[derive(Debug)]
 pub(super) struct Fault {
     address: Option<usize>,
-    message: String,
+    error: Box<ReadError>,
 }
 
 impl Fault {
     /// A fault of the text as a whole.
-    pub(super) fn new(message: impl Display) -> Self {
-        Self { address: None, message: message.to_string() }
+    pub(super) fn new(kind: ReadErrorKind, cause: impl Display) -> Self {
+        let error = ReadError { kind, position: None, cause: cause.to_string(), settings: Vec::new() };
+        Self { address: None, error: Box::new(error) }
     }
 
-    /// A fault at `part`, a slice of the text that is being parsed.
-    pub(super) fn at(part: &str, message: impl Display) -> Self {
-        Self { address: Some(part.as_ptr().addr()), message: message.to_string() }
+    /// A malformed text, with the fault at `part`, which is a slice of it.
+    pub(super) fn at(part: &str, cause: impl Display) -> Self {
+        Self::new(ReadErrorKind::Malformed, cause).moved_to(part)
     }
 
-    /// A fault whose message goes on from the quoted `part`.
-    pub(super) fn quoting(part: &str, message: impl Display) -> Self {
+    /// The same, with a cause that goes on from the quoted `part`.
+    pub(super) fn quoting(part: &str, cause: impl Display) -> Self {
         const LONGEST: usize = 24;
         let escaped =
             |symbol: char| if "'\"\\".contains(symbol) { symbol.into() } else { symbol.escape_debug().to_string() };
         let quoted: String = part.chars().take(LONGEST).map(escaped).collect();
         let cut = if part.chars().nth(LONGEST).is_some() { "…" } else { "" };
-        Self::at(part, format_args!("`{quoted}{cut}` {message}"))
+        Self::at(part, format_args!("`{quoted}{cut}` {cause}"))
     }
 
-    /// Finds the line and column. `parsed` is `original` with some of its bytes blanked.
-    pub(super) fn locate(self, parsed: &str, original: &str) -> ReadError {
-        let before = self.address.and_then(|address| original.get(..address.checked_sub(parsed.as_ptr().addr())?));
-        let position = before.map(|before| {
-            let breaks = before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
-            let line = before.rsplit(['\n', '\r']).next().unwrap_or_default();
-            (breaks + 1, line.trim_start_matches('\u{feff}').chars().count() + 1)
-        });
-        ReadError { position, message: self.message }
+    pub(super) fn too_many_marked() -> Self {
+        let cause = format_args!("too many queens and blocked squares: this notation holds at most {MAX_MARKED}");
+        Self::new(ReadErrorKind::TooLarge, cause)
     }
+
+    pub(super) fn moved_to(self, part: &str) -> Self {
+        Self { address: Some(part.as_ptr().addr()), ..self }
+    }
+
+    pub(super) fn of_kind(mut self, kind: ReadErrorKind) -> Self {
+        self.error.kind = kind;
+        self
+    }
+
+    pub(super) fn mended_by(mut self, settings: impl IntoIterator<Item = Setting>) -> Self {
+        self.error.settings.extend(settings);
+        self
+    }
+
+    /// The text is ambiguous, and these settings choose between its readings.
+    pub(super) fn settled_by(self, settings: impl IntoIterator<Item = Setting>) -> Self {
+        self.of_kind(ReadErrorKind::Ambiguous).mended_by(settings)
+    }
+
+    pub(super) fn with_remark(mut self, remark: impl Display) -> Self {
+        self.error.cause += &format!(" ({remark})");
+        self
+    }
+
+    pub(super) fn without_place(self) -> ReadError {
+        *self.error
+    }
+
+    /// Finds the line and column. `text` is a part of the input that starts on `first_line`.
+    pub(super) fn locate(self, text: &str, first_line: usize) -> ReadError {
+        let before = self.address.and_then(|address| text.get(..address.checked_sub(text.as_ptr().addr())?));
+        ReadError { position: before.map(|before| position_after(before, first_line)), ..*self.error }
+    }
+}
+
+/// The line and column of what follows a text that starts on `first_line`.
+pub(super) fn position_after(text: &str, first_line: usize) -> (usize, usize) {
+    let last_line = text.rsplit('\n').next().unwrap_or_default();
+    (first_line + text.matches('\n').count(), last_line.chars().count() + 1)
 }
 
 impl From<BoardError> for Fault {
     fn from(error: BoardError) -> Self {
-        Self::new(error)
+        let kind = match error {
+            BoardError::TooLarge(_) => ReadErrorKind::TooLarge,
+            BoardError::OffBoard { .. } => ReadErrorKind::OffBoard,
+            BoardError::QueenOnBlocked(_) => ReadErrorKind::Malformed,
+        };
+        Self::new(kind, error)
     }
 }

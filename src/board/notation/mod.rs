@@ -1,5 +1,15 @@
-//! The notations in which boards are written down: a file for each, and what they share.
+//! The notations in which boards are written down. Each has a file, which holds both its reading and its printing.
+//!
+//! The one rule is that every token is accounted for. A text is split into tokens once, and a line is skipped only
+//! when it cannot be part of a board. Each notation then says how well the tokens fit it. The best fit must read all of
+//! them, or name the one that it cannot. If two notations fit equally, the error names both.
+//!
+//! A text moves in one direction. [`text`] turns it into passages, each with the tokens of one board or of a few.
+//! [`choice`] hands a passage to a notation, and [`reader`] returns the boards.
 
+mod blocks;
+mod choice;
+mod draft;
 mod error;
 mod fen;
 mod grid;
@@ -11,66 +21,12 @@ mod param;
 mod placed;
 mod print;
 mod reader;
-mod recognise;
+mod settings;
+mod sink;
 mod squares;
 mod text;
 
-use std::fmt;
-use std::str::FromStr;
-
-pub use self::error::ReadError;
+pub use self::error::{ReadError, ReadErrorKind, Setting};
 pub use self::print::PrintError;
-pub use self::reader::{Base, Reader};
-
-/// The most queens and blocked squares that a grid or a CSPLib instance may hold. A short text can ask for far more.
-const MAX_MARKED: usize = 10_000_000;
-
-fn too_many_marked() -> error::Fault {
-    error::Fault::new(format_args!("too many queens and blocked squares: this notation holds at most {MAX_MARKED}"))
-}
-
-/// A way to write a board down. Each example is the same board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Notation {
-    /// The column of each row's queen: `1 3 0 2`, with `_` for an empty row
-    List,
-    /// A line for each row: `.Q..`, with `#` for a blocked square
-    Grid,
-    /// Rows and columns: `(0, 1), (1, 3), (2, 0), (3, 2)`
-    Pairs,
-    /// Chess names: `b4 d3 a2 c1`
-    Squares,
-    /// A chess position: `1Q2/3Q/Q3/2Q1`
-    Fen,
-    /// Squares numbered row by row from 0: `1 7 8 14`
-    Index,
-    /// CSPLib's instances: `letting n = 4`, then `init`, `blocks` or `diags`; read only
-    Param,
-}
-
-impl FromStr for Notation {
-    type Err = crate::UnknownName;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        crate::names::parse(
-            text,
-            "a notation",
-            &[Self::List, Self::Grid, Self::Pairs, Self::Squares, Self::Fen, Self::Index, Self::Param],
-        )
-    }
-}
-
-impl fmt::Display for Notation {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::List => "list",
-            Self::Grid => "grid",
-            Self::Pairs => "pairs",
-            Self::Squares => "squares",
-            Self::Fen => "fen",
-            Self::Index => "index",
-            Self::Param => "param",
-        })
-    }
-}
+pub use self::reader::{Boards, Found, Reader};
+pub use self::settings::{Base, Notation, Symbols, TooManySymbols};

@@ -1,115 +1,106 @@
-//! `(0, 1), (1, 3), (2, 0), (3, 2)`: the row and column of each queen. Also `{0: 1, 1: 3}`, and a table of two columns.
+//! `(0, 1), (1, 3), (2, 0), (3, 2)`: the row and column of each queen. Also `{0: 1}`, `1/2` and a table of two columns.
 
-use super::Reader;
+use std::io::{self, Write};
+
+use super::draft::{Context, Draft, Fit};
 use super::error::{Fault, Parsed};
-use super::placed::{self, Brackets};
-use super::text::{Kind, Tokens, range_of};
-use crate::{Board, Square};
+use super::placed::{self, Placed};
+use super::sink::Sink;
+use super::text::{Entry, Gap, Kind, Span};
+use crate::Square;
 
-/// A row and a column as they are written.
-#[derive(Clone, Copy)]
-pub(super) struct Pair<'a> {
-    pub(super) row: u64,
-    pub(super) column: u64,
-    pub(super) source: &'a str,
-}
-
-impl Pair<'_> {
-    /// The square, if it is on a board whose rows and columns count from `first`.
-    pub(super) fn square(self, first: u64, size: usize) -> Option<Square> {
-        let line = |number: u64| usize::try_from(number.checked_sub(first)?).ok().filter(|&line| line < size);
-        Some(Square::new(line(self.row)?, line(self.column)?))
+/// The numbers must come two by two, with one sort of punctuation within the pairs and another between them.
+pub(super) fn fit(span: Span, context: Context) -> Fit {
+    let start: Vec<Entry> = span.entries().take(5).collect();
+    let [first, second, ..] = start[..] else { return Fit::None };
+    let kinds = || start.iter().take(4).map(|entry| entry.token.kind);
+    if first.token.kind != Kind::Number || kinds().any(|kind| kind == Kind::Cells) {
+        return Fit::None;
     }
+    let within = second.gap;
+    // Only a list or a grid has blank cells.
+    if within.has(Gap::BLANK_CELL) || first.depth > 0 && first.gap.has(Gap::COMMA) {
+        return Fit::None;
+    }
+    let between = start.get(2).map(|third| third.gap);
+    let brackets = || span.slice(..first.index).iter().filter(|token| token.kind == Kind::Open).map(|open| open.text);
+    let is_tuple = brackets().next_back() == Some("(");
+    let is_nested = brackets().filter(|&open| open != "(").count() > 1;
+    let is_enclosed =
+        first.depth > 0 && !within.has(Gap::CLOSE) && between.map_or(is_tuple || is_nested, |gap| gap.has(Gap::CLOSE));
+    // `0: 1` maps a row to its column, but `0: . Q` is a numbered row of a grid.
+    let is_mapping = within.has(Gap::COLON)
+        && second.token.kind != Kind::Stray
+        && !span.iter().any(|token| token.kind == Kind::Cells || token.text == ".");
+    // `1-2, 2-4` and a lone `1/2` are terms, but `2-4-1-3` and a lone `1-2` are lists.
+    let is_term =
+        within.has(Gap::LINK) && between.map_or(span.iter().any(|token| token.text == "/"), |gap| !gap.has(Gap::LINK));
 
-    pub(super) fn off_board(self, first: u64, size: usize, remedy: &str) -> Fault {
-        Fault::quoting(
-            self.source,
-            format_args!("is off the {size} × {size} board, whose rows and columns count from {first}: {remedy}"),
-        )
+    if is_mapping || is_term || is_enclosed && is_tuple {
+        Fit::Tokens
+    } else if kinds().all(|kind| kind == Kind::Number) && (is_enclosed || is_table(span, &start, context)) {
+        Fit::Layout
+    } else {
+        Fit::None
     }
 }
 
-pub(super) fn read(text: &str, reader: &Reader, columns_first: bool) -> Parsed<Board> {
-    let mut pairs = scan(text)?;
-    if columns_first {
-        pairs.iter_mut().for_each(|pair| std::mem::swap(&mut pair.row, &mut pair.column));
-    }
-    build(&pairs, reader)
-}
-
-/// Whether a table's heading is `column,row` or `x,y`.
-pub(super) fn names_column_first(heading: &str) -> bool {
-    let names: Vec<String> =
-        Tokens::new(heading).filter(|token| token.is_entry()).take(3).map(|token| token.text.to_lowercase()).collect();
-    let [first, second] = &names[..] else { return false };
-    first.starts_with("col") && second.starts_with("row") || first == "x" && second == "y"
-}
-
-pub(super) fn scan(text: &str) -> Parsed<Vec<Pair<'_>>> {
-    let (mut pairs, mut brackets, mut half) = (Vec::new(), Brackets::default(), None);
-    let (mut pairs_in_brackets, mut is_map) = (0, false);
-    let lone = |(_, number)| Fault::quoting(number, "has no partner: a pair is a row and a column, as in (0, 1)");
-    for token in Tokens::new(text) {
-        brackets.follow(token)?;
-        match token.kind {
-            Kind::Number(number) => match half.take() {
-                None if pairs_in_brackets > 0 && !is_map => {
-                    return Err(Fault::quoting(
-                        token.text,
-                        "is a third number: a pair is a row and a column, as in (0, 1)",
-                    ));
-                }
-                None => half = Some((number, token.text)),
-                Some((row, start)) => {
-                    let source = &text[range_of(start, text).start..range_of(token.text, text).end];
-                    pairs.push(Pair { row, column: number, source });
-                    pairs_in_brackets += usize::from(brackets.depth() > 0);
-                }
-            },
-            Kind::Colon => is_map = true,
-            // `{0: 1, 1: None}`
-            Kind::Vacant if is_map && half.take().is_some() => {}
-            Kind::Word | Kind::Vacant => {
-                return Err(Fault::quoting(
-                    token.text,
-                    "is not a row or a column: a pair is two whole numbers, as in (0, 1)",
-                ));
-            }
-            Kind::Separator => {}
-            Kind::LineBreak if brackets.depth() > 0 => {}
-            Kind::Open | Kind::Close | Kind::LineBreak => {
-                half.map_or(Ok(()), |half| Err(lone(half)))?;
-                pairs_in_brackets = 0;
-            }
-        }
-    }
-    brackets.finish()?;
-    half.map_or(Ok(pairs), |half| Err(lone(half)))
-}
-
-pub(super) fn build(pairs: &[Pair], reader: &Reader) -> Parsed<Board> {
-    let is_full = |first| {
-        placed::fill_every_row(pairs.iter().map(|pair| pair.square(first, pairs.len()).map(|square| square.row as u64)))
+/// Whether the pairs stand one to a line, or as in `0,1 1,3 2,0` or `[0 1; 1 3; 2 0]`. `start` is the first entries.
+fn is_table(span: Span, start: &[Entry], context: Context) -> bool {
+    let [first, second, third, _, ..] = start else { return false };
+    let within = second.gap;
+    let ends_pair = |gap: Gap| match first.depth {
+        _ if gap == within => false,
+        0 => gap.has(Gap::LINE) == third.gap.has(Gap::LINE),
+        _ => gap.has(Gap::SEMICOLON) && !gap.has(Gap::BLANK_CELL),
     };
-    let first = reader.first();
-    let size = match reader.size {
-        Some(size) => size,
-        None if is_full(first) => pairs.len(),
-        None if first == 0 && is_full(1) => {
-            return Err(Fault::new(
-                "pairs count from 0, and these fill a board only if they count from 1: add --base 1, or --size",
-            ));
-        }
-        None => {
-            return Err(Fault::new(
-                "these pairs of row and column do not fill a board, so its size is unknown: add --size",
-            ));
-        }
+    let mut gaps = span.entries().map(|entry| entry.gap).enumerate().skip(1);
+    let alternates = gaps.all(|(index, gap)| if index % 2 == 1 { gap == within } else { ends_pair(gap) });
+    let is_two_by_two_matrix = start.len() == 4
+        && context.size.is_none_or(|size| size == 2)
+        && start.iter().all(|entry| matches!(entry.token.number(), Some(0 | 1)));
+    alternates && !within.has(Gap::LINE) && !is_two_by_two_matrix
+}
+
+pub(super) fn read<'a>(span: Span<'a>, context: Context) -> Parsed<Vec<Draft<'a>>> {
+    placed::boards(&scan(span, context.columns_first)?, context.base(), context)
+}
+
+pub(super) fn scan(span: Span<'_>, columns_first: bool) -> Parsed<Vec<Placed<'_>>> {
+    const FORM: &str = "a pair is two whole numbers, a row and a column, as in (0, 1)";
+    let number = |entry: Entry| {
+        entry
+            .token
+            .number()
+            .ok_or_else(|| Fault::quoting(entry.token.text, format_args!("is not a row or a column: {FORM}")))
     };
-    let square = |&pair: &Pair| {
-        let fits_from_one = first == 0 && pair.square(1, size).is_some();
-        let remedy = if fits_from_one { "if they count from 1, add --base 1" } else { "correct it, or the size" };
-        pair.square(first, size).ok_or_else(|| pair.off_board(first, size, remedy))
-    };
-    placed::board(size, pairs.iter().map(|pair| Ok((square(pair)?, pair.source))))
+    let mut pairs = Vec::new();
+    let mut entries = span.entries();
+    let mut needs_bracket = false;
+    while let Some(first) = entries.next() {
+        let row = number(first)?;
+        if needs_bracket && !first.gap.has(Gap::CLOSE | Gap::SEMICOLON) {
+            return Err(Fault::quoting(first.token.text, format_args!("is a third number: {FORM}")));
+        }
+        let is_partner = |second: &Entry| {
+            second.depth == first.depth
+                && !second.gap.has(Gap::CLOSE)
+                && (first.depth > 0 || !second.gap.has(Gap::LINE))
+        };
+        let Some(second) = entries.next().filter(is_partner) else {
+            return Err(Fault::quoting(first.token.text, format_args!("has no partner: {FORM}")));
+        };
+        needs_bracket = first.depth > 0 && !second.gap.has(Gap::COLON | Gap::LINK);
+        // `{0: 1, 1: None}`
+        if second.token.kind == Kind::Vacant && second.gap.has(Gap::COLON) {
+            continue;
+        }
+        let (row, column) = if columns_first { (number(second)?, row) } else { (row, number(second)?) };
+        pairs.push(Placed { row, column, source: span.slice(first.index..=second.index).source(), gap: first.gap });
+    }
+    Ok(pairs)
+}
+
+pub(super) fn write(sink: &mut Sink<impl Write>, queens: impl Iterator<Item = Square>) -> io::Result<()> {
+    sink.joined(", ", queens, |sink, queen| write!(sink, "{queen}"))
 }

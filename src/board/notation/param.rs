@@ -1,118 +1,98 @@
 //! CSPLib's instances of problems 079 and 080, in the parameter syntax of Essence or MiniZinc.
 //!
-//! `init` places queens at 0-based `[row, column]`, and `blocks` blocks squares at 1-based ones. In `diags`, `[v, 1]`
-//! blocks the squares with row + column = v, and `[v, 0]` those with row − column + n − 1 = v.
+//! `init` places queens at `[row, column]` from 0, and `blocks` blocks squares counted from 1. The rest block whole
+//! diagonals, with rows and columns from 0:
+//!
+//! | Entry | Blocks the squares where |
+//! |---|---|
+//! | `[v, 1]` in `diags`, or `v` in `sumdiags` | row + column = v |
+//! | `[v, 0]` in `diags` | row − column + n − 1 = v |
+//! | `v` in `diffdiags` | column − row = v |
 
-use super::error::{Fault, Parsed};
-use super::pairs::{self, Pair};
-use super::placed::Brackets;
-use super::text::{Kind, Token, Tokens, range_of};
-use super::{MAX_MARKED, too_many_marked};
+use super::draft::{Context, Draft};
+use super::error::{Fault, Parsed, ReadErrorKind};
+use super::pairs;
+use super::settings::{Base, MAX_MARKED};
+use super::text::{Key, Passage, Role};
 use crate::{Board, Square};
 
-/// The names of the parameters that hold pairs.
-pub(super) const LISTS: [&str; 3] = ["init", "blocks", "diags"];
+const LISTS: [Role; 4] = [Role::Init, Role::Diagonals, Role::Sums, Role::Differences];
 
-pub(super) fn read(text: &str) -> Parsed<Board> {
-    let statements = statements(text)?;
-    let find = |name: &str| statements.iter().find(|statement| statement.name.eq_ignore_ascii_case(name));
-    let n = find("n").ok_or_else(|| Fault::new("the size is missing: add a line such as `letting n = 8`"))?;
-    let size = usize::try_from(n.number()?).unwrap_or(usize::MAX);
-    let mut board = Board::new(size).map_err(|error| Fault::at(n.value, error))?;
-    let [init, blocks, diagonals] = LISTS.map(|name| find(name).map_or(Ok(Vec::new()), |list| pairs::scan(list.value)));
-    let (init, blocks, diagonals) = (init?, blocks?, diagonals?);
-    if let Some(count) = find("numdiags").filter(|count| count.number().ok() != Some(diagonals.len() as u64)) {
-        return Err(Fault::quoting(
-            count.value,
-            format_args!("is not the number of diags, which is {}: correct one of them", diagonals.len()),
-        ));
+/// Whether the passage has one of the lists that only CSPLib has.
+pub(super) fn has_lists(passage: &Passage) -> bool {
+    LISTS.iter().any(|&role| passage.span(role).len() > 0)
+}
+
+/// Reads all but `blocks`, which any notation may have.
+pub(super) fn read<'a>(passage: &'a Passage, context: Context) -> Parsed<Draft<'a>> {
+    if let Some(entry) = passage.span(Role::Board).entries().next() {
+        let cause = "is not a known list: the lists are init, blocks, diags, sumdiags and diffdiags";
+        return Err(Fault::quoting(passage.label(Role::Board).unwrap_or(entry.token.text), cause));
     }
-    let diagonals = diagonals.into_iter().map(|pair| diagonal(pair, size)).collect::<Parsed<Vec<_>>>()?;
-    if diagonals.iter().map(|squares| squares.len() as u64).sum::<u64>() + blocks.len() as u64 > MAX_MARKED as u64 {
-        return Err(too_many_marked());
+    let missing = || Fault::new(ReadErrorKind::Malformed, "the size is missing: add a line such as `letting n = 8`");
+    let mut board = Board::new(context.size.ok_or_else(missing)?)?;
+    let size = board.size();
+    let diagonals = diagonals(passage, size)?;
+    if diagonals.iter().map(|diagonal| diagonal.squares(size).len() as u64).sum::<u64>() > MAX_MARKED as u64 {
+        return Err(Fault::too_many_marked());
     }
-    let square =
-        |pair: Pair, first| pair.square(first, size).ok_or_else(|| pair.off_board(first, size, "correct it, or n"));
-    for square in diagonals.into_iter().flatten() {
+    for square in diagonals.iter().flat_map(|diagonal| diagonal.squares(size)) {
         board.block(square)?;
     }
-    for pair in blocks {
-        board.block(square(pair, 1)?)?;
+    for pair in pairs::scan(passage.span(Role::Init), false)? {
+        let placed = board.place(pair.square(Base::Zero, size)?);
+        placed.map_err(|error| Fault::at(pair.source, format_args!("{error}: remove one of the two")))?;
     }
-    for pair in init {
-        board
-            .place(square(pair, 0)?)
-            .map_err(|error| Fault::at(pair.source, format_args!("{error}: remove one of the two")))?;
-    }
-    Ok(board)
+    let start = LISTS.iter().find_map(|&role| passage.label(role));
+    Ok(Draft::new(board, start.unwrap_or(&passage.text), None))
 }
 
-fn diagonal(pair: Pair, size: usize) -> Parsed<impl ExactSizeIterator<Item = Square> + use<>> {
-    let (number, is_sum) = (usize::try_from(pair.row).unwrap_or(usize::MAX), pair.column == 1);
-    if pair.column > 1 || number >= (2 * size).saturating_sub(1) {
-        return Err(Fault::quoting(pair.source, "is not a diagonal: write [v, 0] or [v, 1], with v from 0 to 2n − 2"));
-    }
-    let rows = (number + 1).saturating_sub(size)..size.min(number + 1);
-    Ok(rows.map(move |row| Square::new(row, if is_sum { number - row } else { row + size - 1 - number })))
+#[derive(Clone, Copy)]
+struct Diagonal {
+    /// The list that names it.
+    role: Role,
+    /// Its number as `diags` has it.
+    number: usize,
+    is_sum: bool,
 }
 
-/// `name = value`, or `letting name be value`.
-struct Statement<'a> {
-    name: &'a str,
-    value: &'a str,
-}
-
-impl Statement<'_> {
-    fn number(&self) -> Parsed<u64> {
-        self.value.parse().map_err(|_| {
-            Fault::quoting(self.value, format_args!("is not a whole number: write as in `{} = 8`", self.name))
-        })
+impl Diagonal {
+    fn squares(self, size: usize) -> impl ExactSizeIterator<Item = Square> {
+        let Self { number, is_sum, .. } = self;
+        let rows = (number + 1).saturating_sub(size)..size.min(number + 1);
+        rows.map(move |row| Square::new(row, if is_sum { number - row } else { row + size - 1 - number }))
     }
 }
 
-/// The statements that describe the board. An unknown list is refused, since it may be a constraint.
-fn statements(text: &str) -> Parsed<Vec<Statement<'_>>> {
-    let mut statements: Vec<Statement> = Vec::new();
-    let (mut tokens, mut name) = (Tokens::new(text), None::<Token>);
-    while let Some(token) = tokens.next() {
-        let is_sign = token.kind == Kind::Colon || token.text == "be";
-        let Some(Token { text: name, .. }) = name.replace(token).filter(|name| is_sign && name.kind == Kind::Word)
-        else {
-            if token.text == "[" && !statements.is_empty() {
-                return Err(Fault::at(token.text, "this list has no name: is a bracket closed too early?"));
-            }
-            continue;
-        };
-        let is_known = ["n", "numdiags"].iter().chain(&LISTS).any(|known| name.eq_ignore_ascii_case(known));
-        if !is_known && tokens.clone().next().is_none_or(|first| first.kind != Kind::Open) {
-            continue;
-        }
-        if !is_known {
-            return Err(Fault::quoting(name, "is not a known list: the lists are init, blocks and diags"));
-        }
-
-        let value = value(text, &mut tokens)?
-            .ok_or_else(|| Fault::quoting(name, "has no value: is the end of the file missing?"))?;
-        match statements.iter().find(|earlier| earlier.name.eq_ignore_ascii_case(name)) {
-            None => statements.push(Statement { name, value }),
-            // A title may state the size too.
-            Some(earlier) if earlier.value == value => {}
-            Some(_) => return Err(Fault::quoting(name, "is given twice: give one instance at a time")),
+fn diagonals(passage: &Passage, size: usize) -> Parsed<Vec<Diagonal>> {
+    let last = size as i128 - 1;
+    let mut diagonals = Vec::new();
+    let mut add = |role, number: Option<i128>, is_sum, source, form| {
+        let number = number.filter(|number| (0..=2 * last).contains(number));
+        let number = number.ok_or_else(|| Fault::quoting(source, format_args!("is not a diagonal: write {form}")))?;
+        diagonals.push(Diagonal { role, number: number as usize, is_sum });
+        Parsed::Ok(())
+    };
+    for pair in pairs::scan(passage.span(Role::Diagonals), false)? {
+        let number = (pair.column <= 1).then_some(pair.row.into());
+        add(Role::Diagonals, number, pair.column == 1, pair.source, "[v, 0] or [v, 1], with v from 0 to 2n − 2")?;
+    }
+    for sum in passage.span(Role::Sums).entries().map(|entry| entry.token) {
+        add(Role::Sums, sum.number().map(i128::from), true, sum.text, "a sum from 0 to 2n − 2")?;
+    }
+    for difference in passage.span(Role::Differences).entries().map(|entry| entry.token.text) {
+        let number = difference.parse::<i64>().ok().map(|difference| last - i128::from(difference));
+        add(Role::Differences, number, false, difference, "a difference from 1 − n to n − 1")?;
+    }
+    let lengths = LISTS.map(|role| (role, diagonals.iter().filter(|diagonal| diagonal.role == role).count() as u64));
+    for stated in &passage.numbers {
+        let value = stated.value.token(&passage.text);
+        let is_wrong =
+            |&&(role, length): &&(Role, u64)| stated.key == Key::Length(role) && value.number() != Some(length);
+        if let Some((_, length)) = lengths.iter().find(is_wrong) {
+            let cause = format_args!("is not the number of diags in its list, which is {length}: correct one of them");
+            return Err(Fault::quoting(value.text, cause));
         }
     }
-    Ok(statements)
-}
-
-/// The next token, or all that its brackets enclose.
-fn value<'a>(text: &'a str, tokens: &mut Tokens<'a>) -> Parsed<Option<&'a str>> {
-    let (mut brackets, mut start) = (Brackets::default(), None);
-    for token in tokens.filter(|token| token.kind != Kind::LineBreak) {
-        brackets.follow(token)?;
-        let range = range_of(token.text, text);
-        let start = *start.get_or_insert(range.start);
-        if brackets.depth() == 0 {
-            return Ok(Some(&text[start..range.end]));
-        }
-    }
-    brackets.finish().map(|()| None)
+    Ok(diagonals)
 }

@@ -3,7 +3,9 @@
 use std::fmt;
 use std::io::{self, Write};
 
-use super::{Notation, fen, grid, list};
+use super::settings::Notation;
+use super::sink::Sink;
+use super::{fen, grid, index, list, pairs, squares};
 use crate::{Board, Square};
 
 /// Why a notation cannot hold a board.
@@ -11,27 +13,58 @@ use crate::{Board, Square};
 #[non_exhaustive]
 pub enum PrintError {
     /// Only a grid holds blocked squares.
-    #[error("the {0} notation cannot hold blocked squares: use --print-as grid")]
+    #[error("the {0} notation cannot hold blocked squares")]
     BlockedSquares(Notation),
     /// A list holds one queen in a row.
-    #[error("the list notation cannot hold two queens in a row: use --print-as grid, pairs, squares or fen")]
+    #[error("the list notation cannot hold two queens in a row")]
     SharedRow,
     /// The board has more rows than a grid may have.
-    #[error("n = {0} is too large for a grid, which has at most {max} rows: use --print-as list", max = grid::MAX_SIZE)]
+    #[error("n = {0} is too large for a grid, which has at most {max} rows", max = grid::MAX_SIZE)]
     GridTooLarge(usize),
     /// The notation is never printed.
-    #[error("the {0} notation is read only: use --print-as list or grid")]
+    #[error("the {0} notation is read only")]
     ReadOnly(Notation),
 }
 
 impl Notation {
     /// Checks that the notation can hold a solution of this size.
+    ///
+    /// # Errors
+    /// It is read only, or it is a grid and the size is too large.
     pub fn holds_size(self, size: usize) -> Result<(), PrintError> {
         match self {
             Self::Param => Err(PrintError::ReadOnly(self)),
             Self::Grid if size > grid::MAX_SIZE => Err(PrintError::GridTooLarge(size)),
             _ => Ok(()),
         }
+    }
+
+    /// Writes the board with a queen in each of these columns, top row first, and a line break. It allocates nothing,
+    /// so it keeps up with a search that lists solutions.
+    ///
+    /// ```
+    /// let mut text = Vec::new();
+    /// queens::board::Notation::Squares.write_solution(&mut text, [1, 3, 0, 2].into_iter())?;
+    /// assert_eq!(text, b"b4 d3 a2 c1\n");
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The notation does not [hold the size](Self::holds_size), or `out` fails.
+    ///
+    /// # Panics
+    /// A column is off the board.
+    pub fn write_solution(self, out: impl Write, columns: impl ExactSizeIterator<Item = usize>) -> io::Result<()> {
+        let size = columns.len();
+        self.holds_size(size).map_err(io::Error::other)?;
+        let queens = columns.enumerate().map(|(row, column)| {
+            assert!(column < size, "column {column} is off the board");
+            Square { row, column }
+        });
+        let mut sink = Sink::new(out);
+        write(&mut sink, self, size, queens, std::iter::empty())?;
+        sink.byte(b'\n')?;
+        sink.drain()
     }
 }
 
@@ -93,17 +126,6 @@ impl fmt::Display for Printed<'_> {
     }
 }
 
-impl Notation {
-    /// Writes a full board and a line break, allocating nothing. The notation must [hold its size](Notation::holds_size).
-    pub fn write_solution(self, out: impl Write, columns: impl ExactSizeIterator<Item = usize>) -> io::Result<()> {
-        let (mut sink, size) = (Sink::new(out), columns.len());
-        let queens = columns.enumerate().map(|(row, column)| Square { row, column });
-        write(&mut sink, self, size, queens, std::iter::empty())?;
-        sink.byte(b'\n')?;
-        sink.drain()
-    }
-}
-
 fn write(
     sink: &mut Sink<impl Write>,
     notation: Notation,
@@ -115,86 +137,10 @@ fn write(
         Notation::List => list::write(sink, size, queens),
         Notation::Grid => grid::write(sink, size, queens, blocked),
         Notation::Fen => fen::write(sink, size, queens),
-        Notation::Pairs => sink.joined(", ", queens, |sink, queen| write!(sink, "{queen}")),
-        Notation::Squares => sink.joined(" ", queens, |sink, queen| write!(sink, "{}", queen.name(size))),
-        Notation::Index => sink.joined(" ", queens, |sink, queen| sink.number(queen.index(size))),
+        Notation::Pairs => pairs::write(sink, queens),
+        Notation::Squares => squares::write(sink, size, queens),
+        Notation::Index => index::write(sink, size, queens),
         Notation::Param => Err(io::Error::other(PrintError::ReadOnly(notation))),
-    }
-}
-
-/// Gathers ASCII on the stack, so that a writer behind a `dyn` is called once for many bytes.
-pub(super) struct Sink<W> {
-    out: W,
-    buffer: [u8; 256],
-    filled: usize,
-}
-
-impl<W: Write> Sink<W> {
-    fn new(out: W) -> Self {
-        Self { out, buffer: [0; _], filled: 0 }
-    }
-
-    #[inline]
-    pub(super) fn byte(&mut self, byte: u8) -> io::Result<()> {
-        self.reserve(1)?[0] = byte;
-        Ok(())
-    }
-
-    pub(super) fn text(&mut self, text: &str) -> io::Result<()> {
-        self.write_all(text.as_bytes())
-    }
-
-    #[inline]
-    pub(super) fn number(&mut self, mut number: u64) -> io::Result<()> {
-        if number < 100 {
-            // Without a branch on the length, which in a stream of solutions would be mispredicted all the time.
-            let (is_short, tens, units) = (number < 10, b'0' + number as u8 / 10, b'0' + number as u8 % 10);
-            self.reserve(2)?.copy_from_slice(&[if is_short { units } else { tens }, units]);
-            self.filled -= usize::from(is_short);
-            return Ok(());
-        }
-        for digit in self.reserve(number.ilog10() as usize + 1)?.iter_mut().rev() {
-            *digit = b'0' + (number % 10) as u8;
-            number /= 10;
-        }
-        Ok(())
-    }
-
-    /// Writes each queen, or `[]` if there is none: an empty text is not a board.
-    fn joined(
-        &mut self,
-        separator: &str,
-        mut queens: impl Iterator<Item = Square>,
-        write: impl Fn(&mut Self, Square) -> io::Result<()>,
-    ) -> io::Result<()> {
-        let Some(first) = queens.next() else { return self.text("[]") };
-        write(self, first)?;
-        queens.try_for_each(|queen| self.text(separator).and_then(|()| write(self, queen)))
-    }
-
-    #[inline]
-    fn reserve(&mut self, length: usize) -> io::Result<&mut [u8]> {
-        if self.filled + length > self.buffer.len() {
-            self.drain()?;
-        }
-        self.filled += length;
-        Ok(&mut self.buffer[self.filled - length..self.filled])
-    }
-
-    fn drain(&mut self) -> io::Result<()> {
-        self.out.write_all(&self.buffer[..std::mem::take(&mut self.filled)])
-    }
-}
-
-impl<W: Write> Write for Sink<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let length = bytes.len().min(self.buffer.len());
-        self.reserve(length)?.copy_from_slice(&bytes[..length]);
-        Ok(length)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.drain()
     }
 }
 

@@ -1,37 +1,18 @@
-//! Reads a board: decodes the bytes, finds the board in the text, recognises its notation, and parses it.
+//! The public face of reading: one board from a text, or any number from a stream.
 
-use std::fmt;
+use std::collections::VecDeque;
+use std::io::Read;
+use std::iter::FusedIterator;
 use std::str::FromStr;
 
-use super::error::{Fault, Parsed, ReadError};
-use super::text::{self, Body, Kind, Tokens};
-use super::{Notation, fen, grid, index, list, named, pairs, param, recognise, squares};
+use super::choice;
+use super::draft::{Context, Earlier};
+use super::error::{Fault, Parsed, ReadError, ReadErrorKind, Setting, position_after};
+use super::settings::{Base, MAX_BYTES, Notation, Settings, Symbols};
+use super::text::{Passage, Splitter};
 use crate::Board;
 
-/// The number of the first row and column.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Base {
-    /// Rows and columns run from 0 to n − 1
-    Zero,
-    /// Rows and columns run from 1 to n
-    One,
-}
-
-impl FromStr for Base {
-    type Err = crate::UnknownName;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        crate::names::parse(text, "a base", &[Self::Zero, Self::One])
-    }
-}
-
-impl fmt::Display for Base {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(if *self == Self::Zero { "0" } else { "1" })
-    }
-}
-
-/// Reads a board from text in any [`Notation`]. [`str::parse`] does the same with nothing set.
+/// Reads boards from text in any [`Notation`]. [`str::parse`] does the same with nothing set.
 ///
 /// A text that could mean two boards is an error, which one of the settings resolves.
 ///
@@ -45,122 +26,85 @@ impl fmt::Display for Base {
 #[derive(Clone, Copy, Debug, Default)]
 #[must_use]
 pub struct Reader {
-    pub(crate) notation: Option<Notation>,
-    pub(crate) base: Option<Base>,
-    pub(crate) size: Option<usize>,
+    settings: Settings,
 }
 
 impl Reader {
-    /// The longest input, in bytes: 1 GiB, which holds a list of [`Board::MAX_SIZE`] rows.
-    pub const MAX_BYTES: usize = 1 << 30;
+    /// The longest text of one board, in bytes: 1 GiB, which holds a list of [`Board::MAX_SIZE`] rows.
+    pub const MAX_BYTES: usize = MAX_BYTES;
 
     /// A reader that goes by the content alone.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Reads this notation, whatever the content suggests. It is the program's `--read-as`.
+    /// Reads this notation, whatever the content suggests.
     pub fn notation(self, notation: Notation) -> Self {
-        Self { notation: Some(notation), ..self }
+        Self { settings: Settings { notation: Some(notation), ..self.settings } }
     }
 
-    /// Counts a list's columns, pairs and indices from this base. It is the program's `--base`.
+    /// Counts a list's columns, pairs and indices from this base.
     pub fn base(self, base: Base) -> Self {
-        Self { base: Some(base), ..self }
+        Self { settings: Settings { base: Some(base), ..self.settings } }
     }
 
-    /// Gives the size where the notation does not, and refuses a board of another. It is the program's `--size`.
+    /// Gives the size where the notation does not, and refuses a board of another.
     pub fn size(self, size: usize) -> Self {
-        Self { size: Some(size), ..self }
+        Self { settings: Settings { size: Some(size), ..self.settings } }
     }
 
-    /// Reads a file's content: UTF-8, UTF-16 or Windows-1252.
+    /// Reads these symbols as queens in a grid, whatever they usually mean.
+    pub fn queen_symbols(self, queen: Symbols) -> Self {
+        Self { settings: Settings { queen, ..self.settings } }
+    }
+
+    /// Reads these symbols as empty squares in a grid, whatever they usually mean.
+    pub fn empty_symbols(self, empty: Symbols) -> Self {
+        Self { settings: Settings { empty, ..self.settings } }
+    }
+
+    /// Reads these symbols as blocked squares in a grid, whatever they usually mean.
+    pub fn blocked_symbols(self, blocked: Symbols) -> Self {
+        Self { settings: Settings { blocked, ..self.settings } }
+    }
+
+    /// Reads a text that holds one board.
     ///
     /// # Errors
-    /// It is binary, too long, not a board, or ambiguous.
+    /// It is too long, not a board, ambiguous, or several boards.
+    pub fn read(&self, text: &str) -> Result<Board, ReadError> {
+        self.read_bytes(text.as_bytes())
+    }
+
+    /// Reads a file's content: UTF-8, or UTF-16 with a byte-order mark. Other bytes may stand in titles and comments.
+    ///
+    /// # Errors
+    /// It is binary, or [`read`](Self::read) would refuse its text.
     pub fn read_bytes(&self, bytes: &[u8]) -> Result<Board, ReadError> {
-        Self::check_length(bytes.len() as u64)?;
-        self.read(&text::decode(bytes)?)
+        self.boards(bytes).only().map(|found| found.board)
     }
 
-    /// Reads a text.
+    /// Reads any number of boards, such as the whole output of a solver, as they are asked for.
     ///
-    /// # Errors
-    /// It is too long, not a board, or ambiguous.
-    pub fn read(&self, original: &str) -> Result<Board, ReadError> {
-        Self::check_length(original.len() as u64)?;
-        let text = text::clean(original);
-        let locate = |fault: Fault| fault.locate(&text, original);
-        let body = Body::new(&text, self.size);
-        let reader = Self { size: self.size.or(body.size), ..*self };
-        let board = if self.notation.map_or(body.is_param, |notation| notation == Notation::Param) {
-            param::read(&text).map_err(locate)?
-        } else if body.is_missing() && (body.first_word.is_some() || text.contains([':', '='])) {
-            reader.read_words(&text, &body).map_err(locate)?
-        } else {
-            let columns_first = body.heading.is_some_and(pairs::names_column_first);
-            let body = body.into_text().map_err(locate)?;
-            reader.read_body(&body, columns_first).map_err(|fault| fault.locate(&body, original))?
-        };
-        let Some(size) = reader.size.filter(|&size| size != board.size()) else { return Ok(board) };
-        let source = if self.size.is_some() { "given" } else { "stated in the text" };
-        Err(ReadError::new(format_args!(
-            "the board is {0} × {0}, but the size {source} is {size}: leave the size out, or correct one of them",
-            board.size()
-        )))
-    }
-
-    /// Refuses an input of more than [`Reader::MAX_BYTES`], before it is read.
-    pub fn check_length(bytes: u64) -> Result<(), ReadError> {
-        let too_long = || ReadError::new("the input is too large: a board's text is at most 1 GiB");
-        (bytes <= Self::MAX_BYTES as u64).then_some(()).ok_or_else(too_long)
-    }
-
-    /// Refuses a binary file by its first bytes, before the rest is read.
-    pub fn check_start(bytes: &[u8]) -> Result<(), ReadError> {
-        text::decode(bytes).map(drop)
-    }
-
-    /// The number of the first row and column, where nothing else decides it.
-    pub(super) fn first(&self) -> u64 {
-        u64::from(self.base == Some(Base::One))
-    }
-
-    /// Reads a text that is all labels and words.
-    fn read_words(&self, text: &str, body: &Body) -> Parsed<Board> {
-        if let Some(board) = named::read(text, self) {
-            return board;
-        }
-        let is_size_alone = Tokens::new(text).filter(|token| token.kind == Kind::Colon).count() <= 1;
-        if body.size.is_some() && is_size_alone && text.contains("letting") {
-            return param::read(text);
-        }
-        let word = body.first_word.unwrap_or(text.trim());
-        Err(Fault::quoting(word, format_args!("is not part of any notation: {EXAMPLE}")))
-    }
-
-    fn read_body(&self, body: &str, columns_first: bool) -> Parsed<Board> {
-        if body.trim().is_empty() && !body.contains('\t') {
-            let is_printed_board = self.size == Some(0);
-            return if is_printed_board {
-                Ok(Board::new(0)?)
-            } else {
-                Err(Fault::new(format_args!("the input is empty, or only comments: {EXAMPLE}")))
-            };
-        }
-        match self.notation.map_or_else(|| recognise::notation(body, self.size), Ok)? {
-            Notation::List => list::read(body, self),
-            Notation::Grid => grid::read(body, self.size),
-            Notation::Pairs => pairs::read(body, self, columns_first),
-            Notation::Squares => squares::read(body, self.size),
-            Notation::Fen => fen::read(body),
-            Notation::Index => index::read(body, self),
-            Notation::Param => param::read(body),
+    /// ```
+    /// use queens::board::Reader;
+    ///
+    /// let output = "Solution 1: [2, 4, 1, 3]\nSolution 2: [3, 1, 4, 2]\nDone.";
+    /// let boards = Reader::new().boards(output.as_bytes()).collect::<Result<Vec<_>, _>>()?;
+    /// assert!(boards.len() == 2 && boards[1].line == 2 && boards[1].board.is_solved());
+    /// # Ok::<(), queens::board::ReadError>(())
+    /// ```
+    pub fn boards<R: Read>(&self, input: R) -> Boards<R> {
+        Boards {
+            splitter: Splitter::new(input, self.settings),
+            settings: self.settings,
+            earlier: Earlier::default(),
+            waiting: VecDeque::new(),
+            skipped_lines: 0,
+            has_failed: false,
         }
     }
 }
-
-const EXAMPLE: &str = "write a board as in `1 3 0 2`, `b4 d5` or a grid of Q and .";
 
 impl FromStr for Board {
     type Err = ReadError;
@@ -168,4 +112,186 @@ impl FromStr for Board {
     fn from_str(text: &str) -> Result<Self, ReadError> {
         Reader::new().read(text)
     }
+}
+
+/// A board, and how it was read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Found {
+    /// The board.
+    pub board: Board,
+    /// The line on which it starts, from 1.
+    pub line: usize,
+    /// The notation that it was in.
+    pub notation: Notation,
+    /// The number of its first row and column, if its notation has one.
+    pub base: Option<Base>,
+    /// Another reading that the writer may have meant, with the setting that gives it.
+    pub warning: Option<ReadError>,
+}
+
+/// The boards of an input. An input without any gives one error, and nothing follows an error.
+#[must_use = "iterators are lazy"]
+pub struct Boards<R> {
+    splitter: Splitter<R>,
+    settings: Settings,
+    earlier: Earlier,
+    waiting: VecDeque<Found>,
+    skipped_lines: usize,
+    has_failed: bool,
+}
+
+impl<R: Read> Boards<R> {
+    /// How many lines so far were titles, comments or frames. Blank lines do not count.
+    pub fn skipped_lines(&self) -> usize {
+        self.skipped_lines
+    }
+
+    /// The one board that is left.
+    ///
+    /// # Errors
+    /// The input cannot be read, or holds no board or several.
+    pub fn only(&mut self) -> Result<Found, ReadError> {
+        let first = self.next().unwrap_or_else(|| Err(empty_input().without_place()))?;
+        let Some(second) = self.next().transpose()? else { return Ok(first) };
+        let may_be_one_list =
+            second.notation == Notation::List && self.settings.notation.is_none() && second.line > first.line;
+        let cause = format_args!(
+            "there are several boards, and the second starts on line {}: give one board at a time",
+            second.line
+        );
+        let fault = Fault::new(ReadErrorKind::SeveralBoards, cause);
+        Err(fault.mended_by(may_be_one_list.then_some(Setting::Notation(Notation::List))).without_place())
+    }
+
+    /// Reads the next passage. Returns whether there was one.
+    fn read_passage(&mut self) -> Parsed<bool> {
+        if self.earlier.boards == 0 {
+            check_symbols(&self.settings)?;
+        }
+        if !self.splitter.advance()? {
+            return Ok(false);
+        }
+        let passage = self.splitter.passage();
+        let notes = &passage.notes;
+        let size = self.settings.size.or(notes.size);
+        let context =
+            Context { settings: &self.settings, size, columns_first: notes.columns_first, earlier: self.earlier };
+        let reading = choice::read(passage, context).map_err(|fault| {
+            match notes.ended_by.filter(|_| self.earlier.boards == 0) {
+                Some(words) => {
+                    let (line, column) = position_after(&passage.text[..words.offset()], passage.first_line);
+                    fault.with_remark(format_args!("the words at line {line}, column {column} end this board"))
+                }
+                None => fault,
+            }
+        })?;
+        self.skipped_lines += reading.skipped_lines;
+        if reading.drafts.is_empty() && self.earlier.boards == 0 {
+            let board = board_of_nothing(passage, &self.settings)?;
+            self.waiting.push_back(Found { board, line: 1, notation: Notation::List, base: None, warning: None });
+        }
+        let mut lines = LineCounter { passage, offset: 0, line: passage.first_line };
+        for (notation, draft) in reading.drafts {
+            check_size(&draft.board, notation, self.settings.size, notes.size)
+                .map_err(|fault| if self.earlier.boards > 0 { fault.moved_to(draft.start) } else { fault })?;
+            self.earlier.boards += 1;
+            self.earlier.size = Some(draft.board.size());
+            self.earlier.list_base = self.earlier.list_base.or(draft.base.filter(|_| notation == Notation::List));
+            let warning = draft.doubt.map(Fault::without_place);
+            let base = draft.base.or((notation == Notation::List).then_some(Base::Zero));
+            self.waiting.push_back(Found {
+                board: draft.board,
+                line: lines.line_of(draft.start),
+                notation,
+                base,
+                warning,
+            });
+        }
+        Ok(true)
+    }
+}
+
+impl<R: Read> Iterator for Boards<R> {
+    type Item = Result<Found, ReadError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.waiting.is_empty() && !self.has_failed {
+            match self.read_passage() {
+                Ok(true) => {}
+                Ok(false) => break,
+                Err(fault) => {
+                    self.has_failed = true;
+                    self.waiting.clear();
+                    let passage = self.splitter.passage();
+                    return Some(Err(fault.locate(&passage.text, passage.first_line)));
+                }
+            }
+        }
+        self.waiting.pop_front().map(Ok)
+    }
+}
+
+impl<R: Read> FusedIterator for Boards<R> {}
+
+/// Numbers the lines of a passage's boards, without going back to its start for each.
+struct LineCounter<'a> {
+    passage: &'a Passage,
+    offset: usize,
+    line: usize,
+}
+
+impl LineCounter<'_> {
+    fn line_of(&mut self, part: &str) -> usize {
+        let offset = part.as_ptr().addr().wrapping_sub(self.passage.text.as_ptr().addr());
+        if let Some(passed) = self.passage.text.as_bytes().get(self.offset..offset) {
+            self.line += passed.iter().filter(|&&byte| byte == b'\n').count();
+            self.offset = offset;
+        }
+        self.line
+    }
+}
+
+fn check_symbols(settings: &Settings) -> Parsed<()> {
+    let mut symbols = settings.queen.as_slice().iter().chain(settings.empty.as_slice());
+    match symbols.find(|&&symbol| settings.meanings(symbol).count() > 1) {
+        Some(symbol) => {
+            let cause = format_args!("the symbol {symbol:?} is given two meanings: keep one of them");
+            Err(Fault::new(ReadErrorKind::Ambiguous, cause))
+        }
+        None => Ok(()),
+    }
+}
+
+fn check_size(board: &Board, notation: Notation, given: Option<usize>, stated: Option<usize>) -> Parsed<()> {
+    let shows_size = matches!(notation, Notation::List | Notation::Grid | Notation::Fen);
+    let (size, source) = match (given, stated) {
+        (Some(given), _) if given != board.size() => (given, "given"),
+        // A board that has the given size by itself shows that a `size:` beside it is the size of something else.
+        (_, Some(stated)) if stated != board.size() && !(shows_size && given.is_some()) => {
+            (stated, "stated in the text")
+        }
+        _ => return Ok(()),
+    };
+    let cause = format!("the board is {0} × {0}, but the size {source} is {size}", board.size());
+    Err(Fault::new(ReadErrorKind::WrongSize, cause + ": leave the size out, or correct one of them"))
+}
+
+const EXAMPLE: &str = "write a board as in `1 3 0 2`, `b4 d5` or a grid of Q and .";
+
+/// An input without a board is the board of no rows, if that is the size, because that board prints as nothing.
+fn board_of_nothing(passage: &Passage, settings: &Settings) -> Parsed<Board> {
+    match passage.notes.first_word {
+        Some(word) => {
+            let fault =
+                Fault::quoting(word.token(&passage.text).text, format_args!("is not part of any notation: {EXAMPLE}"));
+            Err(fault.of_kind(ReadErrorKind::NoBoard))
+        }
+        None if settings.size == Some(0) => Ok(Board::new(0)?),
+        None => Err(empty_input()),
+    }
+}
+
+fn empty_input() -> Fault {
+    Fault::new(ReadErrorKind::NoBoard, format_args!("the input is empty, or only comments: {EXAMPLE}"))
 }

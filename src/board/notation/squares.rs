@@ -1,42 +1,47 @@
 //! `b4 d3 a2 c1`: chess names, with `a1` at the bottom left.
 
-use super::error::{Fault, Parsed};
-use super::placed;
-use super::text::{Kind, Tokens};
+use std::io::{self, Write};
+
+use super::draft::{Context, Draft, Fit};
+use super::error::{Fault, Parsed, ReadErrorKind, Setting};
+use super::placed::{self, Placed};
+use super::settings::Base;
+use super::sink::Sink;
+use super::text::{Entry, Kind, Span, words};
+use crate::Square;
 use crate::board::square::file_column;
-use crate::{Board, Square};
 
-const CHESSBOARD: usize = 8;
+/// The size of a board of chess names, unless another is given.
+pub(super) const CHESSBOARD: usize = 8;
 
-pub(super) fn read(text: &str, given_size: Option<usize>) -> Parsed<Board> {
-    let size = given_size.unwrap_or(CHESSBOARD);
-    let queen = |name| {
-        let (file, rank) = split_name(name)
-            .ok_or_else(|| Fault::quoting(name, "is not a square: write a file and a rank, as in b4"))?;
-        let column = file_column(file).filter(|&column| column < size);
-        let row = rank.parse().ok().and_then(|rank| size.checked_sub(rank)).filter(|&row| row < size);
-        let square = row.zip(column).map(|(row, column)| (Square { row, column }, name));
-        let remedy = if given_size.is_none() && rank != "0" {
-            "for a larger board, add --size"
-        } else {
-            "correct it, or the size"
-        };
-        square.ok_or_else(|| Fault::quoting(name, format_args!("is off the {size} × {size} board: {remedy}")))
-    };
-    let names = Tokens::new(text).filter(|token| token.is_entry() || token.kind == Kind::Colon);
-    placed::board(size, names.map(|token| queen(token.text)))
+pub(super) fn fit(span: Span) -> Fit {
+    if span.entries().next().is_some_and(|first| first.token.kind == Kind::Square) { Fit::Tokens } else { Fit::None }
 }
 
-/// The file and the rank of `b4`, `B4`, `Qb4` or `♛b4`.
-pub(super) fn split_name(word: &str) -> Option<(&str, &str)> {
-    // A sentence's full stop is no part of the name, but the dots of a grid's row make it none.
-    let word = word.strip_suffix('.').unwrap_or(word);
-    let without_piece =
-        word.strip_prefix(['Q', '♛', '♕']).filter(|rest| rest.starts_with(|file: char| file.is_ascii_lowercase()));
-    let name = without_piece.unwrap_or(word);
-    let (file, rank) = name.split_at(name.find(|symbol: char| !symbol.is_ascii_alphabetic())?);
-    // `Q000` is a row of a grid.
-    let is_rank =
-        rank.bytes().all(|byte| byte.is_ascii_digit()) && !(rank.starts_with('0') && file.eq_ignore_ascii_case("q"));
-    (!file.is_empty() && is_rank).then_some((file, rank))
+pub(super) fn read<'a>(span: Span<'a>, context: Context) -> Parsed<Vec<Draft<'a>>> {
+    let size = context.size.unwrap_or(CHESSBOARD);
+    let queens =
+        scan(span, size).map_err(|fault| fault.mended_by(context.size.is_none().then_some(Setting::AnySize)))?;
+    let drafts = placed::boards(&queens, Base::Zero, Context { size: Some(size), ..context })?;
+    Ok(drafts.into_iter().map(|draft| Draft { base: None, ..draft }).collect())
+}
+
+/// The squares, with rows and columns from 0.
+pub(super) fn scan<'a>(span: Span<'a>, size: usize) -> Parsed<Vec<Placed<'a>>> {
+    crate::Board::new(size)?;
+    let square = |Entry { token, gap, .. }: Entry<'a>| {
+        let (file, rank) = words::square_name(token.text)
+            .ok_or_else(|| Fault::quoting(token.text, "is not a square: write a file and a rank, as in b4"))?;
+        let column = file_column(file).filter(|&column| column < size);
+        let row = rank.parse().ok().and_then(|rank| size.checked_sub(rank)).filter(|&row| row < size);
+        row.zip(column).map(|(row, column)| Placed::at(Square { row, column }, token.text, gap)).ok_or_else(|| {
+            let cause = format_args!("is off the {size} × {size} board: correct it");
+            Fault::quoting(token.text, cause).of_kind(ReadErrorKind::OffBoard)
+        })
+    };
+    span.entries().map(square).collect()
+}
+
+pub(super) fn write(sink: &mut Sink<impl Write>, size: usize, queens: impl Iterator<Item = Square>) -> io::Result<()> {
+    sink.joined(" ", queens, |sink, queen| write!(sink, "{}", queen.name(size)))
 }

@@ -6,7 +6,7 @@ mod printing;
 mod reading;
 mod source;
 
-pub(crate) use self::printing::{BoardJson, Printing, SolutionWriter};
+pub(crate) use self::printing::{Printing, SolutionWriter};
 pub(crate) use self::reading::{Reading, require_valid, size};
 use crate::failure::Outcome;
 use crate::output::console::Console;
@@ -20,7 +20,7 @@ pub(super) enum Command {
 impl Command {
     pub(super) fn run(self, console: Console) -> Outcome {
         match self {
-            Self::Check(args) => args.run(),
+            Self::Check(args) => args.run(console),
             Self::Moves(args) => args.run(console),
         }
     }

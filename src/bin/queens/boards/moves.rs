@@ -6,9 +6,11 @@ use std::io::{self, Write};
 
 use queens::board::Symmetry;
 use queens::{Board, Counter, Square};
+use serde::Serialize;
 
+use super::printing::SquareJson;
 use super::{Reading, require_valid};
-use crate::arguments::values;
+use crate::arguments::values::{self, ReportFormat};
 use crate::failure::{Failure, Outcome};
 use crate::interrupt;
 use crate::output::console::{Console, with_stdout};
@@ -19,7 +21,7 @@ Examples:
   queens moves 'b4 d5'
   queens moves 'b4 d5' --counts
   queens moves '0 _ _ _' --print-as index
-  queens moves --size 8 --counts";
+  queens moves --size 8 --counts --format json";
 
 /// List the squares where another queen can stand
 #[derive(clap::Args)]
@@ -37,6 +39,10 @@ pub(crate) struct Args {
     #[arg(long, value_name = "NOTATION", value_enum, default_value_t, ignore_case = true)]
     print_as: Naming,
 
+    /// How to print the moves; JSON has an object on each line
+    #[arg(long, value_enum, default_value_t)]
+    format: ReportFormat,
+
     /// Stop after this many squares
     #[arg(long, value_name = "K")]
     limit: Option<usize>,
@@ -47,6 +53,14 @@ pub(crate) struct Args {
 
     #[command(flatten)]
     reading: Reading,
+}
+
+#[derive(Serialize)]
+struct MoveJson {
+    #[serde(flatten)]
+    square: SquareJson,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    completions: Option<String>,
 }
 
 /// The notations that can name one square.
@@ -73,22 +87,31 @@ impl Naming {
 
 impl Args {
     pub(super) fn run(self, console: Console) -> Outcome {
-        let board = self.reading.board(self.board.as_deref(), None)?;
+        let board = self.reading.board(self.board.as_deref(), None, console)?;
         require_valid(&board)?;
         let mut moves = board.free_squares().take(self.limit.unwrap_or(usize::MAX));
         if self.counts {
             return self.print_counts(&board, moves, console);
         }
-        with_stdout(|stdout| {
-            moves.try_for_each(|square| {
-                self.print_as.write(stdout, square, board.size()).and_then(|()| writeln!(stdout))
-            })
-        })
+        with_stdout(|stdout| moves.try_for_each(|square| self.write(stdout, square, board.size(), None)))
+    }
+
+    /// Writes the line of one move.
+    fn write(&self, out: &mut dyn Write, square: Square, size: usize, completions: Option<u128>) -> io::Result<()> {
+        if self.format == ReportFormat::Json {
+            let completions = completions.map(|completions| completions.to_string());
+            serde_json::to_writer(&mut *out, &MoveJson { square: SquareJson::new(square, size), completions })?;
+        } else {
+            self.print_as.write(out, square, size)?;
+            completions.map_or(Ok(()), |completions| write!(out, " {completions}"))?;
+        }
+        writeln!(out)
     }
 
     /// Prints each move as soon as its completions are counted.
     fn print_counts(&self, board: &Board, moves: impl Iterator<Item = Square>, console: Console) -> Outcome {
-        let (size, cancel) = (board.size(), interrupt::catch());
+        let size = board.size();
+        let cancel = interrupt::catch();
         // Moves that a symmetry of the board exchanges leave as many completions, so only one of them is counted.
         let symmetries: Vec<_> =
             Symmetry::ALL.into_iter().filter(|&symmetry| board.transformed(symmetry) == *board).collect();
@@ -109,9 +132,7 @@ impl Args {
                 }
             };
             counted.insert(square, completions);
-            with_stdout(|stdout| {
-                self.print_as.write(stdout, square, size).and_then(|()| writeln!(stdout, " {completions}"))
-            })?;
+            with_stdout(|stdout| self.write(stdout, square, size, Some(completions)))?;
         }
         Ok(())
     }

@@ -1,78 +1,85 @@
-//! `--print-as`, for every command that prints boards.
+//! `--print-as` and `--format`, for every command that prints solutions.
 
 use std::io::{self, Write};
 
-use queens::Board;
+use queens::Square;
 use queens::board::Notation;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::arguments::choices;
+use crate::arguments::values::ReportFormat;
 use crate::failure::{Failure, Outcome};
-use crate::output::console::print;
 
 #[derive(clap::Args, Clone, Copy)]
 pub(crate) struct Printing {
     /// The notation in which to print boards [default: list]
     #[arg(long, value_name = "NOTATION", value_parser = choices::printable_notation(), ignore_case = true)]
     print_as: Option<Notation>,
+
+    /// How to print boards; JSON has an object on each line
+    #[arg(long, value_enum, default_value_t)]
+    format: ReportFormat,
 }
 
 impl Printing {
-    /// The notation that the user asked for, if any.
-    pub(crate) fn chosen(self) -> Option<Notation> {
-        self.print_as
-    }
-
-    /// Prints one board on stdout.
-    pub(crate) fn print(self, board: &Board) -> Outcome {
-        print(board.display_as(self.print_as.unwrap_or(Notation::List)).map_err(Failure::usage)?)
+    /// Whether the user left the choice to the program.
+    pub(crate) fn is_default(self) -> bool {
+        self.print_as.is_none() && self.format == ReportFormat::Text
     }
 
     /// A writer of solutions of this size. Ask before the search, since the notation may not hold them.
     pub(crate) fn solutions(self, size: usize) -> Outcome<SolutionWriter> {
-        let notation = self.print_as.unwrap_or(Notation::List);
-        notation.holds_size(size).map_err(Failure::usage)?;
-        Ok(SolutionWriter { notation })
+        match (self.format, self.print_as) {
+            (ReportFormat::Json, None) => Ok(SolutionWriter::Json),
+            (ReportFormat::Json, Some(_)) => {
+                Err(Failure::usage("--format json prints a board as its columns, so leave out --print-as"))
+            }
+            (ReportFormat::Text, notation) => {
+                let notation = notation.unwrap_or(Notation::List);
+                notation.holds_size(size).map_err(Failure::usage)?;
+                Ok(SolutionWriter::Text(notation))
+            }
+        }
     }
 }
 
 /// Writes full solutions from their columns, allocating nothing.
 #[derive(Clone, Copy)]
-pub(crate) struct SolutionWriter {
-    notation: Notation,
+pub(crate) enum SolutionWriter {
+    Text(Notation),
+    /// As in `{"n":4,"columns":[1,3,0,2]}`.
+    Json,
 }
 
 impl SolutionWriter {
-    /// Writes one solution and ends its line. The columns may be of any unsigned type.
-    pub(crate) fn write<C: Copy + TryInto<usize>>(self, out: impl Write, columns: &[C]) -> io::Result<()> {
-        let columns = columns.iter().map(|&column| column.try_into().unwrap_or(usize::MAX));
-        self.notation.write_solution(out, columns)
+    /// Writes one solution and ends its line.
+    pub(crate) fn write(self, out: &mut dyn Write, columns: impl ExactSizeIterator<Item = usize>) -> io::Result<()> {
+        match self {
+            Self::Text(notation) => notation.write_solution(out, columns),
+            Self::Json => {
+                write!(out, r#"{{"n":{},"columns":"#, columns.len())?;
+                serde_json::Serializer::new(&mut *out).collect_seq(columns)?;
+                writeln!(out, "}}")
+            }
+        }
     }
 
     /// What stands between two solutions: a blank line between grids, and otherwise nothing.
     pub(crate) fn separator(self) -> &'static [u8] {
-        if self.notation == Notation::Grid { b"\n" } else { b"" }
+        if matches!(self, Self::Text(Notation::Grid)) { b"\n" } else { b"" }
     }
 }
 
-/// A board as `--format json` prints it: `{"n":4,"columns":[1,3,0,2]}`. A row without a queen is `null`.
+/// A square as `--format json` prints it: its row and column from 0, and its chess name.
 #[derive(Serialize)]
-pub(crate) struct BoardJson<C> {
-    n: usize,
-    columns: C,
+pub(super) struct SquareJson {
+    row: usize,
+    column: usize,
+    square: String,
 }
 
-impl<'a> BoardJson<Columns<'a>> {
-    pub(crate) fn new(board: &'a Board) -> Self {
-        Self { n: board.size(), columns: Columns(board) }
-    }
-}
-
-/// A board's columns, which are written as they are found and never collected.
-pub(crate) struct Columns<'a>(&'a Board);
-
-impl Serialize for Columns<'_> {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.columns())
+impl SquareJson {
+    pub(super) fn new(square: Square, size: usize) -> Self {
+        Self { row: square.row, column: square.column, square: square.name(size).to_string() }
     }
 }

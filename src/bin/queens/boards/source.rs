@@ -5,61 +5,87 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
-use queens::Board;
-use queens::board::{ReadError, Reader};
+use queens::board::{ReadError, ReadErrorKind, Reader};
 
 use crate::failure::{Failure, Outcome};
+use crate::output::table::one_line;
 
-/// Enough to tell a binary file, such as `/dev/zero`, before the rest of it is read.
-const FIRST_BYTES: u64 = 4096;
+pub(super) enum Source<'a> {
+    Stdin,
+    File {
+        path: &'a Path,
+        length: u64,
+    },
+    /// The argument itself, with the reason why it is no file.
+    Argument {
+        text: &'a OsStr,
+        refusal: io::Error,
+    },
+}
 
-pub(super) fn read(argument: &OsStr, reader: Reader) -> Outcome<Board> {
-    if argument == "-" {
-        return read_stream(io::stdin().lock(), 0, Path::new("stdin"), reader);
-    }
-    let path = Path::new(argument);
-    match path.metadata() {
-        Ok(metadata) if metadata.is_dir() => Err(Failure::reading(path, &ErrorKind::IsADirectory.into())),
-        Ok(metadata) => {
-            let file = File::open(path).map_err(|error| Failure::reading(path, &error))?;
-            read_stream(file, metadata.len(), path, reader)
+impl<'a> Source<'a> {
+    pub(super) fn of(argument: &'a OsStr) -> Outcome<Self> {
+        if argument == "-" {
+            return Ok(Self::Stdin);
         }
-        // A board can fail as a path in many ways: it may be too long for one, or hold a character that none may.
-        Err(refusal) => reader.read_bytes(argument.as_encoded_bytes()).map_err(|error| match refusal.kind() {
-            ErrorKind::PermissionDenied => Failure::reading(path, &refusal),
-            _ => neither(&argument.to_string_lossy(), &error),
-        }),
+        let path = Path::new(argument);
+        match path.metadata() {
+            Ok(metadata) if metadata.is_dir() => Err(Failure::reading(path, &ErrorKind::IsADirectory.into())),
+            Ok(metadata) => Ok(Self::File { path, length: metadata.len() }),
+            // A board can fail as a path in many ways: it may be too long for one, or hold a character that none may.
+            Err(refusal) => Ok(Self::Argument { text: argument, refusal }),
+        }
+    }
+
+    pub(super) fn open(&self) -> Outcome<Box<dyn Read + 'a>> {
+        Ok(match *self {
+            Self::Stdin => Box::new(io::stdin().lock()),
+            Self::File { path, .. } => Box::new(File::open(path).map_err(|error| Failure::reading(path, &error))?),
+            Self::Argument { text, .. } => Box::new(text.as_encoded_bytes()),
+        })
+    }
+
+    /// Refuses a file that is too long to be one board, before any of it is read.
+    pub(super) fn require_room_for_one_board(&self) -> Outcome {
+        match *self {
+            Self::File { path, length } if length > Reader::MAX_BYTES as u64 => Err(Failure::usage(format_args!(
+                "{}: the input is too large: a board's text is at most 1 GiB",
+                one_line(&path.to_string_lossy())
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    /// How a command ends that could not read this source.
+    pub(super) fn failure(&self, error: &ReadError) -> Failure {
+        let path = match self {
+            Self::Stdin => Path::new("stdin"),
+            Self::File { path, .. } => path,
+            Self::Argument { text, refusal } if refusal.kind() == ErrorKind::PermissionDenied => {
+                return Failure::reading(Path::new(text), refusal);
+            }
+            Self::Argument { .. } if error.kind() == ReadErrorKind::SeveralBoards => return Failure::usage(error),
+            Self::Argument { text, .. } => return neither_file_nor_board(&text.to_string_lossy(), error),
+        };
+        match error.kind() {
+            ReadErrorKind::Io(kind) => Failure::reading(path, &io::Error::new(kind, error.cause())),
+            _ => Failure::usage(format_args!("{}: {error}", one_line(&path.to_string_lossy()))),
+        }
     }
 }
 
-fn read_stream(mut stream: impl Read, length: u64, name: &Path, reader: Reader) -> Outcome<Board> {
-    let bad_input =
-        |error: ReadError| Failure::usage(format_args!("{}: {error}", shown(&name.to_string_lossy(), usize::MAX)));
-    Reader::check_length(length).map_err(bad_input)?;
-    let mut bytes = Vec::with_capacity(length as usize);
-    let mut read_more = |bytes: &mut Vec<u8>, most| {
-        stream.by_ref().take(most).read_to_end(bytes).map_err(|error| Failure::reading(name, &error))
-    };
-    // A terminal would wait for a second end of input.
-    if read_more(&mut bytes, FIRST_BYTES)? as u64 == FIRST_BYTES {
-        Reader::check_start(&bytes).map_err(bad_input)?;
-        read_more(&mut bytes, Reader::MAX_BYTES as u64 + 1 - FIRST_BYTES)?;
-    }
-    reader.read_bytes(&bytes).map_err(bad_input)
-}
-
-fn neither(argument: &str, error: &ReadError) -> Failure {
+fn neither_file_nor_board(argument: &str, error: &ReadError) -> Failure {
     let extension = Path::new(argument).extension().and_then(OsStr::to_str);
     let is_file_name = extension
         .is_some_and(|extension| extension.len() > 1 && extension.bytes().all(|byte| byte.is_ascii_lowercase()));
     if is_file_name {
-        return Failure::usage(format_args!("{}: no such file, and not a board: check the path", shown(argument, 200)));
+        let name = start_of(argument, 200);
+        return Failure::usage(format_args!("{name}: no such file, and not a board: check the path"));
     }
-    Failure::usage(format_args!("`{}`: no such file, and not a board: {error}", shown(argument, 40)))
+    Failure::usage(format_args!("`{}`: no such file, and not a board: {error}", start_of(argument, 40)))
 }
 
-/// The start of a user's text, on one line and without control characters.
-fn shown(text: &str, longest: usize) -> String {
-    let start = text.chars().take(longest).map(|symbol| if symbol.is_control() { ' ' } else { symbol });
-    start.chain(text.chars().nth(longest).map(|_| '…')).collect()
+/// The first characters of a user's text, on one line.
+fn start_of(text: &str, longest: usize) -> String {
+    one_line(&text.chars().take(longest).chain(text.chars().nth(longest).map(|_| '…')).collect::<String>())
 }

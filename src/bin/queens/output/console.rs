@@ -29,10 +29,15 @@ impl Console {
         self.note(format_args!("warning: {message}"));
     }
 
+    /// Whether a person is reading the notes, and not a script.
+    pub(crate) fn is_terminal(self) -> bool {
+        !self.quiet && io::stderr().is_terminal()
+    }
+
     /// Whether stderr may be redrawn in place.
     pub(crate) fn is_live(self) -> bool {
         let is_dumb = std::env::var_os("TERM").map_or(cfg!(unix), |name| name == "dumb");
-        !self.quiet && io::stderr().is_terminal() && !is_dumb
+        self.is_terminal() && !is_dumb
     }
 }
 

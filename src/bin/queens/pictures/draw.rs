@@ -76,7 +76,7 @@ pub(crate) struct Args {
 impl Args {
     pub(super) fn run(self, console: Console) -> Outcome {
         self.check_format()?;
-        let start = self.reading.board(self.from.as_deref(), self.n)?;
+        let start = self.reading.board(self.from.as_deref(), self.n, console)?;
         check_size(start.size())?;
         require_valid(&start)?;
         self.output.check()?;

@@ -50,7 +50,7 @@ impl Args {
                 "show makes a still picture: write to .svg or .png, or animate with `queens draw`",
             ));
         }
-        let board = self.reading.board(self.board.as_deref(), None)?;
+        let board = self.reading.board(self.board.as_deref(), None, console)?;
         check_size(board.size())?;
         match self.output {
             Some(output) => {

@@ -8,13 +8,13 @@ use queens::solve::{Halt, Solutions};
 use super::Start;
 use crate::boards::{Printing, SolutionWriter};
 use crate::failure::Outcome;
-use crate::output::console::with_stdout;
+use crate::output::console::{Console, with_stdout};
 
 const EXAMPLES: &str = "\
 Examples:
   queens list 8
   queens list 8 --unique --print-as grid
-  queens list 20 --limit 5
+  queens list 20 --limit 5 --format json
   queens list --from 'b4 d5' --print-as squares";
 
 /// A line waits in the buffer for about this long at most, so that a slow list is seen to grow.
@@ -43,8 +43,8 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self) -> Outcome {
-        let board = self.start.board()?;
+    pub(super) fn run(self, console: Console) -> Outcome {
+        let board = self.start.board(console)?;
         let writer = self.printing.solutions(board.size())?;
         let solutions = Solutions::new(&board).unique(self.unique);
         with_stdout(|stdout| stream(solutions, self.limit, writer, stdout))
@@ -56,14 +56,16 @@ fn limit(text: &str) -> Result<u64, &'static str> {
 }
 
 fn stream(mut solutions: Solutions, limit: Option<u64>, writer: SolutionWriter, out: &mut dyn Write) -> io::Result<()> {
-    let (mut listed, mut turns, mut flushed) = (0, 0, Instant::now());
+    let mut listed = 0;
+    let mut turns = 0;
+    let mut flushed = Instant::now();
     while Some(listed) != limit {
         match solutions.advance() {
             Halt::Solved => {
                 if listed > 0 {
                     out.write_all(writer.separator())?;
                 }
-                writer.write(&mut *out, solutions.columns())?;
+                writer.write(out, solutions.columns().iter().map(|&column| column as usize))?;
                 listed += 1;
             }
             Halt::Exhausted => break,

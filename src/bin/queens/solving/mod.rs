@@ -21,7 +21,7 @@ impl Command {
     pub(super) fn run(self, console: Console) -> Outcome {
         match self {
             Self::Solve(args) => args.run(console),
-            Self::List(args) => args.run(),
+            Self::List(args) => args.run(console),
         }
     }
 }
@@ -43,8 +43,8 @@ struct Start {
 
 impl Start {
     /// The board, which is valid.
-    fn board(&self) -> Outcome<Board> {
-        let board = self.reading.board(self.from.as_deref(), self.n)?;
+    fn board(&self, console: Console) -> Outcome<Board> {
+        let board = self.reading.board(self.from.as_deref(), self.n, console)?;
         boards::require_valid(&board)?;
         Ok(board)
     }

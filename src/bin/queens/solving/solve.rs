@@ -6,15 +6,13 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use queens::Board;
-use queens::board::Notation;
 use queens::solve::{SolveError, Solver, Staircases, Stats};
-use serde::{Serialize, Serializer};
 
 use super::Start;
-use crate::arguments::values::{self, ReportFormat};
-use crate::boards::{BoardJson, Printing};
+use crate::arguments::values;
+use crate::boards::{Printing, SolutionWriter};
 use crate::failure::{Failure, Outcome, with_verdict};
-use crate::output::console::{Console, print, print_json, with_stdout};
+use crate::output::console::{Console, print, with_stdout};
 use crate::output::units;
 
 const EXAMPLES: &str = "\
@@ -62,24 +60,17 @@ pub(crate) struct Args {
     #[arg(long, value_name = "T", value_parser = values::duration, allow_hyphen_values = true)]
     timeout: Option<Duration>,
 
-    /// How to print the solution
-    #[arg(long, value_enum, default_value_t)]
-    format: ReportFormat,
-
     #[command(flatten)]
     printing: Printing,
 }
 
 impl Args {
     pub(super) fn run(self, console: Console) -> Outcome {
-        if self.format == ReportFormat::Json && self.printing.chosen().is_some() {
-            return Err(Failure::usage("--format json prints a board as its columns, so leave out --print-as"));
-        }
-        let start = self.start.board()?;
+        let start = self.start.board(console)?;
         // A notation that cannot hold the answer is refused before the search.
-        self.printing.solutions(start.size())?;
+        let writer = self.printing.solutions(start.size())?;
         if let Some(columns) = self.staircases(&start)? {
-            return self.print_staircases(columns);
+            return with_stdout(|stdout| writer.write(stdout, columns));
         }
 
         let solver = self.solver(&start, console);
@@ -88,7 +79,7 @@ impl Args {
             false => solver.run().map(|solution| (solution, None)),
         })
         .map_err(|error| self.failure(error))?;
-        let printed = solution.as_ref().map_or(Ok(()), |solution| self.print(solution));
+        let printed = solution.as_ref().map_or(Ok(()), |solution| self.print(writer, solution));
         if let Some(Stats { placements, backtracks, .. }) = stats {
             let placements = units::plural(placements, "placement");
             console.note(format_args!("{placements}, {}", units::plural(backtracks, "backtrack")));
@@ -111,24 +102,6 @@ impl Args {
         Staircases::new(start.size()).map_err(|error| self.failure(error))
     }
 
-    fn print_staircases(&self, columns: Staircases) -> Outcome {
-        #[derive(Serialize)]
-        struct Json {
-            n: usize,
-            #[serde(serialize_with = "one_by_one")]
-            columns: Staircases,
-        }
-        fn one_by_one<S: Serializer>(columns: &Staircases, serializer: S) -> Result<S::Ok, S::Error> {
-            serializer.collect_seq(columns.clone())
-        }
-
-        let notation = self.printing.chosen().unwrap_or(Notation::List);
-        match self.format {
-            ReportFormat::Json => print_json(&Json { n: columns.len(), columns }),
-            ReportFormat::Text => with_stdout(|stdout| notation.write_solution(stdout, columns)),
-        }
-    }
-
     fn solver<'a>(&self, start: &'a Board, console: Console) -> Solver<'a> {
         let solver = Solver::new(start).timeout(self.timeout.unwrap_or(Duration::MAX));
         match self.seed {
@@ -143,13 +116,11 @@ impl Args {
         }
     }
 
-    fn print(&self, solution: &Board) -> Outcome {
-        if self.format == ReportFormat::Json {
-            return print_json(&BoardJson::new(solution));
-        }
-        self.printing.print(solution)?;
+    fn print(&self, writer: SolutionWriter, solution: &Board) -> Outcome {
+        let columns: Vec<u32> = solution.queens().map(|queen| queen.column as u32).collect();
+        with_stdout(|stdout| writer.write(stdout, columns.iter().map(|&column| column as usize)))?;
         let fits = (1..=MAX_TERMINAL_GRID).contains(&solution.size());
-        if fits && self.printing.chosen().is_none() && io::stdout().is_terminal() {
+        if fits && self.printing.is_default() && io::stdout().is_terminal() {
             print(format_args!("\n{solution:#}"))?;
         }
         Ok(())

@@ -1,184 +1,263 @@
 //! `.Q..` on a line for each row; also a 0/1 matrix, a spreadsheet, a ruled diagram or a printed array.
 
-mod cells;
 mod rows;
 
 use std::io::{self, Write};
 
-use self::cells::{Cell, Delimiter};
-use super::error::{Fault, Parsed};
-use super::print::Sink;
-use super::text::{OPENERS, lines};
-use super::{MAX_MARKED, too_many_marked};
+use self::rows::{Delimiter, Row, written};
+use super::draft::{Context, Draft, Fit};
+use super::error::{Fault, Parsed, ReadErrorKind, Setting};
+use super::settings::{Cell, MAX_MARKED, Settings};
+use super::sink::Sink;
+use super::text::{Kind, Span, words};
 use crate::{Board, Square};
 
 /// The largest grid that is printed or read.
 pub(super) const MAX_SIZE: usize = 10_000;
 
-/// Whether the word stands for one square, as `True` does.
-pub(super) fn is_cell(word: &str) -> bool {
-    cells::word_cell(word).is_some()
-}
+/// The line that MiniZinc prints after each solution.
+const MINIZINC_RULE: &str = "----------";
 
-/// Whether the text is nothing but squares and what may stand between them.
-pub(super) fn could_be_row(text: &str) -> bool {
-    text.split('/').flat_map(cells::written).all(|cell| cell.is_ok())
-}
-
-/// Whether the text has a symbol that only a grid has.
-pub(super) fn has_own_symbols(text: &str) -> bool {
-    let is_boolean = |word: &str| word.eq_ignore_ascii_case("true") || word.eq_ignore_ascii_case("false");
-    text.contains(cells::QUEENS) || text.contains(['·', '□', '⬜', '⬛']) || cells::words(text).any(is_boolean)
-}
-
-/// Whether a text without such symbols is laid out as a grid: in several rows, mostly of 0, 1 and dots.
-pub(super) fn is_matrix(text: &str) -> bool {
-    let Ok(mut rows) = rows::split(text) else { return false };
-    if rows.iter().any(|row| row.contains(|symbol: char| symbol.is_ascii_digit())) {
-        rows.retain(|row| !rows::is_rule(row));
+pub(super) fn fit(span: Span, context: Context) -> Fit {
+    let settings = context.settings;
+    let is_own =
+        |symbol| words::QUEENS.contains(&symbol) || "·□⬜⬛".contains(symbol) || settings.is_given_symbol(symbol);
+    let mut words = span.iter().filter(|token| matches!(token.kind, Kind::Cells | Kind::Stray));
+    if span.entries().next().is_some_and(|first| matches!(first.token.kind, Kind::Square | Kind::Position)) {
+        Fit::None
+    } else if words.any(|word| word.text.contains(is_own) || words::is_any_of(word.text, &["true", "false"])) {
+        Fit::Tokens
+    } else if span.entries().next().is_none() {
+        if span.has(Kind::Open) && !span.has(Kind::Aside) && !span.has(Kind::Comma) { Fit::None } else { Fit::Layout }
+    } else if is_flat_matrix(span, context) || is_matrix(span, context) {
+        Fit::Layout
+    } else {
+        Fit::None
     }
-    let squares = || rows.iter().flat_map(|row| cells::written(row));
-    let width =
-        |row: &str| cells::written(row).count().max(row.trim_end().trim_end_matches(',').matches(',').count() + 1);
-    let is_blank_sheet = rows.iter().all(|row| row.contains([',', ';', '\t']))
-        && squares().count() <= 2 * rows.len()
-        && rows.first().is_some_and(|row| row.matches([',', ';', '\t']).count() + 1 == rows.len());
-    let has_wide_rows = is_blank_sheet || 2 * rows.iter().filter(|row| width(row) > 1).count() > rows.len();
+}
+
+/// Whether there are n² zeros and ones, or other single cells, for the given size n.
+fn is_flat_matrix(span: Span, context: Context) -> bool {
+    let is_cell = |text| words::cells(text, context.settings).map(|cell| cell.is_ok()).eq([true]);
+    let is_square = context.size.is_some_and(|size| size > 1 && size.checked_mul(size) == Some(span.entries().count()));
+    is_square
+        && span.entries().all(|entry| entry.depth <= 1 && is_cell(entry.token.text))
+        && span.kinds().filter(|&kind| kind == Kind::Open).count() <= 1
+}
+
+/// Whether the tokens are laid out in several wide rows, and are mostly 0, 1 and dots.
+fn is_matrix(span: Span, context: Context) -> bool {
+    let settings = context.settings;
+    // A list fails here, before any rows are made. The labels of a matrix are two or three to a row at most.
+    let blanks = span.kinds().zip(span.kinds().skip(1)).filter(|&(kind, next)| kind == next && kind.divides_cells());
+    let foreign = written(span, settings).filter(Result::is_err).count();
+    if 2 * foreign > written(span, settings).count() + blanks.count() || span.iter().any(|token| token.text == "-1") {
+        return false;
+    }
+    let Ok(rows) = rows::split(span, settings) else { return false };
+    // Of several matrices, the first decides.
+    let before_break = rows.iter().skip(1).position(|row| row.follows_break).map(|last| last + 1);
+    let mut rows = rows::without_labels(&rows[..before_break.filter(|&rows| rows > 3).unwrap_or(rows.len())], settings);
+    let is_sheet = is_sheet(&rows, settings);
+    if rows.iter().any(|row| row.span.has(Kind::Number)) {
+        rows.retain(|row| !row.is_rule(settings));
+    }
+
+    let Some(first) = rows.first().filter(|_| rows.len() > 1 || is_sheet) else { return false };
+    let width = |row: &Row| {
+        let before_trailing_commas = row.span.kinds().rev().skip_while(|&kind| kind == Kind::Comma);
+        written(row.span, settings).count().max(before_trailing_commas.filter(|&kind| kind == Kind::Comma).count() + 1)
+    };
+    let has_wide_rows = is_sheet || 2 * rows.iter().filter(|row| width(row) > 1).count() > rows.len();
     // One array over several lines is a long list, unless the lines make a square.
-    let is_wrapped = text.matches(OPENERS).count() == 1
-        && lines(text).nth(1).is_some()
-        && rows.first().is_some_and(|row| width(row) != rows.len());
-    let has_vacant_rows = rows.iter().flat_map(|row| cells::words(row)).any(|word| word == "-1");
-    rows.len() > 1
-        && has_wide_rows
-        && !is_wrapped
-        && !has_vacant_rows
-        && 5 * squares().filter(Result::is_err).count() <= squares().count()
+    let is_wrapped_list = span.kinds().filter(|&kind| kind == Kind::Open).count() == 1 && width(first) != rows.len();
+    let starts_with_pair = width(first) == 2 && first.words().map(|word| word.kind).eq([Kind::Number; 2]);
+    let is_pairs = starts_with_pair && (rows.len() != 2 || context.size.is_some_and(|size| size != 2));
+    let cells = || rows.iter().flat_map(|row| written(row.span, settings));
+    has_wide_rows && !is_wrapped_list && !is_pairs && 5 * cells().filter(Result::is_err).count() <= cells().count()
 }
 
-pub(super) fn read(text: &str, size: Option<usize>) -> Parsed<Board> {
-    let rows = rows::split(text)?;
-    let Some(delimiter) = Delimiter::of(&rows) else { return Table::new(&rows, None)?.board(size) };
-    let with_blanks = || Table::new(&rows, Some(delimiter))?.board(size);
-    let without_blanks = || Table::new(&rows, None)?.board(size);
+/// Whether the rows have about as many cells as there are rows, and most of those are blank.
+fn is_sheet(rows: &[Row], settings: &Settings) -> bool {
+    let rows: Vec<&Row> =
+        rows.iter().filter(|row| row.span.kinds().any(Kind::divides_cells) || !row.is_rule(settings)).collect();
+    let cells = |row: &Row| row.span.kinds().filter(|kind| kind.divides_cells()).count() + 1;
+    let filled: usize = rows.iter().map(|row| written(row.span, settings).count()).sum();
+    // A border adds a blank cell at each end.
+    let is_square = rows.len() > 1 && [rows.len(), rows.len() + 2].contains(&cells(rows[0]));
+    is_square && rows.iter().all(|row| cells(row) > 1) && filled <= 2 * rows.len()
+}
+
+pub(super) fn read<'a>(span: Span<'a>, context: Context) -> Parsed<Vec<Draft<'a>>> {
+    let settings = context.settings;
+    if let Some(size) = context.size.filter(|_| is_flat_matrix(span, context) && !span.has(Kind::Aside)) {
+        let cells: Vec<Cell> = written(span, settings).flatten().collect();
+        let row = Row { span: span.slice(..0), follows_break: false };
+        let table = Table { width: size, rows: cells.chunks(size).map(|cells| (row, cells.to_vec())).collect() };
+        check_one_kind_of_queen([span], settings)?;
+        return Ok(vec![Draft::new(table.board(size)?, span.source(), None)]);
+    }
+    let rows = rows::split(span, settings)?;
+    let whole = read_block(&rows, context);
+    let is_end = |row: &Row, next: &Row| next.follows_break || row.is_dashes() && !next.is_dashes();
+    let blocks =
+        || rows.chunk_by(|row, next| !is_end(row, next)).filter(|block| !block.iter().all(|row| row.is_rule(settings)));
+    // The rows are one board if they can be. If they are not, and the first block is, then each block is.
+    let is_one = whole.as_ref().is_ok_and(|drafts| drafts.len() == 1);
+    if is_one
+        || blocks().nth(1).is_none()
+        || blocks().take(2).all(|block| block.len() < 3 || read_block(block, context).is_err())
+    {
+        return whole;
+    }
+    blocks().try_fold(Vec::new(), |mut drafts, block| {
+        drafts.extend(read_block(block, context)?);
+        Ok(drafts)
+    })
+}
+
+/// Reads one grid, or several that have nothing between them.
+fn read_block<'a>(rows: &[Row<'a>], context: Context) -> Parsed<Vec<Draft<'a>>> {
+    let settings = context.settings;
+    let rows = rows::without_labels(rows, settings);
+    let read = |delimiter| Table::new(&rows, delimiter, settings)?.drafts(context);
+    let Some(delimiter) = Delimiter::of(&rows) else { return read(None) };
     // Where empty squares are written out, a delimiter may also be a border, an indent or a row's trailing comma.
-    let mut squares = rows.iter().filter(|row| !rows::is_rule(row)).flat_map(|row| cells::written(row));
-    match (squares.any(|cell| cell == Ok(Cell::Empty)), delimiter) {
-        (true, Delimiter::Between('\t')) => without_blanks().or_else(|fault| with_blanks().map_err(|_| fault)),
-        (true, _) => with_blanks().or_else(|_| without_blanks()),
-        (false, Delimiter::Bars { .. }) => with_blanks().or_else(|fault| without_blanks().map_err(|_| fault)),
-        (false, _) => with_blanks(),
+    let mut cells = rows.iter().filter(|row| !row.is_rule(settings)).flat_map(|row| written(row.span, settings));
+    match (cells.any(|cell| cell == Ok(Cell::Empty)), delimiter.kind) {
+        (true, Kind::Tab) => read(None).or_else(|fault| read(Some(delimiter)).map_err(|_| fault)),
+        (true, _) => read(Some(delimiter)).or_else(|_| read(None)),
+        (false, Kind::Bar) => read(Some(delimiter)).or_else(|fault| read(None).map_err(|_| fault)),
+        (false, _) => read(Some(delimiter)),
     }
 }
 
-/// Rows of one width, each with its text.
+/// Beside a `Q`, a `1` means something else, such as the number of attackers in a heat map.
+fn check_one_kind_of_queen<'a>(
+    rows: impl IntoIterator<Item = Span<'a>, IntoIter: Clone>,
+    settings: &Settings,
+) -> Parsed<()> {
+    let words = rows.into_iter().flat_map(Span::iter).map(|token| token.text);
+    let is_letter = |symbol| symbol != '1' && settings.cell(symbol) == Some(Cell::Queen);
+    match words.clone().find_map(|word| word.matches('1').next()).filter(|_| !settings.is_given_symbol('1')) {
+        Some(one) if words.into_iter().any(|word| word.contains(is_letter)) => {
+            let cause = "may or may not be a queen, since others are written as Q: write Q or .";
+            Err(Fault::quoting(one, cause).settled_by([Setting::Symbols]))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Rows of one width, each with its cells.
 struct Table<'a> {
     width: usize,
-    rows: Vec<(&'a str, Vec<Cell>)>,
+    rows: Vec<(Row<'a>, Vec<Cell>)>,
 }
 
 impl<'a> Table<'a> {
-    fn new(lines: &[&'a str], delimiter: Option<Delimiter>) -> Parsed<Self> {
-        let parse = |line| cells::parse(line, delimiter, MAX_SIZE);
-        let (mut rows, mut rules) = (Vec::new(), Vec::new());
-        for &line in lines {
-            // A short comment, such as `# 1`, can be all squares too.
-            let is_rule = rows::is_rule(line) || line.trim_start().starts_with("# ");
-            let cells = if is_rule { parse(line).unwrap_or_default() } else { parse(line)? };
+    fn new(lines: &[Row<'a>], delimiter: Option<Delimiter>, settings: &Settings) -> Parsed<Self> {
+        let mut rows = Vec::new();
+        for &row in lines {
+            let cells = row.cells(delimiter, MAX_SIZE, settings);
+            let cells = if row.is_rule(settings) { cells.unwrap_or_default() } else { cells? };
             if cells.len() > MAX_SIZE {
-                return Err(Fault::at(
-                    line,
-                    format_args!("a grid has at most {MAX_SIZE} columns: write a larger board as a list"),
-                ));
+                let cause = format_args!("a grid has at most {MAX_SIZE} columns: write a larger board as a list");
+                return Err(Fault::at(row.span.source(), cause).of_kind(ReadErrorKind::TooLarge));
             }
-            rows.push((line, cells));
-            rules.push(is_rule);
+            rows.push((row, cells));
         }
-        let widths = |with_rules: bool| {
-            rows.iter()
-                .zip(&rules)
-                .filter(move |(_, is_rule)| with_rules || !**is_rule)
-                .map(|((_, cells), _)| cells.len())
-        };
-        let width = commonest(widths(false)).or(commonest(widths(true))).unwrap_or(0);
-        let mut rules = rules.into_iter();
-        rows.retain(|(_, cells)| !(rules.next() == Some(true) && cells.len() != width || width == 0));
-        if let Some((line, cells)) = rows.iter().find(|(_, cells)| cells.len() != width) {
-            let message = format_args!(
-                "the grid is ragged: this row has a width of {}, and others of {width}; give every row as many squares",
-                cells.len()
-            );
-            return Err(Fault::at(line, message));
+        let drawn = || rows.iter().filter(|(row, _)| !row.is_rule(settings));
+        let width = commonest(drawn().map(|(_, cells)| cells.len()));
+        // Dashes are empty squares if the other rows have them too. If not, they are a row only where one is needed.
+        let are_dashes_foreign = width.is_some() && !drawn().any(|(row, _)| row.span.source().contains('-'));
+        let width = width.or(commonest(rows.iter().map(|(_, cells)| cells.len()))).unwrap_or(0);
+        rows.retain(|(row, cells)| width > 0 && (cells.len() == width || !row.is_rule(settings)));
+        let is_too_high = rows.len() > width;
+        rows.pop_if(|(row, _)| row.span.source() == MINIZINC_RULE && (is_too_high || are_dashes_foreign));
+        if are_dashes_foreign && rows.len() > width {
+            rows.retain(|(row, _)| !row.is_dashes());
         }
+        if let Some((row, cells)) = rows.iter().find(|(_, cells)| cells.len() != width) {
+            let cause = format!("the grid is ragged: this row has a width of {}, and others of {width}", cells.len());
+            return Err(Fault::at(row.span.source(), cause + "; give every row as many squares"));
+        }
+        check_one_kind_of_queen(rows.iter().map(|(row, _)| row.span), settings)?;
         Ok(Self { width, rows })
     }
 
-    fn board(&self, given_size: Option<usize>) -> Parsed<Board> {
-        let size = self.size(given_size)?;
-        self.check_one_kind_of_queen()?;
+    fn drafts(mut self, context: Context) -> Parsed<Vec<Draft<'a>>> {
+        let (height, width) = (self.rows.len(), self.width);
+        let has_blanks = self.rows.iter().any(|(_, cells)| cells.contains(&Cell::Blank));
+        let is_stack = width > 2
+            && height > width
+            && height % width == 0
+            && context.size.is_none_or(|size| size == width)
+            && (!has_blanks || self.rows.iter().all(|(_, cells)| cells.contains(&Cell::Queen)));
+        let size = if is_stack { width } else { self.size(context.size)? };
+        let mut drafts = Vec::new();
+        let mut rows = self.rows.into_iter().peekable();
+        while let Some(start) = rows.peek().map(|(row, _)| row.span.source()) {
+            let table = Self { width, rows: rows.by_ref().take(if is_stack { size } else { height }).collect() };
+            let is_aside = |row: &Row| row.words().next().is_some_and(|word| word.kind == Kind::Aside);
+            let aside_rows = table.rows.iter().filter(|(row, _)| is_aside(row)).count();
+            drafts.push(Draft { aside_rows, ..Draft::new(table.board(size)?, start, None) });
+        }
+        Ok(drafts)
+    }
+
+    fn board(&self, size: usize) -> Parsed<Board> {
         let holding = |wanted| {
             self.rows.iter().enumerate().flat_map(move |(row, (_, cells))| {
-                cells
-                    .iter()
-                    .enumerate()
-                    .filter(move |&(_, &cell)| cell == wanted)
-                    .map(move |(column, _)| Square { row, column })
+                let columns = cells.iter().enumerate().filter(move |&(_, &cell)| cell == wanted);
+                columns.map(move |(column, _)| Square { row, column })
             })
         };
         if holding(Cell::Queen).chain(holding(Cell::Blocked)).nth(MAX_MARKED).is_some() {
-            return Err(too_many_marked());
+            return Err(Fault::too_many_marked());
         }
         let mut board = Board::from_queens(size, holding(Cell::Queen))?;
         holding(Cell::Blocked).try_for_each(|square| board.block(square).map(drop))?;
         Ok(board)
     }
 
-    /// Beside a `Q`, a `1` means something else, such as the number of attackers in a heat map.
-    fn check_one_kind_of_queen(&self) -> Parsed<()> {
-        let lines = || self.rows.iter().map(|&(line, _)| line);
-        match lines().find_map(|line| line.matches('1').next()) {
-            Some(one) if lines().any(|line| line.contains(cells::QUEENS)) => {
-                Err(Fault::quoting(one, "may or may not be a queen, since others are written as Q: write Q or ."))
-            }
-            _ => Ok(()),
-        }
-    }
-
     /// A spreadsheet leaves out its last rows and columns if they are blank, or adds some. The given size settles that.
-    fn size(&self, given: Option<usize>) -> Parsed<usize> {
+    fn size(&mut self, given: Option<usize>) -> Parsed<usize> {
         let (height, width) = (self.rows.len(), self.width);
-        let Some(&(last_line, _)) = self.rows.get(width).or(self.rows.last()) else {
-            return Err(Fault::new("there is no board here: write a row on each line, as in `.Q..`"));
+        let Some(&(last_row, _)) = self.rows.get(width).or(self.rows.last()) else {
+            return Err(Fault::new(
+                ReadErrorKind::NoBoard,
+                "there is no board here: write a row on each line, as in `.Q..`",
+            ));
         };
         if height == width {
             return Ok(width);
         }
         let cells = || self.rows.iter().flat_map(|(_, cells)| cells);
-        let is_sheet = cells().any(|&cell| cell == Cell::Blank) && cells().all(|&cell| cell != Cell::Empty);
+        let is_sheet =
+            width > 1 && cells().any(|&cell| cell == Cell::Blank) && cells().all(|&cell| cell != Cell::Empty);
         let fits = |size: usize| {
-            let beyond = self
-                .rows
-                .iter()
-                .enumerate()
-                .flat_map(|(row, (_, cells))| cells.iter().skip(if row < size { size } else { 0 }));
-            beyond.into_iter().all(|&cell| cell == Cell::Blank)
+            let rows = self.rows.iter().enumerate();
+            rows.flat_map(|(row, (_, cells))| cells.iter().skip(if row < size { size } else { 0 }))
+                .all(|&cell| cell == Cell::Blank)
         };
-        let remedy = match given {
-            Some(size) if is_sheet && (size == height || size == width) && fits(size) => return Ok(size),
-            _ if height > MAX_SIZE => "write a larger board as a list".to_owned(),
-            _ if is_sheet => {
-                let sizes = [height.min(width), height.max(width)].into_iter().filter(|&size| fits(size));
-                let flags: Vec<String> = sizes.map(|size| format!("--size {size}")).collect();
-                format!("empty cells count, so remove any that are extra, or add {}", flags.join(" or "))
+        let has_margin = width > height
+            && self.rows.iter().all(|(_, cells)| cells[..width - height].iter().all(|&cell| cell == Cell::Blank));
+        let cause = format!("the grid is not square, with a height of {height} and a width of {width}");
+        match given {
+            Some(size) if is_sheet && (size == height || size == width) && fits(size) => Ok(size),
+            Some(size) if is_sheet && size == height && has_margin => {
+                self.rows.iter_mut().for_each(|(_, cells)| drop(cells.drain(..width - height)));
+                Ok(size)
             }
-            _ if width > 1 && height % width == 0 => "give one board at a time".to_owned(),
-            _ => "add what is missing, or remove what is extra".to_owned(),
-        };
-        let height = if height > MAX_SIZE { format!("over {MAX_SIZE}") } else { height.to_string() };
-        Err(Fault::at(
-            last_line,
-            format_args!("the grid is not square, with a height of {height} and a width of {width}: {remedy}"),
-        ))
+            _ if is_sheet => {
+                let sizes = [height.min(width), height.max(width)]
+                    .into_iter()
+                    .filter(|&size| fits(size) || size == height && has_margin);
+                Err(Fault::at(last_row.span.source(), cause + ": empty cells count, so remove any that are extra")
+                    .settled_by(sizes.map(Setting::Size)))
+            }
+            _ => Err(Fault::at(last_row.span.source(), cause + ": add what is missing, or remove what is extra")),
+        }
     }
 }
 

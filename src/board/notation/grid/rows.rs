@@ -1,132 +1,214 @@
-//! Cuts a text into the rows of a grid, and takes off the numbers that label them.
+//! Cuts tokens into the rows of a grid and the rows into cells, and takes off the numbers that label them.
 
-use super::MAX_SIZE;
-use super::cells::{self, BARS};
-use crate::board::notation::error::{Fault, Parsed};
-use crate::board::notation::text::{CLOSERS, OPENERS, is_quote, lines, range_of};
+use crate::board::notation::error::{Fault, Parsed, Setting};
+use crate::board::notation::settings::{Cell, Settings};
+use crate::board::notation::text::{Kind, Span, Token, words};
 
-/// Room for the largest grid with a ruled line between its rows. One more shows that a text has too many.
-const MAX_LINES: usize = 2 * MAX_SIZE + 8;
+#[derive(Clone, Copy)]
+pub(super) struct Row<'a> {
+    pub(super) span: Span<'a>,
+    /// Whether a blank line or the end of an outer bracket comes before it, so that another board may start here.
+    pub(super) follows_break: bool,
+}
 
-/// The rows, with any ruled lines that could be rows still among them.
-pub(super) fn split(text: &str) -> Parsed<Vec<&str>> {
-    let strings = enclosed(text, is_quote, is_quote);
-    let arrays = enclosed(text, |symbol| OPENERS.contains(&symbol), |symbol| CLOSERS.contains(&symbol));
-    let holds_squares = |part: &&str| cells::written(part).nth(1).is_some() || part.contains([',', '\'', '"']);
-    let parts = [strings, arrays].into_iter().find(|parts| parts.iter().any(holds_squares));
-    let whole = match parts {
-        Some(parts) => {
-            check_nothing_outside(text, &parts)?;
-            match parts[..] {
-                [only] => only,
-                _ => return Ok(parts),
-            }
-        }
-        None => text,
-    };
-    let rows: Vec<&str> =
-        lines(whole).filter(|line| !line.trim_matches(' ').is_empty() && !is_border(line)).take(MAX_LINES).collect();
-    Ok(match rows[..] {
-        [line] => split_line(line),
-        _ => without_labels(rows),
+fn holds_cells(token: &Token) -> bool {
+    token.kind.is_entry() || token.kind == Kind::Aside || token.kind == Kind::Link && token.text == "-"
+}
+
+/// The cells that are written out, whatever stands between them. An `Err` is a character that is no cell.
+pub(super) fn written<'a>(span: Span<'a>, settings: &Settings) -> impl Iterator<Item = Result<Cell, &'a str>> {
+    let mut previous = Kind::LineBreak;
+    span.iter().flat_map(move |token| {
+        // `""`, `' '` and `[ ]` are cells with nothing in them.
+        let is_blank = token.kind == Kind::Vacant && token.text.starts_with(['"', '\''])
+            || std::mem::replace(&mut previous, token.kind) == Kind::Open && token.kind == Kind::Close;
+        let word = if holds_cells(&token) && !is_blank { token.text } else { "" };
+        is_blank.then_some(Ok(Cell::Blank)).into_iter().chain(words::cells(word, settings))
     })
 }
 
-/// The innermost stretches between an opening and a closing mark.
-fn enclosed(text: &str, opens: impl Fn(char) -> bool, closes: impl Fn(char) -> bool) -> Vec<&str> {
-    let mut start = None;
-    let parts = text.char_indices().filter_map(|(position, symbol)| match start {
-        Some(from) if closes(symbol) => start.take().map(|_| &text[from..position]),
-        _ => {
-            start = if opens(symbol) { Some(position + symbol.len_utf8()) } else { start };
-            None
-        }
-    });
-    parts.take(MAX_LINES).collect()
-}
-
-fn check_nothing_outside(text: &str, parts: &[&str]) -> Parsed<()> {
-    let ranges = || parts.iter().map(|part| range_of(part, text));
-    let ends = ranges().map(|range| range.start).chain((parts.len() < MAX_LINES).then_some(text.len()));
-    let gaps =
-        std::iter::once(0).chain(ranges().map(|range| range.end)).zip(ends).map(|(start, end)| &text[start..end]);
-    match gaps.flat_map(lines).filter(|line| !is_rule(line)).flat_map(cells::words).next() {
-        Some(word) => Err(Fault::quoting(word, "stands outside the rows: is a bracket or a quote missing?")),
-        None => Ok(()),
+impl<'a> Row<'a> {
+    /// Whether it may be a ruled line or a comment. Such a line is a row only if it is as wide as the others.
+    pub(super) fn is_rule(self, settings: &Settings) -> bool {
+        let is_stroke = |symbol| "-_#–—".contains(symbol) && !settings.is_given_symbol(symbol);
+        self.span.source().starts_with("# ") && self.span.has(Kind::Aside)
+            || self.words().all(|word| word.text.chars().all(is_stroke))
     }
-}
 
-/// Splits `.Q../...Q/Q.../..Q.`, MATLAB's `0 1; 1 0` and their like.
-fn split_line(line: &str) -> Vec<&str> {
-    let split = |mark| line.split(mark).filter(|part| !part.trim().is_empty()).take(MAX_LINES).collect::<Vec<_>>();
-    let is_square = |parts: &Vec<&str>| parts.len() > 1 && cells::written(parts[0]).count() == parts.len();
-    if line.contains('/') {
-        split('/')
-    } else {
-        [';', '|', ',', ' '].into_iter().map(split).find(is_square).unwrap_or(vec![line])
+    pub(super) fn is_dashes(self) -> bool {
+        self.span.has(Kind::Aside) && self.words().all(|word| word.text.bytes().all(|byte| byte == b'-'))
     }
-}
 
-/// Whether the line is drawn with strokes alone. It is a row only if it is as wide as the others.
-pub(super) fn is_rule(line: &str) -> bool {
-    line.chars().all(|symbol| "-_#:–—".contains(symbol) || is_corner(symbol) || cells::is_gap(symbol))
-}
-
-/// Whether the line is a rule with a stroke that is no square.
-fn is_border(line: &str) -> bool {
-    line.contains(|symbol| symbol == ':' || is_corner(symbol)) && is_rule(line)
-}
-
-fn is_corner(symbol: char) -> bool {
-    matches!(symbol, '+' | '=' | '*' | '~' | '‾' | '¯' | '\u{2500}'..='\u{257f}') && !BARS.contains(&symbol)
-}
-
-/// Takes off a line of column numbers above or below, and row numbers to the left or right.
-fn without_labels(mut rows: Vec<&str>) -> Vec<&str> {
-    // In a matrix, two rows that start with 0 and 1 are not numbered.
-    let fewest = if rows.iter().any(|row| row.contains(cells::QUEENS) || row.contains("..") || row.contains(". .")) {
-        2
-    } else {
-        3
-    };
-    let is_heading = |line: &&str| count_by_one(cells::words(line), fewest);
-    if rows.first().is_some_and(is_heading) {
-        rows.remove(0);
+    pub(super) fn words(self) -> impl DoubleEndedIterator<Item = Token<'a>> {
+        self.span.iter().filter(holds_cells)
     }
-    rows.pop_if(|line| is_heading(line));
-    // The size, on a line of its own above the grid.
-    if rows.len() > 2 && rows[0].trim() == (rows.len() - 1).to_string() {
-        rows.remove(0);
-    }
-    for from_left in [true, false] {
-        let label = |row| if from_left { cells::words(row).next() } else { cells::words(row).next_back() };
-        if !count_by_one(rows.iter().filter(|row| !is_rule(row)).filter_map(|row| label(row)), fewest) {
-            continue;
-        }
-        for row in rows.iter_mut().filter(|row| !is_rule(row)) {
-            let Some(range) = label(row).map(|label| range_of(label, row)) else { continue };
-            // A spreadsheet's label has a cell of its own.
-            *row = match from_left {
-                true => Some(row[range.end..].trim_start_matches('"'))
-                    .map(|rest| rest.strip_prefix([',', ';', '\t']).unwrap_or(rest)),
-                false => Some(row[..range.start].trim_end_matches('"'))
-                    .map(|rest| rest.strip_suffix([',', ';', '\t']).unwrap_or(rest)),
+
+    /// The cells, up to one more than `limit`. With a delimiter, a field with nothing in it is a blank cell.
+    pub(super) fn cells(self, delimiter: Option<Delimiter>, limit: usize, settings: &Settings) -> Parsed<Vec<Cell>> {
+        let unknown = |symbol: &str| {
+            let cause =
+                "is not a square of a grid: write Q or 1 for a queen, . or 0 for none, and # for a blocked square";
+            Fault::quoting(symbol, cause).mended_by([Setting::Symbols])
+        };
+        let Some(Delimiter { kind, has_border }) = delimiter else {
+            return written(self.span, settings).take(limit + 1).map(|cell| cell.map_err(unknown)).collect();
+        };
+        let cell = |field: Span| {
+            let mut cells = written(field, settings);
+            let cell = cells.next().unwrap_or(Ok(Cell::Blank)).map_err(unknown)?;
+            match cells.next() {
+                Some(_) => Err(Fault::quoting(field.source(), "is more than one square: put one in each cell")),
+                None => Ok(cell),
             }
-            .unwrap_or(row);
+        };
+        let is_bordered = has_border && self.span.len() > 1 && self.span.has(kind);
+        let inner = if is_bordered { self.span.slice(1..self.span.len() - 1) } else { self.span };
+        inner.split(|token| token.kind == kind).take(limit + 1).map(cell).collect()
+    }
+}
+
+/// The punctuation between the cells of a row.
+#[derive(Clone, Copy)]
+pub(super) struct Delimiter {
+    pub(super) kind: Kind,
+    /// Whether it also stands at both ends, as in `| Q |   |`.
+    has_border: bool,
+}
+
+impl Delimiter {
+    pub(super) fn of(rows: &[Row]) -> Option<Self> {
+        let mut kinds = [Kind::Comma, Kind::Semicolon, Kind::Bar, Kind::Tab].into_iter();
+        let kind = kinds.find(|&kind| rows.iter().any(|row| row.span.has(kind)))?;
+        let is_bordered =
+            |row: &Row| row.span.kinds().next() == Some(kind) && row.span.kinds().next_back() == Some(kind);
+        Some(Self {
+            kind,
+            has_border: kind == Kind::Bar && rows.iter().filter(|row| row.span.has(kind)).all(is_bordered),
+        })
+    }
+}
+
+/// The rows: strings, or else innermost brackets, or else lines, or else the equal parts of one line.
+pub(super) fn split<'a>(span: Span<'a>, settings: &Settings) -> Parsed<Vec<Row<'a>>> {
+    let is_row = |row: &Row| written(row.span, settings).nth(1).is_some() || row.span.has(Kind::Comma);
+    for (open, close) in [(Kind::Quote, Kind::Quote), (Kind::Open, Kind::Close)] {
+        let (rows, outside) = enclosed(span, open, close);
+        match (&rows[..], outside) {
+            _ if !rows.iter().any(is_row) => {}
+            (_, Some(word)) => {
+                return Err(Fault::quoting(word, "stands outside the rows: is a bracket or a quote missing?"));
+            }
+            ([only], None) => return Ok(lines(only.span, settings)),
+            _ if open == Kind::Quote && rows.iter().any(|row| row.span.has(Kind::LineBreak)) => {}
+            _ => return Ok(rows),
+        }
+    }
+    Ok(lines(span, settings))
+}
+
+/// The innermost stretches between an opening and a closing token, and the first word outside them.
+fn enclosed(span: Span<'_>, open: Kind, close: Kind) -> (Vec<Row<'_>>, Option<&str>) {
+    let mut rows = Vec::new();
+    let mut start = None;
+    let mut outside = None;
+    let mut last_end = 0;
+    let first_word = |range: std::ops::Range<usize>| span.slice(range).entries().next().map(|entry| entry.token.text);
+    for (index, kind) in span.kinds().enumerate() {
+        match start {
+            Some(from) if kind == close => {
+                let between = span.slice(last_end..from);
+                let follows_break =
+                    between.has(Kind::Close) || between.kinds().filter(|&kind| kind == Kind::LineBreak).count() > 1;
+                rows.push(Row { span: span.slice(from..index), follows_break });
+                outside = outside.or(first_word(last_end..from));
+                (start, last_end) = (None, index + 1);
+            }
+            _ if kind == open => start = Some(index + 1),
+            _ => {}
+        }
+    }
+    (rows, outside.or(first_word(last_end..span.len())))
+}
+
+fn lines<'a>(span: Span<'a>, settings: &Settings) -> Vec<Row<'a>> {
+    let mut rows = Vec::new();
+    let mut follows_break = false;
+    for line in span.split(|token| token.kind == Kind::LineBreak) {
+        if line.len() > 0 {
+            let parts = line.split(|token| token.kind == Kind::Link && token.text == "/").filter(|part| part.len() > 0);
+            rows.extend(parts.map(|span| Row { span, follows_break: std::mem::take(&mut follows_break) }));
+        }
+        follows_break = line.len() == 0;
+    }
+    let [line] = rows[..] else { return rows };
+    // `0 1; 1 0` or `.Q. Q.. ..Q`
+    let row = |span| Row { span, follows_break: false };
+    let parts = |kind| -> Vec<Row> {
+        line.span
+            .split(|token| token.kind == kind)
+            .filter(|part| part.entries().next().is_some() || part.has(Kind::Aside))
+            .map(row)
+            .collect()
+    };
+    let words = || -> Vec<Row> {
+        (0..line.span.len())
+            .map(|index| row(line.span.slice(index..=index)))
+            .filter(|word| word.words().next().is_some())
+            .collect()
+    };
+    let is_square = |parts: &Vec<Row>| parts.len() > 1 && written(parts[0].span, settings).count() == parts.len();
+    let first_width = line.words().next().map_or(0, |word| words::cells(word.text, settings).count());
+    let by_words = || Some(first_width).filter(|&width| width > 1).map(|_| words()).filter(is_square);
+    [Kind::Semicolon, Kind::Bar].into_iter().map(parts).find(is_square).or_else(by_words).unwrap_or(rows)
+}
+
+/// Takes off a line of column numbers above or below, the size above, and row numbers to the left or right.
+pub(super) fn without_labels<'a>(rows: &[Row<'a>], settings: &Settings) -> Vec<Row<'a>> {
+    // In a matrix, two rows that start with 0 and 1 are not numbered.
+    let has_dots = |row: &Row| row.words().any(|word| word.kind == Kind::Cells || word.text == ".");
+    let fewest = if rows.iter().any(has_dots) { 2 } else { 3 };
+    let is_heading = |row: &Row| count_by_one(row.words().map(Some), fewest);
+    let mut rows = rows.to_vec();
+    if rows.len() > 1 && is_heading(&rows[0]) {
+        rows.remove(0);
+    }
+    if rows.len() > 1 {
+        rows.pop_if(|row| is_heading(row));
+    }
+    if rows.len() > 2 && rows[0].span.source() == (rows.len() - 1).to_string() {
+        rows.remove(0);
+    }
+    // A spreadsheet's label has a cell of its own.
+    let is_padding = |kind: Kind| matches!(kind, Kind::Quote | Kind::Colon);
+    let is_separator =
+        |kind: Option<Kind>| usize::from(matches!(kind, Some(Kind::Comma | Kind::Semicolon | Kind::Tab)));
+    if count_by_one(rows.iter().filter(|row| !row.is_rule(settings)).map(|row| row.words().next()), fewest) {
+        for row in rows.iter_mut().filter(|row| !row.is_rule(settings)) {
+            let rest =
+                row.span.slice(row.span.iter().position(|token| holds_cells(&token)).map_or(0, |label| label + 1)..);
+            let rest = rest.slice(rest.kinds().take(1).filter(|&kind| is_padding(kind)).count()..);
+            row.span = rest.slice(is_separator(rest.kinds().next())..);
+        }
+    }
+    if count_by_one(rows.iter().filter(|row| !row.is_rule(settings)).map(|row| row.words().next_back()), fewest) {
+        for row in rows.iter_mut().filter(|row| !row.is_rule(settings)) {
+            let rest = row.span.slice(..row.span.iter().rposition(|token| holds_cells(&token)).unwrap_or(0));
+            let rest = rest.slice(..rest.len() - rest.kinds().rev().take(1).filter(|&kind| is_padding(kind)).count());
+            row.span = rest.slice(..rest.len() - is_separator(rest.kinds().next_back()));
         }
     }
     rows
 }
 
 /// Whether the words are at least `fewest` numbers that count up from 0 or 1, or down to it.
-fn count_by_one<'a>(words: impl Iterator<Item = &'a str>, fewest: usize) -> bool {
-    let number = |word: &str| {
-        word.trim_end_matches([':', '.'])
+fn count_by_one<'a>(words: impl Iterator<Item = Option<Token<'a>>>, fewest: usize) -> bool {
+    let number = |word: Option<Token>| {
+        word.map(|word| word.text.trim_end_matches('.'))
+            .filter(|text| text.len() == 1 || !text.starts_with('0'))?
             .parse::<usize>()
             .ok()
-            .filter(|_| word.len() == 1 || !word.starts_with('0') || word == "0:")
     };
-    let Some(mut numbers) = words.take(MAX_LINES).map(number).collect::<Option<Vec<_>>>() else { return false };
+    let Some(mut numbers) = words.map(number).collect::<Option<Vec<_>>>() else { return false };
     if numbers.first() > numbers.last() {
         numbers.reverse();
     }

@@ -1,55 +1,26 @@
-//! From bytes to the part of a text that is the board.
+//! From bytes to passages, in four steps that know nothing of the notations' rules.
 //!
-//! Whatever is no part of it (titles, comments, `np.array`) is overwritten with spaces and never cut out, so that every
-//! byte keeps its place and an error can point into the text that the user wrote.
+//! | Step | Gives |
+//! |---|---|
+//! | [`lines`] | Lines of text |
+//! | [`lexer`] | The [`tokens`] of a line, each of a kind that [`words`] decides |
+//! | [`statements`] | The labels and values of a line, and whether a value could be part of a board |
+//! | [`splitter`] | A [`passage`]: the tokens of one board or of a few, sorted by the [`labels`] that they stood under |
+//!
+//! The splitter asks the [`shape`] of a board where it ends, and the [`filler`] whether its brackets are closed.
 
-mod body;
-mod clean;
-mod decode;
-mod prose;
+mod filler;
+mod labels;
+mod lexer;
+mod lines;
+mod passage;
+mod shape;
+mod splitter;
+mod statements;
 mod tokens;
+pub(super) mod words;
 
-use std::ops::Range;
-
-pub(super) use self::body::Body;
-pub(super) use self::clean::clean;
-pub(super) use self::decode::decode;
-pub(super) use self::tokens::{Kind, Token, Tokens, is_quote, is_vacant, whole_number};
-
-pub(super) const OPENERS: [char; 3] = ['[', '(', '{'];
-pub(super) const CLOSERS: [char; 3] = [']', ')', '}'];
-
-/// The lines that are not empty, whichever system ended them.
-pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
-    text.split('\n').flat_map(|line| line.split('\r')).filter(|line| !line.is_empty())
-}
-
-/// Where `part`, a slice of `text`, lies in it.
-pub(super) fn range_of(part: &str, text: &str) -> Range<usize> {
-    let start = part.as_ptr().addr() - text.as_ptr().addr();
-    start..start + part.len()
-}
-
-/// A copy of a text in which slices of the text are blanked.
-struct Mask<'a> {
-    text: &'a str,
-    bytes: Vec<u8>,
-}
-
-impl<'a> Mask<'a> {
-    fn new(text: &'a str) -> Self {
-        Self { text, bytes: text.into() }
-    }
-
-    fn hide(&mut self, part: &str) {
-        self.bytes[range_of(part, self.text)].fill(b' ');
-    }
-
-    fn show(&mut self, part: &str) {
-        self.bytes[range_of(part, self.text)].copy_from_slice(part.as_bytes());
-    }
-
-    fn finish(self) -> String {
-        String::from_utf8(self.bytes).expect("only whole characters are blanked")
-    }
-}
+pub(super) use self::labels::{Key, Name, Role};
+pub(super) use self::passage::{NamedNumber, Passage};
+pub(super) use self::splitter::Splitter;
+pub(super) use self::tokens::{Entry, Gap, Kind, Span, Token};

@@ -1,21 +1,88 @@
-//! Cuts a text into numbers, words and punctuation, for every notation but the grid and FEN.
+//! Tokens, and views of a run of them.
 
-use super::{CLOSERS, OPENERS};
+use std::ops::{BitOr, RangeBounds};
+
+use super::words;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::board) enum Kind {
-    /// A whole number; `u64::MAX` if it is larger.
-    Number(u64),
-    /// A row without a queen: `_`, `.`, `-1`, `None`.
+    /// A whole number.
+    Number,
+    /// No queen: `_`, `.`, `-1`, `None`, `""`.
     Vacant,
+    /// Cells of a grid: `.Q..`, `True`.
+    Cells,
+    /// A chess name: `b4`.
+    Square,
+    /// A FEN position, or an address that holds one.
+    Position,
+    /// A word of prose, or a date.
     Word,
+    /// Anything else, such as `x` or `2.5`. It is more likely a slip in a board than a title.
+    Stray,
+    /// Cells to a grid, and a comment or a ruled line to the other notations: `# 1`, `----`.
+    Aside,
+    /// The name before a bracket, as in `queen(1,2)`.
+    Fact,
+    /// The range of columns in MiniZinc's `array2d(1..4, 1..4, […])`.
+    Width,
     Open,
     Close,
-    /// A comma, or a mark that does its job.
-    Separator,
-    /// `:` or `=`.
+    Comma,
+    Semicolon,
+    Bar,
+    Tab,
+    /// The `/` or `-` that joins two numbers, or the `/` between two rows.
+    Link,
+    /// `:`, `=` or `<-`.
     Colon,
+    Quote,
     LineBreak,
+}
+
+impl Kind {
+    /// Whether it is more than punctuation.
+    pub(in crate::board) fn is_entry(self) -> bool {
+        use Kind::*;
+        matches!(self, Number | Vacant | Cells | Square | Position | Word | Stray)
+    }
+
+    pub(in crate::board) fn is_separator(self) -> bool {
+        matches!(self, Self::Comma | Self::Semicolon | Self::Bar)
+    }
+
+    /// Whether it can stand between the cells of a spreadsheet or a table.
+    pub(in crate::board) fn divides_cells(self) -> bool {
+        self.is_separator() || self == Self::Tab
+    }
+}
+
+/// A token as it is stored, by its place in the text. The largest board has a hundred million, so it is kept small.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::board) struct Mark {
+    pub(super) kind: Kind,
+    pub(super) start: u32,
+    pub(super) end: u32,
+}
+
+impl Mark {
+    pub(in crate::board) fn token(self, text: &str) -> Token<'_> {
+        Token { kind: self.kind, text: &text[self.start as usize..self.end as usize] }
+    }
+
+    pub(in crate::board) fn offset(self) -> usize {
+        self.start as usize
+    }
+
+    /// The stretch from the start of this token to the end of a later one.
+    pub(in crate::board) fn through(self, last: Self) -> Self {
+        Self { end: last.end, ..self }
+    }
+
+    /// A token without text, at the end of this one.
+    pub(super) fn followed_by(self, kind: Kind) -> Self {
+        Self { kind, start: self.end, end: self.end }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -25,126 +92,123 @@ pub(in crate::board) struct Token<'a> {
 }
 
 impl Token<'_> {
-    /// Whether it is more than punctuation.
-    pub(in crate::board) fn is_entry(&self) -> bool {
-        matches!(self.kind, Kind::Number(_) | Kind::Vacant | Kind::Word)
+    pub(in crate::board) fn number(self) -> Option<u64> {
+        if self.kind == Kind::Number { words::whole_number(self.text) } else { None }
     }
 }
 
-/// The tokens of a text, without its spaces, quotes, comments and ruled lines.
-#[derive(Clone)]
-pub(in crate::board) struct Tokens<'a> {
-    rest: &'a str,
-    tabs_separate: bool,
+/// A run of tokens.
+#[derive(Clone, Copy)]
+pub(in crate::board) struct Span<'a> {
+    pub(super) text: &'a str,
+    pub(super) marks: &'a [Mark],
 }
 
-impl<'a> Tokens<'a> {
-    pub(in crate::board) fn new(text: &'a str) -> Self {
-        Self { rest: text, tabs_separate: false }
+impl<'a> Span<'a> {
+    pub(in crate::board) fn len(self) -> usize {
+        self.marks.len()
     }
 
-    /// Makes a tab a separator, and not a space.
-    pub(in crate::board) fn tabs_separate(self, tabs_separate: bool) -> Self {
-        Self { tabs_separate, ..self }
+    pub(in crate::board) fn get(self, index: usize) -> Option<Token<'a>> {
+        self.marks.get(index).map(|mark| mark.token(self.text))
     }
 
-    fn take(&mut self, kind: Kind, length: usize) -> Token<'a> {
-        let text;
-        (text, self.rest) = self.rest.split_at(length);
-        Token { kind, text }
+    pub(in crate::board) fn iter(self) -> impl DoubleEndedIterator<Item = Token<'a>> + ExactSizeIterator + Clone {
+        self.marks.iter().map(move |mark| mark.token(self.text))
     }
 
-    /// The common case, without decoding: digits, then a space, a comma or a line break.
-    fn plain_number(&mut self) -> Option<Token<'a>> {
-        let mut number = 0;
-        for (length, byte) in self.rest.bytes().enumerate().take(19) {
-            match byte {
-                b'0'..=b'9' => number = number * 10 + u64::from(byte - b'0'),
-                b' ' | b',' | b'\n' | b'\r' if length > 0 => return Some(self.take(Kind::Number(number), length)),
-                // The dash of `2-4-1-3` separates.
-                b'-' if length > 0 && self.rest[length + 1..].starts_with(|next: char| next.is_ascii_digit()) => {
-                    let token = self.take(Kind::Number(number), length);
-                    self.rest = &self.rest[1..];
-                    return Some(token);
+    pub(in crate::board) fn kinds(self) -> impl DoubleEndedIterator<Item = Kind> + ExactSizeIterator + Clone {
+        self.marks.iter().map(|mark| mark.kind)
+    }
+
+    pub(in crate::board) fn has(self, kind: Kind) -> bool {
+        self.kinds().any(|other| other == kind)
+    }
+
+    pub(in crate::board) fn slice(self, range: impl RangeBounds<usize>) -> Self {
+        Self { marks: &self.marks[(range.start_bound().cloned(), range.end_bound().cloned())], ..self }
+    }
+
+    /// The parts between the tokens for which `is_end` holds.
+    pub(in crate::board) fn split(self, is_end: impl Fn(Token) -> bool) -> impl Iterator<Item = Self> {
+        self.marks.split(move |mark| is_end(mark.token(self.text))).map(move |marks| Self { marks, ..self })
+    }
+
+    /// The text from the first token to the last.
+    pub(in crate::board) fn source(self) -> &'a str {
+        let ends = self.marks.first().zip(self.marks.last());
+        ends.map_or("", |(first, last)| &self.text[first.start as usize..last.end as usize])
+    }
+
+    /// The tokens that are more than punctuation, each with the punctuation before it.
+    pub(in crate::board) fn entries(self) -> impl Iterator<Item = Entry<'a>> + Clone {
+        let mut gap = Gap::NONE;
+        let mut depth = 0_usize;
+        self.marks.iter().enumerate().filter_map(move |(index, mark)| {
+            let seen = match mark.kind {
+                kind if kind.is_entry() => {
+                    let gap = std::mem::replace(&mut gap, Gap::NONE);
+                    return Some(Entry { token: mark.token(self.text), index, gap, depth });
                 }
-                _ => break,
-            }
-        }
-        None
-    }
-
-    fn word(&mut self) -> Token<'a> {
-        let ends_word = |symbol: char| symbol.is_whitespace() || is_quote(symbol) || punctuation(symbol).is_some();
-        let word = &self.rest[..self.rest.find(ends_word).unwrap_or(self.rest.len())];
-        let kind = if is_vacant(word) { Kind::Vacant } else { whole_number(word).map_or(Kind::Word, Kind::Number) };
-        self.take(kind, word.len())
-    }
-}
-
-impl<'a> Iterator for Tokens<'a> {
-    type Item = Token<'a>;
-
-    fn next(&mut self) -> Option<Token<'a>> {
-        loop {
-            self.rest = self.rest.trim_start_matches(' ');
-            if let Some(number) = self.plain_number() {
-                return Some(number);
-            }
-            let (rest, first) = (self.rest, self.rest.chars().next()?);
-            let skipped = if "#%$".contains(first) || rest.starts_with("//") {
-                rest.find(['\n', '\r']).unwrap_or(rest.len())
-            } else if rest.starts_with("---") || rest.starts_with("===") {
-                rest.len() - rest.trim_start_matches(first).len()
-            } else if rest.starts_with("\"\"") || rest.starts_with("''") {
-                return Some(self.take(Kind::Vacant, 2));
-            } else if let Some(kind) =
-                punctuation(first).or((first == '\t' && self.tabs_separate).then_some(Kind::Separator))
-            {
-                return Some(self.take(kind, first.len_utf8()));
-            } else if first.is_whitespace() || is_quote(first) {
-                first.len_utf8()
-            } else {
-                return Some(self.word());
+                Kind::Comma if gap.has(Gap::COMMA) => Gap::BLANK_CELL,
+                Kind::Comma => Gap::COMMA,
+                Kind::Semicolon | Kind::Bar if gap.has(Gap::SEMICOLON) => Gap::BLANK_CELL,
+                Kind::Semicolon | Kind::Bar => Gap::SEMICOLON,
+                Kind::Colon => Gap::COLON,
+                Kind::Link => Gap::LINK,
+                Kind::LineBreak if gap.has(Gap::LINE) => Gap::BLANK_LINE,
+                Kind::LineBreak => Gap::LINE,
+                Kind::Close if gap.has(Gap::CLOSE) => Gap::OUTER_CLOSE,
+                Kind::Close => Gap::CLOSE,
+                _ => Gap::NONE,
             };
-            self.rest = &rest[skipped..];
-        }
+            gap = gap | seen;
+            depth = (depth + usize::from(mark.kind == Kind::Open)).saturating_sub((mark.kind == Kind::Close).into());
+            None
+        })
     }
 }
 
-fn punctuation(symbol: char) -> Option<Kind> {
-    match symbol {
-        '\n' | '\r' => Some(Kind::LineBreak),
-        ',' | ';' | '|' | '，' | '；' | '、' => Some(Kind::Separator),
-        ':' | '=' => Some(Kind::Colon),
-        _ if OPENERS.contains(&symbol) => Some(Kind::Open),
-        _ if CLOSERS.contains(&symbol) => Some(Kind::Close),
+#[derive(Clone, Copy)]
+pub(in crate::board) struct Entry<'a> {
+    pub(in crate::board) token: Token<'a>,
+    /// Its place in the span.
+    pub(in crate::board) index: usize,
+    pub(in crate::board) gap: Gap,
+    /// The number of brackets round it.
+    pub(in crate::board) depth: usize,
+}
 
-        _ => None,
+/// The set of the kinds of punctuation between two entries.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::board) struct Gap(u16);
+
+impl Gap {
+    pub(in crate::board) const NONE: Self = Self(0);
+    pub(in crate::board) const COMMA: Self = Self(1);
+    /// A semicolon or a bar.
+    pub(in crate::board) const SEMICOLON: Self = Self(2);
+    pub(in crate::board) const COLON: Self = Self(4);
+    pub(in crate::board) const LINK: Self = Self(8);
+    pub(in crate::board) const LINE: Self = Self(16);
+    /// A second line break.
+    pub(in crate::board) const BLANK_LINE: Self = Self(32);
+    pub(in crate::board) const CLOSE: Self = Self(64);
+    /// A second closing bracket.
+    pub(in crate::board) const OUTER_CLOSE: Self = Self(128);
+    /// A second comma, semicolon or bar.
+    pub(in crate::board) const BLANK_CELL: Self = Self(256);
+
+    /// Whether it holds any of these.
+    pub(in crate::board) fn has(self, any: Self) -> bool {
+        self.0 & any.0 != 0
     }
 }
 
-pub(in crate::board) fn is_quote(symbol: char) -> bool {
-    matches!(symbol, '"' | '\'' | '`' | '‘' | '’' | '“' | '”')
-}
+impl BitOr for Gap {
+    type Output = Self;
 
-/// Whether the word is one of the ways to write that there is no queen.
-pub(in crate::board) fn is_vacant(word: &str) -> bool {
-    let is_minus_one = word.strip_prefix(['-', '−', '–']).and_then(whole_number) == Some(1);
-    is_minus_one || ["_", ".", "none", "null", "nil", "nan", "na"].iter().any(|name| word.eq_ignore_ascii_case(name))
-}
-
-/// The value of `3`, or of `3.`, `3.0` or `3.000e+00` from an array of floats; `u64::MAX` if it is larger.
-pub(in crate::board) fn whole_number(word: &str) -> Option<u64> {
-    if !word.starts_with(|first: char| first.is_ascii_digit()) {
-        return None;
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
     }
-    if word.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Some(word.parse().unwrap_or(u64::MAX));
-    }
-    if let Some((units, _)) = word.split_once('.').filter(|(_, fraction)| fraction.bytes().all(|byte| byte == b'0')) {
-        return units.parse().ok();
-    }
-    // An exponent is taken only from a float that is small enough to be exact.
-    let float: f64 = word.parse().ok().filter(|_| word.contains('+'))?;
-    (float.fract() == 0.0 && float < 1e15).then_some(float as u64)
 }

@@ -1,0 +1,171 @@
+//! The verdict on a stream of boards: which are bad, which are repeats, and which solutions are missing.
+
+use queens::Board;
+use queens::board::Found;
+use serde::Serialize;
+
+use super::one::Verdict;
+use super::seen::Seen;
+use crate::arguments::values::ReportFormat;
+use crate::failure::{Failure, Outcome};
+use crate::output::console::{print, print_json};
+use crate::output::units::plural;
+
+/// Up to this size, counting the solutions takes well under a second. Above it, the published count is compared with.
+const LARGEST_COUNTED: usize = 18;
+
+pub(super) struct Rules {
+    /// Whether a board with empty rows passes.
+    pub(super) partial: bool,
+    /// The size of which the boards must be all the solutions, if that is asked.
+    pub(super) all_of_size: Option<usize>,
+    /// The most faults to name.
+    pub(super) limit: Option<usize>,
+}
+
+pub(super) struct Tally {
+    rules: Rules,
+    format: ReportFormat,
+    seen: Seen,
+    faults_found: usize,
+    report: Report,
+}
+
+#[derive(Default, Serialize)]
+struct Report {
+    passed: bool,
+    boards: u64,
+    /// The boards that do not pass by themselves.
+    invalid: u64,
+    repeated: u64,
+    #[serde(flatten)]
+    completeness: Option<Completeness>,
+    /// Empty for text, which prints each fault when it is found.
+    faults: Vec<Fault>,
+}
+
+/// What `--all` finds. The counts are strings, and are `None` for a size that nobody has counted.
+#[derive(Serialize)]
+struct Completeness {
+    n: usize,
+    solutions: Option<String>,
+    missing: Option<String>,
+    /// The columns of one solution that is missing.
+    missing_example: Option<Vec<usize>>,
+}
+
+#[derive(Serialize)]
+struct Fault {
+    /// From 1.
+    board: u64,
+    line: usize,
+    problem: String,
+}
+
+impl Tally {
+    pub(super) fn new(rules: Rules, format: ReportFormat) -> Self {
+        Self { rules, format, seen: Seen::default(), faults_found: 0, report: Report::default() }
+    }
+
+    pub(super) fn boards(&self) -> u64 {
+        self.report.boards
+    }
+
+    /// Whether nothing is wrong so far.
+    pub(super) fn passes(&self) -> bool {
+        let is_incomplete = self.report.completeness.as_ref().is_some_and(|all| all.missing_example.is_some());
+        self.faults_found == 0 && !is_incomplete
+    }
+
+    pub(super) fn add(&mut self, Found { board, line, .. }: &Found) -> Outcome {
+        self.report.boards += 1;
+        let number = self.report.boards;
+        let problem = match self.problem_of(board) {
+            Some(problem) => {
+                self.report.invalid += 1;
+                problem
+            }
+            None => {
+                let first = self.seen.add(board, number);
+                self.report.repeated += u64::from(first != number);
+                if first == number || self.rules.all_of_size.is_none() {
+                    return Ok(());
+                }
+                format!("it repeats board {first}")
+            }
+        };
+        self.faults_found += 1;
+        match self.format {
+            _ if self.rules.limit.is_some_and(|limit| self.faults_found > limit) => {}
+            ReportFormat::Text => print(format_args!("board {number}, line {line}: {problem}"))?,
+            ReportFormat::Json => self.report.faults.push(Fault { board: number, line: *line, problem }),
+        }
+        Ok(())
+    }
+
+    /// Why the board does not pass by itself.
+    fn problem_of(&self, board: &Board) -> Option<String> {
+        let n = board.size();
+        if let Some(size) = self.rules.all_of_size.filter(|&size| size != n) {
+            return Some(format!("it is {n} × {n}, and the first board is {size} × {size}"));
+        }
+        if Verdict::of(board).passes(self.rules.partial) {
+            return None;
+        }
+        Some(match board.attacking_pairs().next() {
+            Some(attack) => attack.describe(n).to_string(),
+            None => format!("it has only {} of {}", board.queen_count(), plural(n, "queen")),
+        })
+    }
+
+    /// Looks for missing solutions if that is asked, and prints the verdict.
+    pub(super) fn finish(&mut self) -> Outcome {
+        self.report.completeness = self.rules.all_of_size.map(|n| self.completeness(n)).transpose()?;
+        self.report.passed = self.passes();
+        match self.format {
+            ReportFormat::Text => print(self.summary()),
+            ReportFormat::Json => print_json(&self.report),
+        }
+    }
+
+    fn completeness(&self, n: usize) -> Outcome<Completeness> {
+        let Report { boards, invalid, repeated, .. } = self.report;
+        let solutions = if n <= LARGEST_COUNTED { Some(queens::count(n)?) } else { queens::published_solutions(n) };
+        let missing = solutions.map(|solutions| solutions - u128::from(boards - invalid - repeated));
+        let example = if missing == Some(0) { None } else { self.seen.missing_solution(n).map_err(Failure::system)? };
+        Ok(Completeness {
+            n,
+            solutions: solutions.map(|solutions| solutions.to_string()),
+            missing: missing.map(|missing| missing.to_string()),
+            missing_example: example.map(|board| board.queens().map(|queen| queen.column).collect()),
+        })
+    }
+
+    fn summary(&self) -> String {
+        let Report { passed, boards, invalid, repeated, completeness, .. } = &self.report;
+        let boards = plural(*boards, "board");
+        let mut lines = Vec::new();
+        if let Some(limit) = self.rules.limit.filter(|&limit| self.faults_found > limit) {
+            lines.push(format!("and {} more; --limit sets how many are named", self.faults_found - limit));
+        }
+        let example = completeness.iter().flat_map(|all| &all.missing_example);
+        lines.extend(example.map(|columns| {
+            format!("missing, for one: {}", columns.iter().map(usize::to_string).collect::<Vec<_>>().join(" "))
+        }));
+        lines.push(match completeness {
+            Some(Completeness { n, .. }) if *passed => {
+                format!("complete: {boards}, which are all the solutions of the {n} × {n} board, each once")
+            }
+            Some(Completeness { missing, .. }) => {
+                let missing = missing.as_deref().unwrap_or("more than have ever been counted");
+                format!(
+                    "not all the solutions, each once: {boards}, {invalid} bad, {repeated} repeated, {missing} missing"
+                )
+            }
+            None if !passed => format!("invalid: {boards}, {invalid} bad, {repeated} repeated"),
+            None if self.rules.partial => format!("valid: {boards}, {repeated} repeated"),
+            None => format!("solved: {boards}, {repeated} repeated"),
+        });
+        lines.join("\n")
+    }
+}
