@@ -129,7 +129,8 @@ impl Taken {
 
     /// The first line from `start` on that holds no queen. It may lie beyond the board.
     fn next_open(&self, start: usize) -> Option<usize> {
-        let (mut word, mut wanted) = (start / 64, u64::MAX << (start % 64));
+        let mut word = start / 64;
+        let mut wanted = u64::MAX << (start % 64);
         while !self.words.get(word)? & wanted == 0 {
             (word, wanted) = (word + 1, u64::MAX);
         }
@@ -200,7 +201,9 @@ impl Board {
             }
             next
         });
-        let (mut first, mut direction, mut second) = (0, 0, 0);
+        let mut first = 0;
+        let mut direction = 0;
+        let mut second = 0;
         std::iter::from_fn(move || {
             while first < queens.len() {
                 second = next_on[direction][second] as usize;

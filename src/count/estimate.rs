@@ -202,8 +202,10 @@ impl Sampling<'_> {
         worker.prepare(unit, &watch)?;
         let set_up = started.elapsed().as_secs_f64();
         let seconds = worker.time(unit, timer)?;
-        let family_seconds = if seconds > 0.0 { set_up + seconds * (family.end - family.start) as f64 } else { 0.0 };
         let family_work = self.plan.work(&family);
+        let unit_work = self.plan.work(&(unit..unit + 1));
+        let such_units = if unit_work > 0.0 { family_work / unit_work } else { (family.end - family.start) as f64 };
+        let family_seconds = if seconds > 0.0 { set_up + seconds * such_units } else { 0.0 };
         let families = if family_work > 0.0 { all_work / family_work } else { 1.0 };
         Ok(Sample { unit_seconds: seconds, whole_seconds: families * family_seconds })
     }

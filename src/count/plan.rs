@@ -33,8 +33,8 @@ pub(crate) trait Plan: Send + Sync {
         0
     }
 
-    /// How many separate runs of units a shard gets. More make shards even; fewer repeat less set-up.
-    fn runs_per_shard(&self) -> u64 {
+    /// How many separate runs of units each of so many shards gets. More make shards even; fewer repeat less set-up.
+    fn runs_per_shard(&self, _shards: u64) -> u64 {
         64
     }
 

@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{Bytes, Kernel, NIBBLE_ONES, Vectors, Words, bitwise};
+use super::{Bytes, Kernel, MAX_PARTS, NIBBLE_ONES, Vectors, Words, bitwise};
 
 pub(super) fn is_present() -> bool {
     is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("popcnt")
@@ -21,7 +21,8 @@ static PACKING: Packing = {
     let mut orders = [[0; 8]; 256];
     let mut dropped = 0;
     while dropped < 256 {
-        let (mut kept, mut place) = (!dropped & 0xff_usize, 0);
+        let mut kept = !dropped & 0xff_usize;
+        let mut place = 0;
         while kept != 0 {
             orders[dropped][place] = kept.trailing_zeros();
             kept &= kept - 1;
@@ -37,6 +38,27 @@ struct Avx2;
 impl Vectors for Avx2 {
     type Words = Avx2Words;
     type Bytes = Avx2Bytes;
+
+    #[inline(always)]
+    fn add_products(sums: [u32; 8], first: [u16; 8], second: [u16; 8]) -> [u32; 8] {
+        // SAFETY: the CPU has the level.
+        unsafe { add_products(sums, first, second) }
+    }
+}
+
+/// [`Vectors::add_products`], for every level that includes this one.
+///
+/// # Safety
+/// The CPU has AVX2.
+#[inline(always)]
+pub(super) unsafe fn add_products(sums: [u32; 8], first: [u16; 8], second: [u16; 8]) -> [u32; 8] {
+    use std::mem::transmute;
+    // SAFETY: the caller vouches for the CPU, and any bytes are a value of an array or a vector of their size.
+    unsafe {
+        let first = _mm256_cvtepu16_epi32(transmute::<[u16; 8], __m128i>(first));
+        let second = _mm256_cvtepu16_epi32(transmute::<[u16; 8], __m128i>(second));
+        transmute(_mm256_add_epi32(transmute::<[u32; 8], __m256i>(sums), _mm256_mullo_epi32(first, second)))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -86,11 +108,6 @@ impl Words for Avx2Words {
     }
 
     #[inline(always)]
-    fn selected_lanes(selection: Self::Selection) -> Self {
-        Self(selection)
-    }
-
-    #[inline(always)]
     fn is_zero(self) -> Self {
         // SAFETY: the CPU has the level.
         Self(unsafe { _mm256_cmpeq_epi32(self.0, _mm256_setzero_si256()) })
@@ -106,16 +123,6 @@ impl Words for Avx2Words {
     fn wrapping_add(self, other: Self) -> Self {
         // SAFETY: the CPU has the level.
         Self(unsafe { _mm256_add_epi32(self.0, other.0) })
-    }
-
-    #[inline(always)]
-    fn sum(self) -> u32 {
-        // SAFETY: the CPU has the level.
-        unsafe {
-            let halves = _mm_add_epi32(_mm256_castsi256_si128(self.0), _mm256_extracti128_si256::<1>(self.0));
-            let pairs = _mm_add_epi32(halves, _mm_unpackhi_epi64(halves, halves));
-            _mm_cvtsi128_si32(_mm_add_epi32(pairs, _mm_srli_epi64::<32>(pairs))) as u32
-        }
     }
 
     #[inline(always)]
@@ -164,7 +171,13 @@ impl Bytes for Avx2Bytes {
     }
 
     #[inline(always)]
-    unsafe fn load_pieces(from: *const u8, stride: usize) -> Self {
+    unsafe fn load_widened(from: *const u8) -> Self {
+        // SAFETY: the CPU has the level, and the caller vouches for the memory.
+        Self(unsafe { _mm256_cvtepu8_epi16(_mm_loadu_si128(from.cast())) })
+    }
+
+    #[inline(always)]
+    unsafe fn load_strided(from: *const u8, stride: usize) -> Self {
         // SAFETY: the CPU has the level, and the caller vouches for the memory.
         Self(unsafe { _mm256_loadu2_m128i(from.add(stride).cast(), from.cast()) })
     }
@@ -194,15 +207,19 @@ impl Bytes for Avx2Bytes {
     }
 
     #[inline(always)]
-    fn dot(self, other: Self) -> Self::Words {
+    fn saturating_add_u16(self, other: Self) -> Self {
         // SAFETY: the CPU has the level.
-        Avx2Words(unsafe { _mm256_madd_epi16(_mm256_maddubs_epi16(self.0, other.0), _mm256_set1_epi16(1)) })
+        Self(unsafe { _mm256_adds_epu16(self.0, other.0) })
     }
 
     #[inline(always)]
-    fn is_zero(self) -> bool {
+    fn nonzero_u16s(parts: [Self; MAX_PARTS]) -> u32 {
         // SAFETY: the CPU has the level.
-        unsafe { _mm256_testz_si256(self.0, self.0) == 1 }
+        unsafe {
+            // Packing saturates, so only a zero becomes a zero. It works within sections, whose order is then mended.
+            let packed = _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packs_epi16(parts[0].0, parts[1].0));
+            !(_mm256_movemask_epi8(_mm256_cmpeq_epi8(packed, _mm256_setzero_si256())) as u32)
+        }
     }
 
     #[inline(always)]
@@ -215,5 +232,11 @@ impl Bytes for Avx2Bytes {
     fn interleave(self, other: Self) -> [Self; 2] {
         // SAFETY: the CPU has the level.
         unsafe { [Self(_mm256_unpacklo_epi8(self.0, other.0)), Self(_mm256_unpackhi_epi8(self.0, other.0))] }
+    }
+
+    #[inline(always)]
+    fn interleave_u16(self, other: Self) -> [Self; 2] {
+        // SAFETY: the CPU has the level.
+        unsafe { [Self(_mm256_unpacklo_epi16(self.0, other.0)), Self(_mm256_unpackhi_epi16(self.0, other.0))] }
     }
 }

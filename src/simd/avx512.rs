@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{Bytes, Kernel, NIBBLE_ONES, Vectors, Words, bitwise};
+use super::{Bytes, Kernel, MAX_PARTS, NIBBLE_ONES, Vectors, Words, bitwise};
 
 pub(super) fn is_present() -> bool {
     super::avx2::is_present() && is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw")
@@ -18,6 +18,12 @@ struct Avx512;
 impl Vectors for Avx512 {
     type Words = Avx512Words;
     type Bytes = Avx512Bytes;
+
+    #[inline(always)]
+    fn add_products(sums: [u32; 8], first: [u16; 8], second: [u16; 8]) -> [u32; 8] {
+        // SAFETY: the level includes AVX2.
+        unsafe { super::avx2::add_products(sums, first, second) }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -69,17 +75,6 @@ impl Words for Avx512Words {
     }
 
     #[inline(always)]
-    fn selected_lanes(selection: Self::Selection) -> Self {
-        // SAFETY: the CPU has the level.
-        Self(unsafe {
-            _mm512_maskz_compress_epi32(
-                selection,
-                _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
-            )
-        })
-    }
-
-    #[inline(always)]
     fn is_zero(self) -> Self {
         // SAFETY: the CPU has the level.
         Self(unsafe { _mm512_maskz_set1_epi32(_mm512_testn_epi32_mask(self.0, self.0), -1) })
@@ -95,12 +90,6 @@ impl Words for Avx512Words {
     fn wrapping_add(self, other: Self) -> Self {
         // SAFETY: the CPU has the level.
         Self(unsafe { _mm512_add_epi32(self.0, other.0) })
-    }
-
-    #[inline(always)]
-    fn sum(self) -> u32 {
-        // SAFETY: the CPU has the level.
-        unsafe { _mm512_reduce_add_epi32(self.0) as u32 }
     }
 
     #[inline(always)]
@@ -149,7 +138,13 @@ impl Bytes for Avx512Bytes {
     }
 
     #[inline(always)]
-    unsafe fn load_pieces(from: *const u8, stride: usize) -> Self {
+    unsafe fn load_widened(from: *const u8) -> Self {
+        // SAFETY: the CPU has the level, and the caller vouches for the memory.
+        Self(unsafe { _mm512_cvtepu8_epi16(_mm256_loadu_si256(from.cast())) })
+    }
+
+    #[inline(always)]
+    unsafe fn load_strided(from: *const u8, stride: usize) -> Self {
         // SAFETY: the CPU has the level, and the caller vouches for the memory.
         unsafe {
             let low = _mm256_loadu2_m128i(from.add(stride).cast(), from.cast());
@@ -183,15 +178,15 @@ impl Bytes for Avx512Bytes {
     }
 
     #[inline(always)]
-    fn dot(self, other: Self) -> Self::Words {
+    fn saturating_add_u16(self, other: Self) -> Self {
         // SAFETY: the CPU has the level.
-        Avx512Words(unsafe { _mm512_madd_epi16(_mm512_maddubs_epi16(self.0, other.0), _mm512_set1_epi16(1)) })
+        Self(unsafe { _mm512_adds_epu16(self.0, other.0) })
     }
 
     #[inline(always)]
-    fn is_zero(self) -> bool {
+    fn nonzero_u16s(parts: [Self; MAX_PARTS]) -> u32 {
         // SAFETY: the CPU has the level.
-        unsafe { _mm512_test_epi32_mask(self.0, self.0) == 0 }
+        unsafe { _mm512_test_epi16_mask(parts[0].0, parts[0].0) }
     }
 
     #[inline(always)]
@@ -204,5 +199,11 @@ impl Bytes for Avx512Bytes {
     fn interleave(self, other: Self) -> [Self; 2] {
         // SAFETY: the CPU has the level.
         unsafe { [Self(_mm512_unpacklo_epi8(self.0, other.0)), Self(_mm512_unpackhi_epi8(self.0, other.0))] }
+    }
+
+    #[inline(always)]
+    fn interleave_u16(self, other: Self) -> [Self; 2] {
+        // SAFETY: the CPU has the level.
+        unsafe { [Self(_mm512_unpacklo_epi16(self.0, other.0)), Self(_mm512_unpackhi_epi16(self.0, other.0))] }
     }
 }

@@ -26,8 +26,21 @@ pub(crate) use level::Backend;
 pub use level::Simd;
 pub(crate) use octet::Octet;
 
+/// Asks for a value to be brought into the cache. Any address is allowed.
+#[inline(always)]
+pub(crate) fn prefetch<T>(_address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 CPU has the instruction, and it never faults.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
+    }
+}
+
 /// The most 32-bit lanes that any level has. Buffers keep this much slack for whole-vector loads and stores.
 pub(crate) const MAX_LANES: usize = 16;
+
+/// The most vectors that a cache line takes.
+pub(crate) const MAX_PARTS: usize = 4;
 
 /// A computation that can run at any vector level.
 pub(crate) trait Kernel {
@@ -41,6 +54,12 @@ pub(crate) trait Kernel {
 pub(crate) trait Vectors {
     type Words: Words;
     type Bytes: Bytes<Words = Self::Words>;
+
+    /// Adds eight products to eight sums, which wrap.
+    #[inline(always)]
+    fn add_products(sums: [u32; 8], first: [u16; 8], second: [u16; 8]) -> [u32; 8] {
+        std::array::from_fn(|at| sums[at].wrapping_add(u32::from(first[at]) * u32::from(second[at])))
+    }
 }
 
 /// A vector of `u32` lanes.
@@ -69,9 +88,6 @@ pub(crate) trait Words: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Bi
     /// The lanes that are not zero, and their number.
     fn select_nonzero(self) -> (Self::Selection, usize);
 
-    /// The numbers of the selected lanes, in order, and then garbage.
-    fn selected_lanes(selection: Self::Selection) -> Self;
-
     /// All ones in the lanes that are zero, and zero in the others.
     fn is_zero(self) -> Self;
 
@@ -81,9 +97,6 @@ pub(crate) trait Words: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Bi
     fn wrapping_add(self, other: Self) -> Self;
 
     fn wrapping_sub(self, other: Self) -> Self;
-
-    /// The wrapping sum of the lanes.
-    fn sum(self) -> u32;
 
     /// Zero in just the lanes where either side is zero. What the other lanes hold is up to the level.
     fn unless_zero(self, other: Self) -> Self;
@@ -111,7 +124,7 @@ pub(crate) trait Words: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Bi
     }
 }
 
-/// A vector of bytes, made of one or more 16-byte pieces.
+/// A vector of bytes, made of one or more 16-byte sections.
 pub(crate) trait Bytes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
     /// 16, 32 or 64.
     const WIDTH: usize;
@@ -125,11 +138,17 @@ pub(crate) trait Bytes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
     /// `from` must be readable for `WIDTH` bytes.
     unsafe fn load(from: *const u8) -> Self;
 
-    /// Loads each 16-byte piece `stride` bytes after the one before.
+    /// Loads each 16-byte section `stride` bytes after the one before.
     ///
     /// # Safety
-    /// Each piece must be readable.
-    unsafe fn load_pieces(from: *const u8, stride: usize) -> Self;
+    /// Each section must be readable.
+    unsafe fn load_strided(from: *const u8, stride: usize) -> Self;
+
+    /// Loads half as many bytes, and makes each a `u16`.
+    ///
+    /// # Safety
+    /// `from` must be readable for half of `WIDTH` bytes.
+    unsafe fn load_widened(from: *const u8) -> Self;
 
     /// # Safety
     /// `to` must be writable for `WIDTH` bytes.
@@ -140,17 +159,20 @@ pub(crate) trait Bytes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
 
     fn saturating_add(self, other: Self) -> Self;
 
-    /// Words whose sum is the dot product of the bytes, which must all be below 128.
-    fn dot(self, other: Self) -> Self::Words;
+    /// Adds the vectors as `u16`s, which stop at their greatest value.
+    fn saturating_add_u16(self, other: Self) -> Self;
 
-    /// Whether every byte is zero.
-    fn is_zero(self) -> bool;
+    /// Takes the first [`Bytes::IN_64_BYTES`] parts as 32 `u16`s, and sets a bit for each that is not zero.
+    fn nonzero_u16s(parts: [Self; MAX_PARTS]) -> u32;
 
     /// Whether any byte is 128 or more.
     fn any_high_bit(self) -> bool;
 
-    /// Within each piece, alternates the bytes of `self` and `other`: their first halves, then their second halves.
+    /// Within each section, alternates the bytes of `self` and `other`: their first halves, then their second halves.
     fn interleave(self, other: Self) -> [Self; 2];
+
+    /// The same with `u16`s in place of bytes.
+    fn interleave_u16(self, other: Self) -> [Self; 2];
 }
 
 /// The number of ones in each value of a nibble, for the levels that count by table look-up.

@@ -2,7 +2,7 @@
 
 use std::arch::aarch64::*;
 
-use super::{Bytes, Kernel, Vectors, Words, bitwise};
+use super::{Bytes, Kernel, MAX_PARTS, Vectors, Words, bitwise};
 
 #[target_feature(enable = "neon")]
 pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
@@ -14,7 +14,8 @@ static PACKING: [[u8; 16]; 16] = {
     let mut orders = [[0; 16]; 16];
     let mut mask = 0;
     while mask < 16_usize {
-        let (mut kept, mut byte) = (mask, 0);
+        let mut kept = mask;
+        let mut byte = 0;
         while kept != 0 {
             orders[mask][byte] = 4 * kept.trailing_zeros() as u8 + byte as u8 % 4;
             byte += 1;
@@ -84,12 +85,6 @@ impl Words for NeonWords {
     }
 
     #[inline(always)]
-    fn selected_lanes(selection: Self::Selection) -> Self {
-        // SAFETY: the CPU has the level. The last byte of a lane's shuffle is 4 × its number + 3.
-        Self(unsafe { vshrq_n_u32::<26>(vreinterpretq_u32_u8(selection)) })
-    }
-
-    #[inline(always)]
     fn is_zero(self) -> Self {
         // SAFETY: the CPU has the level.
         Self(unsafe { vceqzq_u32(self.0) })
@@ -105,12 +100,6 @@ impl Words for NeonWords {
     fn wrapping_add(self, other: Self) -> Self {
         // SAFETY: the CPU has the level.
         Self(unsafe { vaddq_u32(self.0, other.0) })
-    }
-
-    #[inline(always)]
-    fn sum(self) -> u32 {
-        // SAFETY: the CPU has the level.
-        unsafe { vaddvq_u32(self.0) }
     }
 
     #[inline(always)]
@@ -155,7 +144,13 @@ impl Bytes for NeonBytes {
     }
 
     #[inline(always)]
-    unsafe fn load_pieces(from: *const u8, _stride: usize) -> Self {
+    unsafe fn load_widened(from: *const u8) -> Self {
+        // SAFETY: the CPU has the level, and the caller vouches for the memory.
+        Self(unsafe { vreinterpretq_u8_u16(vmovl_u8(vld1_u8(from))) })
+    }
+
+    #[inline(always)]
+    unsafe fn load_strided(from: *const u8, _stride: usize) -> Self {
         // SAFETY: the CPU has the level, and the caller vouches for the memory.
         unsafe { Self::load(from) }
     }
@@ -179,17 +174,24 @@ impl Bytes for NeonBytes {
     }
 
     #[inline(always)]
-    fn dot(self, other: Self) -> Self::Words {
+    fn saturating_add_u16(self, other: Self) -> Self {
         // SAFETY: the CPU has the level.
-        NeonWords(unsafe {
-            vpaddlq_u16(vmlal_high_u8(vmull_u8(vget_low_u8(self.0), vget_low_u8(other.0)), self.0, other.0))
-        })
+        Self(unsafe { vreinterpretq_u8_u16(vqaddq_u16(vreinterpretq_u16_u8(self.0), vreinterpretq_u16_u8(other.0))) })
     }
 
     #[inline(always)]
-    fn is_zero(self) -> bool {
-        // SAFETY: the CPU has the level.
-        unsafe { vmaxvq_u32(vreinterpretq_u32_u8(self.0)) == 0 }
+    fn nonzero_u16s(parts: [Self; MAX_PARTS]) -> u32 {
+        const PLACES: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128];
+        // SAFETY: the CPU has the level, and the table is 16 bytes long.
+        unsafe {
+            let places = vld1q_u8(PLACES.as_ptr());
+            let first = vpmaxq_u8(parts[0].0, parts[1].0);
+            let second = vpmaxq_u8(parts[2].0, parts[3].0);
+            // Three sums of neighbours gather each eight bits into a byte.
+            let sums = vpaddq_u8(vandq_u8(vtstq_u8(first, first), places), vandq_u8(vtstq_u8(second, second), places));
+            let sums = vpaddq_u8(sums, sums);
+            vgetq_lane_u32::<0>(vreinterpretq_u32_u8(vpaddq_u8(sums, sums)))
+        }
     }
 
     #[inline(always)]
@@ -202,5 +204,18 @@ impl Bytes for NeonBytes {
     fn interleave(self, other: Self) -> [Self; 2] {
         // SAFETY: the CPU has the level.
         unsafe { [Self(vzip1q_u8(self.0, other.0)), Self(vzip2q_u8(self.0, other.0))] }
+    }
+
+    #[inline(always)]
+    fn interleave_u16(self, other: Self) -> [Self; 2] {
+        // SAFETY: the CPU has the level.
+        unsafe {
+            let first = vreinterpretq_u16_u8(self.0);
+            let second = vreinterpretq_u16_u8(other.0);
+            [
+                Self(vreinterpretq_u8_u16(vzip1q_u16(first, second))),
+                Self(vreinterpretq_u8_u16(vzip2q_u16(first, second))),
+            ]
+        }
     }
 }

@@ -23,6 +23,18 @@ impl Octet {
     pub(crate) const fn splat(lane: u16) -> Self {
         Self::new([lane; 8])
     }
+
+    #[inline(always)]
+    pub(crate) fn widened(bytes: &[u8; 8]) -> Self {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: SSE2 is part of x86-64, and the load reads eight bytes.
+        return Self(unsafe {
+            use std::arch::x86_64::{_mm_loadl_epi64, _mm_setzero_si128, _mm_unpacklo_epi8};
+            _mm_unpacklo_epi8(_mm_loadl_epi64(bytes.as_ptr().cast()), _mm_setzero_si128())
+        });
+        #[cfg(not(target_arch = "x86_64"))]
+        Self::new(bytes.map(u16::from))
+    }
 }
 
 impl From<Octet> for [u16; 8] {

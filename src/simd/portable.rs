@@ -4,7 +4,7 @@
 
 use std::array::from_fn;
 
-use super::{Bytes, Kernel, Vectors, Words};
+use super::{Bytes, Kernel, MAX_PARTS, Vectors, Words};
 
 pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
     kernel.run::<Portable>()
@@ -22,9 +22,11 @@ struct PortableWords([u32; 4]);
 
 /// For each mask of lanes, those lanes in order, and last their number.
 static SELECTIONS: [[u8; 5]; 16] = {
-    let (mut selections, mut mask) = ([[0; 5]; 16], 0);
+    let mut selections = [[0; 5]; 16];
+    let mut mask = 0;
     while mask < 16_usize {
-        let (mut lanes, mut count) = (mask, 0);
+        let mut lanes = mask;
+        let mut count = 0;
         while lanes != 0 {
             selections[mask][count] = lanes.trailing_zeros() as u8;
             lanes &= lanes - 1;
@@ -85,11 +87,6 @@ impl Words for PortableWords {
     }
 
     #[inline(always)]
-    fn selected_lanes(selection: [usize; 4]) -> Self {
-        Self(selection.map(|lane| lane as u32))
-    }
-
-    #[inline(always)]
     fn is_zero(self) -> Self {
         Self(from_fn(|lane| self.0[lane].is_zero()))
     }
@@ -107,11 +104,6 @@ impl Words for PortableWords {
     #[inline(always)]
     fn wrapping_sub(self, other: Self) -> Self {
         Self(from_fn(|lane| self.0[lane].wrapping_sub(other.0[lane])))
-    }
-
-    #[inline(always)]
-    fn sum(self) -> u32 {
-        self.0.into_iter().fold(0, u32::wrapping_add)
     }
 
     #[inline(always)]
@@ -149,8 +141,14 @@ impl Bytes for PortableBytes {
     }
 
     #[inline(always)]
-    unsafe fn load_pieces(from: *const u8, _stride: usize) -> Self {
-        // SAFETY: there is only one piece, and the caller vouches for it.
+    unsafe fn load_widened(from: *const u8) -> Self {
+        // SAFETY: the caller vouches for the memory.
+        unsafe { Self::load(from.cast::<[u8; 8]>().read().map(u16::from).as_ptr().cast()) }
+    }
+
+    #[inline(always)]
+    unsafe fn load_strided(from: *const u8, _stride: usize) -> Self {
+        // SAFETY: there is only one section, and the caller vouches for it.
         unsafe { Self::load(from) }
     }
 
@@ -173,15 +171,28 @@ impl Bytes for PortableBytes {
     }
 
     #[inline(always)]
-    fn dot(self, other: Self) -> PortableWords {
-        let product = |at: usize| u16::from(self.0[at]) * u16::from(other.0[at]);
-        let pairs: [u16; 8] = from_fn(|at| product(at).wrapping_add(product(at + 8)));
-        PortableWords(from_fn(|lane| u32::from(pairs[lane]) + u32::from(pairs[lane + 4])))
+    fn saturating_add_u16(self, other: Self) -> Self {
+        // SAFETY: any 16 bytes are a value of either type.
+        let [first, second] = unsafe { std::mem::transmute::<[[u8; 16]; 2], [[u16; 8]; 2]>([self.0, other.0]) };
+        // SAFETY: as above.
+        Self(unsafe { std::mem::transmute::<[u16; 8], [u8; 16]>(from_fn(|at| first[at].saturating_add(second[at]))) })
     }
 
     #[inline(always)]
-    fn is_zero(self) -> bool {
-        self.0 == [0; 16]
+    fn nonzero_u16s(parts: [Self; MAX_PARTS]) -> u32 {
+        // The compiler does not find this in the plain form, and every x86-64 CPU has it.
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: SSE2 is part of x86-64, and any 16 bytes are a value of either type.
+        return unsafe {
+            use std::arch::x86_64::{__m128i, _mm_cmpeq_epi8, _mm_movemask_epi8, _mm_packs_epi16, _mm_setzero_si128};
+            let parts = std::mem::transmute::<[[u8; 16]; 4], [__m128i; 4]>(parts.map(|part| part.0));
+            let zeros = |first, second| {
+                _mm_movemask_epi8(_mm_cmpeq_epi8(_mm_packs_epi16(first, second), _mm_setzero_si128())) as u32
+            };
+            !(zeros(parts[0], parts[1]) | zeros(parts[2], parts[3]) << 16)
+        };
+        #[cfg(not(target_arch = "x86_64"))]
+        (0..32).fold(0, |bits, at| bits | u32::from(parts[at / 8].0.as_chunks().0[at % 8] != [0; 2]) << at)
     }
 
     #[inline(always)]
@@ -202,5 +213,20 @@ impl Bytes for PortableBytes {
         };
         #[cfg(not(target_arch = "x86_64"))]
         [0, 8].map(|half| Self(from_fn(|at| [self.0, other.0][at % 2][half + at / 2])))
+    }
+
+    #[inline(always)]
+    fn interleave_u16(self, other: Self) -> [Self; 2] {
+        // The compiler does not find this in the plain form, and every x86-64 CPU has it.
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: SSE2 is part of x86-64, and any 16 bytes are a value of either type.
+        return unsafe {
+            use std::arch::x86_64::{__m128i, _mm_unpackhi_epi16, _mm_unpacklo_epi16};
+            let [first, second] = std::mem::transmute::<[[u8; 16]; 2], [__m128i; 2]>([self.0, other.0]);
+            let halves = [_mm_unpacklo_epi16(first, second), _mm_unpackhi_epi16(first, second)];
+            std::mem::transmute::<[__m128i; 2], [[u8; 16]; 2]>(halves).map(Self)
+        };
+        #[cfg(not(target_arch = "x86_64"))]
+        [0, 8].map(|half| Self(from_fn(|at| [self.0, other.0][at / 2 % 2][half + at / 4 * 2 + at % 2])))
     }
 }

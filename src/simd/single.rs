@@ -35,11 +35,6 @@ impl Words for u32 {
     }
 
     #[inline(always)]
-    fn selected_lanes((): ()) -> Self {
-        0
-    }
-
-    #[inline(always)]
     fn is_zero(self) -> Self {
         u32::from(self == 0).wrapping_neg()
     }
@@ -52,11 +47,6 @@ impl Words for u32 {
     #[inline(always)]
     fn wrapping_add(self, other: Self) -> Self {
         u32::wrapping_add(self, other)
-    }
-
-    #[inline(always)]
-    fn sum(self) -> u32 {
-        self
     }
 
     #[inline(always)]

@@ -23,7 +23,9 @@ impl Kernel for CheckWords {
         let mut lanes = || -> Vec<u32> {
             (0..V::Words::LANES).map(|_| [0, 1 << 31, u32::MAX, random.u32(..)][random.usize(..4)]).collect()
         };
-        let (left, right, bits) = (lanes(), lanes(), self.0 as u32 % 32);
+        let left = lanes();
+        let right = lanes();
+        let bits = self.0 as u32 % 32;
         // SAFETY: both buffers are one vector long.
         let (a, b) = unsafe { (V::Words::load(left.as_ptr()), V::Words::load(right.as_ptr())) };
         let expected = |operation: &dyn Fn(u32, u32) -> u32| -> Vec<u32> {
@@ -31,16 +33,10 @@ impl Kernel for CheckWords {
         };
         assert_eq!(nonzero_lanes(a.without(b)), expected(&|a, b| a & !b));
         assert_eq!(nonzero_lanes(a.wrapping_add(b)), expected(&u32::wrapping_add));
-        assert_eq!(a.sum(), left.iter().copied().fold(0, u32::wrapping_add));
         let mut positions = vec![0; V::Words::LANES];
         // SAFETY: the buffer is one vector long.
         unsafe { (a | Words::splat(1 << bits)).lowest_bit().bit_position().store(positions.as_mut_ptr()) };
         assert!(positions.iter().copied().eq(left.iter().map(|lane| lane.trailing_zeros().min(bits))));
-        // SAFETY: as above.
-        unsafe { V::Words::selected_lanes(a.select_nonzero().0).store(positions.as_mut_ptr()) };
-        assert!(
-            (0..).zip(&left).filter(|(_, lane)| **lane != 0).zip(&positions).all(|((lane, _), &listed)| lane == listed)
-        );
         assert_eq!(nonzero_lanes(b.without(a.unless_zero(b).is_zero())), expected(&|a, b| if a == 0 { 0 } else { b }));
         assert_eq!(nonzero_lanes(a.is_zero() & b), expected(&|a, b| if a == 0 { b } else { 0 }));
         assert_eq!(nonzero_lanes(a.lowest_bit() ^ b), expected(&|a, b| a & a.wrapping_neg() ^ b));
@@ -68,28 +64,39 @@ impl Kernel for CheckBytes {
         let mut random = fastrand::Rng::with_seed(self.0);
         let ceiling = if random.bool() { 130 } else { 255 };
         let memory: Vec<u8> = (0..128).map(|_| random.u8(..=ceiling)).collect();
-        // SAFETY: the last piece of the widest vector ends at byte 112.
-        let (a, b) = unsafe { (V::Bytes::load(memory.as_ptr()), V::Bytes::load_pieces(memory.as_ptr(), 32)) };
+        // SAFETY: the last section of the widest vector ends at byte 112.
+        let (a, b) = unsafe { (V::Bytes::load(memory.as_ptr()), V::Bytes::load_strided(memory.as_ptr(), 32)) };
         let expected = |byte: &dyn Fn(usize) -> u8| -> Vec<u8> { (0..V::Bytes::WIDTH).map(byte).collect() };
         let (left, right) = (expected(&|at| memory[at]), expected(&|at| memory[at / 16 * 32 + at % 16]));
         assert_eq!(bytes(a & b), expected(&|at| left[at] & right[at]));
         assert_eq!(bytes(a.saturating_add(b)), expected(&|at| left[at].saturating_add(right[at])));
         assert_eq!(a.any_high_bit(), left.iter().any(|&byte| byte >= 128));
-        // SAFETY: the array is as long as the widest vector.
-        let small = unsafe { V::Bytes::load([127; 64].as_ptr()) };
-        let products = left.iter().zip(&right).map(|(a, b)| u32::from(a & 127) * u32::from(b & 127));
-        assert_eq!((a & small).dot(b & small).sum(), products.sum::<u32>());
-        let (mut lone, at) = ([0; 64], random.usize(..V::Bytes::WIDTH));
-        lone[at] = 1 << random.u8(..8);
-        // SAFETY: as above.
-        let (lone, zero) = unsafe { (V::Bytes::load(lone.as_ptr()), V::Bytes::load([0; 64].as_ptr())) };
-        assert!(zero.is_zero() && !(zero | lone).is_zero());
+        let u16_at = |bytes: &[u8], at: usize| u16::from_ne_bytes(bytes.as_chunks().0[at / 2]);
+        let sums = expected(&|at| u16_at(&left, at).saturating_add(u16_at(&right, at)).to_ne_bytes()[at % 2]);
+        assert_eq!(bytes(a.saturating_add_u16(b)), sums);
+        // SAFETY: the memory is longer than any vector.
+        let widened = unsafe { V::Bytes::load_widened(memory.as_ptr()) };
+        assert_eq!(bytes(widened), expected(&|at| u16::from(memory[at / 2]).to_ne_bytes()[at % 2]));
+        let few: Vec<u8> = (0..64).map(|_| [0, 0, 1, 128, 255][random.usize(..5)]).collect();
+        let mut parts = [a; MAX_PARTS];
+        for part in 0..V::Bytes::IN_64_BYTES {
+            // SAFETY: the parts make up the 64 bytes.
+            parts[part] = unsafe { V::Bytes::load(few.as_ptr().add(part * V::Bytes::WIDTH)) };
+        }
+        let nonzero = (0..32).filter(|at| u16_at(&few, 2 * at) != 0).map(|at| 1 << at);
+        assert_eq!(V::Bytes::nonzero_u16s(parts), nonzero.sum());
         for half in 0..2 {
             let ones = expected(&|at| (left[at] >> (4 * half) & 15).count_ones() as u8);
             assert_eq!(bytes(a.nibble_counts()[half]), ones);
             let mixed = expected(&|at| [&left, &right][at % 2][at / 16 * 16 + 8 * half + at % 16 / 2]);
             assert_eq!(bytes(a.interleave(b)[half]), mixed);
+            let mixed = expected(&|at| [&left, &right][at / 2 % 2][at / 16 * 16 + 8 * half + at % 16 / 4 * 2 + at % 2]);
+            assert_eq!(bytes(a.interleave_u16(b)[half]), mixed);
         }
+        let sums: [u32; 8] = std::array::from_fn(|_| random.u32(..));
+        let [first, second]: [[u16; 8]; 2] = std::array::from_fn(|_| std::array::from_fn(|_| random.u16(..)));
+        let exact = |at: usize| u64::from(sums[at]) + u64::from(first[at]) * u64::from(second[at]);
+        assert_eq!(V::add_products(sums, first, second), std::array::from_fn(|at| exact(at) as u32));
     }
 }
 
@@ -103,10 +110,17 @@ fn every_level_computes_what_its_operations_say() {
     }
 }
 
-/// The other tests cover whichever levels the CPU has. This one fails where that is not what the caller meant to test.
+/// The other tests cover whichever levels the CPU has, so they would not notice one that goes undetected.
+/// Under an emulator, `QUEENS_EXPECT_SIMD` names the level. Otherwise Linux's own list of the CPU's features does.
 #[test]
+#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
 fn the_best_level_is_the_expected_one() {
-    let expected = std::env::var("QUEENS_EXPECT_SIMD").unwrap_or_else(|_| Simd::available()[0].to_string());
+    let expected = std::env::var("QUEENS_EXPECT_SIMD").unwrap_or_else(|_| {
+        let description = std::fs::read_to_string("/proc/cpuinfo").unwrap();
+        let has = |feature| description.split_whitespace().any(|word| word == feature);
+        let levels = [("avx512bw", "avx512"), ("avx2", "avx2"), ("asimd", "neon")];
+        levels.into_iter().find(|&(feature, _)| has(feature)).map_or("portable", |(_, level)| level).to_owned()
+    });
     assert_eq!(Backend::new(Simd::Auto).unwrap().level().to_string(), expected);
 }
 

@@ -30,7 +30,9 @@ impl<W: Write> Sink<W> {
     pub(super) fn number(&mut self, mut number: u64) -> io::Result<()> {
         if number < 100 {
             // Without a branch on the length, which in a stream of solutions would be mispredicted all the time.
-            let (is_short, tens, units) = (number < 10, b'0' + number as u8 / 10, b'0' + number as u8 % 10);
+            let is_short = number < 10;
+            let tens = b'0' + number as u8 / 10;
+            let units = b'0' + number as u8 % 10;
             self.reserve(2)?.copy_from_slice(&[if is_short { units } else { tens }, units]);
             self.filled -= usize::from(is_short);
             return Ok(());

@@ -41,7 +41,7 @@ impl Shard {
     /// quotients and square roots, which are the same on every machine.
     pub(super) fn units(self, plan: &dyn Plan) -> Vec<Range<u64>> {
         let all = 0..plan.units();
-        let runs = self.of as u64 * plan.runs_per_shard();
+        let runs = self.of as u64 * plan.runs_per_shard(self.of as u64);
         let start = |run: u64| match run == runs {
             true => all.end,
             false => plan.unit_at_work(&all, plan.work(&all) * run as f64 / runs as f64),

@@ -68,24 +68,16 @@ fn shards_cover_the_plan_exactly_once() {
 
 /// Saved files name their units by number, so these may change only with the plan's version.
 #[test]
-fn the_units_and_shards_of_every_size_are_those_of_plan_version_1() {
-    let fingerprint = |engine: Engine| {
+fn the_units_and_shards_of_every_size_are_those_of_their_plan() {
+    let fingerprint = |engine: Engine, version| {
         let describe = |n| {
-            let plan = engine.plan(1, &Problem::empty(n)).unwrap();
+            let plan = engine.plan(version, &Problem::empty(n)).unwrap();
             format!("{} {:?}", plan.units(), Shard { number: 3, of: 7 }.units(&*plan))
         };
         crc32fast::hash((2..=engine.max_n()).map(describe).collect::<String>().as_bytes())
     };
-    assert_eq!(ENGINES.map(fingerprint), [4_136_668_329, 2_873_422_935]);
-}
-
-#[test]
-fn the_units_and_shards_of_every_size_are_those_of_the_backtrackers_plan_2() {
-    let describe = |n| {
-        let plan = Engine::Backtrack.plan(2, &Problem::empty(n)).unwrap();
-        format!("{} {:?}", plan.units(), Shard { number: 3, of: 7 }.units(&*plan))
-    };
-    assert_eq!(crc32fast::hash((2..=32).map(describe).collect::<String>().as_bytes()), 410_324_899);
+    assert_eq!(ENGINES.map(|engine| fingerprint(engine, 1)), [4_136_668_329, 2_873_422_935]);
+    assert_eq!(ENGINES.map(|engine| fingerprint(engine, 2)), [410_324_899, 0]);
 }
 
 #[test]

@@ -1,54 +1,66 @@
-//! An upper estimate of the memory that the join needs.
+//! Predicts the most memory that a count by the join takes.
 
-use super::JoinPlan;
-use super::layer::{BLACK, EVEN, Layer, Method, ODD, WHITE};
-use super::supply::{BATCH, KEEPS_PROBES_UP_TO};
-use super::tiles::Band;
+use super::layer::Layer;
+use super::lines::{Colour, Parity};
+use super::matching::{BATCH, BYTE_CELLS_UP_TO, Method};
 
-/// The program, and each thread's stack and scratch space.
+/// The program, and each thread's stack and working space.
 const FIXED_BYTES: f64 = 6e6;
-const THREAD_BYTES: f64 = 2e6;
+const THREAD_BYTES: f64 = 0.7e6;
 
-/// For each placement: while it is listed, sorted and grouped; in a leaf; and as a probe, beside two for each table.
-const LISTED_BYTES: f64 = 80.0;
-const INDEXED_BYTES: f64 = 13.0;
-const PROBE_BYTES: f64 = 11.0;
+/// For each placement: while it is listed, sorted and grouped; and in a sparse or a dense leaf.
+const LISTED_BYTES: f64 = 56.0;
+const SPARSE_LEAF_BYTES: f64 = 11.0;
+const DENSE_LEAF_BYTES: f64 = 9.0;
 
-/// For each cell, its byte and its weight; and from this n on, where most cells have one, its carry.
-const CELL_BYTES: f64 = 3.0;
-const CARRIES_FROM: usize = 25;
-const CARRY_BYTES: f64 = 40.0;
-
-/// Real lists are up to this many times longer than the estimate.
-const MARGIN: f64 = 1.1;
-
-pub(super) fn bytes(plan: &JoinPlan, workers: usize) -> u64 {
-    // A layer's first band is its largest.
-    let first_bands = plan.tiles.bands.chunk_by(|a, b| a.layer == b.layer).map(|bands| &bands[0]);
-    let each = first_bands.map(|band| worker_bytes(&plan.layers[band.layer], band)).fold(0.0, f64::max);
-    // As one layer ends, the next begins.
-    let stores: Vec<f64> = plan.layers.iter().map(store_bytes).chain([0.0]).collect();
-    let shared =
-        stores.windows(2).map(|pair| pair[0] + if workers > 1 { pair[1] } else { 0.0 }).fold(stores[0], f64::max);
-    (FIXED_BYTES + shared + workers as f64 * (THREAD_BYTES + each)) as u64
+/// What the largest family of one layer needs, in bytes.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Needs {
+    /// What all of the layer's families share.
+    pub(super) layer: f64,
+    /// What the threads in one family share, with what making it takes.
+    pub(super) family: f64,
+    /// What each thread has for itself.
+    pub(super) thread: f64,
+    /// The layer's work, as a multiple of this family's.
+    pub(super) families: f64,
 }
 
-fn placements(layer: &Layer, colour: usize, parity: usize) -> f64 {
-    MARGIN * layer.quarter(colour, parity, 0).estimated_placements()
+/// The leaves of so many placements.
+pub(super) fn leaf_bytes(method: Method, placements: f64) -> f64 {
+    placements * if method == Method::Sparse { SPARSE_LEAF_BYTES } else { DENSE_LEAF_BYTES }
 }
 
-fn worker_bytes(layer: &Layer, band: &Band) -> f64 {
-    let pools = [BLACK, WHITE].map(|colour| band.leaders.len() as f64 * placements(layer, colour, EVEN));
-    let listed = pools[BLACK].max(pools[WHITE]).min(BATCH as f64);
-    let dense_colours =
-        [BLACK, WHITE].into_iter().filter(|&colour| layer.method(colour) == Method::Dense).count() as f64;
-    let cell_bytes = CELL_BYTES + if layer.n >= CARRIES_FROM { dense_colours * CARRY_BYTES } else { 0.0 };
-    let cells = (band.leaders.len() * band.side(EVEN) * band.side(ODD)) as f64;
-    listed * LISTED_BYTES + (pools[BLACK] + pools[WHITE]) * INDEXED_BYTES + cells * cell_bytes
+/// The working space in which so many placements become leaves or probes.
+pub(super) fn listing_bytes(placements: f64) -> f64 {
+    placements.min(BATCH as f64) * LISTED_BYTES
 }
 
-fn store_bytes(layer: &Layer) -> f64 {
-    let probes =
-        |colour| placements(layer, colour, ODD) * (PROBE_BYTES + layer.quarter(colour, ODD, 0).rows.len() as f64);
-    if layer.n <= KEEPS_PROBES_UP_TO { layer.len(ODD) as f64 * (probes(BLACK) + probes(WHITE)) } else { 0.0 }
+/// A colour's probes in every class, on one set of rows.
+pub(super) fn probe_bytes(layer: Layer, colour: Colour) -> f64 {
+    layer.estimated_placements(colour, Parity::Odd) * (7 + layer.queens(colour, Parity::Odd)) as f64
+}
+
+/// So many cells of both colours. A sparse colour has weights of four bytes in their place.
+pub(super) fn cell_bytes(layer: Layer, cells: f64) -> f64 {
+    let cell = if layer.n <= BYTE_CELLS_UP_TO { 1.0 } else { 2.0 };
+    cells * (cell + if layer.heavy_method == Method::Sparse { 4.0 } else { cell })
+}
+
+/// The needs of a layer whose families have these.
+pub(super) fn largest(families: impl Iterator<Item = Needs>) -> Needs {
+    let mut largest = Needs::default();
+    let mut total = 0.0;
+    for needs in families {
+        largest.family = largest.family.max(needs.family);
+        largest.thread = largest.thread.max(needs.thread);
+        total += needs.family;
+    }
+    Needs { families: total / largest.family, ..largest }
+}
+
+pub(super) fn bytes(layers: impl Iterator<Item = Needs>, workers: usize) -> u64 {
+    let workers = workers as f64;
+    let of_layer = |needs: Needs| needs.layer + workers.min(needs.families) * needs.family + workers * needs.thread;
+    (FIXED_BYTES + workers * THREAD_BYTES + layers.map(of_layer).fold(0.0, f64::max)) as u64
 }

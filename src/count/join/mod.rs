@@ -1,55 +1,38 @@
-//! The join: counts an empty board without searching it whole. `docs/algorithms.md` derives it.
+//! The join: counts an empty board without searching it whole. `docs/algorithms.md` works through an example.
 //!
 //! Queens on black squares never share a diagonal with queens on white ones. So once the rows and columns of the black
 //! queens are fixed, the colours are independent, and their counts multiply. Each colour is two quarters of the board,
 //! one on even rows and one on odd rows, and its count is the pairs of their placements that share no diagonal.
 //!
-//! In the order of the work:
-//!
-//! 1. [`lines`] and [`layer`]: the sets of rows and columns, their symmetry weights, and the moment bound.
-//! 2. [`tiles`]: the units.
-//! 3. [`quarter`]: the placements of a quarter.
-//! 4. [`grouping`] and [`index`] store the even rows' placements in leaves, and [`probes`] lays out the odd rows'.
-//!    [`supply`] makes both on demand, and [`shared`] lets threads share them.
-//! 5. [`tables`] tests a probe against a leaf.
-//! 6. [`dense`] counts the matches into a colour's [`matrix`], and [`product`] multiplies the two. For a heavy colour,
-//!    [`sparse`] visits its few matches instead.
-//! 7. [`worker`] does all that for a unit.
-//!
-//! [`bits`] and [`positions`] are bit tricks that several steps use, and [`memory`] predicts what a count needs.
+//! - [`lines`] and [`layer`] divide the solutions by the rows and columns that the black queens hold.
+//! - [`matching`] counts the pairs of placements. All the vector code is there.
+//! - [`tiles`] and [`rings`] are two ways to decide which pairs need counting, and to cut that work into units.
+//!   Plan 1 is all tiles, which use the board's symmetries. Plan 2 takes the more balanced layers in rings, which also
+//!   use the shapes of the two colours.
+//! - [`shared`] lets threads share what they prepare, and [`memory`] predicts how much room that takes.
 
-mod bits;
-mod dense;
-mod grouping;
-mod index;
 mod layer;
 mod lines;
-mod matrix;
+mod matching;
 mod memory;
-mod positions;
-mod probes;
-mod product;
-mod quarter;
+mod rings;
 mod shared;
-mod sparse;
-mod supply;
-mod tables;
 #[cfg(test)]
 mod tests;
 mod tiles;
-mod worker;
 
 use std::ops::Range;
 
 use self::layer::Layer;
-use self::shared::Shared;
-use self::supply::{BandIndex, ProbeStore};
-use self::tiles::Tiles;
-use self::worker::Joiner;
+use self::matching::{BYTE_CELLS_UP_TO, Cell, Tools};
+use self::rings::{RingWorker, Rings};
+use self::tiles::{TileWorker, Tiles};
 use super::plan::{Plan, Worker};
+use super::watch::Watch;
+use crate::Error;
 use crate::simd::Backend;
 
-/// The symmetry rule needs lines of both parities.
+/// The symmetry rules need lines of both parities.
 pub(crate) const MIN_N: usize = 2;
 
 /// Below this, the backtracker has finished before the join has made its lists.
@@ -58,65 +41,121 @@ pub(crate) const FASTER_FROM: usize = 14;
 /// The largest board on which the join has been compared with a plain search.
 pub(crate) const MAX_N: usize = 27;
 
-pub(crate) const NEWEST_PLAN: u32 = 1;
+pub(crate) const NEWEST_PLAN: u32 = 2;
 
-/// A version of the join's plan, from 1 to [`NEWEST_PLAN`].
-pub(crate) fn plan(n: usize, _version: u32) -> Box<dyn Plan> {
-    Box::new(JoinPlan::new(n))
+/// A version of the join's plan, from 1 to [`NEWEST_PLAN`]. `n` is from [`MIN_N`] to [`MAX_N`].
+pub(crate) fn plan(n: usize, version: u32) -> Box<dyn Plan> {
+    assert!((MIN_N..=MAX_N).contains(&n));
+    let (in_rings, in_tiles): (Vec<_>, Vec<_>) =
+        Layer::all(n).iter().partition(|&&layer| version > 1 && rings::suit(layer));
+    Box::new(JoinPlan::new(n, version, &in_rings, &in_tiles))
 }
 
-/// The join's plan: a unit is a tile of even row sets by odd row sets.
-pub(crate) struct JoinPlan {
-    layers: Vec<Layer>,
+/// The units of the rings, and after them those of the tiles.
+struct JoinPlan {
+    n: usize,
+    version: u32,
+    rings: Rings,
     tiles: Tiles,
-    /// For each layer.
-    probe_stores: Vec<Shared<ProbeStore>>,
-    /// For each band.
-    indexes: Vec<Shared<BandIndex>>,
 }
 
 impl JoinPlan {
-    /// `n` is from [`MIN_N`] to [`MAX_N`].
-    pub(crate) fn new(n: usize) -> Self {
-        assert!((MIN_N..=MAX_N).contains(&n));
-        let layers = Layer::all(n);
-        Self::of_tiles(Tiles::new(n, &layers), layers)
-    }
-
-    fn of_tiles(tiles: Tiles, layers: Vec<Layer>) -> Self {
-        let probe_stores = layers.iter().map(|_| Shared::default()).collect();
-        let indexes = tiles.bands.iter().map(|_| Shared::default()).collect();
-        Self { layers, tiles, probe_stores, indexes }
+    fn new(n: usize, version: u32, in_rings: &[Layer], in_tiles: &[Layer]) -> Self {
+        Self { n, version, rings: Rings::new(in_rings), tiles: Tiles::new(n, version, in_tiles) }
     }
 }
 
 impl Plan for JoinPlan {
     fn units(&self) -> u64 {
-        self.tiles.units()
+        self.rings.units() + self.tiles.units()
     }
 
     fn work_before(&self, unit: u64) -> f64 {
-        self.tiles.work_before(unit)
+        let first_tile = self.rings.units();
+        self.rings.work_before(unit.min(first_tile)) + self.tiles.work_before(unit.saturating_sub(first_tile))
     }
 
     fn family(&self, unit: u64) -> Range<u64> {
-        self.tiles.bands[self.tiles.band_of(unit)].units.clone()
+        let first_tile = self.rings.units();
+        let Some(tile) = unit.checked_sub(first_tile) else { return self.rings.family(unit) };
+        let tiles = self.tiles.family(tile);
+        first_tile + tiles.start..first_tile + tiles.end
     }
 
-    fn runs_per_shard(&self) -> u64 {
-        // Each run makes its own index, which counts for less on a larger board.
-        match self.layers.first().map_or(0, |layer| layer.n) {
-            ..=21 => 10,
-            22 => 16,
-            _ => 32,
+    fn runs_per_shard(&self, shards: u64) -> u64 {
+        // Each run makes its own leaves. Plan 2 keeps a run long enough for that to count for little.
+        let runs_of = |least_work: f64| ((self.work_before(self.units()) / least_work) as u64 / shards).clamp(1, 64);
+        match (self.version, self.n) {
+            (1, ..=21) | (_, ..=20) => 10,
+            (1, 22) => 16,
+            (1, _) => 32,
+            (_, ..=22) => runs_of(6e9),
+            (_, _) => runs_of(6e10),
         }
     }
 
     fn memory(&self, workers: usize) -> u64 {
-        memory::bytes(self, workers)
+        memory::bytes(self.rings.needs().chain(self.tiles.needs()), workers)
     }
 
     fn worker(&self, backend: Backend) -> Box<dyn Worker + '_> {
-        Box::new(Joiner::new(self, backend))
+        if self.n <= BYTE_CELLS_UP_TO {
+            Box::new(Joiner::<u8>::new(self, backend))
+        } else {
+            Box::new(Joiner::<u16>::new(self, backend))
+        }
+    }
+}
+
+/// Passes each unit to the worker of its kind. It keeps only one of the two, to save memory.
+struct Joiner<'a, C> {
+    plan: &'a JoinPlan,
+    tools: Tools,
+    rings: Option<RingWorker<'a, C>>,
+    tiles: Option<TileWorker<'a, C>>,
+}
+
+impl<'a, C> Joiner<'a, C> {
+    fn new(plan: &'a JoinPlan, backend: Backend) -> Self {
+        Self { plan, tools: Tools::new(backend), rings: None, tiles: None }
+    }
+}
+
+impl<C: Cell> Worker for Joiner<'_, C> {
+    fn prepare(&mut self, unit: u64, watch: &Watch<'_>) -> Result<(), Error> {
+        let Self { plan, tools, rings, tiles } = self;
+        (*rings, *tiles) = (None, None);
+        match unit.checked_sub(plan.rings.units()) {
+            None => *rings = Some(RingWorker::new(&plan.rings, unit, tools, watch)?),
+            Some(tile) => tiles.insert(TileWorker::new(&plan.tiles, tile, tools, watch)?).prepare(tile, tools)?,
+        }
+        Ok(())
+    }
+
+    fn evaluate(&mut self, unit: u64, watch: &mut Watch<'_>) -> Result<u128, Error> {
+        let Self { plan, tools, rings, tiles } = self;
+        // A worker that is cancelled is dropped, with its half-filled matrices.
+        let last_ring = rings.take().filter(|worker| worker.serves(unit));
+        let last_tile = tiles.take().filter(|_| unit >= plan.rings.units());
+        match unit.checked_sub(plan.rings.units()) {
+            None => {
+                let mut worker = match last_ring {
+                    Some(worker) => worker,
+                    None => RingWorker::new(&plan.rings, unit, tools, watch)?,
+                };
+                worker.evaluate(unit, tools, watch).inspect(|_| *rings = Some(worker))
+            }
+            Some(tile) => {
+                // The last worker's probes may serve the next band too, so it goes only once the next has them.
+                let mut worker = match last_tile {
+                    Some(worker) if worker.serves(tile) => worker,
+                    last => {
+                        let _probes = last.map(TileWorker::into_probes);
+                        TileWorker::new(&plan.tiles, tile, tools, watch)?
+                    }
+                };
+                worker.evaluate(tile, tools, watch).inspect(|_| *tiles = Some(worker))
+            }
+        }
     }
 }

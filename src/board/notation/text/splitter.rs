@@ -137,7 +137,8 @@ impl<R: Read> Splitter<R> {
     }
 
     fn next_line(&mut self) -> Parsed<bool> {
-        let (line, passage) = (&mut self.line, &mut self.passage);
+        let line = &mut self.line;
+        let passage = &mut self.passage;
         if !line.is_used && !passage.text[line.start..].trim().is_empty() {
             *if line.has_named_numbers { &mut passage.notes.number_lines } else { &mut passage.notes.skipped_lines } +=
                 1;

@@ -39,7 +39,8 @@ impl Votes {
 
     /// Removes the votes that lost, which are all of them in a tie, and returns each one's CPU and signature.
     pub(super) fn take_losers(&mut self) -> Vec<(usize, u64)> {
-        let (winner, mut losers) = (self.winner(), Vec::new());
+        let winner = self.winner();
+        let mut losers = Vec::new();
         self.voters.retain(|&signature, cpus| {
             losers.extend(cpus.iter().filter(|_| Some(signature) != winner).map(|&cpu| (cpu, signature)));
             Some(signature) == winner

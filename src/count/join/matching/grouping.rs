@@ -1,31 +1,36 @@
 //! Sorts placements into leaves whose members all hold the same few diagonals.
 //!
-//! A probe that holds one of those diagonals can skip the leaf, and most probes do. The catch, for the dense method,
-//! is that a lane's four placements must be of one class. So this is a search for frequent itemsets: depth first through
-//! sets of diagonals, for as long as they leave enough lanes to fill a leaf. Each pass settles for less than the last.
+//! A probe that holds one of those diagonals can skip the leaf, and most probes do. Placements go into a leaf in
+//! bundles. For the sparse method a bundle is one placement, and for the dense method it is up to four of one class.
+//!
+//! The plain method:
+//!
+//! ```text
+//! for each goal, from a small share of the probes to nearly all:
+//!     for each set of central diagonals that at most this share of the probes leave free:
+//!         while the waiting placements that hold all of them fill a leaf:
+//!             make that leaf
+//! make leaves of the rest
+//! ```
+//!
+//! The fast code goes through the sets depth first, and leaves a branch once it has too few placements to fill a leaf.
 //!
 //! Any grouping gives the same counts.
 
-use super::bits::{self, CENTRAL};
-use super::index::BITS;
+use super::bits::{self, BITS, CENTRAL};
 use crate::Error;
 use crate::count::watch::Watch;
 use crate::simd::{Backend, Kernel, Vectors};
 
-/// Rarer diagonals than the commonest so many save less than it costs to try them.
-const DIAGONALS_TRIED: usize = 16;
-
-/// The first pass aims at this many times the survival of the best leaf, and each later one at this many times more.
-/// Aiming higher takes longer, and only leaves worse remainders.
-const FIRST_GOAL: f32 = 3.0;
+/// Each pass aims at this many times the survival of the one before.
 const NEXT_GOAL: f32 = 1.7;
 
 /// The last pass takes any shared diagonal at all.
 const LAST_GOAL: f32 = 0.99;
 
-/// Up to a lane's worth of placements of one class: those at `first` plus each position in `bits`.
+/// Up to a bundle's worth of placements of one class: those at `first` plus each position in `bits`.
 #[derive(Clone, Copy)]
-pub(super) struct Lane {
+pub(super) struct Bundle {
     pub(super) first: usize,
     pub(super) bits: u64,
 }
@@ -53,25 +58,29 @@ struct Diagonal {
     spared: f32,
 }
 
-/// Groups placements, given their central diagonals and where each class starts, and passes on each leaf's lanes.
-pub(super) fn group<const PER_LANE: usize>(
+/// Groups placements, given their central diagonals and where each class starts, and passes on each leaf's bundles.
+pub(super) fn group<const PER_BUNDLE: usize>(
     backend: Backend,
+    n: usize,
     centrals: &[u32],
     class_starts: &[u32],
     watch: &Watch<'_>,
-    on_leaf: &mut dyn FnMut(&[Lane]),
+    on_leaf: &mut dyn FnMut(&[Bundle]),
 ) -> Result<(), Error> {
+    // Only the commonest diagonals are tried, and the first pass aims at a few times the survival of the best leaf.
+    // Aiming higher takes longer, which pays on a larger board, where each leaf is used more often.
+    let (diagonals_tried, first_goal) = if n <= 20 { (12, 4.0) } else { (16, 3.0) };
     let (strips, held) = backend.run(CutStrips { centrals, class_starts });
     // Probes hold each diagonal about as often as these placements do.
     let diagonal = |number| Diagonal { number, spared: 1.0 - held[number] as f32 / centrals.len().max(1) as f32 };
     let mut diagonals: Vec<_> = (0..CENTRAL).map(diagonal).collect();
     diagonals.sort_by(|a, b| a.spared.total_cmp(&b.spared));
-    diagonals.truncate(DIAGONALS_TRIED);
+    diagonals.truncate(diagonals_tried);
 
     let mut all: Vec<_> = (0..).zip(&strips.waiting).map(|(strip, &bits)| Choice { strip, bits }).collect();
-    let mut search = Search::<PER_LANE> { backend, strips, watch, on_leaf, goal: 0.0 };
-    let first_goal = search.best_survival(&all, &diagonals) * FIRST_GOAL;
-    let goals = std::iter::successors(Some(first_goal), |goal| Some(goal * NEXT_GOAL));
+    let mut search = Search::<PER_BUNDLE> { backend, strips, watch, on_leaf, goal: 0.0 };
+    let best = search.best_survival(&all, &diagonals);
+    let goals = std::iter::successors(Some(best * first_goal), |goal| Some(goal * NEXT_GOAL));
     for goal in goals.take_while(|&goal| goal < LAST_GOAL).chain([LAST_GOAL]) {
         search.goal = goal;
         search.visit(&all, 1.0, &diagonals)?;
@@ -81,40 +90,42 @@ pub(super) fn group<const PER_LANE: usize>(
     Ok(())
 }
 
-struct Search<'a, const PER_LANE: usize> {
+struct Search<'a, const PER_BUNDLE: usize> {
     backend: Backend,
     strips: Strips,
     watch: &'a Watch<'a>,
-    on_leaf: &'a mut dyn FnMut(&[Lane]),
+    on_leaf: &'a mut dyn FnMut(&[Bundle]),
     /// This pass makes leaves only where at most this share of the probes would be tested.
     goal: f32,
 }
 
-impl<const PER_LANE: usize> Search<'_, PER_LANE> {
-    const LANES: usize = BITS / PER_LANE;
+impl<const PER_BUNDLE: usize> Search<'_, PER_BUNDLE> {
+    const BUNDLES: usize = BITS / PER_BUNDLE;
 
     /// The share of the probes that one of the best leaves would be tested against.
     fn best_survival(&self, all: &[Choice], diagonals: &[Diagonal]) -> f32 {
-        let (mut choices, mut survival) = (all.to_vec(), 1.0);
+        let mut choices = all.to_vec();
+        let mut survival = 1.0;
         for &Diagonal { number, spared } in diagonals {
-            if let Some(narrowed) = self.narrow(&choices, number, Self::LANES) {
-                (choices, survival) = (narrowed, survival * spared);
+            if let Some(narrowed) = self.narrow(&choices, number, Self::BUNDLES) {
+                choices = narrowed;
+                survival *= spared;
             }
         }
         survival.max(1e-4)
     }
 
-    fn narrow(&self, choices: &[Choice], diagonal: usize, least_lanes: usize) -> Option<Vec<Choice>> {
-        self.backend.run(Narrow::<PER_LANE> { strips: &self.strips, choices, diagonal, least_lanes })
+    fn narrow(&self, choices: &[Choice], diagonal: usize, least_bundles: usize) -> Option<Vec<Choice>> {
+        self.backend.run(Narrow::<PER_BUNDLE> { strips: &self.strips, choices, diagonal, least_bundles })
     }
 
     /// Makes leaves of `choices`, which already share enough diagonals to spare only `survival` of the probes.
     fn visit(&mut self, choices: &[Choice], survival: f32, untried: &[Diagonal]) -> Result<(), Error> {
         self.watch.check()?;
         for (tried, &Diagonal { number, spared }) in untried.iter().enumerate() {
-            // The further a branch is from the goal, the more lanes it needs to have a hope of getting there.
-            let least_lanes = Self::LANES as f32 * (survival * spared / self.goal).max(1.0).powi(2);
-            if let Some(narrowed) = self.narrow(choices, number, least_lanes as usize) {
+            // The further a branch is from the goal, the more bundles it needs to have a hope of getting there.
+            let least_bundles = Self::BUNDLES as f32 * (survival * spared / self.goal).max(1.0).powi(2);
+            if let Some(narrowed) = self.narrow(choices, number, least_bundles as usize) {
                 self.visit(&narrowed, survival * spared, &untried[tried + 1..])?;
             }
         }
@@ -126,22 +137,22 @@ impl<const PER_LANE: usize> Search<'_, PER_LANE> {
 
     /// Makes as many full leaves of the chosen placements as there are, and if `is_last`, one more of the rest.
     fn fill_leaves(&mut self, choices: &[Choice], is_last: bool) {
-        let taken = self.backend.run(CutLanes::<PER_LANE> { waiting: &self.strips.waiting, choices });
-        for leaf in taken.chunks(Self::LANES).filter(|leaf| leaf.len() == Self::LANES || is_last) {
+        let taken = self.backend.run(CutBundles::<PER_BUNDLE> { waiting: &self.strips.waiting, choices });
+        for leaf in taken.chunks(Self::BUNDLES).filter(|leaf| leaf.len() == Self::BUNDLES || is_last) {
             let take = |&Choice { strip, bits }: &Choice| {
                 self.strips.waiting[strip as usize] ^= bits;
-                Lane { first: self.strips.firsts[strip as usize] as usize, bits }
+                Bundle { first: self.strips.firsts[strip as usize] as usize, bits }
             };
             (self.on_leaf)(&leaf.iter().map(take).collect::<Vec<_>>());
         }
     }
 }
 
-/// The lanes that some of a strip's waiting placements fill. They may use up the strip's slack, but add none.
+/// The bundles that some of a strip's waiting placements fill. They may use up the strip's slack, but add none.
 #[inline(always)]
-fn lanes_in<const PER_LANE: usize>(chosen: u64, waiting: u64) -> usize {
+fn bundles_in<const PER_BUNDLE: usize>(chosen: u64, waiting: u64) -> usize {
     let (chosen, waiting) = (chosen.count_ones() as usize, waiting.count_ones() as usize);
-    (chosen + waiting.wrapping_neg() % PER_LANE) / PER_LANE
+    (chosen + waiting.wrapping_neg() % PER_BUNDLE) / PER_BUNDLE
 }
 
 struct CutStrips<'a> {
@@ -155,14 +166,16 @@ impl Kernel for CutStrips<'_> {
 
     #[inline(always)]
     fn run<V: Vectors>(self) -> Self::Output {
-        let (mut firsts, mut waiting) = (Vec::new(), Vec::new());
+        let mut firsts = Vec::new();
+        let mut waiting = Vec::new();
         for class in self.class_starts.windows(2) {
             for first in (class[0]..class[1]).step_by(64) {
                 firsts.push(first);
                 waiting.push(u64::MAX >> (64 - (class[1] - first).min(64)));
             }
         }
-        let (mut holders, mut held) = (vec![0; CENTRAL * firsts.len()], [0; CENTRAL]);
+        let mut holders = vec![0; CENTRAL * firsts.len()];
+        let mut held = [0; CENTRAL];
         for (strip, (&first, all)) in firsts.iter().zip(&waiting).enumerate() {
             let centrals = &self.centrals[first as usize..][..all.count_ones() as usize];
             for (diagonal, bits) in bits::holders(centrals).into_iter().enumerate() {
@@ -174,36 +187,37 @@ impl Kernel for CutStrips<'_> {
     }
 }
 
-/// The chosen placements that are still waiting and hold `diagonal`, if they fill enough lanes.
-struct Narrow<'a, const PER_LANE: usize> {
+/// The chosen placements that are still waiting and hold `diagonal`, if they fill enough bundles.
+struct Narrow<'a, const PER_BUNDLE: usize> {
     strips: &'a Strips,
     choices: &'a [Choice],
     diagonal: usize,
-    least_lanes: usize,
+    least_bundles: usize,
 }
 
-impl<const PER_LANE: usize> Kernel for Narrow<'_, PER_LANE> {
+impl<const PER_BUNDLE: usize> Kernel for Narrow<'_, PER_BUNDLE> {
     type Output = Option<Vec<Choice>>;
 
     #[inline(always)]
     fn run<V: Vectors>(self) -> Self::Output {
-        let Self { strips: Strips { waiting, holders, .. }, choices, diagonal, least_lanes } = self;
+        let Self { strips: Strips { waiting, holders, .. }, choices, diagonal, least_bundles } = self;
         let holders = &holders[diagonal * waiting.len()..][..waiting.len()];
         // Most branches fall short, so count first, and only note which choices to keep.
-        let (mut kept, mut total) = (Vec::with_capacity(choices.len().div_ceil(64)), 0);
+        let mut kept = Vec::with_capacity(choices.len().div_ceil(64));
+        let mut total = 0;
         for choices in choices.chunks(64) {
             let mut word = 0;
             for &Choice { strip, bits } in choices.iter().rev() {
-                let lanes = lanes_in::<PER_LANE>(
+                let bundles = bundles_in::<PER_BUNDLE>(
                     bits & waiting[strip as usize] & holders[strip as usize],
                     waiting[strip as usize],
                 );
-                word = 2 * word + u64::from(lanes > 0);
-                total += lanes;
+                word = 2 * word + u64::from(bundles > 0);
+                total += bundles;
             }
             kept.push(word);
         }
-        if total < least_lanes {
+        if total < least_bundles {
             return None;
         }
         let mut narrowed = Vec::with_capacity(total.min(choices.len()));
@@ -217,26 +231,26 @@ impl<const PER_LANE: usize> Kernel for Narrow<'_, PER_LANE> {
     }
 }
 
-/// Cuts the chosen placements that are still waiting into lanes.
-struct CutLanes<'a, const PER_LANE: usize> {
+/// Cuts the chosen placements that are still waiting into bundles.
+struct CutBundles<'a, const PER_BUNDLE: usize> {
     waiting: &'a [u64],
     choices: &'a [Choice],
 }
 
-impl<const PER_LANE: usize> Kernel for CutLanes<'_, PER_LANE> {
+impl<const PER_BUNDLE: usize> Kernel for CutBundles<'_, PER_BUNDLE> {
     type Output = Vec<Choice>;
 
     #[inline(always)]
     fn run<V: Vectors>(self) -> Vec<Choice> {
-        let mut lanes = Vec::with_capacity(2 * BITS / PER_LANE);
+        let mut bundles = Vec::with_capacity(2 * BITS / PER_BUNDLE);
         for &Choice { strip, bits } in self.choices {
             let mut bits = bits & self.waiting[strip as usize];
-            for _ in 0..lanes_in::<PER_LANE>(bits, self.waiting[strip as usize]) {
-                let rest = (0..PER_LANE).fold(bits, |rest, _| rest & rest.wrapping_sub(1));
-                lanes.push(Choice { strip, bits: bits ^ rest });
+            for _ in 0..bundles_in::<PER_BUNDLE>(bits, self.waiting[strip as usize]) {
+                let rest = (0..PER_BUNDLE).fold(bits, |rest, _| rest & rest.wrapping_sub(1));
+                bundles.push(Choice { strip, bits: bits ^ rest });
                 bits = rest;
             }
         }
-        lanes
+        bundles
     }
 }

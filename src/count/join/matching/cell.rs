@@ -1,0 +1,86 @@
+//! The two widths of a dense colour's cells.
+//!
+//! Small boards spend much of their time moving cells, and bytes halve that. A cell stops at its ceiling and never
+//! wraps, so one that outgrew its width would be seen.
+
+use crate::simd::{Bytes, Octet};
+
+/// On boards up to this size, every cell of every layer stays below 255. The counts of both plans show it.
+pub(in crate::count::join) const BYTE_CELLS_UP_TO: usize = 20;
+
+/// A count of matches. Any bytes are a value of it.
+pub(in crate::count::join) trait Cell:
+    Copy + Default + Ord + Into<u16> + Into<u32> + TryFrom<u64> + Send + 'static
+{
+    const CEILING: Self;
+
+    /// Adds a vector of tallies to as many cells.
+    ///
+    /// For two-byte cells, the tallies are in the order that [`Bytes::interleave`] turns into two halves, each in order.
+    ///
+    /// # Safety
+    /// `B::WIDTH` cells must be readable and writable at `cells`.
+    unsafe fn add_tallies<B: Bytes>(tallies: B, zero: B, cells: *mut Self);
+
+    /// Loads a vector of cells as `u16`s.
+    ///
+    /// # Safety
+    /// `B::WIDTH` / 2 cells must be readable at `cells`.
+    unsafe fn load_as_u16s<B: Bytes>(cells: *const Self) -> B;
+
+    fn eight_as_u16s(cells: &[Self; 8]) -> [u16; 8];
+
+    /// The sum, or the ceiling if that is less.
+    fn plus(self, more: u64) -> Self {
+        Self::try_from(u64::from(Into::<u32>::into(self)) + more).unwrap_or(Self::CEILING)
+    }
+}
+
+impl Cell for u8 {
+    const CEILING: Self = Self::MAX;
+
+    #[inline(always)]
+    unsafe fn add_tallies<B: Bytes>(tallies: B, _zero: B, cells: *mut Self) {
+        // SAFETY: the caller vouches for the memory.
+        unsafe { tallies.saturating_add(B::load(cells)).store(cells) }
+    }
+
+    #[inline(always)]
+    unsafe fn load_as_u16s<B: Bytes>(cells: *const Self) -> B {
+        // SAFETY: the caller vouches for the memory.
+        unsafe { B::load_widened(cells) }
+    }
+
+    #[inline(always)]
+    fn eight_as_u16s(cells: &[Self; 8]) -> [u16; 8] {
+        Octet::widened(cells).into()
+    }
+}
+
+impl Cell for u16 {
+    const CEILING: Self = Self::MAX;
+
+    #[inline(always)]
+    unsafe fn add_tallies<B: Bytes>(tallies: B, zero: B, cells: *mut Self) {
+        let widened = if cfg!(target_endian = "little") { tallies.interleave(zero) } else { zero.interleave(tallies) };
+        // SAFETY: the caller vouches for the memory.
+        unsafe {
+            let low = cells.cast::<u8>();
+            let high = low.add(B::WIDTH);
+            let sums = [widened[0].saturating_add_u16(B::load(low)), widened[1].saturating_add_u16(B::load(high))];
+            sums[0].store(low);
+            sums[1].store(high);
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn load_as_u16s<B: Bytes>(cells: *const Self) -> B {
+        // SAFETY: the caller vouches for the memory.
+        unsafe { B::load(cells.cast()) }
+    }
+
+    #[inline(always)]
+    fn eight_as_u16s(cells: &[Self; 8]) -> [u16; 8] {
+        *cells
+    }
+}

@@ -1,0 +1,162 @@
+//! The even rows' placements, stored sideways in leaves of 512, so that one AND tests a diagonal against them all.
+
+use super::bits::{self, BITS, Bitmap, ones};
+use super::grouping::{self, Bundle};
+use super::quarter::{CLASS, FALLING, Placements, RISING};
+use crate::Error;
+use crate::count::watch::Watch;
+use crate::simd::{Backend, Kernel, Vectors, prefetch};
+
+/// The dense method counts matches a nibble at a time, so its bundles are up to four placements of one class.
+pub(super) const PER_NIBBLE: usize = 4;
+
+/// The nibbles of a leaf. The first half of them are the low nibbles of its bytes, and the second half the high ones.
+pub(super) const NIBBLES: usize = BITS / PER_NIBBLE;
+
+/// The bit of a leaf at which a nibble starts.
+pub(super) fn first_bit(nibble: usize) -> usize {
+    nibble % (NIBBLES / 2) * 8 + nibble / (NIBBLES / 2) * PER_NIBBLE
+}
+
+/// How a colour's matches are counted, which decides how its leaves and probes are laid out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::count::join) enum Method {
+    Dense,
+    Sparse,
+}
+
+/// Where a placement's matches count: in one leader's matrix, in the row of its class.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::count::join) struct Target {
+    pub(in crate::count::join) leader: u16,
+    pub(in crate::count::join) class: u16,
+}
+
+pub(in crate::count::join) struct Leaf {
+    /// For each falling and then each rising diagonal, the placements that leave it free; and last all placements.
+    pub(super) free: Box<[Bitmap]>,
+    /// For each nibble of a dense leaf, or each bit of a sparse one. One that is empty repeats the first.
+    pub(in crate::count::join) targets: Box<[Target]>,
+    /// Every target's class is below this.
+    pub(super) classes: usize,
+    /// The central diagonals that all the placements hold.
+    pub(super) shared: u32,
+}
+
+impl Leaf {
+    /// Starts to bring the leaf into the cache, for use after the one before it.
+    pub(in crate::count::join) fn prefetch(&self) {
+        self.free.iter().for_each(|bitmap| prefetch(bitmap));
+        self.targets
+            .iter()
+            .take(NIBBLES)
+            .step_by(size_of::<Bitmap>() / size_of::<Target>())
+            .for_each(|target| prefetch(target));
+    }
+}
+
+/// A placement that is waiting to go into a leaf.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Placement {
+    /// The falling and the rising diagonals that it holds.
+    pub(super) diagonals: [u32; 2],
+    pub(super) class: u16,
+}
+
+impl Placement {
+    pub(super) fn each_of(placements: &Placements) -> impl Iterator<Item = Self> {
+        let diagonals = placements.word(FALLING).iter().zip(placements.word(RISING));
+        let placement = |((&falling, &rising), class): (_, &u32)| Self {
+            diagonals: [falling, rising],
+            class: (class >> 16) as u16,
+        };
+        diagonals.zip(placements.word(CLASS)).map(placement)
+    }
+}
+
+/// Makes leaves.
+pub(super) struct LeafMaker<'a> {
+    pub(super) backend: Backend,
+    pub(super) n: usize,
+    pub(super) method: Method,
+    /// Indexed by a placement's class.
+    pub(super) targets: &'a [Target],
+}
+
+impl LeafMaker<'_> {
+    pub(super) fn add_leaves(
+        &self,
+        placements: &[Placement],
+        leaves: &mut Vec<Leaf>,
+        watch: &Watch<'_>,
+    ) -> Result<(), Error> {
+        // A sparse bundle is one placement, so it needs no sorting by class. Sorting by diagonals makes grouping quicker.
+        let central = |placement: &Placement| bits::central(self.n, placement.diagonals);
+        let (sorted, starts) = match self.method {
+            Method::Dense => bits::sort_by_key(placements, self.targets.len(), |placement| placement.class.into()),
+            Method::Sparse => {
+                bits::sort_by_key(placements, 256, |placement| bits::most_central(self.n, central(placement)).into())
+            }
+        };
+        let centrals: Vec<u32> = sorted.iter().map(central).collect();
+        let on_leaf = &mut |bundles: &[Bundle]| {
+            leaves.push(self.backend.run(Slice { maker: self, bundles, placements: &sorted }))
+        };
+        match self.method {
+            Method::Dense => grouping::group::<PER_NIBBLE>(self.backend, self.n, &centrals, &starts, watch, on_leaf),
+            Method::Sparse => {
+                grouping::group::<1>(self.backend, self.n, &centrals, &[0, sorted.len() as u32], watch, on_leaf)
+            }
+        }
+    }
+}
+
+/// Turns one leaf's placements sideways.
+struct Slice<'a> {
+    maker: &'a LeafMaker<'a>,
+    bundles: &'a [Bundle],
+    placements: &'a [Placement],
+}
+
+impl Kernel for Slice<'_> {
+    type Output = Leaf;
+
+    #[inline(always)]
+    fn run<V: Vectors>(self) -> Leaf {
+        let &LeafMaker { n, method, .. } = self.maker;
+        let is_dense = method == Method::Dense;
+        let target_of = |bundle: &Bundle| {
+            let placement = &self.placements[bundle.first + bundle.bits.trailing_zeros() as usize];
+            self.maker.targets[usize::from(placement.class)]
+        };
+        let mut targets = vec![target_of(&self.bundles[0]); if is_dense { NIBBLES } else { BITS }];
+        // For each bit of the leaf, the diagonals that its placement leaves free.
+        let mut free = [0_u64; BITS];
+        let mut shared = u64::MAX;
+        for (number, (bundle, target)) in self.bundles.iter().zip(&mut targets).enumerate() {
+            *target = target_of(bundle);
+            let first_bit = if is_dense { first_bit(number) } else { number };
+            for (free, position) in free[first_bit..].iter_mut().zip(ones(bundle.bits)) {
+                let [falling, rising] = self.placements[bundle.first + position].diagonals;
+                *free = !(u64::from(falling) | u64::from(rising) << 32);
+                shared &= !*free;
+            }
+        }
+        let mut bitmaps = vec![Bitmap::ZERO; 2 * n + 1];
+        for (word, square) in free.as_chunks_mut::<64>().0.iter_mut().enumerate() {
+            bits::transpose(square);
+            // No placement holds bit 63, so those that leave it free are all of them.
+            let wanted = square[..n].iter().chain(&square[32..32 + n]).chain(&square[63..]);
+            for (bitmap, bits) in bitmaps.iter_mut().zip(wanted) {
+                bitmap.0.as_chunks_mut().0[word] = bits.to_le_bytes();
+            }
+        }
+        let classes = usize::from(targets.iter().fold(0, |greatest, target| target.class.max(greatest))) + 1;
+        Leaf {
+            free: bitmaps.into(),
+            targets: targets.into(),
+            classes,
+            shared: bits::central(n, [shared as u32, (shared >> 32) as u32]),
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! The cells of one dense colour, for each leader of a band.
+//!
+//! A leader's matrix has a row for each class of the leaves, and a column for each class of the probes.
+
+use std::marker::PhantomData;
+
+use super::bits::Bitmap;
+use super::cell::Cell;
+use super::leaves::Target;
+use crate::simd::{Bytes, Kernel, Vectors};
+
+/// The most leaders of a band.
+pub(in crate::count::join) const MAX_LEADERS: usize = 64;
+
+/// The dense method works on this many classes of probes at a time.
+pub(super) const SPAN: usize = 64;
+
+/// The rows or the matrices whose cells are [laid side by side](side_by_side) for a product.
+pub(in crate::count::join) const EIGHT: usize = 8;
+
+/// The cells that are laid side by side together: as `u16`s, they fill the widest vector.
+const GROUP: usize = size_of::<Bitmap>() / size_of::<u16>();
+
+/// The distance from one row to the next, in a matrix with so many columns.
+pub(in crate::count::join) fn stride_for(columns: usize) -> usize {
+    columns.next_multiple_of(GROUP)
+}
+
+/// Where each leader's matrix starts. Each has a slot, and leaders can exchange slots without moving a number.
+#[derive(Clone, Copy)]
+pub(super) struct Starts(pub(super) [u32; MAX_LEADERS]);
+
+impl Starts {
+    /// Gives each leader the slot of its own number. The places of leaders that the band lacks are zero.
+    pub(super) fn new(leaders: usize, start_of_slot: impl Fn(usize) -> usize) -> Self {
+        assert!(leaders <= MAX_LEADERS);
+        let start = |slot| u32::try_from(start_of_slot(slot)).expect("a band's cells are far fewer");
+        Self(std::array::from_fn(|leader| if leader < leaders { start(leader) } else { 0 }))
+    }
+
+    /// Hands each leader's slot to the leader that `images` names for it.
+    pub(super) fn hand_on(&mut self, images: &[usize]) {
+        let before = self.0;
+        for (leader, &image) in images.iter().enumerate() {
+            self.0[image] = before[leader];
+        }
+    }
+
+    /// Where a target's row starts, if rows are `stride` apart.
+    #[inline(always)]
+    pub(super) fn of_row(&self, target: Target, stride: u32) -> u32 {
+        self.0[usize::from(target.leader) % MAX_LEADERS] + u32::from(target.class) * stride
+    }
+}
+
+pub(in crate::count::join) struct Matrices<C> {
+    lines: Vec<Bitmap>,
+    cell: PhantomData<C>,
+    starts: Starts,
+    rows: usize,
+    stride: usize,
+}
+
+impl<C: Cell> Matrices<C> {
+    const PER_LINE: usize = size_of::<Bitmap>() / size_of::<C>();
+
+    /// So many matrices of zeros. Beyond its rows, each has [`EIGHT`] more that stay zero.
+    pub(in crate::count::join) fn new(leaders: usize, rows: usize, columns: usize) -> Self {
+        let mut matrices =
+            Self { lines: Vec::new(), cell: PhantomData, starts: Starts([0; _]), rows, stride: stride_for(columns) };
+        matrices.lines = vec![Bitmap::ZERO; leaders * matrices.spacing() / Self::PER_LINE];
+        matrices.starts = Starts::new(leaders, |slot| slot * matrices.spacing());
+        matrices
+    }
+
+    /// From one slot to the next. The odd line keeps the same cell of each in a different part of the cache.
+    fn spacing(&self) -> usize {
+        ((self.rows + EIGHT) * self.stride).next_multiple_of(Self::PER_LINE) + Self::PER_LINE
+    }
+
+    pub(super) fn rows(&self) -> usize {
+        self.rows
+    }
+
+    pub(in crate::count::join) fn stride(&self) -> usize {
+        self.stride
+    }
+
+    pub(in crate::count::join) fn of(&self, leader: usize) -> &[C] {
+        &self.cells()[self.starts.0[leader] as usize..][..(self.rows + EIGHT) * self.stride]
+    }
+
+    pub(in crate::count::join) fn clear(&mut self, leader: usize) {
+        let first = self.starts.0[leader] as usize;
+        let len = self.rows * self.stride;
+        self.cells_mut()[first..][..len].fill(C::default());
+    }
+
+    /// The matrices in the order of their slots, which is the same for all that have been handed on alike.
+    pub(in crate::count::join) fn slots(&self) -> impl Iterator<Item = &[C]> {
+        self.cells().chunks_exact(self.spacing())
+    }
+
+    /// Hands each leader's matrix to the leader that `images` names for it.
+    pub(in crate::count::join) fn hand_on(&mut self, images: &[usize]) {
+        self.starts.hand_on(images);
+    }
+
+    /// Where each target's row starts among [`Self::cells_mut`]. If its class is below the rows, the whole row is there.
+    #[inline(always)]
+    pub(super) fn row_starts(&self, targets: &[Target], starts: &mut [u32]) {
+        let stride = self.stride as u32;
+        for (start, &target) in starts.iter_mut().zip(targets) {
+            *start = self.starts.of_row(target, stride);
+        }
+    }
+
+    fn cells(&self) -> &[C] {
+        // SAFETY: a bitmap is bytes without padding, and is aligned for cells.
+        unsafe { std::slice::from_raw_parts(self.lines.as_ptr().cast(), self.lines.len() * Self::PER_LINE) }
+    }
+
+    #[inline(always)]
+    pub(super) fn cells_mut(&mut self) -> &mut [C] {
+        // SAFETY: as above.
+        unsafe { std::slice::from_raw_parts_mut(self.lines.as_mut_ptr().cast(), self.lines.len() * Self::PER_LINE) }
+    }
+}
+
+/// Finds the greatest of some cells.
+pub(super) struct Greatest<'a, C>(pub(super) &'a [C]);
+
+impl<C: Cell> Kernel for Greatest<'_, C> {
+    type Output = C;
+
+    #[inline(always)]
+    fn run<V: Vectors>(self) -> C {
+        let mut greatest = C::default();
+        for &cell in self.0 {
+            greatest = greatest.max(cell);
+        }
+        greatest
+    }
+}
+
+/// Where [`side_by_side`] puts the cells from place `at`. Within each group, it is the order that vectors make.
+#[inline(always)]
+pub(in crate::count::join) fn side_by_side_place(at: usize) -> usize {
+    at / GROUP * GROUP + at % EIGHT * (GROUP / EIGHT) + at % GROUP / EIGHT
+}
+
+/// Copies the cells at each place in `places`, and perhaps a few more, from eight lists into one array of eight.
+///
+/// `places` starts at a whole group.
+#[inline(always)]
+pub(in crate::count::join) fn side_by_side<B: Bytes, C: Cell>(
+    lists: &[&[C]; EIGHT],
+    places: std::ops::Range<usize>,
+    to: &mut [[u16; EIGHT]],
+) {
+    let end = places.end.next_multiple_of(GROUP);
+    assert!(places.start.is_multiple_of(GROUP) && end <= to.len() && lists.iter().all(|list| end <= list.len()));
+    macro_rules! each {
+        ($row:ident => $value:expr) => {
+            each!($row => $value; 0 1 2 3 4 5 6 7)
+        };
+        ($row:ident => $value:expr; $($number:literal)+) => {
+            [$({ let $row: usize = $number; $value }),+]
+        };
+    }
+    for at in places.step_by(B::WIDTH / 2) {
+        // SAFETY: the assertion puts the whole group of places within every list, and within `to`.
+        unsafe {
+            let square = each!(row => C::load_as_u16s::<B>(lists[row].as_ptr().add(at)));
+            // Each perfect shuffle rotates the six bits of a cell's (list, place) by one.
+            let square = each!(row => square[row / 2].interleave_u16(square[row / 2 + EIGHT / 2])[row % 2]);
+            let square = each!(row => square[row / 2].interleave_u16(square[row / 2 + EIGHT / 2])[row % 2]);
+            let square = each!(row => square[row / 2].interleave_u16(square[row / 2 + EIGHT / 2])[row % 2]);
+            let first = to.as_mut_ptr().add(side_by_side_place(at));
+            for place in 0..EIGHT {
+                square[place].store(first.add(place * GROUP / EIGHT).cast());
+            }
+        }
+    }
+}

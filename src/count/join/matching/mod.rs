@@ -1,0 +1,105 @@
+//! Counts the pairs of placements that share no diagonal. Both plans do all their heavy work here.
+//!
+//! One placement of a pair is on even rows, and is kept in a leaf. The other is on odd rows, and is called a probe.
+//! Each file uses only those above it in this list:
+//!
+//! - [`bits`], [`positions`] and [`queue`] are tricks with bitmaps.
+//! - [`quarter`] lists placements.
+//! - [`grouping`] decides which placements go into a leaf together, and [`leaves`] stores them there.
+//! - [`probes`] lays out the odd rows' placements.
+//! - [`tables`] tests one probe against a whole leaf.
+//! - [`cell`] is one count of matches. [`matrix`] holds a dense colour's cells, and [`weights`] what a sparse colour's matches are worth.
+//! - [`dense`] counts the matches into cells. [`sparse`] visits each match, and adds up the weights of their cells.
+//! - [`supply`] makes leaves and probes from quarters.
+
+mod bits;
+mod cell;
+mod dense;
+mod grouping;
+mod leaves;
+mod matrix;
+mod positions;
+mod probes;
+mod quarter;
+mod queue;
+mod sparse;
+mod supply;
+mod tables;
+#[cfg(test)]
+mod tests;
+mod weights;
+
+pub(super) use self::cell::{BYTE_CELLS_UP_TO, Cell};
+pub(super) use self::leaves::{Leaf, Method};
+pub(super) use self::matrix::{EIGHT, MAX_LEADERS, Matrices, side_by_side, side_by_side_place, stride_for};
+pub(super) use self::probes::Probes;
+pub(super) use self::quarter::Quarter;
+pub(super) use self::supply::{BATCH, Source, Supply};
+use self::tables::Tables;
+pub(super) use self::weights::Weights;
+use crate::Error;
+use crate::count::watch::Watch;
+use crate::simd::Backend;
+
+/// What one thread needs, beside its matrices, to count matches.
+pub(super) struct Tools {
+    pub(super) backend: Backend,
+    pub(super) supply: Supply,
+    pub(super) matcher: Matcher,
+}
+
+impl Tools {
+    pub(super) fn new(backend: Backend) -> Self {
+        Self { backend, supply: Supply::new(backend), matcher: Matcher::new(backend) }
+    }
+}
+
+/// Matches leaves with probes, in working space that belongs to one thread.
+pub(super) struct Matcher {
+    backend: Backend,
+    tables: Box<Tables>,
+    dense: Box<dense::Scratch>,
+    sparse: Box<sparse::Scratch>,
+}
+
+impl Matcher {
+    fn new(backend: Backend) -> Self {
+        Self { backend, tables: Tables::new(), dense: dense::Scratch::new(), sparse: Box::default() }
+    }
+
+    /// Adds to `cells` the matches of a leaf with the probes of the first `classes` classes, and perhaps a few more.
+    pub(super) fn tally<C: Cell>(&mut self, leaf: &Leaf, probes: &Probes, classes: usize, cells: &mut Matrices<C>) {
+        let Self { backend, tables, dense: scratch, .. } = self;
+        backend.run(dense::Tally { leaf, probes, classes, tables, scratch, cells });
+    }
+
+    /// Sums the weights of the cells of the same matches.
+    pub(super) fn weigh(
+        &mut self,
+        leaf: &Leaf,
+        probes: &Probes,
+        classes: usize,
+        weights: &Weights,
+        watch: &mut Watch<'_>,
+    ) -> u128 {
+        let Self { backend, tables, sparse: scratch, .. } = self;
+        let found = backend.run(sparse::Weigh { leaf, probes, classes, tables, scratch, weights });
+        // A match whose weight is zero leaves no other trace.
+        watch.sign(&[found.matches as u32]);
+        found.weight
+    }
+
+    /// The greatest of some cells that [`Matcher::tally`] filled.
+    ///
+    /// It fails if that one has reached its ceiling, and so may have stopped short. The largest cell that has been seen,
+    /// at n = 27, is about a tenth of the ceiling.
+    pub(super) fn check<C: Cell>(&self, cells: &[C], watch: &mut Watch<'_>) -> Result<u16, Error> {
+        #[cfg(test)]
+        crate::count::injection::trace(cells);
+        watch.sign(cells);
+        match self.backend.run(matrix::Greatest(cells)) {
+            greatest if greatest < C::CEILING => Ok(greatest.into()),
+            _ => Err(Error::WrongCount(format!("a cell of the join outgrew its {} bits", 8 * size_of::<C>()))),
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! The sparse method, for a heavy colour: so few pairs match that it is quickest to visit each match.
+//!
+//! The plain method:
+//!
+//! ```text
+//! for each probe that holds none of the leaf's shared diagonals:
+//!     for each placement of the leaf that it matches:
+//!         sum += weights[the placement's target][the probe's class]
+//! ```
+//!
+//! A leaf's placements need no class in common, so they can share more diagonals, and fewer probes are candidates.
+//! The fast code takes the candidates in batches, through short loops that never branch on what they find:
+//!
+//! 1. Test each, and note which groups of sixteen placements hold a match.
+//! 2. List those groups, and then the matches in them.
+//! 3. Look up the matches' weights. Alone in its loop, that lets the CPU wait for many cache misses at once.
+
+use super::bits::{BITS, Bitmap};
+use super::leaves::{Leaf, Target};
+use super::probes::{Candidates, Probes, Records, with_tables};
+use super::queue::Queue;
+use super::tables::Tables;
+use super::weights::Weights;
+use crate::simd::{Bytes, Kernel, MAX_LANES, Vectors, prefetch};
+
+/// The candidates that are tested in one go.
+const BATCH: usize = 256;
+
+/// Marks are listed as words, so on a big-endian CPU their bytes come in reverse. An XOR with this mends a position.
+const BYTE_ORDER: usize = if cfg!(target_endian = "big") { 24 } else { 0 };
+
+/// A candidate's record is fetched so many tests before its own.
+const AHEAD: usize = 16;
+
+/// For each sixteen candidates of a batch, their first group.
+const FIRST_GROUPS: [u32; BATCH / 16] = {
+    let mut firsts = [0; _];
+    let mut at = 0;
+    while at < firsts.len() {
+        firsts[at] = (at * BITS) as u32;
+        at += 1;
+    }
+    firsts
+};
+
+/// A thread's working space.
+#[derive(Default)]
+pub(super) struct Scratch {
+    marked: Candidates,
+    /// The number of each candidate among the probes.
+    candidates: Vec<u32>,
+    batch: Batch,
+    queue: Queue,
+    listed: Vec<u32>,
+}
+
+struct Batch {
+    /// For each candidate: its matches, a bit for each group that holds one, and where its weights are within a row.
+    matches: [Bitmap; BATCH],
+    groups: [u32; BATCH],
+    columns: [u32; BATCH],
+    /// For each placement of the leaf that has had a match, where its row of weights starts.
+    rows: [u32; BITS],
+}
+
+impl Default for Batch {
+    fn default() -> Self {
+        Self { matches: [Bitmap::ZERO; _], groups: [0; _], columns: [0; _], rows: [0; _] }
+    }
+}
+
+/// Sums a weight for each match of a leaf with the probes of the first `classes` classes, and perhaps a few more.
+pub(super) struct Weigh<'a> {
+    pub(super) leaf: &'a Leaf,
+    pub(super) probes: &'a Probes,
+    pub(super) classes: usize,
+    pub(super) tables: &'a mut Tables,
+    pub(super) scratch: &'a mut Scratch,
+    pub(super) weights: &'a Weights,
+}
+
+#[derive(Default)]
+pub(super) struct Found {
+    pub(super) matches: u64,
+    pub(super) weight: u128,
+}
+
+impl Kernel for Weigh<'_> {
+    type Output = Found;
+
+    #[inline(always)]
+    fn run<V: Vectors>(mut self) -> Found {
+        assert!(self.leaf.classes <= self.weights.rows() && self.probes.classes() <= self.weights.columns());
+        let len = self.probes.in_whole_segments(self.classes).probes;
+        let Scratch { marked, candidates, queue, .. } = &mut *self.scratch;
+        self.probes.mark_candidates::<V::Bytes, true>(self.leaf.shared, len, marked);
+        queue.list_ones::<V::Words>(Bitmap::as_words(&marked.marks), &marked.firsts, candidates);
+        if candidates.is_empty() {
+            return Found::default();
+        }
+        self.tables.build::<V::Bytes>(self.leaf, self.probes);
+        with_tables!(self.probes.tables(), self.weigh::<V::Bytes>(len))
+    }
+}
+
+impl Weigh<'_> {
+    /// The candidates are among the first `len` probes.
+    #[inline(always)]
+    fn weigh<B: Bytes, const TABLES: usize>(&mut self, len: usize) -> Found {
+        let Scratch { candidates, batch, queue, listed, .. } = &mut *self.scratch;
+        let records = self.probes.records::<TABLES>(0..len);
+        let targets = (*self.leaf.targets).try_into().expect("a sparse leaf has a target for each placement");
+        let count = candidates.len();
+        candidates.extend([0; AHEAD]);
+        let mut has_all_rows = false;
+        let mut found = Found::default();
+        for first in (0..count).step_by(BATCH) {
+            let tested = BATCH.min(count - first);
+            let candidates = &candidates[first..][..tested + AHEAD];
+            // SAFETY: only the first `len` probes were marked.
+            unsafe { batch.test::<B, TABLES>(candidates, records, self.tables, self.weights) };
+
+            let padded = tested.next_multiple_of(MAX_LANES);
+            batch.groups[tested..padded].fill(0);
+            queue.list_ones::<B::Words>(&batch.groups[..padded], &FIRST_GROUPS, listed);
+            if listed.is_empty() {
+                continue;
+            }
+            let (words, tags) = queue.room(listed.len());
+            batch.copy_groups(listed, words, tags);
+            queue.drain::<B::Words>(listed.len(), listed);
+            found.matches += listed.len() as u64;
+
+            has_all_rows = has_all_rows || batch.find_rows(listed, targets, self.weights);
+            // SAFETY: `run` asserted that the weights have every target's row and every probe's column.
+            found.weight += u128::from(unsafe { batch.look_up(listed, self.weights.numbers()) });
+        }
+        found
+    }
+}
+
+// A group is known by 32 × its candidate's place in the batch + its own in the leaf, and a match likewise by 512 ×.
+impl Batch {
+    /// Tests all but the last [`AHEAD`] candidates.
+    ///
+    /// # Safety
+    /// The candidates are among the records.
+    #[inline(always)]
+    unsafe fn test<B: Bytes, const TABLES: usize>(
+        &mut self,
+        candidates: &[u32],
+        records: Records<'_, TABLES>,
+        tables: &Tables,
+        weights: &Weights,
+    ) {
+        let side_by_side = weights.side_by_side() as u32;
+        for (at, upcoming) in candidates.windows(AHEAD + 1).take(BATCH).enumerate() {
+            prefetch(records.address(upcoming[AHEAD] as usize));
+            // SAFETY: the caller vouches for the candidate.
+            let record = unsafe { records.get(upcoming[0] as usize ^ BYTE_ORDER) };
+            let parts = tables.matches::<B, TABLES>(record);
+            self.matches[at] = Bitmap::from_parts(parts);
+            self.groups[at] = B::nonzero_u16s(parts);
+            self.columns[at] = record.class() as u32 * side_by_side;
+        }
+    }
+
+    /// Copies the `listed` groups into words, each tagged with its first bit.
+    #[inline(always)]
+    fn copy_groups(&self, listed: &[u32], words: &mut [u32], tags: &mut [u32]) {
+        let groups = Bitmap::as_bytes(&self.matches).as_chunks().0;
+        for (word, &group) in words.iter_mut().zip(listed) {
+            *word = u16::from_le_bytes(groups[group as usize % (32 * BATCH)]).into();
+        }
+        for (tag, &group) in tags.iter_mut().zip(listed) {
+            *tag = 16 * group;
+        }
+    }
+
+    /// Finds the rows of the placements that have these matches. If they are many it finds all, and returns true.
+    #[inline(always)]
+    fn find_rows(&mut self, matches: &[u32], targets: &[Target; BITS], weights: &Weights) -> bool {
+        let are_many = matches.len() >= BITS / 4;
+        if are_many {
+            for placement in 0..BITS {
+                self.rows[placement] = weights.row_start(targets[placement]);
+            }
+        } else {
+            for &found in matches {
+                self.rows[found as usize % BITS] = weights.row_start(targets[found as usize % BITS]);
+            }
+        }
+        are_many
+    }
+
+    /// Sums the weights of matches. A batch has at most 2¹⁷ of them, so the sum cannot overflow.
+    ///
+    /// # Safety
+    /// Each match's row and column add up to a place among the weights.
+    #[inline(always)]
+    unsafe fn look_up(&self, matches: &[u32], weights: &[u32]) -> u64 {
+        let mut sum = 0;
+        for &found in matches {
+            let place = (self.rows[found as usize % BITS] + self.columns[found as usize / BITS % BATCH]) as usize;
+            debug_assert!(place < weights.len());
+            #[cfg(test)]
+            crate::count::injection::trace(&[found, weights[place]]);
+            // SAFETY: the caller vouches for the place. A volatile read keeps the compiler from packing the loads into
+            // vectors, which is slower.
+            sum += u64::from(unsafe { weights.as_ptr().add(place).read_volatile() });
+        }
+        sum
+    }
+}

@@ -1,0 +1,96 @@
+//! Makes leaves and probes from quarters.
+
+use super::leaves::{Leaf, LeafMaker, Method, Placement, Target};
+use super::matrix::SPAN;
+use super::probes::{ProbeMaker, Probes};
+use super::quarter::{Lister, Quarter};
+use crate::Error;
+use crate::count::join::lines::LineSet;
+use crate::count::watch::Watch;
+use crate::simd::Backend;
+
+/// Longer lists are dealt with in batches of about this many placements, which bounds the memory for any n.
+pub(in crate::count::join) const BATCH: usize = 1 << 21;
+
+/// One leader's share of a pool: its placements in some classes.
+pub(in crate::count::join) struct Source<'a> {
+    /// The leader's number in its band.
+    pub(in crate::count::join) leader: usize,
+    pub(in crate::count::join) quarter: Quarter,
+    /// The colour's own sets of columns.
+    pub(in crate::count::join) classes: &'a [LineSet],
+    /// The row of the first class in the leader's matrix.
+    pub(in crate::count::join) first_class: usize,
+}
+
+pub(in crate::count::join) struct Supply {
+    backend: Backend,
+    lister: Lister,
+}
+
+impl Supply {
+    pub(in crate::count::join) fn new(backend: Backend) -> Self {
+        Self { backend, lister: Lister::new(backend) }
+    }
+
+    /// Pools the placements of several leaders, and sorts them into leaves. A larger pool makes better leaves.
+    pub(in crate::count::join) fn leaves(
+        &mut self,
+        method: Method,
+        sources: &[Source<'_>],
+        watch: &Watch<'_>,
+    ) -> Result<Vec<Leaf>, Error> {
+        let mut leaves = Vec::new();
+        let Some(first) = sources.first() else { return Ok(leaves) };
+        // In the pool, a placement's class names its leader too.
+        let mut targets = Vec::new();
+        for source in sources {
+            let classes = source.first_class..source.first_class + source.classes.len();
+            targets.extend(classes.map(|class| Target { leader: source.leader as u16, class: class as u16 }));
+        }
+        let maker = LeafMaker { backend: self.backend, n: first.quarter.columns.n, method, targets: &targets };
+
+        let mut pool = Vec::new();
+        let mut first_class = 0;
+        for source in sources {
+            self.lister.list(&source.quarter, source.classes, first_class, &mut |placements| {
+                pool.extend(Placement::each_of(placements));
+                if pool.len() >= BATCH {
+                    maker.add_leaves(&pool, &mut leaves, watch)?;
+                    pool.clear();
+                }
+                watch.check()
+            })?;
+            first_class += source.classes.len();
+        }
+        maker.add_leaves(&pool, &mut leaves, watch)?;
+        Ok(leaves)
+    }
+
+    /// Passes on a quarter's placements in these classes, in one or more batches.
+    ///
+    /// Matching can stop exactly after any number of classes in `stops`. Otherwise it goes on to the next of those.
+    pub(in crate::count::join) fn probes(
+        &mut self,
+        method: Method,
+        quarter: &Quarter,
+        classes: &[LineSet],
+        stops: impl IntoIterator<Item = usize>,
+        on_batch: &mut dyn FnMut(Probes) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut cuts: Vec<_> = stops.into_iter().chain([0, classes.len()]).collect();
+        if method == Method::Dense {
+            cuts.extend((0..classes.len()).step_by(SPAN));
+        }
+        cuts.sort_unstable();
+        cuts.dedup();
+        let mut maker = ProbeMaker::new(self.backend, quarter, &cuts);
+        for (segment, ends) in cuts.windows(2).enumerate() {
+            self.lister.list(quarter, &classes[ends[0]..ends[1]], ends[0], &mut |placements| {
+                maker.add(segment, placements);
+                if maker.len() >= BATCH { on_batch(maker.take_batch()) } else { Ok(()) }
+            })?;
+        }
+        on_batch(maker.take_batch())
+    }
+}

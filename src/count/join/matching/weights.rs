@@ -1,0 +1,84 @@
+//! The weights of a sparse colour: for each leader and each cell, what one match there is worth.
+
+use super::leaves::Target;
+use super::matrix::{EIGHT, Starts};
+
+/// A matrix for each leader, with a row for each class of the leaves and a column for each class of the probes.
+pub(in crate::count::join) struct Weights {
+    numbers: Vec<u32>,
+    starts: Starts,
+    rows: usize,
+    columns: usize,
+    /// So many matrices are stored as one, with their weights for each cell side by side.
+    side_by_side: usize,
+    /// Where the first of those starts, at a whole cache line.
+    first: usize,
+}
+
+impl Weights {
+    /// Matrices of zeros, each stored by itself, for [`Self::of_mut`].
+    pub(in crate::count::join) fn apart(leaders: usize, rows: usize, columns: usize) -> Self {
+        Self::new(leaders, rows, columns, 1)
+    }
+
+    /// Matrices of zeros, stored in eights, for [`Self::eights_mut`].
+    pub(in crate::count::join) fn in_eights(leaders: usize, rows: usize, columns: usize) -> Self {
+        Self::new(leaders, rows, columns, EIGHT)
+    }
+
+    fn new(leaders: usize, rows: usize, columns: usize, side_by_side: usize) -> Self {
+        const LINE: usize = 16;
+        let numbers = vec![0; leaders.next_multiple_of(side_by_side) * rows * columns + LINE];
+        let first = numbers.as_ptr().align_offset(size_of::<[u32; LINE]>()) % LINE;
+        let start = |slot: usize| first + (slot - slot % side_by_side) * rows * columns + slot % side_by_side;
+        Self { numbers, starts: Starts::new(leaders, start), rows, columns, side_by_side, first }
+    }
+
+    pub(super) fn rows(&self) -> usize {
+        self.rows
+    }
+
+    pub(in crate::count::join) fn columns(&self) -> usize {
+        self.columns
+    }
+
+    #[inline(always)]
+    pub(super) fn side_by_side(&self) -> usize {
+        self.side_by_side
+    }
+
+    pub(in crate::count::join) fn of_mut(&mut self, leader: usize) -> &mut [u32] {
+        assert!(self.side_by_side == 1);
+        &mut self.numbers[self.starts.0[leader] as usize..][..self.rows * self.columns]
+    }
+
+    /// The matrices of each eight slots.
+    pub(in crate::count::join) fn eights_mut(&mut self) -> impl Iterator<Item = &mut [[u32; EIGHT]]> {
+        assert!(self.side_by_side == EIGHT);
+        let cells = self.rows * self.columns;
+        let len = self.numbers.len() - 16;
+        self.numbers[self.first..][..len].as_chunks_mut().0.chunks_exact_mut(cells)
+    }
+
+    /// The slot of a leader's matrix, among matrices in eights.
+    pub(in crate::count::join) fn slot_of(&self, leader: usize) -> usize {
+        let start = self.starts.0[leader] as usize - self.first;
+        start / EIGHT * EIGHT / (self.rows * self.columns) + start % EIGHT
+    }
+
+    /// Hands each leader's matrix to the leader that `images` names for it.
+    pub(in crate::count::join) fn hand_on(&mut self, images: &[usize]) {
+        self.starts.hand_on(images);
+    }
+
+    /// Where a target's row starts among [`Self::numbers`]. If its class is below the rows, the whole row is there.
+    #[inline(always)]
+    pub(super) fn row_start(&self, target: Target) -> u32 {
+        self.starts.of_row(target, (self.columns * self.side_by_side) as u32)
+    }
+
+    #[inline(always)]
+    pub(super) fn numbers(&self) -> &[u32] {
+        &self.numbers
+    }
+}

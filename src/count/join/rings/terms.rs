@@ -1,0 +1,178 @@
+//! The terms of a block: for each of its cells, which light cell and which heavy cell stand for it.
+//!
+//! The plain method:
+//!
+//! ```text
+//! for each leader:
+//!     for each term:
+//!         sum += weight × light[the term's light place] × heavy[the term's heavy place]
+//! ```
+//!
+//! The terms are the same for every leader. So the fast code lays eight leaders' cells side by side, and takes each
+//! term for all eight at once.
+
+use std::ops::Range;
+
+use crate::count::join::matching::{Cell, EIGHT, Matrices, Weights, side_by_side};
+use crate::simd::{Bytes, Kernel, Vectors};
+
+/// Where one cell's light and heavy counts are. The light one is among cells side by side. So is the heavy one of a
+/// dense colour, and that of a sparse colour is among its weights.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Term {
+    pub(super) heavy: u32,
+    pub(super) light: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Terms {
+    /// Lists of terms that each have one weight.
+    lists: Vec<(u32, Vec<Term>)>,
+    /// Every term's places are below these.
+    light_end: usize,
+    heavy_end: usize,
+}
+
+impl Terms {
+    pub(super) fn push(&mut self, term: Term, weight: u32) {
+        self.light_end = self.light_end.max(term.light as usize + 1);
+        self.heavy_end = self.heavy_end.max(term.heavy as usize + 1);
+        match self.lists.iter_mut().find(|list| list.0 == weight) {
+            Some((_, list)) => list.push(term),
+            None => self.lists.push((weight, vec![term])),
+        }
+    }
+}
+
+/// A dense colour's cells for every leader.
+pub(super) struct Cells<C> {
+    pub(super) matrices: Matrices<C>,
+    /// No cell has been greater than this.
+    pub(super) greatest: u16,
+    /// The places in a matrix that hold fresh cells.
+    fresh: Vec<Range<usize>>,
+    /// Room for eight matrices side by side.
+    eight: Vec<[u16; EIGHT]>,
+}
+
+impl<C: Cell> Cells<C> {
+    /// Zeros, for matrices whose rows each have so many fresh cells. The longest comes first.
+    pub(super) fn new(leaders: usize, rows: &[usize]) -> Self {
+        let matrices = Matrices::new(leaders, rows.len(), rows.first().copied().unwrap_or(0));
+        let stride = matrices.stride();
+        let fresh = rows.iter().enumerate().map(|(row, fresh)| row * stride..row * stride + fresh).collect();
+        Self { matrices, greatest: 0, fresh, eight: vec![[0; _]; rows.len() * stride] }
+    }
+
+    /// Lays the matrices of eight slots side by side. Where there are fewer, the last is repeated.
+    #[inline(always)]
+    fn lay_out<B: Bytes>(&mut self, first_slot: usize) -> &[[u16; EIGHT]] {
+        let mut slots = self.matrices.slots().skip(first_slot);
+        let mut lists = [slots.next().expect("the first slot exists"); EIGHT];
+        for list in 1..EIGHT {
+            lists[list] = slots.next().unwrap_or(lists[list - 1]);
+        }
+        for places in &self.fresh {
+            side_by_side::<B, C>(&lists, places.clone(), &mut self.eight);
+        }
+        &self.eight
+    }
+}
+
+/// Sums weight × light cell × heavy cell, over all terms and leaders.
+pub(super) struct Multiply<'a, C> {
+    pub(super) terms: &'a Terms,
+    pub(super) light: &'a mut Cells<C>,
+    pub(super) heavy: &'a mut Cells<C>,
+}
+
+impl<C: Cell> Kernel for Multiply<'_, C> {
+    type Output = u128;
+
+    #[inline(always)]
+    fn run<V: Vectors>(self) -> u128 {
+        let slots = self.light.matrices.slots().count();
+        // So many products cannot overflow a sum of 32 bits.
+        let safe_terms = u32::MAX / (u32::from(self.light.greatest) * u32::from(self.heavy.greatest)).max(1);
+        let mut total = 0;
+        for first_slot in (0..slots).step_by(EIGHT) {
+            let light = self.light.lay_out::<V::Bytes>(first_slot);
+            let heavy = self.heavy.lay_out::<V::Bytes>(first_slot);
+            assert!(self.terms.light_end <= light.len() && self.terms.heavy_end <= heavy.len());
+            for (weight, terms) in &self.terms.lists {
+                for terms in terms.chunks(safe_terms as usize) {
+                    let mut sums = [0_u32; EIGHT];
+                    for term in terms {
+                        // SAFETY: the assertion covers every term.
+                        let (light, heavy) = unsafe {
+                            (*light.get_unchecked(term.light as usize), *heavy.get_unchecked(term.heavy as usize))
+                        };
+                        sums = V::add_products(sums, light, heavy);
+                    }
+                    let of_leaders = sums.into_iter().take(slots - first_slot).map(u128::from).sum::<u128>();
+                    total += u128::from(*weight) * of_leaders;
+                }
+            }
+        }
+        total
+    }
+}
+
+/// Adds each term's weight × light cell, so many `times`, to the weight of its heavy cell.
+///
+/// That cannot overflow within a walk. A heavy cell takes a light cell, which is below 2¹⁶, at most twice from each set
+/// of a bracelet of columns and each step of the walk, and neither of those is longer than 2⁵.
+pub(super) struct AddWeights<'a, C> {
+    pub(super) terms: &'a Terms,
+    pub(super) times: u32,
+    pub(super) light: &'a mut Cells<C>,
+    pub(super) weights: &'a mut Weights,
+}
+
+impl<C: Cell> Kernel for AddWeights<'_, C> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vectors>(self) {
+        for (number, weights) in self.weights.eights_mut().enumerate() {
+            let light = self.light.lay_out::<V::Bytes>(number * EIGHT);
+            assert!(self.terms.light_end <= light.len() && self.terms.heavy_end <= weights.len());
+            for (weight, terms) in &self.terms.lists {
+                let factors = [(weight * self.times) as u16; EIGHT];
+                for term in terms {
+                    // SAFETY: the assertion covers every term.
+                    let (light, weights) = unsafe {
+                        (*light.get_unchecked(term.light as usize), weights.get_unchecked_mut(term.heavy as usize))
+                    };
+                    *weights = V::add_products(*weights, light, factors);
+                }
+            }
+        }
+    }
+}
+
+/// Clears the weights of some leaders.
+pub(super) struct ClearWeights<'a> {
+    pub(super) leaders: &'a [usize],
+    pub(super) all_leaders: usize,
+    pub(super) weights: &'a mut Weights,
+}
+
+impl Kernel for ClearWeights<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vectors>(self) {
+        // Slots that no leader has are cleared too, so that they never grow.
+        let mut kept = vec![0; self.all_leaders.next_multiple_of(EIGHT)];
+        kept[..self.all_leaders].fill(u32::MAX);
+        self.leaders.iter().for_each(|&leader| kept[self.weights.slot_of(leader)] = 0);
+        for (weights, &kept) in self.weights.eights_mut().zip(kept.as_chunks::<EIGHT>().0) {
+            for weights in weights {
+                for slot in 0..EIGHT {
+                    weights[slot] &= kept[slot];
+                }
+            }
+        }
+    }
+}

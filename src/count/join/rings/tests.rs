@@ -1,0 +1,176 @@
+use super::mirrors::{Fresh, Mirror, Step, bracelet_of, is_holder};
+use super::*;
+use crate::Cancel;
+use crate::count::join::lines::LineSet;
+use crate::count::join::matching::{Method, Tools};
+use crate::count::join::tests::{PlainCells, mask, worths};
+use crate::count::join::tiles::Tiles;
+use crate::count::join::{JoinPlan, MAX_N};
+use crate::count::plan::WHOLE;
+use crate::count::published;
+use crate::count::watch::Watch;
+use crate::simd::Backend;
+
+/// Each pair of an even and an odd set of a layer.
+fn pairs_of_sets(layer: Layer) -> Vec<[LineSet; 2]> {
+    layer.sets(Even).flat_map(|even| layer.sets(Odd).map(move |odd| [even, odd])).collect()
+}
+
+/// Each cell of a family's block, with the number of cells that it stands for.
+fn block_cells(tiers: &Tiers, family: &Family) -> Vec<([LineSet; 2], u128)> {
+    let [evens, odds] = Parity::BOTH.map(|parity| &tiers.bracelets[parity][family.columns[parity].clone()]);
+    let mut cells = Vec::new();
+    for (even, odd) in evens.iter().flat_map(|even| odds.iter().map(move |odd| (even, odd))) {
+        let images = if even.tier.max(odd.tier) == Some(family.tier) { 1 } else { 2 };
+        cells.extend(even.sets.iter().flat_map(|&even| odd.sets.iter().map(move |&odd| ([even, odd], images))));
+    }
+    cells
+}
+
+/// The twelfths of a unit, from a plain search of every pair of its row sets. It uses no mirror.
+fn plain_worth(rings: &Rings, unit: u64) -> u128 {
+    let family = rings.family_of(unit).unwrap();
+    let tiers = &rings.layers[family.layer];
+    let walk = &tiers.walks[(unit - family.units.start) as usize];
+    let cells = block_cells(tiers, family);
+    let mut solutions = 0;
+    for step in &walk.steps {
+        for leader in tiers.leaders(family.tier) {
+            let plain = PlainCells::new(tiers.layer, [leader, step.set]);
+            solutions +=
+                cells.iter().map(|&(sets, images)| images * plain.solutions(mask(tiers.layer, sets))).sum::<u128>();
+        }
+    }
+    solutions * tiers.weight(family.tier, walk)
+}
+
+#[test]
+fn a_mirror_leaves_every_cell_that_it_does_not_call_fresh_as_it_was() {
+    for layer in (4..=12).flat_map(Layer::all) {
+        let pairs = pairs_of_sets(layer);
+        for (&rows, mirror) in pairs.iter().flat_map(|rows| Mirror::BOTH.map(|mirror| (rows, mirror))) {
+            let image = |sets: [LineSet; 2]| Parity::BOTH.map(|parity| mirror.image(layer.lines(parity), sets[parity]));
+            assert_eq!(image(image(rows)), rows);
+            let is_kept = |colour, sets: [LineSet; 2]| match (Step { set: sets[Odd], mirror: Some(mirror) })
+                .fresh(colour, layer.lines(Odd))
+            {
+                Fresh::WithHolders => !is_holder(colour, layer.lines(Even), sets[Even]),
+                fresh => fresh == Fresh::Nowhere,
+            };
+            let before = PlainCells::new(layer, rows);
+            let after = PlainCells::new(layer, image(rows));
+            for (&columns, colour) in pairs.iter().flat_map(|columns| Colour::BOTH.map(|colour| (columns, colour))) {
+                let cell = before.cell(colour, mask(layer, columns));
+                assert!(!is_kept(colour, rows) || after.cell(colour, mask(layer, columns)) == cell);
+                assert!(!is_kept(colour, columns) || before.cell(colour, mask(layer, image(columns))) == cell);
+            }
+        }
+    }
+}
+
+/// These boards have short bracelets of every kind: ones that are their own mirror image, and their own complement.
+#[test]
+fn every_level_gives_each_cell_at_each_step_what_a_plain_search_does() {
+    for layer in (2..=13).flat_map(Layer::all) {
+        let rings = Rings::new(&[Layer { heavy_method: Method::Dense, ..layer }]);
+        for (unit, backend) in (0..rings.units()).flat_map(|unit| Backend::all().into_iter().map(move |it| (unit, it)))
+        {
+            let family = rings.family_of(unit).unwrap();
+            let tiers = &rings.layers[0];
+            let bracelets = Parity::BOTH.map(|parity| &tiers.bracelets[parity][family.columns[parity].clone()]);
+            let finders = Colour::BOTH.map(|colour| block::Finder::new(layer, colour, bracelets));
+            let cells = block_cells(tiers, family);
+            let tools = &mut Tools::new(backend);
+            let cancel = Cancel::new();
+            let watch = &mut Watch::new(&cancel);
+            let mut worker = RingWorker::<u16>::new(&rings, unit, tools, watch).unwrap();
+            for &step in &tiers.walks[(unit - family.units.start) as usize].steps {
+                worker.step(step, None, tools, watch).unwrap();
+                for (number, leader) in tiers.leaders(family.tier).into_iter().enumerate() {
+                    let plain = PlainCells::new(layer, [leader, step.set]);
+                    for (&(sets, _), colour) in cells.iter().flat_map(|cell| Colour::BOTH.map(|colour| (cell, colour)))
+                    {
+                        let [row, column] = finders[colour].fresh_cell(sets);
+                        let matrices = worker.matrices(colour);
+                        let cell = matrices.of(number)[row * matrices.stride() + column];
+                        assert_eq!(u128::from(cell), plain.cell(colour, mask(layer, sets)), "{layer:?}, {colour:?}");
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn however_a_layer_is_cut_each_unit_equals_a_plain_search_and_the_total_is_the_published_one() {
+    let mut random = fastrand::Rng::with_seed(12);
+    for n in 2..=14 {
+        let heavy_method = if random.bool() { Method::Dense } else { Method::Sparse };
+        let layers: Vec<_> = Layer::all(n).into_iter().map(|layer| Layer { heavy_method, ..layer }).collect();
+        let cuts = Cuts { sets_per_tier: random.usize(1..30), block: [random.usize(1..30), random.usize(1..30)] };
+        let plan = JoinPlan { rings: Rings::cut(&layers, |_| cuts), ..JoinPlan::new(n, 2, &[], &[]) };
+        let worths = worths(&plan, Backend::all()[0], 0..plan.rings.units());
+        for (unit, &worth) in (0..).zip(&worths) {
+            assert_eq!(worth, plain_worth(&plan.rings, unit), "n = {n}, unit {unit}");
+        }
+        assert_eq!(worths.iter().sum::<u128>(), WHOLE * published::solutions(n).unwrap(), "n = {n}");
+    }
+}
+
+/// Walks a few steps with short bracelets of a large board, and compares them with a plain search of each cell.
+fn check_short_bracelets(layer: Layer, backend: Backend) -> u128 {
+    let mut tiers = Tiers::new(layer, 1);
+    let mut random = fastrand::Rng::with_seed(layer.n as u64);
+    let short = Parity::BOTH.map(|parity| {
+        let sizes = tiers.bracelets[parity].iter().map(|bracelet| bracelet.sets.len());
+        let size = sizes.clone().filter(|&size| size >= layer.lines(parity).len()).min();
+        (0..).zip(sizes).filter(|&(_, it)| Some(it) == size).map(|(at, _)| at).collect::<Vec<usize>>()
+    });
+    let tier = tiers.bracelets[Even][short[Even][short[Even].len() - 1]].tier.unwrap();
+    let columns = short.map(|short| random.choice(short).map(|at| at..at + 1).unwrap());
+    let walk = tiers.walks_in_reach(tier) / 2;
+    tiers.walks[walk].steps.truncate(3);
+    let mut rings = Rings::new(&[]);
+    rings.add_family(&tiers, tier, columns);
+    let cells = block_cells(&tiers, &rings.families[0]);
+    let mut expected = 0;
+    for step in &tiers.walks[walk].steps {
+        for leader in tiers.leaders(tier) {
+            for &(sets, images) in &cells {
+                let columns = mask(layer, sets);
+                let plain = PlainCells::within(layer, [leader, step.set], [columns, columns ^ ((1 << layer.n) - 1)]);
+                expected += images * plain.solutions(columns) * tiers.weight(tier, &tiers.walks[walk]);
+            }
+        }
+    }
+    rings.layers.push(tiers);
+    let plan = JoinPlan { rings, ..JoinPlan::new(layer.n, 2, &[], &[]) };
+    assert_eq!(worths(&plan, backend, walk as u64..walk as u64 + 1), [expected], "{layer:?}");
+    expected
+}
+
+#[test]
+fn short_bracelets_of_23_and_24_equal_a_plain_search() {
+    for layer in [Layer::all(23)[0], Layer::all(24)[0], Layer::all(24)[1]] {
+        assert!(check_short_bracelets(layer, Backend::all()[0]) > 0, "{layer:?}");
+    }
+}
+
+#[test]
+#[ignore = "takes a few minutes: cargo test --release -- --ignored"]
+fn short_bracelets_of_every_layer_up_to_the_limit_equal_a_plain_search() {
+    for n in 23..=MAX_N {
+        let layers = Layer::all(n).into_iter().filter(|&layer| suit(layer));
+        let worths: Vec<_> = layers.map(|layer| check_short_bracelets(layer, Backend::all()[0])).collect();
+        println!("n = {n}: {worths:?}");
+        assert!(worths[0] > 0);
+    }
+}
+
+/// The proof that weights cannot overflow rests on this.
+#[test]
+fn no_bracelet_up_to_the_limit_has_more_than_32_sets() {
+    for (layer, parity) in Layer::all(MAX_N).into_iter().flat_map(|layer| Parity::BOTH.map(|parity| (layer, parity))) {
+        assert!(layer.sets(parity).all(|set| bracelet_of(layer.lines(parity), set).len() <= 32));
+    }
+}

@@ -1,0 +1,313 @@
+//! Evaluates a walk: takes all the leaders through its odd row sets together.
+//!
+//! The plain method:
+//!
+//! ```text
+//! for each step of the walk:
+//!     hand each leader's two matrices to that leader's image in the step's mirror
+//!     for each colour, and each leader for which the mirror is not rigid:
+//!         match that matrix afresh
+//!     for each leader and each term:
+//!         sum += weight × light cell × heavy cell
+//! ```
+//!
+//! The sparse method has no heavy cells, and works the other way round. For as long as the heavy colour keeps its
+//! shape, the light cells are added up as weights. Just before it changes shape, it is matched once against them.
+
+use std::sync::Arc;
+
+use super::block::Block;
+use super::mirrors::{Fresh, Mirror, Step, is_holder};
+use super::terms::{AddWeights, Cells, ClearWeights, Multiply};
+use super::tiers::Tiers;
+use super::{Family, Rings};
+use crate::Error;
+use crate::count::join::layer::Layer;
+use crate::count::join::lines::Parity::{Even, Odd};
+use crate::count::join::lines::{Colour, LineSet, Parity};
+use crate::count::join::matching::{Cell, Leaf, Matcher, Method, Probes, Source, Supply, Tools, Weights};
+use crate::count::join::shared::Shared;
+use crate::count::watch::Watch;
+
+/// Placements whose leaves are made together, since they are always matched together.
+#[derive(Clone, Copy)]
+struct Pool {
+    colour: Colour,
+    /// Whether their rows and their columns are holders. `None` takes both kinds.
+    rows_hold: Option<bool>,
+    columns_hold: bool,
+}
+
+impl Pool {
+    fn all(layer: Layer) -> Vec<Self> {
+        // Pooling the holders a second time, with the others, makes better leaves. On a small board it costs more than that saves.
+        let second = if layer.n >= 20 { None } else { Some(false) };
+        let mut pools = Vec::new();
+        for colour in [layer.heavy, layer.light()] {
+            for rows_hold in [second, Some(true)] {
+                pools.extend([true, false].map(|columns_hold| Self { colour, rows_hold, columns_hold }));
+            }
+        }
+        pools
+    }
+
+    fn is_needed(self, fresh: Fresh, pools: &[Self]) -> bool {
+        match fresh {
+            Fresh::Nowhere => false,
+            Fresh::WithHolders => self.rows_hold == Some(true),
+            Fresh::Everywhere => self.rows_hold.is_none() || pools[0].rows_hold.is_some(),
+        }
+    }
+}
+
+/// What the threads in one family share.
+pub(super) struct Common {
+    block: Block,
+    leaves: Vec<Shared<Vec<Leaf>>>,
+}
+
+/// Evaluates the walks of one family.
+pub(in crate::count::join) struct RingWorker<'a, C> {
+    tiers: &'a Tiers,
+    family: &'a Family,
+    input: Input,
+    light: Cells<C>,
+    heavy: Heavy<C>,
+}
+
+/// What the heavy colour's method needs.
+enum Heavy<C> {
+    Dense(Cells<C>),
+    /// They are zero between walks.
+    Sparse(Weights),
+}
+
+/// A family's leaders, block and leaves.
+struct Input {
+    layer: Layer,
+    leaders: Vec<LineSet>,
+    common: Arc<Common>,
+    pools: Vec<Pool>,
+    /// For each pool.
+    leaves: Vec<Arc<Vec<Leaf>>>,
+}
+
+impl<'a, C: Cell> RingWorker<'a, C> {
+    /// A worker for the family that `unit` is in.
+    pub(in crate::count::join) fn new(
+        rings: &'a Rings,
+        unit: u64,
+        tools: &mut Tools,
+        watch: &Watch<'_>,
+    ) -> Result<Self, Error> {
+        let family = rings.family_of(unit).expect("the unit is one of the plan's");
+        let tiers = &rings.layers[family.layer];
+        let layer = tiers.layer;
+        let leaders = tiers.leaders(family.tier);
+        let pools = Pool::all(layer);
+        let common = family.shared.get(|| {
+            let bracelets = Parity::BOTH.map(|parity| &tiers.bracelets[parity][family.columns[parity].clone()]);
+            let leaves = pools.iter().map(|_| Shared::default()).collect();
+            Ok(Common { block: Block::new(layer, family.tier, bracelets), leaves })
+        })?;
+        let make = |pool: usize| make_leaves(layer, &leaders, &common.block, pools[pool], &mut tools.supply, watch);
+        let leaves = Shared::get_all(&common.leaves, make)?;
+
+        let light = Cells::new(leaders.len(), &common.block.layouts[layer.light()].rows());
+        let layout = &common.block.layouts[layer.heavy];
+        let heavy = match layer.heavy_method {
+            Method::Dense => Heavy::Dense(Cells::new(leaders.len(), &layout.rows())),
+            Method::Sparse => {
+                Heavy::Sparse(Weights::in_eights(leaders.len(), layout.leaf_classes.len(), layout.probe_classes.len()))
+            }
+        };
+        Ok(Self { tiers, family, input: Input { layer, leaders, common, pools, leaves }, light, heavy })
+    }
+
+    pub(in crate::count::join) fn serves(&self, unit: u64) -> bool {
+        self.family.units.contains(&unit)
+    }
+
+    /// The twelfths of a walk.
+    pub(in crate::count::join) fn evaluate(
+        &mut self,
+        unit: u64,
+        tools: &mut Tools,
+        watch: &mut Watch<'_>,
+    ) -> Result<u128, Error> {
+        let walk = &self.tiers.walks[(unit - self.family.units.start) as usize];
+        let mut solutions = 0;
+        for (number, &step) in walk.steps.iter().enumerate() {
+            watch.tick(number as f64 / walk.steps.len() as f64)?;
+            solutions += self.step(step, walk.steps.get(number + 1).copied(), tools, watch)?;
+        }
+        Ok(solutions * self.tiers.weight(self.family.tier, walk))
+    }
+
+    /// Takes one step, and returns the solutions that are counted there.
+    pub(super) fn step(
+        &mut self,
+        step: Step,
+        next: Option<Step>,
+        tools: &mut Tools,
+        watch: &mut Watch<'_>,
+    ) -> Result<u128, Error> {
+        if let Some(mirror) = step.mirror {
+            self.hand_on(mirror);
+        }
+        let times = self.times(step, next);
+        let Self { input, light, heavy, .. } = self;
+        let terms = &input.common.block.terms;
+        input.refresh(input.layer.light(), step, light, tools, watch)?;
+        match heavy {
+            Heavy::Dense(_) if times == 0 => Ok(0),
+            Heavy::Dense(heavy) => {
+                input.refresh(input.layer.heavy, step, heavy, tools, watch)?;
+                Ok(u128::from(times) * tools.backend.run(Multiply { terms, light, heavy }))
+            }
+            Heavy::Sparse(weights) => {
+                if times > 0 {
+                    tools.backend.run(AddWeights { terms, times, light, weights });
+                }
+                input.weigh(step, next, weights, tools, watch)
+            }
+        }
+    }
+
+    #[cfg(test)]
+    pub(super) fn matrices(&self, colour: Colour) -> &crate::count::join::matching::Matrices<C> {
+        match &self.heavy {
+            Heavy::Dense(heavy) if colour == self.input.layer.heavy => &heavy.matrices,
+            _ => &self.light.matrices,
+        }
+    }
+
+    fn hand_on(&mut self, mirror: Mirror) {
+        let Input { layer, leaders, .. } = &self.input;
+        let image = |&leader| leaders.iter().position(|&image| image == mirror.image(layer.lines(Even), leader));
+        let images: Vec<_> = leaders.iter().map(image).collect::<Option<_>>().expect("a tier is whole bracelets");
+        self.light.matrices.hand_on(&images);
+        match &mut self.heavy {
+            Heavy::Dense(cells) => cells.matrices.hand_on(&images),
+            Heavy::Sparse(weights) => weights.hand_on(&images),
+        }
+    }
+
+    /// How often a step counts. One that changes neither colour is worth as much as the step before, and is counted there.
+    fn times(&self, step: Step, next: Option<Step>) -> u32 {
+        let lines = self.input.layer.lines(Odd);
+        let repeats = |step: Step| Colour::BOTH.iter().all(|&colour| step.fresh(colour, lines) == Fresh::Nowhere);
+        if repeats(step) { 0 } else { 1 + u32::from(next.is_some_and(repeats)) }
+    }
+}
+
+/// Matches a leaf with the probes of so many classes.
+type OnLeaf<'a> = &'a mut dyn FnMut(&mut Matcher, &Leaf, &Probes, usize) -> Result<(), Error>;
+
+impl Input {
+    /// The numbers of the leaders with which a colour is fresh.
+    fn leaders_that_are(&self, colour: Colour, fresh: Fresh) -> impl Iterator<Item = usize> {
+        (0..self.leaders.len()).filter(move |&leader| match fresh {
+            Fresh::WithHolders => is_holder(colour, self.layer.lines(Even), self.leaders[leader]),
+            _ => fresh == Fresh::Everywhere,
+        })
+    }
+
+    /// Matches a dense colour afresh, for the leaders with which this step has changed its shape.
+    fn refresh<C: Cell>(
+        &self,
+        colour: Colour,
+        step: Step,
+        cells: &mut Cells<C>,
+        tools: &mut Tools,
+        watch: &mut Watch<'_>,
+    ) -> Result<(), Error> {
+        let fresh = step.fresh(colour, self.layer.lines(Odd));
+        self.leaders_that_are(colour, fresh).for_each(|leader| cells.matrices.clear(leader));
+        self.for_each_leaf(colour, step, fresh, tools, &mut |matcher, leaf, probes, classes| {
+            matcher.tally(leaf, probes, classes, &mut cells.matrices);
+            watch.check()
+        })?;
+        for leader in self.leaders_that_are(colour, fresh) {
+            cells.greatest = cells.greatest.max(tools.matcher.check(cells.matrices.of(leader), watch)?);
+        }
+        Ok(())
+    }
+
+    /// Matches the heavy colour against its weights, for the leaders whose heavy shape ends with this step.
+    fn weigh(
+        &self,
+        step: Step,
+        next: Option<Step>,
+        weights: &mut Weights,
+        tools: &mut Tools,
+        watch: &mut Watch<'_>,
+    ) -> Result<u128, Error> {
+        let heavy = self.layer.heavy;
+        let ending = next.map_or(Fresh::Everywhere, |next| next.fresh(heavy, self.layer.lines(Odd)));
+        #[cfg(test)]
+        weights.eights_mut().for_each(crate::count::injection::offer);
+        let mut sum = 0;
+        self.for_each_leaf(heavy, step, ending, tools, &mut |matcher, leaf, probes, classes| {
+            sum += matcher.weigh(leaf, probes, classes, weights, watch);
+            watch.check()
+        })?;
+        if ending != Fresh::Nowhere {
+            let leaders: Vec<_> = self.leaders_that_are(heavy, ending).collect();
+            tools.backend.run(ClearWeights { leaders: &leaders, all_leaders: self.leaders.len(), weights });
+        }
+        Ok(sum)
+    }
+
+    /// Makes a colour's probes for a step, and passes on the leaves of the leaders with which it is `fresh`.
+    fn for_each_leaf(
+        &self,
+        colour: Colour,
+        step: Step,
+        fresh: Fresh,
+        tools: &mut Tools,
+        on_leaf: OnLeaf<'_>,
+    ) -> Result<(), Error> {
+        if fresh == Fresh::Nowhere {
+            return Ok(());
+        }
+        let layout = &self.common.block.layouts[colour];
+        let cuts = [layout.fresh_everywhere, layout.probe_classes.len()];
+        let quarter = self.layer.quarter(colour, Odd, step.set);
+        tools.supply.probes(self.layer.method(colour), &quarter, &layout.probe_classes, cuts, &mut |probes| {
+            for (pool, leaves) in self.pools.iter().zip(&self.leaves) {
+                if pool.colour == colour && pool.is_needed(fresh, &self.pools) {
+                    let classes = cuts[usize::from(pool.columns_hold)];
+                    for (number, leaf) in leaves.iter().enumerate() {
+                        if let Some(next) = leaves.get(number + 1) {
+                            next.prefetch();
+                        }
+                        on_leaf(&mut tools.matcher, leaf, &probes, classes)?;
+                    }
+                }
+            }
+            Ok(())
+        })
+    }
+}
+
+fn make_leaves(
+    layer: Layer,
+    leaders: &[LineSet],
+    block: &Block,
+    pool: Pool,
+    supply: &mut Supply,
+    watch: &Watch<'_>,
+) -> Result<Vec<Leaf>, Error> {
+    let layout = &block.layouts[pool.colour];
+    let classes = if pool.columns_hold { 0..layout.holders } else { layout.holders..layout.leaf_classes.len() };
+    let is_in_pool = |rows| pool.rows_hold.is_none_or(|holds| holds == is_holder(pool.colour, layer.lines(Even), rows));
+    let source = |(leader, &rows)| Source {
+        leader,
+        quarter: layer.quarter(pool.colour, Even, rows),
+        classes: &layout.leaf_classes[classes.clone()],
+        first_class: classes.start,
+    };
+    let sources: Vec<_> = leaders.iter().enumerate().filter(|&(_, &rows)| is_in_pool(rows)).map(source).collect();
+    supply.leaves(layer.method(pool.colour), &sources, watch)
+}

@@ -1,0 +1,152 @@
+//! The worth of a leader with one odd row set: the weighted sum of light cell × heavy cell.
+//!
+//! The plain method:
+//!
+//! ```text
+//! for each even column set and each odd column set within the leader's reach:
+//!     sum += the sets' twelfths × light[heavy column][heavy row] × heavy[heavy row][heavy column]
+//! ```
+//!
+//! A sparse colour has no cells. It gets the first two factors as its weights.
+//!
+//! One colour's matrix is the other's turned over, so the fast code lays eight of the light rows side by side.
+
+use std::ops::Range;
+
+use super::order::Order;
+use crate::count::join::lines::Colour;
+use crate::count::join::lines::Parity::{Even, Odd};
+use crate::count::join::matching::{Cell, EIGHT, side_by_side, side_by_side_place};
+use crate::simd::{Bytes, Kernel, Vectors};
+
+/// What the symmetry rule says about one leader's cells.
+pub(super) struct Leader {
+    heavy: Colour,
+    pub(super) reach: [usize; 2],
+    ties: Range<usize>,
+    /// For each number of odd sets that tie, each even column set's twelfths. Zeros follow, to a multiple of eight.
+    twelfths: [Vec<u16>; 3],
+    /// The heavy rows within reach, in groups that have the same twelfths.
+    row_groups: Vec<Vec<u16>>,
+}
+
+impl Leader {
+    pub(super) fn new(order: &Order, rank: usize) -> Self {
+        let twelfths = [0, 1, 2].map(|ties| {
+            let mut twelfths = order.weights(rank, ties);
+            twelfths.resize(twelfths.len().next_multiple_of(EIGHT), 0);
+            twelfths
+        });
+        let heavy = order.layer.heavy;
+        let reach = order.reach(rank);
+        let ties = order.odd_ties(rank);
+        let kind = |&row: &u16| match heavy {
+            Colour::Black => twelfths[0][usize::from(row)],
+            Colour::White => ties.contains(&row.into()).into(),
+        };
+        let mut rows: Vec<u16> = (0..reach[heavy.columns_on(Even)] as u16).collect();
+        rows.sort_by_key(kind);
+        let row_groups = rows.chunk_by(|a, b| kind(a) == kind(b)).map(<[u16]>::to_vec).collect();
+        Self { heavy, reach, ties, twelfths, row_groups }
+    }
+}
+
+/// A leader's light cells with one odd row set. A strip is eight of their rows, which are eight heavy columns.
+pub(super) struct Light<'a, C> {
+    pub(super) leader: &'a Leader,
+    pub(super) odd_rows: usize,
+    pub(super) cells: &'a [C],
+    pub(super) stride: usize,
+    /// Room for a strip.
+    pub(super) eight: &'a mut [[u16; EIGHT]],
+}
+
+impl<C: Cell> Light<'_, C> {
+    fn strips(&self) -> Range<usize> {
+        0..self.leader.reach[self.leader.heavy.columns_on(Odd)].div_ceil(EIGHT)
+    }
+
+    /// Lays a strip's rows side by side. Those beyond the reach are zero, so their twelfths do not matter.
+    #[inline(always)]
+    fn lay_out<B: Bytes>(&mut self, strip: usize) {
+        let rows = std::array::from_fn(|row| &self.cells[(strip * EIGHT + row) * self.stride..][..self.stride]);
+        side_by_side::<B, C>(&rows, 0..self.leader.reach[self.leader.heavy.columns_on(Even)], self.eight);
+    }
+
+    /// The twelfths of a solution in each of a strip's cells of one heavy row.
+    #[inline(always)]
+    fn twelfths(&self, strip: usize, row: usize) -> [u16; EIGHT] {
+        let Leader { heavy, ties, twelfths, .. } = self.leader;
+        let by_odd_columns =
+            |set| &twelfths[usize::from(ties.contains(&self.odd_rows)) + usize::from(ties.contains(&set))];
+        match heavy {
+            // The rows are odd sets, and the columns even ones.
+            Colour::White => by_odd_columns(row).as_chunks().0[strip],
+            Colour::Black if ties.is_empty() => [twelfths[0][row]; EIGHT],
+            Colour::Black => std::array::from_fn(|at| by_odd_columns(strip * EIGHT + at)[row]),
+        }
+    }
+}
+
+/// Gives each heavy cell within reach its weight: the twelfths that one match there is worth.
+pub(super) struct Weigh<'a, C> {
+    pub(super) light: Light<'a, C>,
+    pub(super) weights: &'a mut [u32],
+    /// A multiple of eight.
+    pub(super) stride: usize,
+}
+
+impl<C: Cell> Kernel for Weigh<'_, C> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vectors>(self) {
+        let Self { mut light, weights, stride } = self;
+        let weights = weights.as_chunks_mut::<EIGHT>().0;
+        for strip in light.strips() {
+            light.lay_out::<V::Bytes>(strip);
+            for rows in &light.leader.row_groups {
+                let twelfths = light.twelfths(strip, rows[0].into());
+                for row in rows.iter().copied().map(usize::from) {
+                    weights[row * (stride / EIGHT) + strip] =
+                        V::add_products([0; _], light.eight[side_by_side_place(row)], twelfths);
+                }
+            }
+        }
+    }
+}
+
+/// Sums twelfths × light cell × heavy cell.
+pub(super) struct Multiply<'a, C> {
+    pub(super) light: Light<'a, C>,
+    pub(super) heavy: &'a [C],
+    pub(super) stride: usize,
+    /// No light cell times a heavy one is more than this.
+    pub(super) greatest_product: u32,
+}
+
+impl<C: Cell> Kernel for Multiply<'_, C> {
+    type Output = u128;
+
+    #[inline(always)]
+    fn run<V: Vectors>(self) -> u128 {
+        let Self { mut light, heavy, stride, greatest_product } = self;
+        let heavy = heavy.as_chunks::<EIGHT>().0;
+        // So many products cannot overflow a sum of 32 bits.
+        let safe_rows = (u32::MAX / greatest_product.max(1)) as usize;
+        let mut total = 0;
+        for strip in light.strips() {
+            light.lay_out::<V::Bytes>(strip);
+            for rows in light.leader.row_groups.iter().flat_map(|rows| rows.chunks(safe_rows)) {
+                let mut sums = [0; EIGHT];
+                for row in rows.iter().copied().map(usize::from) {
+                    let heavy = C::eight_as_u16s(&heavy[row * (stride / EIGHT) + strip]);
+                    sums = V::add_products(sums, light.eight[side_by_side_place(row)], heavy);
+                }
+                let twelfths = light.twelfths(strip, rows[0].into());
+                total += u128::from((0..EIGHT).map(|at| u64::from(sums[at]) * u64::from(twelfths[at])).sum::<u64>());
+            }
+        }
+        total
+    }
+}
