@@ -4,7 +4,6 @@ use crate::Cancel;
 use crate::count::join::lines::LineSet;
 use crate::count::join::matching::{Method, Tools};
 use crate::count::join::tests::{PlainCells, mask, worths};
-use crate::count::join::tiles::Tiles;
 use crate::count::join::{JoinPlan, MAX_N};
 use crate::count::plan::WHOLE;
 use crate::count::published;

@@ -1,6 +1,5 @@
 use super::*;
 use crate::count::join::lines::Parity::{Even, Odd};
-use crate::count::join::rings::Rings;
 use crate::count::join::tests::{PlainCells, mask, worths};
 use crate::count::join::{JoinPlan, MAX_N};
 use crate::simd::Backend;
