@@ -36,7 +36,7 @@ fn every_listing_is_all_the_solutions_in_every_notation() {
 fn each_bad_board_is_named_by_its_number_and_line() {
     let output = "Found:\n1 3 5 0 2 4\n\n1 3 0 5 2 4\n2 5 1 4 0 _\n1 3 5 0 2 4\n";
     check(output, &[]).code(1).stdout(
-        "board 2, line 4: b6 (0, 1) and f3 (3, 5) attack each other on a diagonal\n\
+        "board 2, line 4: d5 (1, 3) and f3 (3, 5) attack each other on a diagonal\n\
          board 3, line 5: it has only 5 of 6 queens\n\
          invalid: 4 boards, 2 bad, 1 repeated\n",
     );

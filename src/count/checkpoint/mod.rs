@@ -53,7 +53,7 @@
 //! let checkpoint = Checkpoint::open(path, &counter, Shard::WHOLE, |message| eprintln!("{message}"))?;
 //! let count = checkpoint.run(Duration::from_secs(30))?.expect("the whole count has a result");
 //! assert_eq!(count.verified_by.map(|second| second.solutions), Some(724));
-//! # Ok::<(), queens::checkpoint::CheckpointError>(())
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 // - `shard` deals a plan's units into shares, and `ledger` tracks which of a share's units are done.

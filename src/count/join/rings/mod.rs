@@ -31,11 +31,15 @@ use super::shared::Shared;
 /// In a lopsided layer the moment bound saves more, and rings cannot use it. On an odd board a mirror is rigid less
 /// often, and at n = 17 and 19 rings save less than they cost. Below that, either way takes a moment.
 pub(super) fn suit(layer: Layer) -> bool {
-    match layer.n {
-        17 | 19 => false,
-        ..=20 => layer.imbalance <= 4,
-        n => layer.imbalance <= n - 16 - 2 * (n % 2),
-    }
+    let most_imbalance = match layer.n {
+        17 | 19 => return false,
+        ..=20 => 4,
+        21 => 3,
+        23 => 5,
+        25 | 27 => 7,
+        even => even - 16,
+    };
+    layer.imbalance <= most_imbalance
 }
 
 /// How a layer is cut.
