@@ -9,7 +9,7 @@ const FIXED_BYTES: f64 = 6e6;
 const THREAD_BYTES: f64 = 0.7e6;
 
 /// For each placement: while it is listed, sorted and grouped; and in a sparse or a dense leaf.
-const LISTED_BYTES: f64 = 56.0;
+const LISTED_BYTES: f64 = 40.0;
 const SPARSE_LEAF_BYTES: f64 = 11.0;
 const DENSE_LEAF_BYTES: f64 = 9.0;
 

@@ -25,6 +25,9 @@ use crate::simd::{Backend, Kernel, Vectors};
 /// Each pass aims at this many times the survival of the one before.
 const NEXT_GOAL: f32 = 1.7;
 
+/// Where the classes have fewer placements than this on average, a bundle has too little choice for grouping to pay.
+const SMALL_CLASS: usize = 10;
+
 /// The last pass takes any shared diagonal at all.
 const LAST_GOAL: f32 = 0.99;
 
@@ -67,9 +70,14 @@ pub(super) fn group<const PER_BUNDLE: usize>(
     watch: &Watch<'_>,
     on_leaf: &mut dyn FnMut(&[Bundle]),
 ) -> Result<(), Error> {
+    if centrals.len() < SMALL_CLASS * (class_starts.len() - 1) {
+        in_order::<PER_BUNDLE>(class_starts, on_leaf);
+        return Ok(());
+    }
     // Only the commonest diagonals are tried, and the first pass aims at a few times the survival of the best leaf.
-    // Aiming higher takes longer, which pays on a larger board, where each leaf is used more often.
-    let (diagonals_tried, first_goal) = if n <= 20 { (12, 4.0) } else { (16, 3.0) };
+    // A longer search pays for dense leaves on a larger board, where each is used more often.
+    let diagonals_tried = if n <= 20 { 12 } else { 16 };
+    let first_goal = if n <= 20 || PER_BUNDLE == 1 { 4.0 } else { 3.0 };
     let (strips, held) = backend.run(CutStrips { centrals, class_starts });
     // Probes hold each diagonal about as often as these placements do.
     let diagonal = |number| Diagonal { number, spared: 1.0 - held[number] as f32 / centrals.len().max(1) as f32 };
@@ -88,6 +96,17 @@ pub(super) fn group<const PER_BUNDLE: usize>(
     }
     search.fill_leaves(&all, true);
     Ok(())
+}
+
+/// Makes leaves of the placements as they come.
+fn in_order<const PER_BUNDLE: usize>(class_starts: &[u32], on_leaf: &mut dyn FnMut(&[Bundle])) {
+    let mut bundles = Vec::new();
+    for class in class_starts.windows(2) {
+        let [start, end] = [class[0], class[1]].map(|place| place as usize);
+        let bundle = |first| Bundle { first, bits: (1 << PER_BUNDLE.min(end - first)) - 1 };
+        bundles.extend((start..end).step_by(PER_BUNDLE).map(bundle));
+    }
+    bundles.chunks(BITS / PER_BUNDLE).for_each(on_leaf);
 }
 
 struct Search<'a, const PER_BUNDLE: usize> {
@@ -124,7 +143,7 @@ impl<const PER_BUNDLE: usize> Search<'_, PER_BUNDLE> {
         self.watch.check()?;
         for (tried, &Diagonal { number, spared }) in untried.iter().enumerate() {
             // The further a branch is from the goal, the more bundles it needs to have a hope of getting there.
-            let least_bundles = Self::BUNDLES as f32 * (survival * spared / self.goal).max(1.0).powi(2);
+            let least_bundles = Self::BUNDLES as f32 * (survival * spared / self.goal).max(1.0).powi(3);
             if let Some(narrowed) = self.narrow(choices, number, least_bundles as usize) {
                 self.visit(&narrowed, survival * spared, &untried[tried + 1..])?;
             }

@@ -3,7 +3,7 @@
 //! Most of a block's cells are mirror images of others. So each colour matches only the fresh cells, and a list of
 //! terms says which two of those stand for each cell of the block.
 
-use super::mirrors::{Fresh, Step, is_holder, walks};
+use super::mirrors::{Fresh, Step, is_holder};
 use super::terms::{Term, Terms};
 use super::tiers::Bracelet;
 use crate::count::join::layer::Layer;
@@ -82,8 +82,11 @@ impl Finder {
         leaf_sets.extend(others);
 
         let fresh = |step: Step| step.fresh(colour, probe_lines);
-        let walk = |bracelet: &Bracelet| walks(probe_lines, &bracelet.sets, |set| set, |step| fresh(step) as usize);
-        let all_steps: Vec<Step> = bracelets[probe_lines.parity].iter().flat_map(walk).flatten().collect();
+        let all_steps: Vec<Step> = bracelets[probe_lines.parity]
+            .iter()
+            .flat_map(|bracelet| bracelet.steps(colour, probe_lines))
+            .copied()
+            .collect();
         let sets_that_are = |kind| all_steps.iter().filter(move |&&step| fresh(step) == kind).map(|step| step.set);
         let mut probe_sets: Vec<_> = sets_that_are(Fresh::Everywhere).collect();
         let fresh_everywhere = probe_sets.len();

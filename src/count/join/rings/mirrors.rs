@@ -110,7 +110,8 @@ pub(super) fn walks(
     while !waiting.is_empty() {
         let is_on = |walk: &[Step], set| walk.iter().any(|step| step.set == set || step.set == twin(set));
         let walk_from = |mut set: LineSet, mut mirror: Mirror| {
-            let mut walk = vec![Step { set, mirror: None }];
+            let mut walk = Vec::with_capacity(waiting.len());
+            walk.push(Step { set, mirror: None });
             loop {
                 set = mirror.image(lines, set);
                 if !waiting.contains(&set) || is_on(&walk, set) {

@@ -34,10 +34,8 @@ pub(super) fn suit(layer: Layer) -> bool {
     let most_imbalance = match layer.n {
         17 | 19 => return false,
         ..=20 => 4,
-        21 => 3,
-        23 => 5,
-        25 | 27 => 7,
-        even => even - 16,
+        even if even.is_multiple_of(2) => even - 16,
+        odd => odd - 18,
     };
     layer.imbalance <= most_imbalance
 }
@@ -55,7 +53,8 @@ impl Cuts {
         // Larger blocks make better leaves, but their cells outgrow the cache, and a shard repeats more set-up.
         let [leaves, probes] = match layer.n {
             ..=22 => [300, 300],
-            23..=24 => [200, 200],
+            23..=24 if layer.imbalance <= 2 => [200, 200],
+            23..=24 => [400, 200],
             _ => [110, 160],
         };
         // A lopsided layer has several times as many placements in each class.
@@ -203,7 +202,11 @@ impl Size {
             pool * (600.0 + steps as f64 * 0.02 * self.placements(colour, Odd) / pool.sqrt().sqrt())
         };
         // The more lopsided a layer, the more probes a leaf skips.
-        let scale = 2.8 * (9.5 / self.layer.imbalance.pow(2).max(1) as f64).min(1.0);
+        let scale = match self.layer.imbalance {
+            ..=3 => 2.8,
+            4 => 2.2,
+            imbalance => 26.6 / imbalance.pow(2) as f64,
+        };
         scale * (colour_work(Colour::Black) + colour_work(Colour::White))
     }
 

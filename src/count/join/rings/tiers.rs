@@ -7,11 +7,12 @@
 //! The tiers and the walks decide what a unit is worth, and checkpoints rely on that, so a change needs a new plan version.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::mirrors::{Fresh, Step, bracelet_of, walks};
 use crate::count::join::layer::Layer;
 use crate::count::join::lines::Parity::{Even, Odd};
-use crate::count::join::lines::{LineSet, Parity};
+use crate::count::join::lines::{Colour, LineSet, Lines, Parity};
 use crate::count::join::matching::MAX_LEADERS;
 use crate::count::plan::WHOLE;
 
@@ -19,6 +20,20 @@ pub(super) struct Bracelet {
     pub(super) sets: Vec<LineSet>,
     /// `None` is below every tier.
     pub(super) tier: Option<usize>,
+    /// For each colour, its [steps](Self::steps), once some block has needed them.
+    steps: [OnceLock<Vec<Step>>; 2],
+}
+
+impl Bracelet {
+    fn new(sets: Vec<LineSet>, tier: Option<usize>) -> Self {
+        Self { sets, tier, steps: Default::default() }
+    }
+
+    /// Steps that visit all its sets of columns, and leave as few as possible fresh for this colour.
+    pub(super) fn steps(&self, colour: Colour, lines: Lines) -> &[Step] {
+        let cost = |step: Step| step.fresh(colour, lines) as usize;
+        self.steps[colour].get_or_init(|| walks(lines, &self.sets, |set| set, cost).concat())
+    }
 }
 
 /// A walk through odd row sets.
@@ -43,9 +58,9 @@ impl Tiers {
         let evens = even_bracelets(layer, sets_per_tier);
         let odds: Vec<_> = if layer.n.is_multiple_of(2) {
             let reversed = |even: &Bracelet| bracelet_of(layer.lines(Odd), layer.lines(Even).reversed(even.sets[0]));
-            evens.iter().map(|even| Bracelet { sets: reversed(even), tier: even.tier }).collect()
+            evens.iter().map(|even| Bracelet::new(reversed(even), even.tier)).collect()
         } else {
-            bracelets(layer, Odd).into_iter().map(|sets| Bracelet { sets, tier: None }).collect()
+            bracelets(layer, Odd).into_iter().map(|sets| Bracelet::new(sets, None)).collect()
         };
         let walks = odd_walks(layer, &odds);
         let mut steps_before = vec![0];
@@ -125,7 +140,7 @@ fn even_bracelets(layer: Layer, sets_per_tier: usize) -> Vec<Bracelet> {
     }
     assert!(tiers.iter().all(|tier| size(tier) <= MAX_LEADERS));
     let numbered = tiers.into_iter().enumerate();
-    numbered.flat_map(|(tier, group)| group.into_iter().map(move |sets| Bracelet { sets, tier: Some(tier) })).collect()
+    numbered.flat_map(|(tier, group)| group.into_iter().map(move |sets| Bracelet::new(sets, Some(tier)))).collect()
 }
 
 /// Walks that visit one of each odd set and its twin.

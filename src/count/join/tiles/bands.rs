@@ -42,7 +42,8 @@ impl Bands {
             (_, ..=19) => (10, 24, 4),
             (_, 20..=22) => (10, 32, 2),
             (_, 23..=24) => (4, 16, 2),
-            (_, _) => (2, 4, 1),
+            (_, 25..=26) => (2, 4, 1),
+            (_, _) => (1, 2, 1),
         };
         let mut bands = Self::empty(odd_sets_per_tile);
         for (number, order) in orders.iter().enumerate() {

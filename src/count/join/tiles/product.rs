@@ -27,7 +27,14 @@ pub(super) struct Leader {
     /// For each number of odd sets that tie, each even column set's twelfths. Zeros follow, to a multiple of eight.
     twelfths: [Vec<u16>; 3],
     /// The heavy rows within reach, in groups that have the same twelfths.
-    row_groups: Vec<Vec<u16>>,
+    row_groups: Vec<Vec<Row>>,
+}
+
+/// A heavy row, and the place of its light cells in a strip.
+#[derive(Clone, Copy)]
+struct Row {
+    number: usize,
+    place: usize,
 }
 
 impl Leader {
@@ -40,13 +47,14 @@ impl Leader {
         let heavy = order.layer.heavy;
         let reach = order.reach(rank);
         let ties = order.odd_ties(rank);
-        let kind = |&row: &u16| match heavy {
-            Colour::Black => twelfths[0][usize::from(row)],
-            Colour::White => ties.contains(&row.into()).into(),
+        let kind = |row: &Row| match heavy {
+            Colour::Black => twelfths[0][row.number],
+            Colour::White => ties.contains(&row.number).into(),
         };
-        let mut rows: Vec<u16> = (0..reach[heavy.columns_on(Even)] as u16).collect();
+        let row = |number| Row { number, place: side_by_side_place(number) };
+        let mut rows: Vec<_> = (0..reach[heavy.columns_on(Even)]).map(row).collect();
         rows.sort_by_key(kind);
-        let row_groups = rows.chunk_by(|a, b| kind(a) == kind(b)).map(<[u16]>::to_vec).collect();
+        let row_groups = rows.chunk_by(|a, b| kind(a) == kind(b)).map(<[Row]>::to_vec).collect();
         Self { heavy, reach, ties, twelfths, row_groups }
     }
 }
@@ -105,11 +113,12 @@ impl<C: Cell> Kernel for Weigh<'_, C> {
         let weights = weights.as_chunks_mut::<EIGHT>().0;
         for strip in light.strips() {
             light.lay_out::<V::Bytes>(strip);
+            let eight = &*light.eight;
+            let weights = &mut weights[strip..];
             for rows in &light.leader.row_groups {
-                let twelfths = light.twelfths(strip, rows[0].into());
-                for row in rows.iter().copied().map(usize::from) {
-                    weights[row * (stride / EIGHT) + strip] =
-                        V::add_products([0; _], light.eight[side_by_side_place(row)], twelfths);
+                let twelfths = light.twelfths(strip, rows[0].number);
+                for row in rows {
+                    weights[row.number * (stride / EIGHT)] = V::add_products([0; _], eight[row.place], twelfths);
                 }
             }
         }
@@ -137,13 +146,15 @@ impl<C: Cell> Kernel for Multiply<'_, C> {
         let mut total = 0;
         for strip in light.strips() {
             light.lay_out::<V::Bytes>(strip);
+            let eight = &*light.eight;
+            let heavy = &heavy[strip..];
             for rows in light.leader.row_groups.iter().flat_map(|rows| rows.chunks(safe_rows)) {
                 let mut sums = [0; EIGHT];
-                for row in rows.iter().copied().map(usize::from) {
-                    let heavy = C::eight_as_u16s(&heavy[row * (stride / EIGHT) + strip]);
-                    sums = V::add_products(sums, light.eight[side_by_side_place(row)], heavy);
+                for row in rows {
+                    let heavy = C::eight_as_u16s(&heavy[row.number * (stride / EIGHT)]);
+                    sums = V::add_products(sums, eight[row.place], heavy);
                 }
-                let twelfths = light.twelfths(strip, rows[0].into());
+                let twelfths = light.twelfths(strip, rows[0].number);
                 total += u128::from((0..EIGHT).map(|at| u64::from(sums[at]) * u64::from(twelfths[at])).sum::<u64>());
             }
         }
