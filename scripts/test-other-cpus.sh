@@ -12,7 +12,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 # The tests of the vector operations, and those that compare every level with a plain search.
-tests=(simd:: every_level no_counter_overflows)
+tests=(simd:: every_level no_counter_overflows sorted_probes two_byte_cells)
 work=$(mktemp -d) emulator=
 trap '[[ -z $emulator ]] || kill -KILL "$emulator" 2>/dev/null; rm -rf "$work"' EXIT
 

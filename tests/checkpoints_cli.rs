@@ -273,3 +273,18 @@ fn a_huge_search_below_narrow_rows_is_cut_finely_enough_to_be_saved() {
     let estimate = json(&["estimate", "--from", &board, "--sample-time", "1ms"]);
     assert!(estimate["units"].as_str().unwrap().parse::<u64>().unwrap() > 1_000_000, "{estimate}");
 }
+
+#[test]
+fn a_half_done_checkpoint_of_either_plan_of_the_join_resumes_under_that_plan() {
+    for (name, n, plan, solutions) in
+        [("even-v1", "18", 1, "666090624"), ("even-v2", "18", 2, "666090624"), ("v2", "17", 2, "95815104")]
+    {
+        let folder = tempdir().unwrap();
+        let file = path(&folder, "count");
+        fs::copy(format!("tests/fixtures/half-done-join-{name}.ckpt"), &file).unwrap();
+        let run = queens(&["count", n, "--checkpoint", &file, "--format", "json"]).success();
+        assert!(stderr(&run).starts_with("Resuming from") && !stderr(&run).contains("warning"), "{}", stderr(&run));
+        let count: serde_json::Value = serde_json::from_slice(&run.get_output().stdout).unwrap();
+        assert!(count["solutions"] == solutions && count["plan"] == plan, "{count}");
+    }
+}

@@ -93,6 +93,19 @@ fn every_level_gives_each_unit_the_same_worth_and_the_published_total() {
     }
 }
 
+/// Checkpoints hold sums of these, so they may change only with the plan's version.
+#[test]
+fn the_worths_of_the_units_are_those_of_their_plan() {
+    let fingerprint = |version| {
+        let describe = |n| {
+            let plan = plan(n, version);
+            format!("{:?}", worths(&*plan, Backend::all()[0], 0..plan.units()))
+        };
+        crc32fast::hash((MIN_N..=16).map(describe).collect::<String>().as_bytes())
+    };
+    assert_eq!([1, 2].map(fingerprint), [0, 0]);
+}
+
 #[test]
 fn two_byte_cells_give_each_unit_the_same_worth_as_bytes() {
     for (n, ring_layers) in [(13, 0), (13, 3), (14, 0), (14, 2)] {

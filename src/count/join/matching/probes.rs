@@ -16,8 +16,8 @@ const CLASS_SHIFT: u32 = 4;
 const RECORD_READ: usize = 8;
 const _: () = assert!(MAX_ROW_PAIRS < RECORD_READ);
 
-/// A segment is sorted if it has this many probes. A shorter one stays in the cache anyway.
-pub(super) const SORTED_FROM: usize = 1 << 15;
+/// A segment is sorted if it has this many probes. In a shorter one, no bitmap of them would share many diagonals.
+pub(super) const SORTED_FROM: usize = 1 << 12;
 
 /// Calls a method that is generic over the number of tables, so that its loops are unrolled.
 macro_rules! with_tables {

@@ -153,15 +153,20 @@ impl Batch {
         tables: &Tables,
         weights: &Weights,
     ) {
-        let side_by_side = weights.side_by_side() as u32;
-        for (at, upcoming) in candidates.windows(AHEAD + 1).take(BATCH).enumerate() {
-            prefetch(records.address(upcoming[AHEAD] as usize));
+        let tested = (candidates.len() - AHEAD).min(BATCH);
+        let [now, upcoming] = [&candidates[..tested], &candidates[AHEAD..][..tested]];
+        for at in 0..tested {
+            prefetch(records.address(upcoming[at] as usize));
             // SAFETY: the caller vouches for the candidate.
-            let record = unsafe { records.get(upcoming[0] as usize ^ BYTE_ORDER) };
+            let record = unsafe { records.get(now[at] as usize ^ BYTE_ORDER) };
             let parts = tables.matches::<B, TABLES>(record);
             self.matches[at] = Bitmap::from_parts(parts);
             self.groups[at] = B::nonzero_u16s(parts);
-            self.columns[at] = record.class() as u32 * side_by_side;
+            self.columns[at] = record.class_times_128() as u32;
+        }
+        let side_by_side = weights.side_by_side() as u32;
+        for column in &mut self.columns[..tested.next_multiple_of(MAX_LANES)] {
+            *column = (*column / 128).wrapping_mul(side_by_side);
         }
     }
 

@@ -104,7 +104,7 @@ fn every_level_counts_the_plain_matches_with_every_number_of_tables() {
 #[test]
 fn sorted_probes_have_the_same_matches_with_leaves_that_skip_most_of_them() {
     let mut random = fastrand::Rng::with_seed(5);
-    let (quarter, classes) = quarter(7, 170, &mut random);
+    let (quarter, classes) = quarter(7, 60, &mut random);
     let mut probes = Vec::new();
     let mut class_of_probe = Vec::new();
     for (number, &class) in classes.iter().enumerate() {
