@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Measures everything in results/ again, on this machine. Run it with nothing else running; it takes some minutes.
+# Measures everything in results/ again, on this machine. Run it with nothing else running; it takes a quarter of an hour on two cores.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -8,8 +8,11 @@ queens=target/release/queens
 new=$(mktemp -d)
 trap 'rm -rf "$new"' EXIT
 
-engines=(bench 14-20 --max-time 120s)
+engines=(bench 14-20 --max-time 80s)
 "$queens" "${engines[@]}" --output-dir "$new" >/dev/null
+large=(bench 21-22 --engine join --threads max --runs 2 --max-time 1h)
+"$queens" "${large[@]}" --output-dir "$new/large" >/dev/null
+"$queens" bench --score --output-dir "$new/score" >/dev/null
 
 # What each step buys, at one size. The reference engine is too slow for it, and is compared at a smaller one.
 n=17 small=13
@@ -47,6 +50,19 @@ $(cat "$new/bench.md")
 
 ![Speed-up against threads](speed-up.svg)
 
+## The join on larger boards
+
+\`queens ${large[*]}\`. The record is [large/bench.json](large/bench.json).
+
+$(cat "$new/large/bench.md")
+
+## The score
+
+\`queens bench --score\`. To set your machine beside this one, save its score with \`--output-dir mine\`, and run
+\`queens compare results/score mine\`.
+
+$(cat "$new/score/bench.md")
+
 ## What each step buys
 
 Each row adds one step to the row above, and is the median of five runs of \`queens bench\`.
@@ -61,7 +77,7 @@ $(step "all threads" $n "$threads" "$vectors")
 $(step "the join" $n "$join" "$threads")
 TEXT
 
-rm "$new"/bench.{md,txt}
+rm "$new"/bench.{md,txt} "$new"/{large,score}/*.{md,txt,csv,svg}
 rm -rf results
 mkdir results
-cp "$new"/* results/
+cp -r "$new"/* results/

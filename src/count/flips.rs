@@ -39,7 +39,7 @@ fn nine_in_ten_flips_that_change_a_later_step_are_caught() {
     let tallies = [
         ("scalar", measure(|| Exercise::run_scalar(9), flips)),
         ("vector", measure(|| Exercise::run(11, Engine::Backtrack, Simd::Auto), flips)),
-        ("join", measure(|| Exercise::run(13, Engine::Join, Simd::Auto), flips)),
+        ("join", measure(|| Exercise::run(14, Engine::Join, Simd::Auto), flips)),
     ];
     for (workload, tally) in tallies {
         println!("{workload}: {flips} flips, {tally:?}");

@@ -103,7 +103,7 @@ fn the_worths_of_the_units_are_those_of_their_plan() {
         };
         crc32fast::hash((MIN_N..=16).map(describe).collect::<String>().as_bytes())
     };
-    assert_eq!([1, 2].map(fingerprint), [0, 0]);
+    assert_eq!([1, 2].map(fingerprint), [122_500_837, 96_671_791]);
 }
 
 #[test]

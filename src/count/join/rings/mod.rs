@@ -29,15 +29,10 @@ use super::shared::Shared;
 /// Whether plan 2 counts a layer in rings.
 ///
 /// In a lopsided layer the moment bound saves more, and rings cannot use it. On an odd board a mirror is rigid less
-/// often, and at n = 17 and 19 rings save less than they cost. Below that, either way takes a moment.
+/// often, and below n = 21 rings save less than they cost.
 pub(super) fn suit(layer: Layer) -> bool {
-    let most_imbalance = match layer.n {
-        17 | 19 => return false,
-        ..=20 => 4,
-        even if even.is_multiple_of(2) => even - 16,
-        odd => odd - 18,
-    };
-    layer.imbalance <= most_imbalance
+    let Layer { n, imbalance, .. } = layer;
+    if n.is_multiple_of(2) { imbalance <= n.max(20) - 16 } else { n >= 21 && imbalance <= n - 18 }
 }
 
 /// How a layer is cut.

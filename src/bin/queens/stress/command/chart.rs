@@ -19,6 +19,7 @@ const HEADER_HEIGHT: u32 = 124;
 const PANEL_HEIGHT: u32 = 230;
 const FONT: &str = "sans-serif";
 const PLOT_LEFT: i32 = 90;
+const MARGIN: i32 = 10;
 
 /// From Okabe and Ito's colours, which people with any common colour blindness can tell apart.
 const COLOURS: [RGBColor; 6] = [
@@ -142,9 +143,10 @@ impl Chart<'_> {
         let Range { start: bottom, end: top } = known.clone().unwrap_or(0.0..1.0);
         let mut plot = ChartBuilder::on(panel)
             .margin_top(20)
+            .margin_left(MARGIN)
             .margin_right(30)
             .x_label_area_size(44)
-            .y_label_area_size(PLOT_LEFT)
+            .y_label_area_size(PLOT_LEFT - MARGIN)
             .build_cartesian_2d(0.0..self.length, bottom..top)?;
         let tidy = |value: &f64| ((value * 100.0).round() / 100.0).to_string();
         plot.configure_mesh()
