@@ -5,9 +5,9 @@ use std::ffi::OsString;
 use queens::{Counter, Engine, Error, Simd};
 
 use crate::arguments::choices;
+use crate::arguments::reading::{Reading, require_valid};
 use crate::arguments::sizes::Sizes;
 use crate::arguments::values;
-use crate::boards::{Reading, require_valid};
 use crate::failure::{Failure, Outcome};
 use crate::output::console::Console;
 

@@ -2,6 +2,9 @@
 
 pub(crate) mod choices;
 pub(crate) mod counting;
+pub(crate) mod printing;
 pub(crate) mod ranges;
+pub(crate) mod reading;
 pub(crate) mod sizes;
+pub(crate) mod source;
 pub(crate) mod values;

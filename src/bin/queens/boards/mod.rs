@@ -1,13 +1,8 @@
-//! The commands that read and examine a board, and the arguments through which every command reads and prints one.
+//! The commands that examine a board.
 
 mod check;
 mod moves;
-mod printing;
-mod reading;
-mod source;
 
-pub(crate) use self::printing::{Printing, SolutionWriter};
-pub(crate) use self::reading::{Reading, require_valid, size};
 use crate::failure::Outcome;
 use crate::output::console::Console;
 

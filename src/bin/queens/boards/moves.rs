@@ -8,8 +8,8 @@ use queens::board::Symmetry;
 use queens::{Board, Counter, Square};
 use serde::Serialize;
 
-use super::printing::SquareJson;
-use super::{Reading, require_valid};
+use crate::arguments::printing::SquareJson;
+use crate::arguments::reading::{Reading, require_valid};
 use crate::arguments::values::{self, ReportFormat};
 use crate::failure::{Failure, Outcome};
 use crate::interrupt;

@@ -2,6 +2,7 @@
 
 pub(crate) mod console;
 pub(crate) mod files;
+pub(crate) mod palette;
 pub(crate) mod progress;
 pub(crate) mod table;
 pub(crate) mod units;

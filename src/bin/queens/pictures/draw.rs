@@ -10,8 +10,8 @@ use queens::{Board, Progress};
 use super::Scale;
 use super::gather::Wanted;
 use super::output::{Format, Output};
+use crate::arguments::reading::{self, Reading, require_valid};
 use crate::arguments::values;
-use crate::boards::{self, Reading, require_valid};
 use crate::failure::{Failure, Outcome};
 use crate::output::console::Console;
 use crate::output::progress::ProgressDisplay;
@@ -31,7 +31,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
     /// The size of the board
-    #[arg(value_parser = boards::size, allow_negative_numbers = true, required_unless_present_any = ["from", "size"])]
+    #[arg(value_parser = reading::size, allow_negative_numbers = true, required_unless_present_any = ["from", "size"])]
     n: Option<usize>,
 
     /// A .svg or .png file for a sheet, or a .gif file for an animation

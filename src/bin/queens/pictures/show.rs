@@ -9,7 +9,7 @@ use queens::draw::check_size;
 use super::Scale;
 use super::output::{Format, Output};
 use super::terminal::Terminal;
-use crate::boards::Reading;
+use crate::arguments::reading::Reading;
 use crate::failure::{Failure, Outcome};
 use crate::output::console::{Console, stdout_takes_colour, with_coloured_stdout, with_stdout};
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use queens::solve::{Halt, Solutions};
 
 use super::Start;
-use crate::boards::{Printing, SolutionWriter};
+use crate::arguments::printing::{Printing, SolutionWriter};
 use crate::failure::Outcome;
 use crate::output::console::{Console, with_stdout};
 

@@ -7,7 +7,7 @@ use std::ffi::OsString;
 
 use queens::Board;
 
-use crate::boards::{self, Reading};
+use crate::arguments::reading::{self, Reading};
 use crate::failure::Outcome;
 use crate::output::console::Console;
 
@@ -30,7 +30,7 @@ impl Command {
 #[derive(clap::Args)]
 struct Start {
     /// The board's size
-    #[arg(value_parser = boards::size, allow_negative_numbers = true)]
+    #[arg(value_parser = reading::size, allow_negative_numbers = true)]
     n: Option<usize>,
 
     /// Complete this board: a file, - for stdin, or the text itself
@@ -45,7 +45,7 @@ impl Start {
     /// The board, which is valid.
     fn board(&self, console: Console) -> Outcome<Board> {
         let board = self.reading.board(self.from.as_deref(), self.n, console)?;
-        boards::require_valid(&board)?;
+        reading::require_valid(&board)?;
         Ok(board)
     }
 }

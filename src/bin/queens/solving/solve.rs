@@ -9,8 +9,8 @@ use queens::Board;
 use queens::solve::{SolveError, Solver, Staircases, Stats};
 
 use super::Start;
+use crate::arguments::printing::{Printing, SolutionWriter};
 use crate::arguments::values;
-use crate::boards::{Printing, SolutionWriter};
 use crate::failure::{Failure, Outcome, with_verdict};
 use crate::output::console::{Console, print, with_stdout};
 use crate::output::units;

@@ -8,9 +8,9 @@ use std::ffi::OsString;
 
 use queens::board::{Found, ReadErrorKind};
 
-use super::Reading;
-use super::reading::say_what_was_read;
-use super::source::Source;
+use crate::arguments::reading::Reading;
+use crate::arguments::reading::say_what_was_read;
+use crate::arguments::source::Source;
 use crate::arguments::values::ReportFormat;
 use crate::failure::{Failure, Outcome, with_verdict};
 use crate::output::console::Console;

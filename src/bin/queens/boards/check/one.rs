@@ -6,8 +6,8 @@ use queens::Board;
 use queens::board::Attack;
 use serde::Serialize;
 
+use crate::arguments::printing::SquareJson;
 use crate::arguments::values::ReportFormat;
-use crate::boards::printing::SquareJson;
 use crate::failure::Outcome;
 use crate::output::console::{print_json, with_stdout};
 use crate::output::units::plural;

@@ -11,6 +11,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::history::{History, Moment, Quantity};
+use crate::output::palette::COLOURS;
 use crate::output::table::one_line;
 use crate::stress::fault::Fault;
 
@@ -21,15 +22,9 @@ const FONT: &str = "sans-serif";
 const PLOT_LEFT: i32 = 90;
 const MARGIN: i32 = 10;
 
-/// From Okabe and Ito's colours, which people with any common colour blindness can tell apart.
-const COLOURS: [RGBColor; 6] = [
-    RGBColor(0, 114, 178),
-    RGBColor(230, 159, 0),
-    RGBColor(0, 158, 115),
-    RGBColor(204, 121, 167),
-    RGBColor(86, 180, 233),
-    RGBColor(213, 94, 0),
-];
+/// More CPUs than this are drawn as a band.
+const MOST_LINES: usize = 6;
+
 const BAND: RGBColor = RGBColor(215, 215, 215);
 const MEDIAN: RGBColor = RGBColor(70, 70, 70);
 const GRID: RGBColor = RGBColor(235, 235, 235);
@@ -75,7 +70,7 @@ pub(super) fn draw(model: &str, verdict: &str, history: &History, faults: &[Faul
 
 fn cpus_with_lines(history: &History, faults: &[Fault]) -> Vec<(usize, String)> {
     let cpus = history.cpus();
-    if cpus.len() <= COLOURS.len() {
+    if cpus.len() <= MOST_LINES {
         return cpus.into_iter().map(|cpu| (cpu, format!("CPU {cpu}"))).collect();
     }
     let mean_speed = |cpu| {
@@ -86,7 +81,7 @@ fn cpus_with_lines(history: &History, faults: &[Fault]) -> Vec<(usize, String)> 
     let faulty =
         cpus.into_iter().filter(|&cpu| Some(cpu) != slowest && faults.iter().any(|fault| fault.location.cpu == cpu));
     let slowest = slowest.map(|cpu| (cpu, format!("CPU {cpu}, the slowest")));
-    slowest.into_iter().chain(faulty.map(|cpu| (cpu, format!("CPU {cpu}")))).take(COLOURS.len()).collect()
+    slowest.into_iter().chain(faulty.map(|cpu| (cpu, format!("CPU {cpu}")))).take(MOST_LINES).collect()
 }
 
 fn text_style(size: u32, side: HPos) -> TextStyle<'static> {

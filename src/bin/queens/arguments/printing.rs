@@ -72,14 +72,14 @@ impl SolutionWriter {
 
 /// A square as `--format json` prints it: its row and column from 0, and its chess name.
 #[derive(Serialize)]
-pub(super) struct SquareJson {
+pub(crate) struct SquareJson {
     row: usize,
     column: usize,
     square: String,
 }
 
 impl SquareJson {
-    pub(super) fn new(square: Square, size: usize) -> Self {
+    pub(crate) fn new(square: Square, size: usize) -> Self {
         Self { row: square.row, column: square.column, square: square.name(size).to_string() }
     }
 }

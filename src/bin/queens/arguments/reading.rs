@@ -60,7 +60,7 @@ impl Reading {
         Ok(found.board)
     }
 
-    pub(super) fn reader(self) -> Reader {
+    pub(crate) fn reader(self) -> Reader {
         let reader = Reader::new()
             .queen_symbols(self.queen.unwrap_or_default())
             .empty_symbols(self.empty.unwrap_or_default())
@@ -72,7 +72,7 @@ impl Reading {
 }
 
 /// Warns of another possible reading. On a terminal, it also says how the first of the boards was understood.
-pub(super) fn say_what_was_read(first: &Found, boards: u64, skipped_lines: usize, console: Console) {
+pub(crate) fn say_what_was_read(first: &Found, boards: u64, skipped_lines: usize, console: Console) {
     if console.is_terminal() {
         let Found { board, notation, base, .. } = first;
         let what = if boards == 1 { "read".to_owned() } else { format!("read {boards} boards, the first") };

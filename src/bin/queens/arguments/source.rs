@@ -10,7 +10,7 @@ use queens::board::{ReadError, ReadErrorKind, Reader};
 use crate::failure::{Failure, Outcome};
 use crate::output::table::one_line;
 
-pub(super) enum Source<'a> {
+pub(crate) enum Source<'a> {
     Stdin,
     File {
         path: &'a Path,
@@ -24,7 +24,7 @@ pub(super) enum Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub(super) fn of(argument: &'a OsStr) -> Outcome<Self> {
+    pub(crate) fn of(argument: &'a OsStr) -> Outcome<Self> {
         if argument == "-" {
             return Ok(Self::Stdin);
         }
@@ -37,7 +37,7 @@ impl<'a> Source<'a> {
         }
     }
 
-    pub(super) fn open(&self) -> Outcome<Box<dyn Read + 'a>> {
+    pub(crate) fn open(&self) -> Outcome<Box<dyn Read + 'a>> {
         Ok(match *self {
             Self::Stdin => Box::new(io::stdin().lock()),
             Self::File { path, .. } => Box::new(File::open(path).map_err(|error| Failure::reading(path, &error))?),
@@ -46,7 +46,7 @@ impl<'a> Source<'a> {
     }
 
     /// Refuses a file that is too long to be one board, before any of it is read.
-    pub(super) fn require_room_for_one_board(&self) -> Outcome {
+    pub(crate) fn require_room_for_one_board(&self) -> Outcome {
         match *self {
             Self::File { path, length } if length > Reader::MAX_BYTES as u64 => Err(Failure::usage(format_args!(
                 "{}: the input is too large: a board's text is at most 1 GiB",
@@ -57,7 +57,7 @@ impl<'a> Source<'a> {
     }
 
     /// How a command ends that could not read this source.
-    pub(super) fn failure(&self, error: &ReadError) -> Failure {
+    pub(crate) fn failure(&self, error: &ReadError) -> Failure {
         let path = match self {
             Self::Stdin => Path::new("stdin"),
             Self::File { path, .. } => path,
