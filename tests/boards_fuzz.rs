@@ -1,13 +1,12 @@
 //! Feeds the reader damaged and swollen texts. It must never panic, and its memory and time must grow linearly.
 //!
-//! `cargo test` runs a few thousand seeded texts. With `QUEENS_FUZZ` set to a time such as `1h`, this goes on for that
-//! long with a new seed, and also watches the time that each text takes.
-#![cfg(feature = "cli")]
+//! `cargo test` runs a few thousand seeded texts. With `QUEENS_FUZZ` set to a time such as `1h`, this takes that much
+//! CPU time with a new seed, and also watches the time that each text takes.
+#![cfg(all(feature = "cli", unix))]
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::Instant;
 
 use fastrand::Rng;
 use queens::Board;
@@ -118,9 +117,17 @@ fn some_reader(random: &mut Rng) -> Reader {
     reader
 }
 
+/// This thread's CPU time, which a busy machine does not stretch.
+fn cpu_seconds() -> f64 {
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: the call only writes to `time`.
+    assert_eq!(unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &raw mut time) }, 0);
+    time.tv_sec as f64 + time.tv_nsec as f64 * 1e-9
+}
+
 /// Reads the text as a stream of boards, checks the memory that it took, and returns the seconds.
 fn read(reader: Reader, text: &[u8]) -> f64 {
-    let started = Instant::now();
+    let started = cpu_seconds();
     MEMORY.set((0, 0));
     for found in reader.boards(text) {
         assert!(found.map_or_else(|error| !error.to_string().is_empty(), |found| found.line > 0));
@@ -129,7 +136,7 @@ fn read(reader: Reader, text: &[u8]) -> f64 {
     let has_diagonals = text.windows(4).any(|word| word.eq_ignore_ascii_case(b"diag"));
     let allowed = BYTES_PER_BYTE * text.len() + if has_diagonals { BYTES_FOR_DIAGONALS } else { FIXED_BYTES };
     assert!(bytes <= allowed, "{bytes} bytes for a text of {}", text.len());
-    started.elapsed().as_secs_f64()
+    cpu_seconds() - started
 }
 
 /// Repeats two parts of the text many times, and then eight times as often.
@@ -146,7 +153,7 @@ fn read_swollen(reader: Reader, text: &[u8], is_timed: bool, random: &mut Rng) {
         let [short, long] = [times, 8 * times].map(|times| read(reader, &swollen(times)));
         long > 0.01 && long > 24.0 * short
     };
-    // A step in the time, or a noisy machine, can make one comparison look bad. Growth that is not linear spoils all.
+    // A step in the time, as at the end of a cache, can make one comparison look bad. Growth that is not linear spoils all.
     let is_not_linear = is_slow(times) && is_timed && [2, 4, 1, 2, 4].into_iter().all(|more| is_slow(more * times));
     assert!(!is_not_linear, "the time is not linear in the repeats of {first:?} and, after it, {second:?}");
 }
@@ -155,9 +162,8 @@ fn read_swollen(reader: Reader, text: &[u8], is_timed: bool, random: &mut Rng) {
 fn no_text_makes_the_reader_panic_or_grow_faster_than_itself() {
     let duration = std::env::var("QUEENS_FUZZ").ok().map(|time| humantime::parse_duration(&time).unwrap());
     let mut random = if duration.is_some() { Rng::new() } else { Rng::with_seed(1) };
-    let started = Instant::now();
     let mut texts = 0_u64;
-    while duration.map_or(texts < 20_000, |duration| started.elapsed() < duration) {
+    while duration.map_or(texts < 20_000, |duration| cpu_seconds() < duration.as_secs_f64()) {
         let text = damaged_text(&mut random);
         let reader = some_reader(&mut random);
         let survived = catch_unwind(AssertUnwindSafe(|| {
