@@ -164,6 +164,13 @@ fn a_stream_gives_each_board_its_line_and_counts_what_it_skipped() {
 }
 
 #[test]
+fn boards_that_share_a_line_all_get_its_number() {
+    let text = "\nq = [1, 3, 0, 2]; q = [2, 0, 3, 1]; q = [1, 3,\n0, 2]; q = [2, 0, 3, 1]\n\nq = [1, 3, 0, 2]";
+    let lines: Vec<_> = Reader::new().boards(text.as_bytes()).map(|found| found.unwrap().line).collect();
+    assert_eq!(lines, [2, 2, 2, 3, 5]);
+}
+
+#[test]
 fn the_kinds_of_error_can_be_told_apart_and_name_their_settings() {
     let cases = [
         ("", ReadErrorKind::NoBoard, None),

@@ -101,6 +101,7 @@ impl Reader {
             earlier: Earlier::default(),
             waiting: VecDeque::new(),
             skipped_lines: 0,
+            lines: LineCounter::default(),
             has_failed: false,
         }
     }
@@ -138,6 +139,7 @@ pub struct Boards<R> {
     earlier: Earlier,
     waiting: VecDeque<Found>,
     skipped_lines: usize,
+    lines: LineCounter,
     has_failed: bool,
 }
 
@@ -191,7 +193,6 @@ impl<R: Read> Boards<R> {
             let board = board_of_nothing(passage, &self.settings)?;
             self.waiting.push_back(Found { board, line: 1, notation: Notation::List, base: None, warning: None });
         }
-        let mut lines = LineCounter { passage, offset: 0, line: passage.first_line };
         for (notation, draft) in reading.drafts {
             check_size(&draft.board, notation, self.settings.size, notes.size)
                 .map_err(|fault| if self.earlier.boards > 0 { fault.moved_to(draft.start) } else { fault })?;
@@ -202,7 +203,7 @@ impl<R: Read> Boards<R> {
             let base = draft.base.or((notation == Notation::List).then_some(Base::Zero));
             self.waiting.push_back(Found {
                 board: draft.board,
-                line: lines.line_of(draft.start),
+                line: self.lines.line_of(draft.start, passage),
                 notation,
                 base,
                 warning,
@@ -234,21 +235,26 @@ impl<R: Read> Iterator for Boards<R> {
 
 impl<R: Read> FusedIterator for Boards<R> {}
 
-/// Numbers the lines of a passage's boards, without going back to its start for each.
-struct LineCounter<'a> {
-    passage: &'a Passage,
+/// Numbers the lines of boards, without going back to the start of the text for each. One line may hold many passages.
+#[derive(Default)]
+struct LineCounter {
+    /// The line that the text starts with. When that changes, so have the offsets.
+    first_line: usize,
     offset: usize,
-    line: usize,
+    lines_passed: usize,
 }
 
-impl LineCounter<'_> {
-    fn line_of(&mut self, part: &str) -> usize {
-        let offset = part.as_ptr().addr().wrapping_sub(self.passage.text.as_ptr().addr());
-        if let Some(passed) = self.passage.text.as_bytes().get(self.offset..offset) {
-            self.line += passed.iter().filter(|&&byte| byte == b'\n').count();
+impl LineCounter {
+    fn line_of(&mut self, part: &str, passage: &Passage) -> usize {
+        if self.first_line != passage.first_line {
+            *self = Self { first_line: passage.first_line, offset: 0, lines_passed: 0 };
+        }
+        let offset = part.as_ptr().addr().wrapping_sub(passage.text.as_ptr().addr());
+        if let Some(passed) = passage.text.as_bytes().get(self.offset..offset) {
+            self.lines_passed += passed.iter().filter(|&&byte| byte == b'\n').count();
             self.offset = offset;
         }
-        self.line
+        self.first_line + self.lines_passed
     }
 }
 
