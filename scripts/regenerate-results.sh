@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Measures everything in results/ again, on this machine. Run it with nothing else running; it takes a quarter of an hour on two cores.
+# Measures everything in results/ again, on this machine. Run it with nothing else running; it takes about ten minutes on two cores.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -10,7 +10,7 @@ trap 'rm -rf "$new"' EXIT
 
 engines=(bench 14-20 --max-time 80s)
 "$queens" "${engines[@]}" --output-dir "$new" >/dev/null
-large=(bench 21-22 --engine join --threads max --runs 2 --max-time 1h)
+large=(bench 21-22 --engine join --threads max --runs 1 --max-time 1h)
 "$queens" "${large[@]}" --output-dir "$new/large" >/dev/null
 "$queens" bench --score --output-dir "$new/score" >/dev/null
 
