@@ -24,7 +24,8 @@ need() {
 
 # Builds the library's tests for a target, and prints the program's path.
 build() {
-  cargo test --locked --release --no-default-features --lib --no-run --message-format=json-render-diagnostics "$@" |
+  cargo test --locked --release --config 'profile.release.package."*".opt-level=0' --no-default-features --lib --no-run \
+    --message-format=json-render-diagnostics "$@" |
     sed -n 's/.*"executable":"\([^"]*\)".*/\1/p' | tail -n 1
 }
 

@@ -5,9 +5,9 @@ mod common;
 
 use std::fs;
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command};
 
-use common::{QUEENS, signal, start, wait_until};
+use common::{QUEENS, signal, spawn, start, wait_until};
 use tempfile::tempdir;
 
 /// A count that takes many minutes, in units of a fraction of a second.
@@ -20,7 +20,7 @@ fn records(file: &str) -> usize {
 /// Starts the endless count with a checkpoint that only signals save, and waits for its first, empty save.
 fn start_saved(command: &mut Command, file: &str) -> Child {
     command.args(ENDLESS).args(["--checkpoint", file, "--checkpoint-every", "1h"]);
-    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = spawn(command);
     wait_until(&mut child, || fs::metadata(file).is_ok_and(|file| file.len() > 0));
     child
 }
@@ -88,7 +88,6 @@ fn ctrl_c_at_a_terminal_saves_and_then_kills_by_that_signal() {
     // SAFETY: the child only makes system calls, to take the terminal on its stdin as its own.
     unsafe {
         command.stdin(terminal).pre_exec(|| {
-            libc::signal(libc::SIGINT, libc::SIG_DFL);
             let has_failed = libc::setsid() < 0 || libc::ioctl(0, libc::TIOCSCTTY, 0) < 0;
             if has_failed { Err(std::io::Error::last_os_error()) } else { Ok(()) }
         });

@@ -32,7 +32,22 @@ pub fn refusal(arguments: &[&str], code: i32) -> String {
 
 /// Starts a run whose streams are pipes.
 pub fn start(arguments: &[&str]) -> Child {
-    Command::new(QUEENS).args(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    spawn(Command::new(QUEENS).args(arguments))
+}
+
+/// The same for any command.
+pub fn spawn(command: &mut Command) -> Child {
+    // Tests that run in the background or under `nohup` have these ignored. The program would then ignore them too.
+    #[cfg(unix)]
+    // SAFETY: the child only makes system calls.
+    unsafe {
+        std::os::unix::process::CommandExt::pre_exec(command, || {
+            libc::signal(libc::SIGINT, libc::SIG_DFL);
+            libc::signal(libc::SIGHUP, libc::SIG_DFL);
+            Ok(())
+        });
+    }
+    command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
 /// Sends a signal, named as `kill` takes it.
