@@ -62,11 +62,11 @@ pub(super) unsafe fn add_products(sums: [u32; 8], first: [u16; 8], second: [u16;
 }
 
 #[derive(Clone, Copy)]
-struct Avx2Words(__m256i);
+pub(super) struct Avx2Words(__m256i);
 bitwise!(Avx2Words: BitAnd bitand _mm256_and_si256, BitOr bitor _mm256_or_si256, BitXor bitxor _mm256_xor_si256);
 
 #[derive(Clone, Copy)]
-struct Avx2Bytes(__m256i);
+pub(super) struct Avx2Bytes(__m256i);
 bitwise!(Avx2Bytes: BitAnd bitand _mm256_and_si256, BitOr bitor _mm256_or_si256);
 
 impl Words for Avx2Words {
@@ -163,6 +163,7 @@ impl Words for Avx2Words {
 impl Bytes for Avx2Bytes {
     const WIDTH: usize = 32;
     type Words = Avx2Words;
+    type Narrow = Self;
 
     #[inline(always)]
     unsafe fn load(from: *const u8) -> Self {

@@ -130,6 +130,7 @@ impl Words for Avx512Words {
 impl Bytes for Avx512Bytes {
     const WIDTH: usize = 64;
     type Words = Avx512Words;
+    type Narrow = super::avx2::Avx2Bytes;
 
     #[inline(always)]
     unsafe fn load(from: *const u8) -> Self {

@@ -134,6 +134,9 @@ pub(crate) trait Bytes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
 
     type Words: Words;
 
+    /// The level's vector of at most 32 bytes, for work that would leave a wider one half empty.
+    type Narrow: Bytes;
+
     /// # Safety
     /// `from` must be readable for `WIDTH` bytes.
     unsafe fn load(from: *const u8) -> Self;

@@ -136,6 +136,7 @@ impl Words for NeonWords {
 impl Bytes for NeonBytes {
     const WIDTH: usize = 16;
     type Words = NeonWords;
+    type Narrow = Self;
 
     #[inline(always)]
     unsafe fn load(from: *const u8) -> Self {

@@ -133,6 +133,7 @@ struct PortableBytes([u8; 16]);
 impl Bytes for PortableBytes {
     const WIDTH: usize = 16;
     type Words = PortableWords;
+    type Narrow = Self;
 
     #[inline(always)]
     unsafe fn load(from: *const u8) -> Self {

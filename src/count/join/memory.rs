@@ -1,4 +1,4 @@
-//! Predicts the most memory that a count by the join takes.
+//! The memory of a count by the join: the most that it takes, and its reuse.
 
 use super::layer::Layer;
 use super::lines::{Colour, Parity};
@@ -24,6 +24,17 @@ pub(super) struct Needs {
     pub(super) thread: f64,
     /// The layer's work, as a multiple of this family's.
     pub(super) families: f64,
+}
+
+/// Makes glibc keep the blocks that one family frees for the next, which saves a small count a twentieth of its time.
+///
+/// By mallopt(3), once a large block has been freed, glibc keeps up to twice as much free memory. The block is never
+/// touched, so this costs other allocators next to nothing.
+pub(super) fn keep_freed_blocks() {
+    let mut block = Vec::<u8>::new();
+    if block.try_reserve_exact(4 << 20).is_ok() {
+        std::hint::black_box(block);
+    }
 }
 
 /// The leaves of so many placements.

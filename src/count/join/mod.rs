@@ -46,6 +46,7 @@ pub(crate) const NEWEST_PLAN: u32 = 2;
 /// A version of the join's plan, from 1 to [`NEWEST_PLAN`]. `n` is from [`MIN_N`] to [`MAX_N`].
 pub(crate) fn plan(n: usize, version: u32) -> Box<dyn Plan> {
     assert!((MIN_N..=MAX_N).contains(&n));
+    memory::keep_freed_blocks();
     let (in_rings, in_tiles): (Vec<_>, Vec<_>) =
         Layer::all(n).iter().partition(|&&layer| version > 1 && rings::suit(layer));
     Box::new(JoinPlan::new(n, version, &in_rings, &in_tiles))

@@ -1,6 +1,6 @@
 //! Bitmaps, and turning placements sideways: from a word for each placement to a word for each diagonal.
 
-use crate::simd::{Bytes, MAX_PARTS};
+use crate::simd::{Bytes, MAX_PARTS, Words};
 
 /// The bits of a bitmap, and so the placements of a full leaf.
 pub(super) const BITS: usize = 512;
@@ -93,23 +93,29 @@ pub(super) fn holders(centrals: &[u32]) -> [u64; CENTRAL] {
 
 /// The same for up to a bitmap's worth of placements, as a word for each 32 of them.
 #[inline(always)]
-pub(super) fn holders_of_many(centrals: &[u32]) -> [[u32; BITS / 32]; CENTRAL] {
+pub(super) fn holders_of_many<W: Words>(centrals: &[u32]) -> [[u32; BITS / 32]; CENTRAL] {
     // Each column is a square of bits, and all the squares are transposed side by side.
     let mut rows = [[0; BITS / 32]; CENTRAL];
     for (square, centrals) in centrals.chunks(32).enumerate() {
-        for (row, &central) in rows.iter_mut().zip(centrals) {
-            row[square % (BITS / 32)] = central;
+        for (row, central) in rows.iter_mut().zip(centrals) {
+            // SAFETY: it is a reference. A volatile read keeps the compiler from scattering vectors, which is slower.
+            row[square % (BITS / 32)] = unsafe { std::ptr::read_volatile(central) };
         }
     }
     for half in [16, 8, 4, 2, 1] {
-        let low_halves = u32::MAX / ((1 << half) + 1);
+        let low_halves = W::splat(u32::MAX / ((1 << half) + 1));
+        let shift = W::splat(half as u32);
         for corners in rows.chunks_exact_mut(2 * half) {
             let (upper, lower) = corners.split_at_mut(half);
             for (upper, lower) in upper.iter_mut().zip(lower) {
-                for square in 0..BITS / 32 {
-                    let difference = (upper[square] >> half ^ lower[square]) & low_halves;
-                    upper[square] ^= difference << half;
-                    lower[square] ^= difference;
+                for (upper, lower) in upper.chunks_exact_mut(W::LANES).zip(lower.chunks_exact_mut(W::LANES)) {
+                    // SAFETY: each slice is one vector long.
+                    unsafe {
+                        let [above, below] = [W::load(upper.as_ptr()), W::load(lower.as_ptr())];
+                        let difference = (above.shift_right(shift) ^ below) & low_halves;
+                        (above ^ difference.shift_left(shift)).store(upper.as_mut_ptr());
+                        (below ^ difference).store(lower.as_mut_ptr());
+                    }
                 }
             }
         }

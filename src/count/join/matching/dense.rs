@@ -71,7 +71,12 @@ impl<C: Cell> Kernel for Tally<'_, C> {
         for first in (0..self.classes).step_by(SPAN) {
             let classes = first..self.classes.min(first + SPAN);
             with_tables!(self.probes.tables(), self.tally::<V::Bytes>(classes.clone()));
-            self.flush::<V::Bytes>(classes);
+            type Narrow<V> = <<V as Vectors>::Bytes as Bytes>::Narrow;
+            if const { Narrow::<V>::WIDTH < V::Bytes::WIDTH } && classes.len() <= Narrow::<V>::WIDTH {
+                self.flush::<Narrow<V>>(classes);
+            } else {
+                self.flush::<V::Bytes>(classes);
+            }
         }
     }
 }

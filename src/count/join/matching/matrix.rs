@@ -28,28 +28,57 @@ pub(in crate::count::join) fn stride_for(columns: usize) -> usize {
 
 /// Where each leader's matrix starts. Each has a slot, and leaders can exchange slots without moving a number.
 #[derive(Clone, Copy)]
-pub(super) struct Starts(pub(super) [u32; MAX_LEADERS]);
+pub(super) struct Starts {
+    of_leader: [u32; MAX_LEADERS],
+    /// The distance from each leader's start to the next, for as long as it is the same for all.
+    spacing: Option<u32>,
+}
 
 impl Starts {
     /// Gives each leader the slot of its own number. The places of leaders that the band lacks are zero.
     pub(super) fn new(leaders: usize, start_of_slot: impl Fn(usize) -> usize) -> Self {
         assert!(leaders <= MAX_LEADERS);
         let start = |slot| u32::try_from(start_of_slot(slot)).expect("a band's cells are far fewer");
-        Self(std::array::from_fn(|leader| if leader < leaders { start(leader) } else { 0 }))
+        let of_leader = std::array::from_fn(|leader| if leader < leaders { start(leader) } else { 0 });
+        let spacing = start(1) - start(0);
+        let is_even = of_leader[..leaders].windows(2).all(|pair| pair[1] - pair[0] == spacing);
+        Self { of_leader, spacing: is_even.then_some(spacing) }
+    }
+
+    pub(super) fn of(&self, leader: usize) -> usize {
+        self.of_leader[leader] as usize
     }
 
     /// Hands each leader's slot to the leader that `images` names for it.
     pub(super) fn hand_on(&mut self, images: &[usize]) {
-        let before = self.0;
+        let before = self.of_leader;
         for (leader, &image) in images.iter().enumerate() {
-            self.0[image] = before[leader];
+            self.of_leader[image] = before[leader];
         }
+        self.spacing = None;
     }
 
     /// Where a target's row starts, if rows are `stride` apart.
     #[inline(always)]
     pub(super) fn of_row(&self, target: Target, stride: u32) -> u32 {
-        self.0[usize::from(target.leader) % MAX_LEADERS] + u32::from(target.class) * stride
+        // SAFETY: it is a reference. A volatile read keeps the compiler from gathering vectors, which is slower.
+        let start = unsafe { std::ptr::read_volatile(&self.of_leader[usize::from(target.leader) % MAX_LEADERS]) };
+        start + u32::from(target.class) * stride
+    }
+
+    /// The same for many targets. With even spacing, it needs no look-ups and can use vectors.
+    #[inline(always)]
+    pub(super) fn of_rows(&self, targets: &[Target], stride: u32, starts: &mut [u32]) {
+        if let Some(spacing) = self.spacing {
+            let first = self.of_leader[0];
+            for (start, target) in starts.iter_mut().zip(targets) {
+                *start = first + u32::from(target.leader) * spacing + u32::from(target.class) * stride;
+            }
+        } else {
+            for (start, &target) in starts.iter_mut().zip(targets) {
+                *start = self.of_row(target, stride);
+            }
+        }
     }
 }
 
@@ -66,8 +95,13 @@ impl<C: Cell> Matrices<C> {
 
     /// So many matrices of zeros. Beyond its rows, each has [`EIGHT`] more that stay zero.
     pub(in crate::count::join) fn new(leaders: usize, rows: usize, columns: usize) -> Self {
-        let mut matrices =
-            Self { lines: Vec::new(), cell: PhantomData, starts: Starts([0; _]), rows, stride: stride_for(columns) };
+        let mut matrices = Self {
+            lines: Vec::new(),
+            cell: PhantomData,
+            starts: Starts::new(0, |_| 0),
+            rows,
+            stride: stride_for(columns),
+        };
         matrices.lines = vec![Bitmap::ZERO; leaders * matrices.spacing() / Self::PER_LINE];
         matrices.starts = Starts::new(leaders, |slot| slot * matrices.spacing());
         matrices
@@ -87,11 +121,11 @@ impl<C: Cell> Matrices<C> {
     }
 
     pub(in crate::count::join) fn of(&self, leader: usize) -> &[C] {
-        &self.cells()[self.starts.0[leader] as usize..][..(self.rows + EIGHT) * self.stride]
+        &self.cells()[self.starts.of(leader)..][..(self.rows + EIGHT) * self.stride]
     }
 
     pub(in crate::count::join) fn clear(&mut self, leader: usize) {
-        let first = self.starts.0[leader] as usize;
+        let first = self.starts.of(leader);
         let len = self.rows * self.stride;
         self.cells_mut()[first..][..len].fill(C::default());
     }
@@ -109,10 +143,7 @@ impl<C: Cell> Matrices<C> {
     /// Where each target's row starts among [`Self::cells_mut`]. If its class is below the rows, the whole row is there.
     #[inline(always)]
     pub(super) fn row_starts(&self, targets: &[Target], starts: &mut [u32]) {
-        let stride = self.stride as u32;
-        for (start, &target) in starts.iter_mut().zip(targets) {
-            *start = self.starts.of_row(target, stride);
-        }
+        self.starts.of_rows(targets, self.stride as u32, starts);
     }
 
     fn cells(&self) -> &[C] {

@@ -326,7 +326,7 @@ impl Kernel for MarkFree<'_> {
         let per_diagonal = self.0.len().div_ceil(BITS);
         let mut free = vec![Bitmap::ZERO; CENTRAL * per_diagonal];
         for (at, centrals) in self.0.chunks(BITS).enumerate() {
-            for (diagonal, holders) in bits::holders_of_many(centrals).into_iter().enumerate() {
+            for (diagonal, holders) in bits::holders_of_many::<V::Words>(centrals).into_iter().enumerate() {
                 let words = free[diagonal * per_diagonal + at].0.as_chunks_mut().0;
                 for word in 0..BITS / 32 {
                     words[word] = (!holders[word]).to_le_bytes();

@@ -187,9 +187,7 @@ impl Batch {
     fn find_rows(&mut self, matches: &[u32], targets: &[Target; BITS], weights: &Weights) -> bool {
         let are_many = matches.len() >= BITS / 4;
         if are_many {
-            for placement in 0..BITS {
-                self.rows[placement] = weights.row_start(targets[placement]);
-            }
+            weights.row_starts(targets, &mut self.rows);
         } else {
             for &found in matches {
                 self.rows[found as usize % BITS] = weights.row_start(targets[found as usize % BITS]);

@@ -49,7 +49,7 @@ impl Weights {
 
     pub(in crate::count::join) fn of_mut(&mut self, leader: usize) -> &mut [u32] {
         assert!(self.side_by_side == 1);
-        &mut self.numbers[self.starts.0[leader] as usize..][..self.rows * self.columns]
+        &mut self.numbers[self.starts.of(leader)..][..self.rows * self.columns]
     }
 
     /// The matrices of each eight slots.
@@ -62,7 +62,7 @@ impl Weights {
 
     /// The slot of a leader's matrix, among matrices in eights.
     pub(in crate::count::join) fn slot_of(&self, leader: usize) -> usize {
-        let start = self.starts.0[leader] as usize - self.first;
+        let start = self.starts.of(leader) - self.first;
         start / EIGHT * EIGHT / (self.rows * self.columns) + start % EIGHT
     }
 
@@ -75,6 +75,12 @@ impl Weights {
     #[inline(always)]
     pub(super) fn row_start(&self, target: Target) -> u32 {
         self.starts.of_row(target, (self.columns * self.side_by_side) as u32)
+    }
+
+    /// The same for many targets.
+    #[inline(always)]
+    pub(super) fn row_starts(&self, targets: &[Target], starts: &mut [u32]) {
+        self.starts.of_rows(targets, (self.columns * self.side_by_side) as u32, starts);
     }
 
     #[inline(always)]
