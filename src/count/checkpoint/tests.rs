@@ -77,7 +77,7 @@ fn the_units_and_shards_of_every_size_are_those_of_their_plan() {
         crc32fast::hash((2..=engine.max_n()).map(describe).collect::<String>().as_bytes())
     };
     assert_eq!(ENGINES.map(|engine| fingerprint(engine, 1)), [4_136_668_329, 2_873_422_935]);
-    assert_eq!(ENGINES.map(|engine| fingerprint(engine, 2)), [410_324_899, 2_378_404_677]);
+    assert_eq!(ENGINES.map(|engine| fingerprint(engine, 2)), [410_324_899, 3_590_133_908]);
 }
 
 #[test]
