@@ -2,7 +2,7 @@
 
 use super::layer::Layer;
 use super::lines::{Colour, Parity};
-use super::matching::{BATCH, BYTE_CELLS_UP_TO, Method};
+use super::matching::{BYTE_CELLS_UP_TO, Method, batch_size};
 
 /// The program, and each thread's stack and working space.
 const FIXED_BYTES: f64 = 6e6;
@@ -43,8 +43,8 @@ pub(super) fn leaf_bytes(method: Method, placements: f64) -> f64 {
 }
 
 /// The working space in which so many placements become leaves or probes.
-pub(super) fn listing_bytes(placements: f64) -> f64 {
-    placements.min(BATCH as f64) * LISTED_BYTES
+pub(super) fn listing_bytes(layer: Layer, placements: f64) -> f64 {
+    placements.min(batch_size(layer.n) as f64) * LISTED_BYTES
 }
 
 /// A colour's probes in every class, on one set of rows.

@@ -34,7 +34,7 @@ pub(super) use self::leaves::{Leaf, Method};
 pub(super) use self::matrix::{EIGHT, MAX_LEADERS, Matrices, side_by_side, side_by_side_place, stride_for};
 pub(super) use self::probes::Probes;
 pub(super) use self::quarter::Quarter;
-pub(super) use self::supply::{BATCH, Source, Supply};
+pub(super) use self::supply::{Source, Supply, batch_size};
 use self::tables::Tables;
 pub(super) use self::weights::Weights;
 use crate::Error;

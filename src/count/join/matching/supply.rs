@@ -10,7 +10,11 @@ use crate::count::watch::Watch;
 use crate::simd::Backend;
 
 /// Longer lists are dealt with in batches of about this many placements, which bounds the memory for any n.
-pub(in crate::count::join) const BATCH: usize = 1 << 21;
+///
+/// Up to n = 21 the lists fit the smaller size, and the tighter bound keeps the memory forecast near the truth.
+pub(in crate::count::join) fn batch_size(n: usize) -> usize {
+    if n <= 21 { 1 << 20 } else { 1 << 21 }
+}
 
 /// One leader's share of a pool: its placements in some classes.
 pub(in crate::count::join) struct Source<'a> {
@@ -55,7 +59,7 @@ impl Supply {
         for source in sources {
             self.lister.list(&source.quarter, source.classes, first_class, &mut |placements| {
                 pool.extend(Placement::each_of(placements));
-                if pool.len() >= BATCH {
+                if pool.len() >= batch_size(maker.n) {
                     maker.add_leaves(&pool, &mut leaves, watch)?;
                     pool.clear();
                 }
@@ -85,10 +89,11 @@ impl Supply {
         cuts.sort_unstable();
         cuts.dedup();
         let mut maker = ProbeMaker::new(self.backend, quarter, &cuts);
+        let batch_size = batch_size(quarter.columns.n);
         for (segment, ends) in cuts.windows(2).enumerate() {
             self.lister.list(quarter, &classes[ends[0]..ends[1]], ends[0], &mut |placements| {
                 maker.add(segment, placements);
-                if maker.len() >= BATCH { on_batch(maker.take_batch()) } else { Ok(()) }
+                if maker.len() >= batch_size { on_batch(maker.take_batch()) } else { Ok(()) }
             })?;
         }
         on_batch(maker.take_batch())

@@ -211,9 +211,9 @@ impl Size {
         let pools = Colour::BOTH.map(|colour| self.leaders * self.placements(colour, Even));
         let leaves = Colour::BOTH.map(|colour| memory::leaf_bytes(layer.method(colour), 1.5 * pools[colour]));
         Needs {
-            family: leaves.iter().sum::<f64>() + memory::listing_bytes(pools[layer.heavy] * 0.6) + 8.0 * cells,
+            family: leaves.iter().sum::<f64>() + memory::listing_bytes(layer, pools[layer.heavy] * 0.6) + 8.0 * cells,
             thread: memory::cell_bytes(layer, self.leaders * cells)
-                + memory::listing_bytes(self.placements(layer.heavy, Odd)),
+                + memory::listing_bytes(layer, self.placements(layer.heavy, Odd)),
             ..Needs::default()
         }
     }

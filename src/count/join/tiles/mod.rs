@@ -95,8 +95,8 @@ fn band_needs(order: &Order, band: &Band) -> Needs {
     let leaves = Colour::BOTH.map(|colour| memory::leaf_bytes(layer.method(colour), pools[colour]));
     let cells = leaders * band.reach.map(|sets| stride_for(sets) as f64).iter().product::<f64>();
     Needs {
-        family: leaves.iter().sum::<f64>() + memory::listing_bytes(pools[layer.heavy]),
-        thread: memory::cell_bytes(layer, cells) + memory::listing_bytes(placements(layer.heavy, Parity::Odd)),
+        family: leaves.iter().sum::<f64>() + memory::listing_bytes(layer, pools[layer.heavy]),
+        thread: memory::cell_bytes(layer, cells) + memory::listing_bytes(layer, placements(layer.heavy, Parity::Odd)),
         ..Needs::default()
     }
 }
