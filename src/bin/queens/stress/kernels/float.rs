@@ -121,6 +121,8 @@ impl Kernel for Rounds<'_> {
             // Otherwise the compiler could work the product out only once.
             let product = black_box(self.product);
             multiply::<V>(product, &mut results);
+            // Otherwise the compiler keeps a sum for the error below, and moves it through the stack on every step.
+            let results = black_box(&results);
             if results[..used] != product.expected[..used] {
                 // If a second look finds no difference, it was the comparison that went wrong.
                 let at = (0..used).find(|&at| results[at] != product.expected[at]).unwrap_or(0);
