@@ -67,13 +67,18 @@ fn compare(name: &str, unit: &str, amount: f64, mut kernel: impl FnMut(), mut ya
 }
 
 fn main() -> ExitCode {
-    let level = Level::new(Simd::Auto);
-    println!("{level:?}");
-    let operations = 2.0 * level.run(BareLoop) as f64;
-    let multiply = || float::run(level, PRODUCTS).expect("the sums are right");
-    let is_float_fast = compare("float", "GFLOP/s", operations, multiply, || _ = level.run(BareLoop));
+    // Whether the sums stay in registers differs from level to level, so each is timed.
+    let mut is_float_fast = true;
+    for simd in Simd::available() {
+        let level = Level::new(simd);
+        let operations = 2.0 * level.run(BareLoop) as f64;
+        let multiply = || float::run(level, PRODUCTS).expect("the sums are right");
+        let bare_loop = || _ = level.run(BareLoop);
+        is_float_fast &= compare(&format!("float, {simd}"), "GFLOP/s", operations, multiply, bare_loop);
+    }
 
     // Both read each byte once and write it once.
+    let level = Level::new(Simd::Auto);
     let mut region = memory::Region::reserve(MEMORY_BYTES as u64).expect("there is a gigabyte to spare");
     let source = vec![1_u8; MEMORY_BYTES];
     let mut copy = vec![2_u8; MEMORY_BYTES];

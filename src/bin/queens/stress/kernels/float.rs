@@ -25,8 +25,9 @@ use serde::{Deserialize, Serialize};
 use super::vector::{Kernel, Level, MAX_LANES, Vector};
 
 /// There are enough sums to keep every multiplier busy, and few enough to stay in registers. Arm has more of both.
-pub(crate) const ROWS: usize = if cfg!(target_arch = "aarch64") { 6 } else { 4 };
-pub(crate) const COLUMNS: usize = 3;
+pub(crate) const ROWS: usize = if cfg!(target_arch = "aarch64") { 9 } else { 6 };
+/// With three columns, a step would need all 16 registers of AVX2, and the compiler would keep a sum on the stack.
+pub(crate) const COLUMNS: usize = 2;
 pub(crate) const STEPS: usize = 128;
 
 /// How often the product of one set of operands is worked out. It makes the time to prepare them negligible.
@@ -143,7 +144,7 @@ fn multiply<V: Vector>(product: &Product, results: &mut [u64; SUM_WORDS]) {
     }
     for step in 0..STEPS {
         let right = &product.right[step * COLUMNS * V::LANES..];
-        let right = [V::load(right), V::load(&right[V::LANES..]), V::load(&right[2 * V::LANES..])];
+        let right = [V::load(right), V::load(&right[V::LANES..])];
         for row in 0..ROWS {
             let left = V::splat(product.left[step * ROWS + row]);
             for column in 0..COLUMNS {
