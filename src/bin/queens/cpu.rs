@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use crate::arguments::values::ReportFormat;
 use crate::failure::Outcome;
-use crate::machine::Machine;
+use crate::hardware::Machine;
 use crate::output::console::{print, print_json};
 
 const EXAMPLES: &str = "\

@@ -14,7 +14,7 @@ use super::score::Score;
 use super::statistics::Summary;
 use super::subject::{Shown, Subject};
 use crate::failure::{Failure, Outcome};
-use crate::machine::Machine;
+use crate::hardware::Machine;
 use crate::output::table::one_line;
 
 /// The record's name in an output folder.

@@ -3,7 +3,7 @@
 use super::record::Record;
 use super::score::Score;
 use crate::arguments::ranges;
-use crate::machine::{self, Machine};
+use crate::hardware::{self, Machine};
 
 /// Other programs may use this many CPUs' worth of time before the machine counts as busy.
 const QUIET_CPUS: f64 = 0.3;
@@ -18,7 +18,7 @@ const STEADY_SPREAD: f64 = 0.1;
 pub(super) fn before(most_threads: usize, machine: &Machine) -> Vec<String> {
     let debug = cfg!(debug_assertions)
         .then(|| "this is a debug build, so its times mean little; build with --release".to_owned());
-    let busy = machine::busy_cpus().filter(|&busy| busy > QUIET_CPUS).map(|busy| {
+    let busy = hardware::busy_cpus().filter(|&busy| busy > QUIET_CPUS).map(|busy| {
         format!("the machine is busy: other programs are using {busy:.1} CPUs; close them for times that repeat")
     });
     let usable = machine.usable_threads;

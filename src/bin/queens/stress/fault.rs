@@ -6,7 +6,7 @@ use queens::Simd;
 use serde::Serialize;
 
 use super::piece::{Answer, Piece, Workload};
-use crate::machine::topology::Location;
+use crate::hardware::topology::Location;
 use crate::output::table::one_line;
 use crate::output::units;
 

@@ -11,7 +11,7 @@ use wait_timeout::ChildExt;
 use super::link::{Cause, Death, Launcher, Link, News};
 use super::messages::{self, Order};
 use super::worker;
-use crate::machine::{affinity, processes};
+use crate::hardware::{affinity, processes};
 
 const LONGEST_LINE: u64 = 4096;
 

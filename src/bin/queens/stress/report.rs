@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::fault::Fault;
 use super::piece::Workload;
-use crate::machine::topology::Location;
+use crate::hardware::topology::Location;
 
 /// How one CPU has done so far.
 #[derive(Clone, Debug, Default, Serialize)]

@@ -9,8 +9,8 @@ use super::link::Launcher;
 use super::piece::{Piece, Workload};
 use super::schedule::Schedule;
 use crate::arguments::ranges;
-use crate::machine::sensors::Sensors;
-use crate::machine::topology::Location;
+use crate::hardware::sensors::Sensors;
+use crate::hardware::topology::Location;
 
 pub(crate) struct Settings {
     /// The CPUs to test, in rising order. A CPU's index in this list is called its place.

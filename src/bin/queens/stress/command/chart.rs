@@ -216,7 +216,7 @@ fn heights(values: impl Iterator<Item = f64> + Clone, quantity: Quantity) -> Opt
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::machine::topology::Location;
+    use crate::hardware::topology::Location;
     use crate::stress::fault::{Kind, Symptom};
     use crate::stress::piece::{Piece, Workload};
     use crate::stress::report::Sample;

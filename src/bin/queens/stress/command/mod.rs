@@ -21,8 +21,8 @@ use super::report::{End, Report};
 use super::{supervisor, worker};
 use crate::arguments::values::ReportFormat;
 use crate::failure::{Failure, Outcome};
+use crate::hardware::Machine;
 use crate::interrupt;
-use crate::machine::Machine;
 use crate::output::console::{Console, print, print_json};
 
 impl Args {

@@ -6,7 +6,7 @@ use bytesize::ByteSize;
 use serde::Serialize;
 
 use super::words;
-use crate::machine::Machine;
+use crate::hardware::Machine;
 use crate::output::table::{Column, Table, markdown_text, one_line};
 use crate::output::units;
 use crate::stress::fault::Fault;

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::speed::{Peers, Timings, speed};
-use crate::machine::sensors::Reading;
-use crate::machine::topology::Location;
+use crate::hardware::sensors::Reading;
+use crate::hardware::topology::Location;
 use crate::stress::piece::{Answer, Piece, Workload};
 use crate::stress::report::{Sample, Status};
 

@@ -11,7 +11,7 @@ use super::observer::Observer;
 use super::speed::Peers;
 use super::votes::Votes;
 use super::watched::{Event, Trouble, refusal};
-use crate::machine::sensors::Reading;
+use crate::hardware::sensors::Reading;
 use crate::stress::fault::{Fault, Kind, Retest, Symptom};
 use crate::stress::piece::{Answer, Piece};
 use crate::stress::report::Status;

@@ -8,8 +8,8 @@ use queens::Simd;
 
 use super::judge::FAULTS_DESCRIBED;
 use super::*;
-use crate::machine::sensors::Sensors;
-use crate::machine::topology::Location;
+use crate::hardware::sensors::Sensors;
+use crate::hardware::topology::Location;
 use crate::stress::fault::{Fault, Kind, Retest};
 use crate::stress::kernels::memory::WrongWord;
 use crate::stress::link::{Cause, Death, Link, News};
@@ -231,7 +231,7 @@ fn keeping_going_counts_every_fault_and_describes_the_first_few() {
 fn a_cpu_at_the_temperature_limit_stops_the_run() {
     let files = [("name", "k10temp"), ("temp1_input", "91500")];
     let root =
-        crate::machine::fixture::tree(files.map(|(file, text)| (format!("sys/class/hwmon/hwmon0/{file}"), text)));
+        crate::hardware::fixture::tree(files.map(|(file, text)| (format!("sys/class/hwmon/hwmon0/{file}"), text)));
     let mut settings = Settings { max_celsius: Some(90.0), ..settings(Mode::All, &CPUS, sound) };
     settings.sensors = Sensors::find(root.path(), &settings.cpus);
     let report = run_for(5000, &settings);

@@ -15,7 +15,7 @@ use super::kernels::memory::Region;
 use super::kernels::vector::Level;
 use super::messages::{self, Message, Order, Shift};
 use super::piece::{Answer, Piece, UNITS, Workload};
-use crate::machine::affinity;
+use crate::hardware::affinity;
 
 const FLOAT_PRODUCTS: [u64; UNITS] = [1, 3, 9, 27];
 const MEMORY_BYTES: [u64; UNITS] = [4 << 20, 16 << 20, 32 << 20, 64 << 20];

@@ -77,7 +77,7 @@ impl fmt::Display for Location {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::machine::fixture::tree;
+    use crate::hardware::fixture::tree;
 
     #[test]
     fn sibling_threads_are_one_core() {
