@@ -6,7 +6,6 @@
 //! - The [`record`] holds every raw time. [`tables`], [`plots`], [`baseline`] and [`compare`] work from records alone.
 
 mod baseline;
-mod charts;
 mod command;
 pub(crate) mod compare;
 mod destination;

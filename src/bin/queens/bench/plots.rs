@@ -1,11 +1,12 @@
 //! A record as charts. Where its rows are too few for lines, a chart has bars.
 
-use super::charts::bars::{Bar, BarChart, Group};
-use super::charts::lines::{Line, LineChart, Scale};
 use super::record::{Record, Row};
 use super::schedule::distinct;
 use super::score::{Figure, Score};
 use super::subject::Subject;
+use crate::output::bar_chart::{Bar, BarChart, Group};
+use crate::output::chart::Titles;
+use crate::output::line_chart::{Line, LineChart, Scale};
 use crate::output::units;
 
 /// Median time against n, at the fewest and the most threads. For a single size, a bar for each row.
@@ -22,8 +23,7 @@ pub(super) fn time(record: &Record) -> String {
         line(series.method_and_threads(shown), of_series.filter_map(|row| Some((row.subject.n, row.summary()?.median))))
     };
     LineChart {
-        title: "Time to count all solutions".to_owned(),
-        subtitle: subtitle(record),
+        titles: titles(record, "Time to count all solutions".to_owned()),
         x_title: "board size n".to_owned(),
         y_title: "median time (log scale)".to_owned(),
         scale: Scale::Time,
@@ -37,8 +37,7 @@ fn time_bars(record: &Record) -> String {
     let (unit_seconds, unit) = units::decimal_time_unit(longest_median(&rows));
     let size = rows.first().map(|row| format!(" for n = {}", row.subject.n)).unwrap_or_default();
     BarChart {
-        title: format!("Time to count all solutions{size}"),
-        subtitle: subtitle(record),
+        titles: titles(record, format!("Time to count all solutions{size}")),
         axis: format!("median time in {unit}; shorter is faster"),
         groups: bars(record, &rows, |median| (median / unit_seconds, units::time(median))),
     }
@@ -64,8 +63,7 @@ pub(super) fn speed_up(record: &Record) -> String {
         return speed_up_bars(record);
     }
     LineChart {
-        title: "Parallel speed-up".to_owned(),
-        subtitle: subtitle(record),
+        titles: titles(record, "Parallel speed-up".to_owned()),
         x_title: "threads".to_owned(),
         y_title: format!("speed-up over {}", units::plural(fewest, "thread")),
         scale: Scale::SpeedUp,
@@ -80,11 +78,10 @@ fn speed_up_bars(record: &Record) -> String {
     let rows: Vec<&Row> = fullest.into_iter().flat_map(rows_of).collect();
     let slowest = longest_median(&rows);
     BarChart {
-        title: format!(
-            "Speed-up over the slowest method{}",
-            fullest.map(|n| format!(" for n = {n}")).unwrap_or_default()
+        titles: titles(
+            record,
+            format!("Speed-up over the slowest method{}", fullest.map(|n| format!(" for n = {n}")).unwrap_or_default()),
         ),
-        subtitle: subtitle(record),
         axis: "times as fast; longer is faster".to_owned(),
         groups: bars(record, &rows, |median| (slowest / median, units::three_figures(slowest / median) + "×")),
     }
@@ -101,22 +98,21 @@ pub(super) fn score(record: &Record) -> String {
     };
     let bars = record.score.iter().flat_map(Score::figures).enumerate().map(bar).collect();
     BarChart {
-        title: format!(
-            "Score{}",
-            record.score.as_ref().map(|it| format!(", version {}", it.version)).unwrap_or_default()
+        titles: titles(
+            record,
+            format!("Score{}", record.score.as_ref().map(|it| format!(", version {}", it.version)).unwrap_or_default()),
         ),
-        subtitle: subtitle(record),
         axis: "millions of solutions a second; longer is faster".to_owned(),
         groups: vec![Group { heading: None, bars }],
     }
     .to_svg()
 }
 
-fn subtitle(record: &Record) -> String {
+fn titles(record: &Record, title: String) -> Titles {
     let version = format!("queens {}", record.queens_version);
     let day = record.date.as_deref().and_then(|date| date.split('T').next());
     let parts = [record.label.as_deref(), Some(&record.machine.model), Some(&version), day];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    Titles { title, notes: vec![parts.into_iter().flatten().collect::<Vec<_>>().join(", ")] }
 }
 
 /// A row's subject, without its size and threads.

@@ -4,8 +4,9 @@ use super::cases::{Case, Comparison};
 use super::caveats;
 use super::report::show_ratio;
 use super::runs::Run;
-use crate::bench::charts::bars::{Bar, BarChart, Group};
 use crate::bench::schedule::distinct;
+use crate::output::bar_chart::{Bar, BarChart, Group};
+use crate::output::chart::Titles;
 
 /// A group of bars for each method and thread count. Of its sizes, that is the largest that the most runs have.
 pub(super) fn draw(comparison: &Comparison) -> String {
@@ -28,8 +29,10 @@ pub(super) fn draw(comparison: &Comparison) -> String {
         _ => "Whiskers show the uncertainty of each ratio. See the warnings under the table.",
     };
     BarChart {
-        title: format!("Speed compared with {}", comparison.runs[0].name),
-        subtitle: subtitle.to_owned(),
+        titles: Titles {
+            title: format!("Speed compared with {}", comparison.runs[0].name),
+            notes: vec![subtitle.to_owned()],
+        },
         axis: "times as fast; longer is faster".to_owned(),
         groups: chosen.map(group).collect(),
     }

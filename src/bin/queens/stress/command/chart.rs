@@ -11,7 +11,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::history::{History, Moment, Quantity};
-use crate::output::palette::COLOURS;
+use crate::output::chart::COLOURS;
 use crate::output::table::one_line;
 use crate::stress::fault::Fault;
 

@@ -3,15 +3,16 @@
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::style::{self, Area, CHARACTER_WIDTH, Drawn, FONT, GRID, MARGIN, anchored, shortened};
+use super::chart::{
+    Area, CHARACTER_WIDTH, Drawn, FONT, GRID, MARGIN, Titles, anchored, colour, mark, shortened, within,
+};
 
-const SLOT_HEIGHT: u32 = 24;
-const AXIS_HEIGHT: u32 = 48;
+const SLOT_HEIGHT: i32 = 24;
+const AXIS_HEIGHT: i32 = 48;
 const LONGEST_LABEL: usize = 52;
 
 pub(crate) struct BarChart {
-    pub(crate) title: String,
-    pub(crate) subtitle: String,
+    pub(crate) titles: Titles,
     /// What the length of a bar means.
     pub(crate) axis: String,
     pub(crate) groups: Vec<Group>,
@@ -54,8 +55,8 @@ impl BarChart {
             slots.extend(group.heading.as_deref().map(Slot::Heading));
             slots.extend(group.bars.iter().map(Slot::Bar));
         }
-        let height = SLOT_HEIGHT * slots.len().max(1) as u32 + AXIS_HEIGHT + 8;
-        style::picture(&self.title, &self.subtitle, height, |area| self.draw(area, &slots))
+        let height = SLOT_HEIGHT * slots.len().max(1) as i32 + AXIS_HEIGHT;
+        self.titles.picture(height, &[], |area| self.draw(area, &slots))
     }
 
     fn draw(&self, area: &Area<'_>, slots: &[Slot<'_>]) -> Drawn {
@@ -66,7 +67,6 @@ impl BarChart {
         let mut chart = ChartBuilder::on(area)
             .margin_left(MARGIN + 8 + bars().map(|bar| width_of(&bar.label)).max().unwrap_or(0))
             .margin_right(MARGIN + bars().map(|bar| width_of(&bar.text)).max().unwrap_or(0))
-            .margin_bottom(8)
             .x_label_area_size(AXIS_HEIGHT)
             .build_cartesian_2d(0.0..longest, 0.0..top)?;
         chart
@@ -75,18 +75,13 @@ impl BarChart {
             .max_light_lines(0)
             .bold_line_style(GRID)
             .x_labels(7)
-            .x_label_formatter(&|&value| style::mark(value))
+            .x_label_formatter(&|&value| mark(value))
             .x_desc(&self.axis)
             .label_style(FONT)
             .draw()?;
 
-        // The chart gives positions on the whole canvas, and the area takes them from its own corner.
-        let corner = area.get_base_pixel();
         for (place, slot) in slots.iter().enumerate() {
-            let at = |length: f64| {
-                let (x, y) = chart.backend_coord(&(length, top - place as f64 - 0.5));
-                (x - corner.0, y - corner.1)
-            };
+            let at = |length: f64| within(area, chart.backend_coord(&(length, top - place as f64 - 0.5)));
             let (left, y) = at(0.0);
             match slot {
                 Slot::Heading(heading) => {
@@ -95,7 +90,7 @@ impl BarChart {
                 }
                 Slot::Bar(bar) => {
                     let corners = [(left, y - 9), (at(bar.length).0.max(left + 1), y + 9)];
-                    area.draw(&Rectangle::new(corners, style::colour(bar.series).mix(0.8).filled()))?;
+                    area.draw(&Rectangle::new(corners, colour(bar.series).mix(0.8).filled()))?;
                     let [low, high] = bar.reach().map(|length| at(length).0);
                     if bar.uncertainty.is_some() {
                         let whisker = [(low, y - 4), (low, y + 4), (low, y), (high, y), (high, y - 4), (high, y + 4)];
