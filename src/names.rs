@@ -1,4 +1,4 @@
-//! Reads the names of the public enums, as their `Display` writes them.
+//! The names of the public enums' values, as text.
 
 use std::fmt::Display;
 
@@ -18,3 +18,27 @@ pub(crate) fn parse<T: Copy + Display>(text: &str, what: &'static str, values: &
         UnknownName { text: text.to_owned(), what, choices }
     })
 }
+
+/// Gives each value of an enum its name, which `Display` writes and `FromStr` reads.
+///
+/// The second argument is the `what` of [`parse`].
+macro_rules! names {
+    ($enum:ty, $what:literal, { $($value:ident => $name:literal),+ $(,)? }) => {
+        impl std::fmt::Display for $enum {
+            fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.pad(match self {
+                    $(Self::$value => $name),+
+                })
+            }
+        }
+
+        impl std::str::FromStr for $enum {
+            type Err = $crate::UnknownName;
+
+            fn from_str(text: &str) -> Result<Self, Self::Err> {
+                $crate::names::parse(text, $what, &[$(Self::$value),+])
+            }
+        }
+    };
+}
+pub(crate) use names;

@@ -1,11 +1,9 @@
 //! Who attacks whom. Queens are tallied by line and never compared in pairs, so a million of them take linear time.
 
-use std::fmt;
 use std::iter::successors;
-use std::str::FromStr;
 
 use super::{Board, Square};
-use crate::{UnknownName, names};
+use crate::names::names;
 
 /// A direction in which a queen attacks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,24 +37,7 @@ impl Line {
     }
 }
 
-impl FromStr for Line {
-    type Err = UnknownName;
-
-    fn from_str(text: &str) -> Result<Self, UnknownName> {
-        names::parse(text, "a line", &Self::ALL)
-    }
-}
-
-impl fmt::Display for Line {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Row => "row",
-            Self::Column => "column",
-            Self::Diagonal => "diagonal",
-            Self::AntiDiagonal => "anti-diagonal",
-        })
-    }
-}
+names!(Line, "a line", { Row => "row", Column => "column", Diagonal => "diagonal", AntiDiagonal => "anti-diagonal" });
 
 /// Two queens on one line. A third between them shields neither.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

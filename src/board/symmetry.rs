@@ -1,10 +1,7 @@
 //! The eight ways to lay a square board on itself.
 
-use std::fmt;
-use std::str::FromStr;
-
 use super::Square;
-use crate::{UnknownName, names};
+use crate::names::names;
 
 /// A rotation or reflection of the board. Each turns a solution into a solution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -68,25 +65,13 @@ impl Symmetry {
     }
 }
 
-impl FromStr for Symmetry {
-    type Err = UnknownName;
-
-    fn from_str(text: &str) -> Result<Self, UnknownName> {
-        names::parse(text, "a symmetry", &Self::ALL)
-    }
-}
-
-impl fmt::Display for Symmetry {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Identity => "identity",
-            Self::QuarterTurn => "quarter-turn",
-            Self::HalfTurn => "half-turn",
-            Self::ThreeQuarterTurn => "three-quarter-turn",
-            Self::Mirror => "mirror",
-            Self::Flip => "flip",
-            Self::Transpose => "transpose",
-            Self::AntiTranspose => "anti-transpose",
-        })
-    }
-}
+names!(Symmetry, "a symmetry", {
+    Identity => "identity",
+    QuarterTurn => "quarter-turn",
+    HalfTurn => "half-turn",
+    ThreeQuarterTurn => "three-quarter-turn",
+    Mirror => "mirror",
+    Flip => "flip",
+    Transpose => "transpose",
+    AntiTranspose => "anti-transpose",
+});

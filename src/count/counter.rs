@@ -9,7 +9,7 @@ use super::driver::Driver;
 use super::estimate::{Budget, Estimate};
 use super::problem::Problem;
 use super::progress::{OnProgress, Progress};
-use super::stats::Tally;
+use super::stats::StatsRecorder;
 use super::task::{Count, Settings, Task};
 use super::threads::Threads;
 use super::verify::{self, Method};
@@ -263,7 +263,7 @@ impl<'a> Counter<'a> {
             .verify_with
             .map(|wanted| verify::second_method(Method { engine, plan }, wanted, &problem))
             .transpose()?;
-        let tally = self.stats.then(|| Arc::new(Tally::new(threads.count(), engine == Engine::Backtrack)));
+        let tally = self.stats.then(|| Arc::new(StatsRecorder::new(threads.count(), engine == Engine::Backtrack)));
         let driver =
             Driver { backend, threads, cancel: self.cancel.clone(), on_progress: self.on_progress.clone(), tally };
         Ok(Task {

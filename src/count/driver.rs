@@ -10,7 +10,7 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 use super::estimate::{Budget, Estimate, Sampling};
 use super::plan::{Plan, Worker};
 use super::progress::{Meter, OnProgress};
-use super::stats::Tally;
+use super::stats::StatsRecorder;
 use super::threads::{Threads, check_memory, own_pool, units_in};
 use super::watch::Watch;
 use crate::simd::Backend;
@@ -36,7 +36,7 @@ pub(crate) struct Driver<'a> {
     pub(crate) threads: Threads,
     pub(crate) cancel: Cancel,
     pub(crate) on_progress: Option<OnProgress<'a>>,
-    pub(crate) tally: Option<Arc<Tally>>,
+    pub(crate) tally: Option<Arc<StatsRecorder>>,
 }
 
 impl Driver<'_> {
@@ -165,7 +165,7 @@ struct Job<'a> {
     plan: &'a dyn Plan,
     cancel: &'a Cancel,
     meter: &'a Meter<'a>,
-    tally: Option<&'a Tally>,
+    tally: Option<&'a StatsRecorder>,
     on_done: &'a (dyn Fn(&Stretch) + Sync),
     /// The ends of the runs that were cancelled.
     unfinished: Mutex<Vec<Range<u64>>>,

@@ -1,14 +1,12 @@
 //! The engines, and the choice between them.
 
-use std::fmt;
-use std::str::FromStr;
-
 use super::backtrack::{self, Variation};
 use super::join;
 use super::plan::Plan;
 use super::problem::{MAX_N, Problem};
 use super::reference::ReferencePlan;
 use crate::Error;
+use crate::names::names;
 
 /// A method of counting. Every engine gives the same counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -71,21 +69,4 @@ impl Engine {
     }
 }
 
-impl FromStr for Engine {
-    type Err = crate::UnknownName;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        crate::names::parse(text, "an engine", &[Self::Auto, Self::Backtrack, Self::Join, Self::Reference])
-    }
-}
-
-impl fmt::Display for Engine {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Auto => "auto",
-            Self::Backtrack => "backtrack",
-            Self::Join => "join",
-            Self::Reference => "reference",
-        })
-    }
-}
+names!(Engine, "an engine", { Auto => "auto", Backtrack => "backtrack", Join => "join", Reference => "reference" });

@@ -7,14 +7,14 @@ use crate::{Engine, Error, Exercise, Simd};
 
 /// What became of some random flips.
 #[derive(Debug, Default)]
-struct Tally {
+struct FlipOutcomes {
     changed_a_step: usize,
     changed_the_count: usize,
     /// Those that changed the count or the signature.
     caught: usize,
 }
 
-fn measure(exercise: fn() -> Result<Exercise, Error>, flips: usize) -> Tally {
+fn measure(exercise: fn() -> Result<Exercise, Error>, flips: usize) -> FlipOutcomes {
     let run = |flip| {
         let mut answer = None;
         let trial = with_trial(Trial { flip, ..Trial::default() }, || answer = exercise().ok());
@@ -22,27 +22,30 @@ fn measure(exercise: fn() -> Result<Exercise, Error>, flips: usize) -> Tally {
     };
     let (right, sound_trial) = run(None);
     let mut random = fastrand::Rng::with_seed(5);
-    let mut tally = Tally::default();
+    let mut outcomes = FlipOutcomes::default();
     for _ in 0..flips {
         let (answer, trial) = run(Some((random.u64(..sound_trial.offers), random.usize(..))));
-        tally.changed_a_step += usize::from(answer != right || trial.trace.finish() != sound_trial.trace.finish());
-        tally.changed_the_count += usize::from(answer.twelfths != right.twelfths);
-        tally.caught += usize::from(answer != right);
+        outcomes.changed_a_step += usize::from(answer != right || trial.trace.finish() != sound_trial.trace.finish());
+        outcomes.changed_the_count += usize::from(answer.twelfths != right.twelfths);
+        outcomes.caught += usize::from(answer != right);
     }
-    tally
+    outcomes
 }
 
 /// `QUEENS_FLIPS` sets the number of flips, for the figures in `docs/stress.md`.
 #[test]
 fn nine_in_ten_flips_that_change_a_later_step_are_caught() {
     let flips = std::env::var("QUEENS_FLIPS").map_or(200, |flips| flips.parse().unwrap());
-    let tallies = [
+    let measured = [
         ("scalar", measure(|| Exercise::run_scalar(9), flips)),
         ("vector", measure(|| Exercise::run(11, Engine::Backtrack, Simd::Auto), flips)),
         ("join", measure(|| Exercise::run(14, Engine::Join, Simd::Auto), flips)),
     ];
-    for (workload, tally) in tallies {
-        println!("{workload}: {flips} flips, {tally:?}");
-        assert!(tally.changed_a_step >= flips / 20 && tally.caught * 10 >= tally.changed_a_step * 9, "{workload}");
+    for (workload, outcomes) in measured {
+        println!("{workload}: {flips} flips, {outcomes:?}");
+        assert!(
+            outcomes.changed_a_step >= flips / 20 && outcomes.caught * 10 >= outcomes.changed_a_step * 9,
+            "{workload}"
+        );
     }
 }

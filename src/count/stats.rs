@@ -44,7 +44,7 @@ struct Largest {
 
 /// What one thread has done.
 #[derive(Clone, Copy, Default)]
-struct ThreadTally {
+struct ThreadWork {
     units: u64,
     busy: Duration,
     nodes: u128,
@@ -52,36 +52,36 @@ struct ThreadTally {
 }
 
 /// Gathers the [`Stats`] of a running count. Each thread has a lock of its own, so none waits for another.
-pub(crate) struct Tally {
-    threads: Vec<Mutex<ThreadTally>>,
+pub(crate) struct StatsRecorder {
+    threads: Vec<Mutex<ThreadWork>>,
     counts_nodes: bool,
 }
 
-impl Tally {
+impl StatsRecorder {
     pub(crate) fn new(threads: usize, counts_nodes: bool) -> Self {
         Self { threads: (0..threads).map(|_| Mutex::default()).collect(), counts_nodes }
     }
 
     /// Adds one unit, or several that were passed over together.
     pub(crate) fn add(&self, thread: usize, units: u64, time: Duration, nodes: u64) {
-        let mut tally = self.threads[thread].lock().unwrap_or_else(PoisonError::into_inner);
-        tally.units += units;
-        tally.busy += time;
-        tally.nodes += u128::from(nodes);
-        tally.largest.time = tally.largest.time.max(time);
-        tally.largest.nodes = tally.largest.nodes.max(nodes);
+        let mut work = self.threads[thread].lock().unwrap_or_else(PoisonError::into_inner);
+        work.units += units;
+        work.busy += time;
+        work.nodes += u128::from(nodes);
+        work.largest.time = work.largest.time.max(time);
+        work.largest.nodes = work.largest.nodes.max(nodes);
     }
 
     pub(crate) fn stats(&self) -> Stats {
-        let threads: Vec<ThreadTally> =
-            self.threads.iter().map(|tally| *tally.lock().unwrap_or_else(PoisonError::into_inner)).collect();
+        let threads: Vec<ThreadWork> =
+            self.threads.iter().map(|work| *work.lock().unwrap_or_else(PoisonError::into_inner)).collect();
         Stats {
-            units: threads.iter().map(|tally| tally.units).sum(),
-            busy: threads.iter().map(|tally| tally.busy).collect(),
-            nodes: self.counts_nodes.then(|| threads.iter().map(|tally| tally.nodes).sum()),
+            units: threads.iter().map(|work| work.units).sum(),
+            busy: threads.iter().map(|work| work.busy).collect(),
+            nodes: self.counts_nodes.then(|| threads.iter().map(|work| work.nodes).sum()),
             largest: Largest {
-                time: threads.iter().map(|tally| tally.largest.time).max().unwrap_or_default(),
-                nodes: threads.iter().map(|tally| tally.largest.nodes).max().unwrap_or_default(),
+                time: threads.iter().map(|work| work.largest.time).max().unwrap_or_default(),
+                nodes: threads.iter().map(|work| work.largest.nodes).max().unwrap_or_default(),
             },
         }
     }

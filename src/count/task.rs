@@ -11,7 +11,7 @@ use super::plan::{Plan, solutions};
 use super::problem::Problem;
 use super::progress::{OnProgress, Progress};
 use super::published;
-use super::stats::{Stats, Tally};
+use super::stats::{Stats, StatsRecorder};
 use super::unique::{Turn, TurnPlan, Unique};
 use super::verify::{Method, Verification};
 use crate::{Engine, Error, Simd};
@@ -86,7 +86,7 @@ impl<'a> Task<'a> {
     }
 
     pub(crate) fn stats(&self) -> Option<Stats> {
-        self.driver.tally.as_deref().map(Tally::stats)
+        self.driver.tally.as_deref().map(StatsRecorder::stats)
     }
 
     fn simd(&self) -> Simd {

@@ -1,15 +1,13 @@
 //! The frames of the plain search: one for its start, and one for each queen that it places or takes back.
 
-use std::fmt;
-use std::str::FromStr;
-
 use super::colour::Colour;
 use super::figure::Figure;
 use super::page::Page;
 use super::scene::Scene;
 use super::{DrawError, MAX_FRAMES};
+use crate::names::names;
 use crate::solve::{Step, Steps};
-use crate::{Board, Square, UnknownName, names};
+use crate::{Board, Square};
 
 /// How far an animation follows the search. As text, it is `first-solution` or `end`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,22 +19,7 @@ pub enum Until {
     End,
 }
 
-impl fmt::Display for Until {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::FirstSolution => "first-solution",
-            Self::End => "end",
-        })
-    }
-}
-
-impl FromStr for Until {
-    type Err = UnknownName;
-
-    fn from_str(text: &str) -> Result<Self, UnknownName> {
-        names::parse(text, "a point at which a search stops", &[Self::FirstSolution, Self::End])
-    }
-}
+names!(Until, "a point at which a search stops", { FirstSolution => "first-solution", End => "end" });
 
 /// The part of a search that is shown.
 #[derive(Clone, Debug)]

@@ -1,9 +1,7 @@
 //! The vector levels, and which of them this CPU has.
 
-use std::fmt;
-use std::str::FromStr;
-
 use super::Kernel;
+use crate::names::names;
 
 /// A level of vector instructions. Every level gives the same counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -41,25 +39,13 @@ impl Simd {
     }
 }
 
-impl FromStr for Simd {
-    type Err = crate::UnknownName;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        crate::names::parse(text, "a vector level", &[Self::Auto, Self::Avx512, Self::Avx2, Self::Neon, Self::Portable])
-    }
-}
-
-impl fmt::Display for Simd {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Auto => "auto",
-            Self::Avx512 => "avx512",
-            Self::Avx2 => "avx2",
-            Self::Neon => "neon",
-            Self::Portable => "portable",
-        })
-    }
-}
+names!(Simd, "a vector level", {
+    Auto => "auto",
+    Avx512 => "avx512",
+    Avx2 => "avx2",
+    Neon => "neon",
+    Portable => "portable",
+});
 
 /// A level that this CPU is known to have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -21,15 +21,13 @@ mod solutions;
 mod solver;
 mod walk;
 
-use std::fmt;
-use std::str::FromStr;
-
 pub use self::construct::Staircases;
 pub use self::solutions::Solutions;
 pub use self::solver::{SolveError, Solver, Stats};
 #[cfg(feature = "raster")]
 pub(crate) use self::walk::{Step, steps::Steps};
-use crate::{Board, UnknownName, names};
+use crate::Board;
+use crate::names::names;
 
 /// The squares that a search looks at before it hands control back: well under a millisecond's worth.
 const TURN: u64 = 1 << 15;
@@ -48,23 +46,7 @@ pub enum Halt {
     Paused,
 }
 
-impl fmt::Display for Halt {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Solved => "solved",
-            Self::Exhausted => "exhausted",
-            Self::Paused => "paused",
-        })
-    }
-}
-
-impl FromStr for Halt {
-    type Err = UnknownName;
-
-    fn from_str(text: &str) -> Result<Self, UnknownName> {
-        names::parse(text, "a state of a search", &[Self::Solved, Self::Exhausted, Self::Paused])
-    }
-}
+names!(Halt, "a state of a search", { Solved => "solved", Exhausted => "exhausted", Paused => "paused" });
 
 /// The full board with a queen in each of these columns, which a search found on a board of the same size.
 fn full_board(columns: &[u32]) -> Board {

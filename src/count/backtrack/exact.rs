@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::prefix::{Prefix, Searcher};
-use super::rows::{Attacks, Row};
+use super::rows::{Attacks, OpenRow};
 use super::symmetry::Case;
 use crate::Error;
 use crate::count::plan::{Plan, Worker};
@@ -27,7 +27,7 @@ const MOST_DEALT_SINGLY: u64 = 1 << 16;
 pub(super) struct ExactPlan {
     cases: Vec<Case>,
     /// The rows that the split fills, with the squares that any case allows in them.
-    rows: Vec<Row>,
+    rows: Vec<OpenRow>,
     /// The walk as it stands before units 0, `STRIDE`, 2 · `STRIDE` and so on.
     walks: Vec<Walk>,
     units: u64,
@@ -37,7 +37,8 @@ impl ExactPlan {
     /// Splits after `depth` rows, or after the last row of a board that has fewer.
     pub(super) fn new(n: usize, cases: Vec<Case>, depth: usize) -> Result<Self, Error> {
         let allowed = |row: usize| cases.iter().fold(0, |allowed, case| allowed | case.problem.rows()[row]);
-        let rows: Vec<Row> = (0..depth.min(n)).map(|row| Row { allowed: allowed(row), due: 0, gap: 1 }).collect();
+        let rows: Vec<OpenRow> =
+            (0..depth.min(n)).map(|row| OpenRow { allowed: allowed(row), due: 0, gap: 1 }).collect();
         let mut walk = Walk::new(&rows);
         let mut walks = vec![walk.clone()];
         while walk.advance(&rows, &cases) {
@@ -112,14 +113,14 @@ struct Walk {
 }
 
 impl Walk {
-    fn new(rows: &[Row]) -> Self {
+    fn new(rows: &[OpenRow]) -> Self {
         let mut walk = Self::default();
         walk.levels[0].1 = rows.first().map_or(0, |row| row.allowed);
         walk
     }
 
     /// Moves to the next placement that some case allows. It is false after the last, and past [`MOST_BOARDS`].
-    fn advance(&mut self, rows: &[Row], cases: &[Case]) -> bool {
+    fn advance(&mut self, rows: &[OpenRow], cases: &[Case]) -> bool {
         // No rows can be filled in exactly one way.
         if rows.is_empty() && self.units_passed == 0 {
             self.units_passed = 1;

@@ -4,7 +4,7 @@
 //! holds a batch of boards. A step takes one square from each, a vector of boards at a time, and packs those that still
 //! have squares back into the frame, and the children that might still be completed into the next frame.
 
-use super::rows::{Attacks, Row, urgent_first};
+use super::rows::{Attacks, OpenRow, urgent_first};
 use crate::Error;
 use crate::count::watch::Watch;
 use crate::simd::{Kernel, MAX_LANES, Vectors, Words};
@@ -77,7 +77,7 @@ impl Frame {
 
 /// Counts the ways to fill `rows`, of which there are at least [`LEAST_ROWS`].
 pub(super) struct Search<'a, 'w> {
-    pub(super) rows: &'a [Row],
+    pub(super) rows: &'a [OpenRow],
     pub(super) stack: &'a mut Stack,
     pub(super) watch: &'a mut Watch<'w>,
 }
@@ -144,7 +144,7 @@ impl Kernel for Search<'_, '_> {
 ///
 /// With only two rows below, it fills those too, and returns the number of solutions.
 #[inline(always)]
-fn step<W: Words, const AHEAD: usize>(frame: &mut Frame, below: &mut Frame, rows: &[Row]) -> usize {
+fn step<W: Words, const AHEAD: usize>(frame: &mut Frame, below: &mut Frame, rows: &[OpenRow]) -> usize {
     assert!(frame.len <= 2 * BATCH && below.len <= BATCH);
     let mut ahead = [rows[0].splat::<W>(); AHEAD];
     for row in 1..AHEAD {
@@ -182,7 +182,7 @@ fn step<W: Words, const AHEAD: usize>(frame: &mut Frame, below: &mut Frame, rows
 ///
 /// Every one of the rows needs a free square, and every column that is due by the last needs one too.
 #[inline(always)]
-fn look_ahead<W: Words, const AHEAD: usize>(attacks: Attacks<W>, rows: &[Row<W>; AHEAD]) -> (W, W) {
+fn look_ahead<W: Words, const AHEAD: usize>(attacks: Attacks<W>, rows: &[OpenRow<W>; AHEAD]) -> (W, W) {
     let mut further = attacks.down_to(&rows[1]);
     let mut hopeful = further.free(rows[1].allowed);
     let mut reachable = attacks.columns | hopeful;
@@ -201,7 +201,7 @@ fn look_ahead<W: Words, const AHEAD: usize>(attacks: Attacks<W>, rows: &[Row<W>;
 
 /// The solutions among the boards on which a `queen` was just placed.
 #[inline(always)]
-fn last_two_rows<W: Words>(attacks: Attacks<W>, queen: W, next: &Row<W>, last: &Row<W>) -> usize {
+fn last_two_rows<W: Words>(attacks: Attacks<W>, queen: W, next: &OpenRow<W>, last: &OpenRow<W>) -> usize {
     // Two columns are left, so there are at most two squares.
     let free = attacks.free(next.allowed).without(queen.is_zero());
     let mut solutions = 0;

@@ -26,7 +26,7 @@ fn at_most_one(squares: u32) -> bool {
 
 /// A row with a choice of squares, as plain masks or with each mask copied to every lane of a vector.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Row<W = u32> {
+pub(super) struct OpenRow<W = u32> {
     pub(super) allowed: W,
     /// The columns that no later row allows, so that they must be filled by this one.
     pub(super) due: W,
@@ -34,16 +34,16 @@ pub(super) struct Row<W = u32> {
     pub(super) gap: W,
 }
 
-impl Row {
+impl OpenRow {
     #[inline(always)]
-    pub(super) fn splat<W: Words>(&self) -> Row<W> {
-        Row { allowed: W::splat(self.allowed), due: W::splat(self.due), gap: W::splat(self.gap) }
+    pub(super) fn splat<W: Words>(&self) -> OpenRow<W> {
+        OpenRow { allowed: W::splat(self.allowed), due: W::splat(self.due), gap: W::splat(self.gap) }
     }
 }
 
 /// The open rows of a problem, from the top. The queens of the other rows are already struck out of their masks.
 pub(super) struct OpenRows {
-    rows: [Row; MAX_N],
+    rows: [OpenRow; MAX_N],
     len: usize,
 }
 
@@ -60,14 +60,14 @@ impl OpenRows {
 
     fn leaving_out(problem: Problem, is_left_out: impl Fn(u32) -> bool) -> Option<Self> {
         let problem = settle(problem)?;
-        let mut open = Self { rows: [Row::default(); MAX_N], len: 0 };
+        let mut open = Self { rows: [OpenRow::default(); MAX_N], len: 0 };
         let mut columns = problem.all_columns();
         let mut above = 0;
         for (row, &allowed) in problem.rows().iter().enumerate() {
             if is_left_out(allowed) {
                 columns &= !allowed;
             } else {
-                open.rows[open.len] = Row { allowed, due: 0, gap: (row - above) as u32 };
+                open.rows[open.len] = OpenRow { allowed, due: 0, gap: (row - above) as u32 };
                 open.len += 1;
                 above = row;
             }
@@ -81,9 +81,9 @@ impl OpenRows {
 }
 
 impl Deref for OpenRows {
-    type Target = [Row];
+    type Target = [OpenRow];
 
-    fn deref(&self) -> &[Row] {
+    fn deref(&self) -> &[OpenRow] {
         &self.rows[..self.len]
     }
 }
@@ -91,7 +91,7 @@ impl Deref for OpenRows {
 impl<W: Words> Attacks<W> {
     /// The same queens' attacks in `row`, the next open row.
     #[inline(always)]
-    pub(super) fn down_to(self, row: &Row<W>) -> Self {
+    pub(super) fn down_to(self, row: &OpenRow<W>) -> Self {
         self.down(row.gap)
     }
 }
@@ -105,7 +105,7 @@ pub(super) fn urgent_first<W: Words>(free: W, urgent: W) -> W {
 impl Attacks {
     /// The squares of `row` that are worth trying.
     #[inline(always)]
-    pub(super) fn choices(self, row: &Row) -> u32 {
+    pub(super) fn choices(self, row: &OpenRow) -> u32 {
         urgent_first(self.free(row.allowed), row.due & !self.columns)
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! It finishes searches too short for the vector kernel, and gives the stress test a load full of branches.
 
-use super::rows::{Attacks, Row};
+use super::rows::{Attacks, OpenRow};
 use crate::Error;
 use crate::count::problem::MAX_N;
 use crate::count::watch::Watch;
@@ -24,7 +24,7 @@ impl Frame {
 }
 
 /// The ways to fill `rows`.
-pub(super) fn count(rows: &[Row], watch: &mut Watch<'_>) -> Result<u128, Error> {
+pub(super) fn count(rows: &[OpenRow], watch: &mut Watch<'_>) -> Result<u128, Error> {
     let Some(top) = rows.first() else { return Ok(1) };
     let mut stack = [Frame::default(); MAX_N];
     let mut frame = Frame { attacks: Attacks::default(), untried: top.allowed };

@@ -4,11 +4,9 @@
 //! half. Other border queens may be just as near; with k such ties, 1 + k of the eight images qualify. Each pattern of
 //! ties is a case of its own, so no solution needs a test once it is found.
 
-use std::fmt;
-use std::str::FromStr;
-
 use crate::count::plan::WHOLE;
 use crate::count::problem::Problem;
+use crate::names::names;
 
 /// How much of an empty board's symmetry the backtracker uses to shorten its search. The count is the same.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -22,23 +20,7 @@ pub enum Reduction {
     Full,
 }
 
-impl FromStr for Reduction {
-    type Err = crate::UnknownName;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        crate::names::parse(text, "a use of symmetry", &[Self::None, Self::Mirror, Self::Full])
-    }
-}
-
-impl fmt::Display for Reduction {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::None => "none",
-            Self::Mirror => "mirror",
-            Self::Full => "full",
-        })
-    }
-}
+names!(Reduction, "a use of symmetry", { None => "none", Mirror => "mirror", Full => "full" });
 
 /// A part of a count: the solutions of `problem`, each worth `twelfths`.
 pub(super) struct Case {
