@@ -2,7 +2,7 @@
 
 use std::ops::BitOr;
 
-use crate::simd::Words;
+use crate::simd::{Words, inlined};
 
 /// The squares of a row, a bit each: one row in a `u64`, or a row of each of several boards in a vector.
 pub(crate) trait Mask: Copy + BitOr<Output = Self> {
@@ -14,36 +14,18 @@ pub(crate) trait Mask: Copy + BitOr<Output = Self> {
 }
 
 impl<W: Words> Mask for W {
-    #[inline(always)]
-    fn shifted_left(self, by: Self) -> Self {
-        self.shift_left(by)
-    }
-
-    #[inline(always)]
-    fn shifted_right(self, by: Self) -> Self {
-        self.shift_right(by)
-    }
-
-    #[inline(always)]
-    fn except(self, other: Self) -> Self {
-        self.without(other)
+    inlined! {
+        fn shifted_left(self, by: Self) -> Self { self.shift_left(by) }
+        fn shifted_right(self, by: Self) -> Self { self.shift_right(by) }
+        fn except(self, other: Self) -> Self { self.without(other) }
     }
 }
 
 impl Mask for u64 {
-    #[inline(always)]
-    fn shifted_left(self, by: Self) -> Self {
-        self << by
-    }
-
-    #[inline(always)]
-    fn shifted_right(self, by: Self) -> Self {
-        self >> by
-    }
-
-    #[inline(always)]
-    fn except(self, other: Self) -> Self {
-        self & !other
+    inlined! {
+        fn shifted_left(self, by: Self) -> Self { self << by }
+        fn shifted_right(self, by: Self) -> Self { self >> by }
+        fn except(self, other: Self) -> Self { self & !other }
     }
 }
 

@@ -6,7 +6,7 @@ use super::page::Page;
 use super::scene::Scene;
 use super::{DrawError, MAX_FRAMES};
 use crate::names::names;
-use crate::solve::{Step, Steps};
+use crate::solve::{self, Step};
 use crate::{Board, Square};
 
 /// How far an animation follows the search. As text, it is `first-solution` or `end`.
@@ -33,7 +33,7 @@ pub(super) struct Recording {
 impl Recording {
     pub(super) fn new(start: &Board, until: Until, frames: Option<usize>) -> Result<Self, DrawError> {
         let most_steps = frames.unwrap_or(usize::MAX).checked_sub(1).ok_or(DrawError::NoBoards)?;
-        let mut search = Steps::new(start).peekable();
+        let mut search = solve::steps(start).peekable();
         let mut steps = Vec::new();
         let mut queens = start.queen_count();
         while steps.len() < most_steps

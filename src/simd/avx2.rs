@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{Bytes, Kernel, MAX_PARTS, NIBBLE_ONES, Vectors, Words, bitwise};
+use super::{Bytes, Kernel, MAX_PARTS, NIBBLE_ONES, Vectors, Words, bitwise, intrinsics};
 
 pub(super) fn is_present() -> bool {
     is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("popcnt")
@@ -73,28 +73,27 @@ impl Words for Avx2Words {
     const LANES: usize = 8;
     type Selection = __m256i;
 
-    #[inline(always)]
-    fn splat(word: u32) -> Self {
-        // SAFETY: the CPU has the level.
-        Self(unsafe { _mm256_set1_epi32(word as i32) })
-    }
+    intrinsics! {
+        fn splat(word: u32) -> Self { Self(_mm256_set1_epi32(word as i32)) }
+        unsafe fn load(from: *const u32) -> Self { Self(_mm256_loadu_si256(from.cast())) }
+        unsafe fn store(self, to: *mut u32) { _mm256_storeu_si256(to.cast(), self.0) }
+        fn is_zero(self) -> Self { Self(_mm256_cmpeq_epi32(self.0, _mm256_setzero_si256())) }
+        fn without(self, other: Self) -> Self { Self(_mm256_andnot_si256(other.0, self.0)) }
+        fn wrapping_add(self, other: Self) -> Self { Self(_mm256_add_epi32(self.0, other.0)) }
+        fn wrapping_sub(self, other: Self) -> Self { Self(_mm256_sub_epi32(self.0, other.0)) }
+        fn unless_zero(self, other: Self) -> Self { Self(_mm256_min_epu32(self.0, other.0)) }
+        fn shift_left(self, bits: Self) -> Self { Self(_mm256_sllv_epi32(self.0, bits.0)) }
+        fn shift_right(self, bits: Self) -> Self { Self(_mm256_srlv_epi32(self.0, bits.0)) }
 
-    #[inline(always)]
-    unsafe fn load(from: *const u32) -> Self {
-        // SAFETY: the CPU has the level, and the caller vouches for the memory.
-        Self(unsafe { _mm256_loadu_si256(from.cast()) })
-    }
+        unsafe fn store_selected(self, selection: Self::Selection, to: *mut u32) {
+            _mm256_storeu_si256(to.cast(), _mm256_permutevar8x32_epi32(self.0, selection))
+        }
 
-    #[inline(always)]
-    unsafe fn store(self, to: *mut u32) {
-        // SAFETY: the CPU has the level, and the caller vouches for the memory.
-        unsafe { _mm256_storeu_si256(to.cast(), self.0) }
-    }
-
-    #[inline(always)]
-    unsafe fn store_selected(self, selection: Self::Selection, to: *mut u32) {
-        // SAFETY: the CPU has the level, and the caller vouches for the memory.
-        unsafe { _mm256_storeu_si256(to.cast(), _mm256_permutevar8x32_epi32(self.0, selection)) }
+        fn bit_position(self) -> Self {
+            // The position is the exponent of the same number as a float.
+            let exponent = _mm256_srli_epi32::<23>(_mm256_castps_si256(_mm256_cvtepi32_ps(self.0)));
+            Self(_mm256_sub_epi32(exponent, _mm256_set1_epi32(127))) & Self::splat(31)
+        }
     }
 
     #[inline(always)]
@@ -106,58 +105,6 @@ impl Words for Avx2Words {
             (order, (u32::from(zeros) ^ 0xff).count_ones() as usize)
         }
     }
-
-    #[inline(always)]
-    fn is_zero(self) -> Self {
-        // SAFETY: the CPU has the level.
-        Self(unsafe { _mm256_cmpeq_epi32(self.0, _mm256_setzero_si256()) })
-    }
-
-    #[inline(always)]
-    fn without(self, other: Self) -> Self {
-        // SAFETY: the CPU has the level.
-        Self(unsafe { _mm256_andnot_si256(other.0, self.0) })
-    }
-
-    #[inline(always)]
-    fn wrapping_add(self, other: Self) -> Self {
-        // SAFETY: the CPU has the level.
-        Self(unsafe { _mm256_add_epi32(self.0, other.0) })
-    }
-
-    #[inline(always)]
-    fn wrapping_sub(self, other: Self) -> Self {
-        // SAFETY: the CPU has the level.
-        Self(unsafe { _mm256_sub_epi32(self.0, other.0) })
-    }
-
-    #[inline(always)]
-    fn unless_zero(self, other: Self) -> Self {
-        // SAFETY: the CPU has the level.
-        Self(unsafe { _mm256_min_epu32(self.0, other.0) })
-    }
-
-    #[inline(always)]
-    fn bit_position(self) -> Self {
-        // SAFETY: the CPU has the level.
-        unsafe {
-            // The position is the exponent of the same number as a float.
-            let exponent = _mm256_srli_epi32::<23>(_mm256_castps_si256(_mm256_cvtepi32_ps(self.0)));
-            Self(_mm256_sub_epi32(exponent, _mm256_set1_epi32(127))) & Self::splat(31)
-        }
-    }
-
-    #[inline(always)]
-    fn shift_left(self, bits: Self) -> Self {
-        // SAFETY: the CPU has the level.
-        Self(unsafe { _mm256_sllv_epi32(self.0, bits.0) })
-    }
-
-    #[inline(always)]
-    fn shift_right(self, bits: Self) -> Self {
-        // SAFETY: the CPU has the level.
-        Self(unsafe { _mm256_srlv_epi32(self.0, bits.0) })
-    }
 }
 
 impl Bytes for Avx2Bytes {
@@ -165,28 +112,31 @@ impl Bytes for Avx2Bytes {
     type Words = Avx2Words;
     type Narrow = Self;
 
-    #[inline(always)]
-    unsafe fn load(from: *const u8) -> Self {
-        // SAFETY: the CPU has the level, and the caller vouches for the memory.
-        Self(unsafe { _mm256_loadu_si256(from.cast()) })
-    }
+    intrinsics! {
+        unsafe fn load(from: *const u8) -> Self { Self(_mm256_loadu_si256(from.cast())) }
+        unsafe fn load_widened(from: *const u8) -> Self { Self(_mm256_cvtepu8_epi16(_mm_loadu_si128(from.cast()))) }
+        unsafe fn store(self, to: *mut u8) { _mm256_storeu_si256(to.cast(), self.0) }
+        fn saturating_add(self, other: Self) -> Self { Self(_mm256_adds_epu8(self.0, other.0)) }
+        fn saturating_add_u16(self, other: Self) -> Self { Self(_mm256_adds_epu16(self.0, other.0)) }
+        fn any_high_bit(self) -> bool { _mm256_movemask_epi8(self.0) != 0 }
 
-    #[inline(always)]
-    unsafe fn load_widened(from: *const u8) -> Self {
-        // SAFETY: the CPU has the level, and the caller vouches for the memory.
-        Self(unsafe { _mm256_cvtepu8_epi16(_mm_loadu_si128(from.cast())) })
-    }
+        unsafe fn load_strided(from: *const u8, stride: usize) -> Self {
+            Self(_mm256_loadu2_m128i(from.add(stride).cast(), from.cast()))
+        }
 
-    #[inline(always)]
-    unsafe fn load_strided(from: *const u8, stride: usize) -> Self {
-        // SAFETY: the CPU has the level, and the caller vouches for the memory.
-        Self(unsafe { _mm256_loadu2_m128i(from.add(stride).cast(), from.cast()) })
-    }
+        fn nonzero_u16s(parts: [Self; MAX_PARTS]) -> u32 {
+            // Packing saturates, so only a zero becomes a zero. It works within sections, whose order is then mended.
+            let packed = _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packs_epi16(parts[0].0, parts[1].0));
+            !(_mm256_movemask_epi8(_mm256_cmpeq_epi8(packed, _mm256_setzero_si256())) as u32)
+        }
 
-    #[inline(always)]
-    unsafe fn store(self, to: *mut u8) {
-        // SAFETY: the CPU has the level, and the caller vouches for the memory.
-        unsafe { _mm256_storeu_si256(to.cast(), self.0) }
+        fn interleave(self, other: Self) -> [Self; 2] {
+            [Self(_mm256_unpacklo_epi8(self.0, other.0)), Self(_mm256_unpackhi_epi8(self.0, other.0))]
+        }
+
+        fn interleave_u16(self, other: Self) -> [Self; 2] {
+            [Self(_mm256_unpacklo_epi16(self.0, other.0)), Self(_mm256_unpackhi_epi16(self.0, other.0))]
+        }
     }
 
     #[inline(always)]
@@ -199,45 +149,5 @@ impl Bytes for Avx2Bytes {
             let high = _mm256_and_si256(_mm256_srli_epi16::<4>(self.0), nibble);
             [Self(_mm256_shuffle_epi8(ones, low)), Self(_mm256_shuffle_epi8(ones, high))]
         }
-    }
-
-    #[inline(always)]
-    fn saturating_add(self, other: Self) -> Self {
-        // SAFETY: the CPU has the level.
-        Self(unsafe { _mm256_adds_epu8(self.0, other.0) })
-    }
-
-    #[inline(always)]
-    fn saturating_add_u16(self, other: Self) -> Self {
-        // SAFETY: the CPU has the level.
-        Self(unsafe { _mm256_adds_epu16(self.0, other.0) })
-    }
-
-    #[inline(always)]
-    fn nonzero_u16s(parts: [Self; MAX_PARTS]) -> u32 {
-        // SAFETY: the CPU has the level.
-        unsafe {
-            // Packing saturates, so only a zero becomes a zero. It works within sections, whose order is then mended.
-            let packed = _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packs_epi16(parts[0].0, parts[1].0));
-            !(_mm256_movemask_epi8(_mm256_cmpeq_epi8(packed, _mm256_setzero_si256())) as u32)
-        }
-    }
-
-    #[inline(always)]
-    fn any_high_bit(self) -> bool {
-        // SAFETY: the CPU has the level.
-        unsafe { _mm256_movemask_epi8(self.0) != 0 }
-    }
-
-    #[inline(always)]
-    fn interleave(self, other: Self) -> [Self; 2] {
-        // SAFETY: the CPU has the level.
-        unsafe { [Self(_mm256_unpacklo_epi8(self.0, other.0)), Self(_mm256_unpackhi_epi8(self.0, other.0))] }
-    }
-
-    #[inline(always)]
-    fn interleave_u16(self, other: Self) -> [Self; 2] {
-        // SAFETY: the CPU has the level.
-        unsafe { [Self(_mm256_unpacklo_epi16(self.0, other.0)), Self(_mm256_unpackhi_epi16(self.0, other.0))] }
     }
 }

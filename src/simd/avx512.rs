@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{Bytes, Kernel, MAX_PARTS, NIBBLE_ONES, Vectors, Words, bitwise};
+use super::{Bytes, Kernel, MAX_PARTS, NIBBLE_ONES, Vectors, Words, bitwise, intrinsics};
 
 pub(super) fn is_present() -> bool {
     super::avx2::is_present() && is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw")
@@ -38,92 +38,33 @@ impl Words for Avx512Words {
     const LANES: usize = 16;
     type Selection = __mmask16;
 
-    #[inline(always)]
-    fn splat(word: u32) -> Self {
-        // SAFETY: the CPU has the level.
-        Self(unsafe { _mm512_set1_epi32(word as i32) })
-    }
+    intrinsics! {
+        fn splat(word: u32) -> Self { Self(_mm512_set1_epi32(word as i32)) }
+        unsafe fn load(from: *const u32) -> Self { Self(_mm512_loadu_si512(from.cast())) }
+        unsafe fn store(self, to: *mut u32) { _mm512_storeu_si512(to.cast(), self.0) }
+        fn is_zero(self) -> Self { Self(_mm512_maskz_set1_epi32(_mm512_testn_epi32_mask(self.0, self.0), -1)) }
+        fn without(self, other: Self) -> Self { Self(_mm512_andnot_si512(other.0, self.0)) }
+        fn wrapping_add(self, other: Self) -> Self { Self(_mm512_add_epi32(self.0, other.0)) }
+        fn wrapping_sub(self, other: Self) -> Self { Self(_mm512_sub_epi32(self.0, other.0)) }
+        fn unless_zero(self, other: Self) -> Self { Self(_mm512_min_epu32(self.0, other.0)) }
+        fn shift_left(self, bits: Self) -> Self { Self(_mm512_sllv_epi32(self.0, bits.0)) }
+        fn shift_right(self, bits: Self) -> Self { Self(_mm512_srlv_epi32(self.0, bits.0)) }
 
-    #[inline(always)]
-    unsafe fn load(from: *const u32) -> Self {
-        // SAFETY: the CPU has the level, and the caller vouches for the memory.
-        Self(unsafe { _mm512_loadu_si512(from.cast()) })
-    }
-
-    #[inline(always)]
-    unsafe fn store(self, to: *mut u32) {
-        // SAFETY: the CPU has the level, and the caller vouches for the memory.
-        unsafe { _mm512_storeu_si512(to.cast(), self.0) }
-    }
-
-    #[inline(always)]
-    unsafe fn store_selected(self, selection: Self::Selection, to: *mut u32) {
-        // SAFETY: the CPU has the level, and the caller vouches for the memory.
-        unsafe {
+        unsafe fn store_selected(self, selection: Self::Selection, to: *mut u32) {
             // Compressing straight to memory is many times slower on Zen 4.
             _mm512_storeu_si512(to.cast(), _mm512_maskz_compress_epi32(selection, self.0))
         }
-    }
 
-    #[inline(always)]
-    fn select_nonzero(self) -> (Self::Selection, usize) {
-        // SAFETY: the CPU has the level.
-        unsafe {
+        fn select_nonzero(self) -> (Self::Selection, usize) {
             let nonzero = _mm512_test_epi32_mask(self.0, self.0);
             (nonzero, nonzero.count_ones() as usize)
         }
-    }
 
-    #[inline(always)]
-    fn is_zero(self) -> Self {
-        // SAFETY: the CPU has the level.
-        Self(unsafe { _mm512_maskz_set1_epi32(_mm512_testn_epi32_mask(self.0, self.0), -1) })
-    }
-
-    #[inline(always)]
-    fn without(self, other: Self) -> Self {
-        // SAFETY: the CPU has the level.
-        Self(unsafe { _mm512_andnot_si512(other.0, self.0) })
-    }
-
-    #[inline(always)]
-    fn wrapping_add(self, other: Self) -> Self {
-        // SAFETY: the CPU has the level.
-        Self(unsafe { _mm512_add_epi32(self.0, other.0) })
-    }
-
-    #[inline(always)]
-    fn wrapping_sub(self, other: Self) -> Self {
-        // SAFETY: the CPU has the level.
-        Self(unsafe { _mm512_sub_epi32(self.0, other.0) })
-    }
-
-    #[inline(always)]
-    fn unless_zero(self, other: Self) -> Self {
-        // SAFETY: the CPU has the level.
-        Self(unsafe { _mm512_min_epu32(self.0, other.0) })
-    }
-
-    #[inline(always)]
-    fn bit_position(self) -> Self {
-        // SAFETY: the CPU has the level.
-        unsafe {
+        fn bit_position(self) -> Self {
             // The position is the exponent of the same number as a float.
             let exponent = _mm512_srli_epi32::<23>(_mm512_castps_si512(_mm512_cvtepi32_ps(self.0)));
             Self(_mm512_sub_epi32(exponent, _mm512_set1_epi32(127))) & Self::splat(31)
         }
-    }
-
-    #[inline(always)]
-    fn shift_left(self, bits: Self) -> Self {
-        // SAFETY: the CPU has the level.
-        Self(unsafe { _mm512_sllv_epi32(self.0, bits.0) })
-    }
-
-    #[inline(always)]
-    fn shift_right(self, bits: Self) -> Self {
-        // SAFETY: the CPU has the level.
-        Self(unsafe { _mm512_srlv_epi32(self.0, bits.0) })
     }
 }
 
@@ -132,32 +73,28 @@ impl Bytes for Avx512Bytes {
     type Words = Avx512Words;
     type Narrow = super::avx2::Avx2Bytes;
 
-    #[inline(always)]
-    unsafe fn load(from: *const u8) -> Self {
-        // SAFETY: the CPU has the level, and the caller vouches for the memory.
-        Self(unsafe { _mm512_loadu_si512(from.cast()) })
-    }
+    intrinsics! {
+        unsafe fn load(from: *const u8) -> Self { Self(_mm512_loadu_si512(from.cast())) }
+        unsafe fn load_widened(from: *const u8) -> Self { Self(_mm512_cvtepu8_epi16(_mm256_loadu_si256(from.cast()))) }
+        unsafe fn store(self, to: *mut u8) { _mm512_storeu_si512(to.cast(), self.0) }
+        fn saturating_add(self, other: Self) -> Self { Self(_mm512_adds_epu8(self.0, other.0)) }
+        fn saturating_add_u16(self, other: Self) -> Self { Self(_mm512_adds_epu16(self.0, other.0)) }
+        fn nonzero_u16s(parts: [Self; MAX_PARTS]) -> u32 { _mm512_test_epi16_mask(parts[0].0, parts[0].0) }
+        fn any_high_bit(self) -> bool { _mm512_movepi8_mask(self.0) != 0 }
 
-    #[inline(always)]
-    unsafe fn load_widened(from: *const u8) -> Self {
-        // SAFETY: the CPU has the level, and the caller vouches for the memory.
-        Self(unsafe { _mm512_cvtepu8_epi16(_mm256_loadu_si256(from.cast())) })
-    }
-
-    #[inline(always)]
-    unsafe fn load_strided(from: *const u8, stride: usize) -> Self {
-        // SAFETY: the CPU has the level, and the caller vouches for the memory.
-        unsafe {
+        unsafe fn load_strided(from: *const u8, stride: usize) -> Self {
             let low = _mm256_loadu2_m128i(from.add(stride).cast(), from.cast());
             let high = _mm256_loadu2_m128i(from.add(3 * stride).cast(), from.add(2 * stride).cast());
             Self(_mm512_inserti64x4::<1>(_mm512_castsi256_si512(low), high))
         }
-    }
 
-    #[inline(always)]
-    unsafe fn store(self, to: *mut u8) {
-        // SAFETY: the CPU has the level, and the caller vouches for the memory.
-        unsafe { _mm512_storeu_si512(to.cast(), self.0) }
+        fn interleave(self, other: Self) -> [Self; 2] {
+            [Self(_mm512_unpacklo_epi8(self.0, other.0)), Self(_mm512_unpackhi_epi8(self.0, other.0))]
+        }
+
+        fn interleave_u16(self, other: Self) -> [Self; 2] {
+            [Self(_mm512_unpacklo_epi16(self.0, other.0)), Self(_mm512_unpackhi_epi16(self.0, other.0))]
+        }
     }
 
     #[inline(always)]
@@ -170,41 +107,5 @@ impl Bytes for Avx512Bytes {
             let high = _mm512_and_si512(_mm512_srli_epi16::<4>(self.0), nibble);
             [Self(_mm512_shuffle_epi8(ones, low)), Self(_mm512_shuffle_epi8(ones, high))]
         }
-    }
-
-    #[inline(always)]
-    fn saturating_add(self, other: Self) -> Self {
-        // SAFETY: the CPU has the level.
-        Self(unsafe { _mm512_adds_epu8(self.0, other.0) })
-    }
-
-    #[inline(always)]
-    fn saturating_add_u16(self, other: Self) -> Self {
-        // SAFETY: the CPU has the level.
-        Self(unsafe { _mm512_adds_epu16(self.0, other.0) })
-    }
-
-    #[inline(always)]
-    fn nonzero_u16s(parts: [Self; MAX_PARTS]) -> u32 {
-        // SAFETY: the CPU has the level.
-        unsafe { _mm512_test_epi16_mask(parts[0].0, parts[0].0) }
-    }
-
-    #[inline(always)]
-    fn any_high_bit(self) -> bool {
-        // SAFETY: the CPU has the level.
-        unsafe { _mm512_movepi8_mask(self.0) != 0 }
-    }
-
-    #[inline(always)]
-    fn interleave(self, other: Self) -> [Self; 2] {
-        // SAFETY: the CPU has the level.
-        unsafe { [Self(_mm512_unpacklo_epi8(self.0, other.0)), Self(_mm512_unpackhi_epi8(self.0, other.0))] }
-    }
-
-    #[inline(always)]
-    fn interleave_u16(self, other: Self) -> [Self; 2] {
-        // SAFETY: the CPU has the level.
-        unsafe { [Self(_mm512_unpacklo_epi16(self.0, other.0)), Self(_mm512_unpackhi_epi16(self.0, other.0))] }
     }
 }

@@ -16,7 +16,6 @@ mod level;
 mod neon;
 mod octet;
 mod portable;
-mod single;
 #[cfg(test)]
 mod tests;
 
@@ -182,6 +181,30 @@ pub(crate) trait Bytes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
 #[cfg(target_arch = "x86_64")]
 const NIBBLE_ONES: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
 
+/// Makes each of these functions `#[inline(always)]`.
+macro_rules! inlined {
+    ($($($head:ident)+ ($($parameters:tt)*) $(-> $output:ty)? $body:block)+) => {$(
+        #[inline(always)]
+        $($head)+ ($($parameters)*) $(-> $output)? $body
+    )+};
+}
+pub(crate) use inlined;
+
+/// As [`inlined`], for the operations of a CPU's vector. Their bodies may call the intrinsics of its level.
+///
+/// They may touch no memory but what the caller of an `unsafe fn` vouches for. An operation that also reads a table is
+/// written out in full, with its own reason.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+macro_rules! intrinsics {
+    ($($($head:ident)+ ($($parameters:tt)*) $(-> $output:ty)? $body:block)+) => {$(
+        #[inline(always)]
+        $($head)+ ($($parameters)*) $(-> $output)? {
+            // SAFETY: a level's vectors are only used where the CPU has it, and the caller vouches for any memory.
+            unsafe { $body }
+        }
+    )+};
+}
+
 /// Implements bitwise operators for a one-field wrapper of a CPU vector.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! bitwise {
@@ -189,13 +212,9 @@ macro_rules! bitwise {
         impl std::ops::$operator for $vector {
             type Output = Self;
 
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                // SAFETY: the wrapper only exists where the CPU has its level.
-                Self(unsafe { $intrinsic(self.0, other.0) })
-            }
+            intrinsics! { fn $method(self, other: Self) -> Self { Self($intrinsic(self.0, other.0)) } }
         }
     )+};
 }
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-use bitwise;
+use {bitwise, intrinsics};

@@ -2,7 +2,7 @@
 
 use std::arch::aarch64::*;
 
-use super::{Bytes, Kernel, MAX_PARTS, Vectors, Words, bitwise};
+use super::{Bytes, Kernel, MAX_PARTS, Vectors, Words, bitwise, intrinsics};
 
 #[target_feature(enable = "neon")]
 pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
@@ -50,28 +50,22 @@ impl Words for NeonWords {
     const LANES: usize = 4;
     type Selection = uint8x16_t;
 
-    #[inline(always)]
-    fn splat(word: u32) -> Self {
-        // SAFETY: the CPU has the level.
-        Self(unsafe { vdupq_n_u32(word) })
-    }
+    intrinsics! {
+        fn splat(word: u32) -> Self { Self(vdupq_n_u32(word)) }
+        unsafe fn load(from: *const u32) -> Self { Self(vld1q_u32(from)) }
+        unsafe fn store(self, to: *mut u32) { vst1q_u32(to, self.0) }
+        fn is_zero(self) -> Self { Self(vceqzq_u32(self.0)) }
+        fn without(self, other: Self) -> Self { Self(vbicq_u32(self.0, other.0)) }
+        fn wrapping_add(self, other: Self) -> Self { Self(vaddq_u32(self.0, other.0)) }
+        fn wrapping_sub(self, other: Self) -> Self { Self(vsubq_u32(self.0, other.0)) }
+        fn unless_zero(self, other: Self) -> Self { Self(vminq_u32(self.0, other.0)) }
+        fn bit_position(self) -> Self { Self(vsubq_u32(vdupq_n_u32(31), vclzq_u32(self.0))) }
+        fn shift_left(self, bits: Self) -> Self { Self(vshlq_u32(self.0, vreinterpretq_s32_u32(bits.0))) }
+        fn shift_right(self, bits: Self) -> Self { Self(vshlq_u32(self.0, vnegq_s32(vreinterpretq_s32_u32(bits.0)))) }
 
-    #[inline(always)]
-    unsafe fn load(from: *const u32) -> Self {
-        // SAFETY: the CPU has the level, and the caller vouches for the memory.
-        Self(unsafe { vld1q_u32(from) })
-    }
-
-    #[inline(always)]
-    unsafe fn store(self, to: *mut u32) {
-        // SAFETY: the CPU has the level, and the caller vouches for the memory.
-        unsafe { vst1q_u32(to, self.0) }
-    }
-
-    #[inline(always)]
-    unsafe fn store_selected(self, selection: Self::Selection, to: *mut u32) {
-        // SAFETY: the CPU has the level, and the caller vouches for the memory.
-        unsafe { vst1q_u8(to.cast(), vqtbl1q_u8(vreinterpretq_u8_u32(self.0), selection)) }
+        unsafe fn store_selected(self, selection: Self::Selection, to: *mut u32) {
+            vst1q_u8(to.cast(), vqtbl1q_u8(vreinterpretq_u8_u32(self.0), selection))
+        }
     }
 
     #[inline(always)]
@@ -83,54 +77,6 @@ impl Words for NeonWords {
             (vld1q_u8(PACKING[kept].as_ptr()), KEPT_LANES >> (4 * kept) & 15)
         }
     }
-
-    #[inline(always)]
-    fn is_zero(self) -> Self {
-        // SAFETY: the CPU has the level.
-        Self(unsafe { vceqzq_u32(self.0) })
-    }
-
-    #[inline(always)]
-    fn without(self, other: Self) -> Self {
-        // SAFETY: the CPU has the level.
-        Self(unsafe { vbicq_u32(self.0, other.0) })
-    }
-
-    #[inline(always)]
-    fn wrapping_add(self, other: Self) -> Self {
-        // SAFETY: the CPU has the level.
-        Self(unsafe { vaddq_u32(self.0, other.0) })
-    }
-
-    #[inline(always)]
-    fn wrapping_sub(self, other: Self) -> Self {
-        // SAFETY: the CPU has the level.
-        Self(unsafe { vsubq_u32(self.0, other.0) })
-    }
-
-    #[inline(always)]
-    fn unless_zero(self, other: Self) -> Self {
-        // SAFETY: the CPU has the level.
-        Self(unsafe { vminq_u32(self.0, other.0) })
-    }
-
-    #[inline(always)]
-    fn bit_position(self) -> Self {
-        // SAFETY: the CPU has the level.
-        unsafe { Self(vsubq_u32(vdupq_n_u32(31), vclzq_u32(self.0))) }
-    }
-
-    #[inline(always)]
-    fn shift_left(self, bits: Self) -> Self {
-        // SAFETY: the CPU has the level.
-        Self(unsafe { vshlq_u32(self.0, vreinterpretq_s32_u32(bits.0)) })
-    }
-
-    #[inline(always)]
-    fn shift_right(self, bits: Self) -> Self {
-        // SAFETY: the CPU has the level.
-        Self(unsafe { vshlq_u32(self.0, vnegq_s32(vreinterpretq_s32_u32(bits.0))) })
-    }
 }
 
 impl Bytes for NeonBytes {
@@ -138,46 +84,34 @@ impl Bytes for NeonBytes {
     type Words = NeonWords;
     type Narrow = Self;
 
-    #[inline(always)]
-    unsafe fn load(from: *const u8) -> Self {
-        // SAFETY: the CPU has the level, and the caller vouches for the memory.
-        Self(unsafe { vld1q_u8(from) })
-    }
+    intrinsics! {
+        unsafe fn load(from: *const u8) -> Self { Self(vld1q_u8(from)) }
+        unsafe fn load_widened(from: *const u8) -> Self { Self(vreinterpretq_u8_u16(vmovl_u8(vld1_u8(from)))) }
+        unsafe fn load_strided(from: *const u8, _stride: usize) -> Self { Self::load(from) }
+        unsafe fn store(self, to: *mut u8) { vst1q_u8(to, self.0) }
+        fn saturating_add(self, other: Self) -> Self { Self(vqaddq_u8(self.0, other.0)) }
+        fn any_high_bit(self) -> bool { vmaxvq_u8(self.0) >= 128 }
 
-    #[inline(always)]
-    unsafe fn load_widened(from: *const u8) -> Self {
-        // SAFETY: the CPU has the level, and the caller vouches for the memory.
-        Self(unsafe { vreinterpretq_u8_u16(vmovl_u8(vld1_u8(from))) })
-    }
+        fn nibble_counts(self) -> [Self; 2] {
+            [Self(vcntq_u8(vandq_u8(self.0, vdupq_n_u8(0x0f)))), Self(vcntq_u8(vshrq_n_u8::<4>(self.0)))]
+        }
 
-    #[inline(always)]
-    unsafe fn load_strided(from: *const u8, _stride: usize) -> Self {
-        // SAFETY: the CPU has the level, and the caller vouches for the memory.
-        unsafe { Self::load(from) }
-    }
+        fn saturating_add_u16(self, other: Self) -> Self {
+            Self(vreinterpretq_u8_u16(vqaddq_u16(vreinterpretq_u16_u8(self.0), vreinterpretq_u16_u8(other.0))))
+        }
 
-    #[inline(always)]
-    unsafe fn store(self, to: *mut u8) {
-        // SAFETY: the CPU has the level, and the caller vouches for the memory.
-        unsafe { vst1q_u8(to, self.0) }
-    }
+        fn interleave(self, other: Self) -> [Self; 2] {
+            [Self(vzip1q_u8(self.0, other.0)), Self(vzip2q_u8(self.0, other.0))]
+        }
 
-    #[inline(always)]
-    fn nibble_counts(self) -> [Self; 2] {
-        // SAFETY: the CPU has the level.
-        unsafe { [Self(vcntq_u8(vandq_u8(self.0, vdupq_n_u8(0x0f)))), Self(vcntq_u8(vshrq_n_u8::<4>(self.0)))] }
-    }
-
-    #[inline(always)]
-    fn saturating_add(self, other: Self) -> Self {
-        // SAFETY: the CPU has the level.
-        Self(unsafe { vqaddq_u8(self.0, other.0) })
-    }
-
-    #[inline(always)]
-    fn saturating_add_u16(self, other: Self) -> Self {
-        // SAFETY: the CPU has the level.
-        Self(unsafe { vreinterpretq_u8_u16(vqaddq_u16(vreinterpretq_u16_u8(self.0), vreinterpretq_u16_u8(other.0))) })
+        fn interleave_u16(self, other: Self) -> [Self; 2] {
+            let first = vreinterpretq_u16_u8(self.0);
+            let second = vreinterpretq_u16_u8(other.0);
+            [
+                Self(vreinterpretq_u8_u16(vzip1q_u16(first, second))),
+                Self(vreinterpretq_u8_u16(vzip2q_u16(first, second))),
+            ]
+        }
     }
 
     #[inline(always)]
@@ -192,31 +126,6 @@ impl Bytes for NeonBytes {
             let sums = vpaddq_u8(vandq_u8(vtstq_u8(first, first), places), vandq_u8(vtstq_u8(second, second), places));
             let sums = vpaddq_u8(sums, sums);
             vgetq_lane_u32::<0>(vreinterpretq_u32_u8(vpaddq_u8(sums, sums)))
-        }
-    }
-
-    #[inline(always)]
-    fn any_high_bit(self) -> bool {
-        // SAFETY: the CPU has the level.
-        unsafe { vmaxvq_u8(self.0) >= 128 }
-    }
-
-    #[inline(always)]
-    fn interleave(self, other: Self) -> [Self; 2] {
-        // SAFETY: the CPU has the level.
-        unsafe { [Self(vzip1q_u8(self.0, other.0)), Self(vzip2q_u8(self.0, other.0))] }
-    }
-
-    #[inline(always)]
-    fn interleave_u16(self, other: Self) -> [Self; 2] {
-        // SAFETY: the CPU has the level.
-        unsafe {
-            let first = vreinterpretq_u16_u8(self.0);
-            let second = vreinterpretq_u16_u8(other.0);
-            [
-                Self(vreinterpretq_u8_u16(vzip1q_u16(first, second))),
-                Self(vreinterpretq_u8_u16(vzip2q_u16(first, second))),
-            ]
         }
     }
 }

@@ -4,7 +4,7 @@
 
 use std::array::from_fn;
 
-use super::{Bytes, Kernel, MAX_PARTS, Vectors, Words};
+use super::{Bytes, Kernel, MAX_PARTS, Vectors, Words, inlined};
 
 pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
     kernel.run::<Portable>()
@@ -57,9 +57,16 @@ impl Words for PortableWords {
     const LANES: usize = 4;
     type Selection = [usize; 4];
 
-    #[inline(always)]
-    fn splat(word: u32) -> Self {
-        Self([word; 4])
+    inlined! {
+        fn splat(word: u32) -> Self { Self([word; 4]) }
+        fn is_zero(self) -> Self { Self(from_fn(|lane| self.0[lane].is_zero())) }
+        fn without(self, other: Self) -> Self { Self(from_fn(|lane| self.0[lane] & !other.0[lane])) }
+        fn wrapping_add(self, other: Self) -> Self { Self(from_fn(|lane| self.0[lane].wrapping_add(other.0[lane]))) }
+        fn wrapping_sub(self, other: Self) -> Self { Self(from_fn(|lane| self.0[lane].wrapping_sub(other.0[lane]))) }
+        fn unless_zero(self, other: Self) -> Self { self.without(other.is_zero()) }
+        fn bit_position(self) -> Self { Self(self.0.map(u32::trailing_zeros)) }
+        fn shift_left(self, bits: Self) -> Self { Self(from_fn(|lane| self.0[lane] << bits.0[0])) }
+        fn shift_right(self, bits: Self) -> Self { Self(from_fn(|lane| self.0[lane] >> bits.0[0])) }
     }
 
     #[inline(always)]
@@ -85,45 +92,42 @@ impl Words for PortableWords {
         let selection = &SELECTIONS[(0..4).fold(0, |mask, lane| mask | usize::from(self.0[lane] != 0) << lane)];
         (from_fn(|lane| selection[lane].into()), selection[4].into())
     }
+}
 
-    #[inline(always)]
-    fn is_zero(self) -> Self {
-        Self(from_fn(|lane| self.0[lane].is_zero()))
+/// One `u32` as a vector of one lane, so that the search of one board at a time shares the vector search's vocabulary.
+impl Words for u32 {
+    const LANES: usize = 1;
+    type Selection = ();
+
+    inlined! {
+        fn splat(word: u32) -> Self { word }
+        fn select_nonzero(self) -> ((), usize) { ((), usize::from(self != 0)) }
+        fn is_zero(self) -> Self { u32::from(self == 0).wrapping_neg() }
+        fn without(self, other: Self) -> Self { self & !other }
+        fn wrapping_add(self, other: Self) -> Self { u32::wrapping_add(self, other) }
+        fn wrapping_sub(self, other: Self) -> Self { u32::wrapping_sub(self, other) }
+        fn unless_zero(self, other: Self) -> Self { Ord::min(self, other) }
+        fn bit_position(self) -> Self { self.trailing_zeros() }
+        fn shift_left(self, bits: Self) -> Self { self << bits }
+        fn shift_right(self, bits: Self) -> Self { self >> bits }
     }
 
     #[inline(always)]
-    fn without(self, other: Self) -> Self {
-        Self(from_fn(|lane| self.0[lane] & !other.0[lane]))
+    unsafe fn load(from: *const u32) -> Self {
+        // SAFETY: the caller vouches for the memory.
+        unsafe { *from }
     }
 
     #[inline(always)]
-    fn wrapping_add(self, other: Self) -> Self {
-        Self(from_fn(|lane| self.0[lane].wrapping_add(other.0[lane])))
+    unsafe fn store(self, to: *mut u32) {
+        // SAFETY: the caller vouches for the memory.
+        unsafe { *to = self }
     }
 
     #[inline(always)]
-    fn wrapping_sub(self, other: Self) -> Self {
-        Self(from_fn(|lane| self.0[lane].wrapping_sub(other.0[lane])))
-    }
-
-    #[inline(always)]
-    fn unless_zero(self, other: Self) -> Self {
-        self.without(other.is_zero())
-    }
-
-    #[inline(always)]
-    fn bit_position(self) -> Self {
-        Self(self.0.map(u32::trailing_zeros))
-    }
-
-    #[inline(always)]
-    fn shift_left(self, bits: Self) -> Self {
-        Self(from_fn(|lane| self.0[lane] << bits.0[0]))
-    }
-
-    #[inline(always)]
-    fn shift_right(self, bits: Self) -> Self {
-        Self(from_fn(|lane| self.0[lane] >> bits.0[0]))
+    unsafe fn store_selected(self, (): (), to: *mut u32) {
+        // SAFETY: the caller vouches for the memory.
+        unsafe { *to = self }
     }
 }
 
@@ -134,6 +138,11 @@ impl Bytes for PortableBytes {
     const WIDTH: usize = 16;
     type Words = PortableWords;
     type Narrow = Self;
+
+    inlined! {
+        fn saturating_add(self, other: Self) -> Self { Self(from_fn(|at| self.0[at].saturating_add(other.0[at]))) }
+        fn any_high_bit(self) -> bool { u128::from_ne_bytes(self.0) & u128::from_ne_bytes([0x80; 16]) != 0 }
+    }
 
     #[inline(always)]
     unsafe fn load(from: *const u8) -> Self {
@@ -167,11 +176,6 @@ impl Bytes for PortableBytes {
     }
 
     #[inline(always)]
-    fn saturating_add(self, other: Self) -> Self {
-        Self(from_fn(|at| self.0[at].saturating_add(other.0[at])))
-    }
-
-    #[inline(always)]
     fn saturating_add_u16(self, other: Self) -> Self {
         // SAFETY: any 16 bytes are a value of either type.
         let [first, second] = unsafe { std::mem::transmute::<[[u8; 16]; 2], [[u16; 8]; 2]>([self.0, other.0]) };
@@ -194,11 +198,6 @@ impl Bytes for PortableBytes {
         };
         #[cfg(not(target_arch = "x86_64"))]
         (0..32).fold(0, |bits, at| bits | u32::from(parts[at / 8].0.as_chunks().0[at % 8] != [0; 2]) << at)
-    }
-
-    #[inline(always)]
-    fn any_high_bit(self) -> bool {
-        u128::from_ne_bytes(self.0) & u128::from_ne_bytes([0x80; 16]) != 0
     }
 
     #[inline(always)]

@@ -25,7 +25,7 @@ pub use self::construct::Staircases;
 pub use self::solutions::Solutions;
 pub use self::solver::{SolveError, Solver, Stats};
 #[cfg(feature = "raster")]
-pub(crate) use self::walk::{Step, steps::Steps};
+pub(crate) use self::walk::{Step, steps};
 use crate::Board;
 use crate::names::names;
 

@@ -51,12 +51,12 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Count(count::Args),
-    #[command(flatten)]
-    Solving(solving::Command),
-    #[command(flatten)]
-    Boards(boards::Command),
-    #[command(flatten)]
-    Pictures(pictures::Command),
+    Solve(solving::solve::Args),
+    List(solving::list::Args),
+    Check(boards::check::Args),
+    Moves(boards::moves::Args),
+    Show(pictures::show::Args),
+    Draw(pictures::draw::Args),
     Bench(bench::Args),
     Compare(bench::compare::Args),
     Stress(stress::Args),
@@ -72,9 +72,12 @@ impl Cli {
         let console = Console::new(self.quiet);
         match self.command {
             Command::Count(args) => args.run(console),
-            Command::Solving(command) => command.run(console),
-            Command::Boards(command) => command.run(console),
-            Command::Pictures(command) => command.run(console),
+            Command::Solve(args) => args.run(console),
+            Command::List(args) => args.run(console),
+            Command::Check(args) => args.run(console),
+            Command::Moves(args) => args.run(console),
+            Command::Show(args) => args.run(console),
+            Command::Draw(args) => args.run(console),
             Command::Bench(args) => args.run(console),
             Command::Compare(args) => args.run(console),
             Command::Stress(args) => args.run(console),

@@ -4,8 +4,6 @@
 //! placements; the first is fast, and the second takes any size.
 
 mod narrow;
-#[cfg(feature = "raster")]
-pub(super) mod steps;
 mod wide;
 
 use self::narrow::NarrowWalk;
@@ -81,10 +79,38 @@ pub(crate) enum Step {
     TakeBack(Square),
 }
 
+/// Every move of the plain search from a board. It goes on past each solution, until all its queens are taken back.
+///
+/// A board whose queens attack each other has no moves.
+#[cfg(feature = "raster")]
+pub(crate) fn steps(board: &crate::Board) -> impl Iterator<Item = Step> {
+    Remainder::of(board).into_iter().flat_map(|remainder| {
+        let mut walk = WideWalk::new(&remainder);
+        std::iter::from_fn(move || walk.step(&remainder))
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::Board;
+
+    #[cfg(feature = "raster")]
+    #[test]
+    fn the_steps_of_17_reach_its_first_solution_after_5374_placements() {
+        let mut board = Board::new(17).unwrap();
+        let start = board.clone();
+        let mut steps = steps(&start);
+        let mut placements = 0;
+        while !board.is_solved() {
+            match steps.next().unwrap() {
+                Step::Place(square) => placements += u32::from(board.place(square).unwrap()),
+                Step::TakeBack(square) => assert!(board.remove(square)),
+            }
+            assert!(board.is_valid());
+        }
+        assert_eq!(placements, 5374);
+    }
 
     #[test]
     fn both_walks_make_the_same_placements_wherever_they_pause() {

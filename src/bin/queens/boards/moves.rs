@@ -86,7 +86,7 @@ impl Naming {
 }
 
 impl Args {
-    pub(super) fn run(self, console: Console) -> Outcome {
+    pub(crate) fn run(self, console: Console) -> Outcome {
         let board = self.reading.board(self.board.as_deref(), None, console)?;
         require_valid(&board)?;
         let mut moves = board.free_squares().take(self.limit.unwrap_or(usize::MAX));

@@ -7,9 +7,8 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use queens::draw::{Animation, DrawError, MAX_BOARDS, MAX_FRAMES, Until, check_size};
 use queens::{Board, Progress};
 
-use super::Scale;
 use super::gather::Wanted;
-use super::output::{Format, Output};
+use super::{Format, Output, Scale};
 use crate::arguments::reading::{self, Reading, require_valid};
 use crate::arguments::values;
 use crate::failure::{Failure, Outcome};
@@ -74,7 +73,7 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self, console: Console) -> Outcome {
+    pub(crate) fn run(self, console: Console) -> Outcome {
         self.check_format()?;
         let start = self.reading.board(self.from.as_deref(), self.n, console)?;
         check_size(start.size())?;
@@ -90,7 +89,7 @@ impl Args {
         } else {
             self.save_sheet(&self.solutions(&start, MAX_BOARDS, console)?)?
         };
-        console.note(format_args!("wrote {content} to {}", self.output.path().display()));
+        console.note(format_args!("wrote {content} to {}", self.output.path.display()));
         Ok(())
     }
 
@@ -139,7 +138,7 @@ impl Args {
         };
         animation
             .write_gif_with_progress(&mut gif, on_frame)
-            .map_err(|error| Failure::writing(self.output.path(), &error))?;
+            .map_err(|error| Failure::writing(&self.output.path, &error))?;
         self.output.save(&gif)?;
         Ok(frames)
     }

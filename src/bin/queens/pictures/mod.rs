@@ -1,28 +1,53 @@
-//! The commands that draw, and what they share.
+//! The commands that draw, and what they share: the file that a picture goes to, and its scale.
 
-mod draw;
+pub(crate) mod draw;
 mod gather;
-mod output;
-mod show;
+pub(crate) mod show;
 mod terminal;
 
-use queens::draw::{DrawError, MAX_FRAMES, MAX_SIDE, Style};
+use std::path::PathBuf;
+
+use queens::draw::{DrawError, MAX_FRAMES, MAX_SIDE, Picture, Style};
 
 use crate::failure::{Failure, Outcome};
-use crate::output::console::Console;
+use crate::output::files;
 
-#[derive(clap::Subcommand)]
-pub(super) enum Command {
-    Show(show::Args),
-    Draw(draw::Args),
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Format {
+    Svg,
+    Png,
+    Gif,
 }
 
-impl Command {
-    pub(super) fn run(self, console: Console) -> Outcome {
-        match self {
-            Self::Show(args) => args.run(console),
-            Self::Draw(args) => args.run(console),
-        }
+/// A path whose extension names a format.
+#[derive(Clone)]
+struct Output {
+    path: PathBuf,
+    format: Format,
+}
+
+impl Output {
+    fn new(path: PathBuf) -> Result<Self, &'static str> {
+        let format = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("svg") => Format::Svg,
+            Some("png") => Format::Png,
+            Some("gif") => Format::Gif,
+            _ => return Err("the name chooses the format: end it in .svg or .png, or in .gif for `queens draw`"),
+        };
+        Ok(Self { path, format })
+    }
+
+    /// Fails now if saving would.
+    fn check(&self) -> Outcome {
+        files::check_writable(&self.path)
+    }
+
+    fn save_picture(&self, picture: &Picture) -> Outcome {
+        self.save(&if self.format == Format::Svg { picture.to_svg().into_bytes() } else { picture.to_png() })
+    }
+
+    fn save(&self, bytes: &[u8]) -> Outcome {
+        files::replace(&self.path, bytes)
     }
 }
 

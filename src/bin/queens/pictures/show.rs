@@ -6,9 +6,8 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use queens::Board;
 use queens::draw::check_size;
 
-use super::Scale;
-use super::output::{Format, Output};
 use super::terminal::Terminal;
+use super::{Format, Output, Scale};
 use crate::arguments::reading::Reading;
 use crate::failure::{Failure, Outcome};
 use crate::output::console::{Console, stdout_takes_colour, with_coloured_stdout, with_stdout};
@@ -44,7 +43,7 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self, console: Console) -> Outcome {
+    pub(crate) fn run(self, console: Console) -> Outcome {
         if self.output.as_ref().is_some_and(|output| output.format == Format::Gif) {
             return Err(Failure::usage(
                 "show makes a still picture: write to .svg or .png, or animate with `queens draw`",

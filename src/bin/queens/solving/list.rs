@@ -43,7 +43,7 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self, console: Console) -> Outcome {
+    pub(crate) fn run(self, console: Console) -> Outcome {
         let board = self.start.board(console)?;
         let writer = self.printing.solutions(board.size())?;
         let solutions = Solutions::new(&board).unique(self.unique);

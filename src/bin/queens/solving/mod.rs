@@ -1,7 +1,7 @@
 //! The commands that find solutions.
 
-mod list;
-mod solve;
+pub(crate) mod list;
+pub(crate) mod solve;
 
 use std::ffi::OsString;
 
@@ -10,21 +10,6 @@ use queens::Board;
 use crate::arguments::reading::{self, Reading};
 use crate::failure::Outcome;
 use crate::output::console::Console;
-
-#[derive(clap::Subcommand)]
-pub(super) enum Command {
-    Solve(solve::Args),
-    List(list::Args),
-}
-
-impl Command {
-    pub(super) fn run(self, console: Console) -> Outcome {
-        match self {
-            Self::Solve(args) => args.run(console),
-            Self::List(args) => args.run(console),
-        }
-    }
-}
 
 /// The board from which a search starts.
 #[derive(clap::Args)]

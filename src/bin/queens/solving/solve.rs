@@ -65,7 +65,7 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self, console: Console) -> Outcome {
+    pub(crate) fn run(self, console: Console) -> Outcome {
         let start = self.start.board(console)?;
         // A notation that cannot hold the answer is refused before the search.
         let writer = self.printing.solutions(start.size())?;

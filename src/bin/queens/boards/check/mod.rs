@@ -57,7 +57,7 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self, console: Console) -> Outcome {
+    pub(crate) fn run(self, console: Console) -> Outcome {
         let source = Source::of(&self.board)?;
         let mut boards = self.reading.reader().boards(source.open()?);
         let start: Vec<Found> = match boards.by_ref().take(2).collect() {
