@@ -196,10 +196,10 @@ impl Sampling<'_> {
         let family = family.start.max(range.start)..family.end.min(range.end);
         let unit = timer.random.u64(family.clone());
 
-        let watch = Watch::new(self.cancel);
+        let mut watch = Watch::new(self.cancel);
         watch.check()?;
         let started = Instant::now();
-        worker.prepare(unit, &watch)?;
+        worker.prepare(unit, &mut watch)?;
         let set_up = started.elapsed().as_secs_f64();
         let seconds = worker.time(unit, timer)?;
         let family_work = self.plan.work(&family);

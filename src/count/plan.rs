@@ -76,11 +76,11 @@ pub(crate) trait Plan: Send + Sync {
 /// Evaluates units, and keeps what its next unit could reuse.
 pub(crate) trait Worker: Send {
     /// Does ahead of time the set-up that the unit's family shares, so that it can be timed apart.
-    fn prepare(&mut self, _unit: u64, _watch: &Watch<'_>) -> Result<(), Error> {
+    fn prepare(&mut self, _unit: u64, _watch: &mut Watch<'_>) -> Result<(), Error> {
         Ok(())
     }
 
-    /// The unit's worth in twelfths. The only error is [`Error::Cancelled`], and the worker stays usable after it.
+    /// The unit's worth in twelfths. It fails if it is cancelled, or if a self-check does. The worker stays usable.
     fn evaluate(&mut self, unit: u64, watch: &mut Watch<'_>) -> Result<u128, Error>;
 
     /// An estimate of the seconds that the unit takes once it is prepared. Zero means that it holds no work.

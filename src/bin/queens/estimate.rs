@@ -37,7 +37,7 @@ pub(super) struct Args {
 }
 
 #[derive(Serialize)]
-struct Row {
+struct Forecast {
     n: usize,
     engine: String,
     simd: String,
@@ -60,7 +60,7 @@ impl Args {
                 console.note(format_args!("n = {}: units are large, so sampling may overrun", settings.n));
             }
             let estimate = counter.estimate(self.sample_time)?;
-            let row = Row {
+            let forecast = Forecast {
                 n: settings.n,
                 engine: settings.engine.to_string(),
                 simd: settings.simd.to_string(),
@@ -75,15 +75,15 @@ impl Args {
                 plan: settings.plan,
             };
             match self.format {
-                ReportFormat::Text => print(row.text()),
-                ReportFormat::Json => print_json(&row),
+                ReportFormat::Text => print(forecast.text()),
+                ReportFormat::Json => print_json(&forecast),
             }?;
         }
         Ok(())
     }
 }
 
-impl Row {
+impl Forecast {
     fn text(&self) -> String {
         let Self { n, engine, simd, .. } = self;
         let [time, low, high, core_time] =

@@ -56,17 +56,18 @@ fn shards_cover_the_plan_exactly_once() {
     for (engine, n, of) in
         [(Engine::Backtrack, 3, 4), (Engine::Backtrack, 32, 7), (Engine::Join, 21, 16), (Engine::Join, 9, 100)]
     {
-        let plan = engine.plan(1, &Problem::empty(n)).unwrap();
-        let mut ranges: Vec<_> = (1..=of).flat_map(|number| Shard { number, of }.units(&*plan)).collect();
-        ranges.sort_by_key(|range| range.start);
-        assert_eq!(
-            ranges.iter().try_fold(0, |next, range| (range.start == next).then_some(range.end)),
-            Some(plan.units())
-        );
+        for version in 1..=engine.newest_plan() {
+            let plan = engine.plan(version, &Problem::empty(n)).unwrap();
+            let mut ranges: Vec<_> = (1..=of).flat_map(|number| Shard { number, of }.units(&*plan)).collect();
+            ranges.sort_by_key(|range| range.start);
+            let end = ranges.iter().try_fold(0, |next, range| (range.start == next).then_some(range.end));
+            assert_eq!(end, Some(plan.units()), "{engine}, plan {version}, n = {n}");
+        }
     }
 }
 
-/// Saved files name their units by number, so these may change only with the plan's version.
+/// Saved files name their units by number, so a value here that changes means a new plan version. None is ever
+/// recorded again.
 #[test]
 fn the_units_and_shards_of_every_size_are_those_of_their_plan() {
     let fingerprint = |engine: Engine, version| {
@@ -74,7 +75,8 @@ fn the_units_and_shards_of_every_size_are_those_of_their_plan() {
             let plan = engine.plan(version, &Problem::empty(n)).unwrap();
             format!("{} {:?}", plan.units(), Shard { number: 3, of: 7 }.units(&*plan))
         };
-        crc32fast::hash((2..=engine.max_n()).map(describe).collect::<String>().as_bytes())
+        let largest = if engine == Engine::Join { 27 } else { 32 };
+        crc32fast::hash((2..=largest).map(describe).collect::<String>().as_bytes())
     };
     assert_eq!(ENGINES.map(|engine| fingerprint(engine, 1)), [4_136_668_329, 2_873_422_935]);
     assert_eq!(ENGINES.map(|engine| fingerprint(engine, 2)), [410_324_899, 3_590_133_908]);

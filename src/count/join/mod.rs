@@ -108,55 +108,67 @@ impl Plan for JoinPlan {
     }
 }
 
-/// Passes each unit to the worker of its kind. It keeps only one of the two, to save memory.
+/// Passes each unit to a worker for its family, which it keeps for the next unit.
 struct Joiner<'a, C> {
     plan: &'a JoinPlan,
     tools: Tools,
-    rings: Option<RingWorker<'a, C>>,
-    tiles: Option<TileWorker<'a, C>>,
+    /// With the units that it serves.
+    kept: Option<(Range<u64>, FamilyWorker<'a, C>)>,
 }
 
-impl<'a, C> Joiner<'a, C> {
+enum FamilyWorker<'a, C> {
+    Rings(RingWorker<'a, C>),
+    Tiles(TileWorker<'a, C>),
+}
+
+impl<'a, C: Cell> Joiner<'a, C> {
     fn new(plan: &'a JoinPlan, backend: Backend) -> Self {
-        Self { plan, tools: Tools::new(backend), rings: None, tiles: None }
+        Self { plan, tools: Tools::new(backend), kept: None }
+    }
+
+    /// Gives `work` a worker for the unit, and the unit's number among its kind.
+    ///
+    /// A worker that is cancelled is dropped, with its half-filled matrices.
+    fn with_worker<T>(
+        &mut self,
+        unit: u64,
+        watch: &mut Watch<'_>,
+        work: impl FnOnce(&mut FamilyWorker<'a, C>, u64, &mut Tools, &mut Watch<'_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let Self { plan, tools, kept } = self;
+        let tile = unit.checked_sub(plan.rings.units());
+        let (family, mut worker) = match kept.take() {
+            Some(kept) if kept.0.contains(&unit) => kept,
+            last => {
+                // The last band's probes may serve the next too, so they go only once the next has them.
+                let _probes = last.and_then(|(_, worker)| match worker {
+                    FamilyWorker::Tiles(worker) => worker.into_probes(),
+                    FamilyWorker::Rings(_) => None,
+                });
+                let worker = match tile {
+                    None => FamilyWorker::Rings(RingWorker::new(&plan.rings, unit, tools, watch)?),
+                    Some(tile) => FamilyWorker::Tiles(TileWorker::new(&plan.tiles, tile, tools, watch)?),
+                };
+                (plan.family(unit), worker)
+            }
+        };
+        work(&mut worker, tile.unwrap_or(unit), tools, watch).inspect(|_| *kept = Some((family, worker)))
     }
 }
 
 impl<C: Cell> Worker for Joiner<'_, C> {
-    fn prepare(&mut self, unit: u64, watch: &Watch<'_>) -> Result<(), Error> {
-        let Self { plan, tools, rings, tiles } = self;
-        (*rings, *tiles) = (None, None);
-        match unit.checked_sub(plan.rings.units()) {
-            None => *rings = Some(RingWorker::new(&plan.rings, unit, tools, watch)?),
-            Some(tile) => tiles.insert(TileWorker::new(&plan.tiles, tile, tools, watch)?).prepare(tile, tools)?,
-        }
-        Ok(())
+    fn prepare(&mut self, unit: u64, watch: &mut Watch<'_>) -> Result<(), Error> {
+        self.kept = None;
+        self.with_worker(unit, watch, |worker, unit, tools, _| match worker {
+            FamilyWorker::Rings(_) => Ok(()),
+            FamilyWorker::Tiles(worker) => worker.prepare(unit, tools),
+        })
     }
 
     fn evaluate(&mut self, unit: u64, watch: &mut Watch<'_>) -> Result<u128, Error> {
-        let Self { plan, tools, rings, tiles } = self;
-        // A worker that is cancelled is dropped, with its half-filled matrices.
-        let last_ring = rings.take().filter(|worker| worker.serves(unit));
-        let last_tile = tiles.take().filter(|_| unit >= plan.rings.units());
-        match unit.checked_sub(plan.rings.units()) {
-            None => {
-                let mut worker = match last_ring {
-                    Some(worker) => worker,
-                    None => RingWorker::new(&plan.rings, unit, tools, watch)?,
-                };
-                worker.evaluate(unit, tools, watch).inspect(|_| *rings = Some(worker))
-            }
-            Some(tile) => {
-                // The last worker's probes may serve the next band too, so it goes only once the next has them.
-                let mut worker = match last_tile {
-                    Some(worker) if worker.serves(tile) => worker,
-                    last => {
-                        let _probes = last.map(TileWorker::into_probes);
-                        TileWorker::new(&plan.tiles, tile, tools, watch)?
-                    }
-                };
-                worker.evaluate(tile, tools, watch).inspect(|_| *tiles = Some(worker))
-            }
-        }
+        self.with_worker(unit, watch, |worker, unit, tools, watch| match worker {
+            FamilyWorker::Rings(worker) => worker.evaluate(unit, tools, watch),
+            FamilyWorker::Tiles(worker) => worker.evaluate(unit, tools, watch),
+        })
     }
 }

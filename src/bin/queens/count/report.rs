@@ -12,7 +12,7 @@ use crate::output::units;
 
 /// Counts are strings, because they outgrow the doubles of most JSON readers.
 #[derive(Serialize)]
-struct Row {
+struct CountRecord {
     n: usize,
     solutions: String,
     engine: String,
@@ -43,7 +43,7 @@ struct UniqueRow {
     unique_with_2_images: String,
 }
 
-impl Row {
+impl CountRecord {
     fn new(count: &Count) -> Self {
         Self {
             n: count.n,
@@ -95,11 +95,11 @@ impl Report {
 
     pub(super) fn print(&mut self, count: &Count) -> Outcome {
         let answer = count.unique.map_or(count.solutions, |unique| unique.total);
-        let (columns, cells) = Row::new(count).cells();
+        let (columns, cells) = CountRecord::new(count).cells();
         let (header, row) = match self.format {
             TableFormat::Text if self.sizes == 1 => return print(answer),
             TableFormat::Text => return print(format_args!("{} {answer}", count.n)),
-            TableFormat::Json => return print_json(&Row::new(count)),
+            TableFormat::Json => return print_json(&CountRecord::new(count)),
             TableFormat::Csv => (table::csv_header(&columns), table::csv_row(cells)),
             TableFormat::Markdown => (table::markdown_header(&columns), table::markdown_row(cells)),
         };

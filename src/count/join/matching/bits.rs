@@ -82,7 +82,7 @@ pub(super) fn most_central(n: usize, central: u32) -> u8 {
 
 /// For each central diagonal, a bit for each of up to 64 placements that holds it.
 #[inline(always)]
-pub(super) fn holders(centrals: &[u32]) -> [u64; CENTRAL] {
+pub(super) fn by_diagonal(centrals: &[u32]) -> [u64; CENTRAL] {
     let mut words = [0; CENTRAL];
     let (low, high) = centrals.split_at(centrals.len().min(CENTRAL));
     words.iter_mut().zip(low).for_each(|(word, &central)| *word = central.into());
@@ -93,7 +93,7 @@ pub(super) fn holders(centrals: &[u32]) -> [u64; CENTRAL] {
 
 /// The same for up to a bitmap's worth of placements, as a word for each 32 of them.
 #[inline(always)]
-pub(super) fn holders_of_many<W: Words>(centrals: &[u32]) -> [[u32; BITS / 32]; CENTRAL] {
+pub(super) fn many_by_diagonal<W: Words>(centrals: &[u32]) -> [[u32; BITS / 32]; CENTRAL] {
     // Each column is a square of bits, and all the squares are transposed side by side.
     let mut rows = [[0; BITS / 32]; CENTRAL];
     for (square, centrals) in centrals.chunks(32).enumerate() {

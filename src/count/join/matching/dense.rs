@@ -19,7 +19,7 @@ use std::ops::Range;
 
 use super::bits::Bitmap;
 use super::cell::Cell;
-use super::leaves::{Leaf, NIBBLES, first_bit};
+use super::leaves::{Leaf, Method, NIBBLES, first_bit};
 use super::matrix::{Matrices, SPAN};
 use super::positions::{CHUNK, Positions, READ_AHEAD};
 use super::probes::{Candidates, Probes, with_tables};
@@ -47,7 +47,7 @@ impl Scratch {
 }
 
 /// Adds to `cells` the matches of a leaf with the probes of the first `classes` classes, and perhaps a few more.
-pub(super) struct Tally<'a, C> {
+pub(super) struct CountMatches<'a, C> {
     pub(super) leaf: &'a Leaf,
     pub(super) probes: &'a Probes,
     pub(super) classes: usize,
@@ -56,16 +56,16 @@ pub(super) struct Tally<'a, C> {
     pub(super) cells: &'a mut Matrices<C>,
 }
 
-impl<C: Cell> Kernel for Tally<'_, C> {
+impl<C: Cell> Kernel for CountMatches<'_, C> {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Vectors>(mut self) {
         let prefix = self.probes.in_whole_segments(self.classes);
         self.classes = prefix.classes;
-        assert!(self.leaf.targets.len() == NIBBLES);
-        assert!(self.leaf.classes <= self.cells.rows() && self.classes <= self.cells.stride());
-        self.cells.row_starts(&self.leaf.targets, &mut self.scratch.rows);
+        assert!(self.leaf.targets().len() == NIBBLES && self.probes.method() == Method::Dense);
+        assert!(self.cells.cover(self.leaf, self.classes));
+        self.cells.row_starts(self.leaf.targets(), &mut self.scratch.rows);
         self.probes.mark_candidates::<V::Bytes, false>(self.leaf.shared, prefix.probes, &mut self.scratch.candidates);
         self.tables.build::<V::Bytes>(self.leaf, self.probes);
         for first in (0..self.classes).step_by(SPAN) {
@@ -81,20 +81,20 @@ impl<C: Cell> Kernel for Tally<'_, C> {
     }
 }
 
-impl<C: Cell> Tally<'_, C> {
+impl<C: Cell> CountMatches<'_, C> {
     #[inline(always)]
     fn tally<B: Bytes, const TABLES: usize>(&mut self, classes: Range<usize>) {
         let Scratch { tallies, candidates, positions, .. } = &mut *self.scratch;
         let tables = &*self.tables;
-        let class_zero = tallies.as_mut_ptr().cast::<u8>().wrapping_sub(classes.start * NIBBLES);
-        let probes = self.probes.of_classes(classes.clone());
+        let class_zero = tallies.as_mut_ptr().cast::<u8>();
+        let probes = self.probes.of_classes(classes);
         for first in (probes.start / 64 * 64..probes.end).step_by(CHUNK) {
             let end = probes.end.min(first + CHUNK);
             let records = self.probes.records::<TABLES>(first..end);
             let words = &Bitmap::as_bytes(&candidates.marks).as_chunks().0[first / 64..];
             let chosen = positions.list(words, probes.start.saturating_sub(first)..end - first);
-            // SAFETY: every position is below `end - first`. Those before the read-ahead are of probes in this span,
-            // whose tallies are within the array.
+            // SAFETY: every position is below `end - first`. `run` asserted that the probes are dense ones, whose
+            // records hold their class's place in its span, so their tallies are within the array.
             unsafe {
                 // Records are read well ahead, because some CPUs hold back loads until earlier stores have addresses.
                 let mut next = records.get(chosen[0].into());
@@ -103,8 +103,8 @@ impl<C: Cell> Tally<'_, C> {
                 for &upcoming in &chosen[3..chosen.len() + 3 - READ_AHEAD] {
                     let probe = next;
                     (next, after, position) = (after, records.get(position.into()), upcoming);
-                    debug_assert!((classes.start..classes.start + SPAN).contains(&probe.class()));
-                    let tallies = class_zero.wrapping_add(probe.class_times_128());
+                    debug_assert!(probe.class() < SPAN);
+                    let tallies = class_zero.add(probe.class_times_128());
                     let matches = tables.matches::<B, TABLES>(probe);
                     let mut sums = [matches; 2];
                     for half in 0..2 {
@@ -174,7 +174,7 @@ impl<C: Cell> Tally<'_, C> {
         // SAFETY: each position is below the number of records.
         let probes = (0..span.len()).map(|position| unsafe { records.get(position) });
         let matches = |probe| (self.tables.matches_in_group(probe, bit / 16) >> (bit % 16) & 0x0f).count_ones();
-        probes.filter(|probe| probe.class() == class).map(|probe| u64::from(matches(probe))).sum()
+        probes.filter(|probe| probe.class() == class % SPAN).map(|probe| u64::from(matches(probe))).sum()
     }
 }
 

@@ -44,7 +44,7 @@ struct Strips {
     /// For each strip, the placements that are in no leaf yet.
     waiting: Vec<u64>,
     /// For each central diagonal in turn, each strip's placements that hold it.
-    holders: Vec<u64>,
+    on_diagonal: Vec<u64>,
 }
 
 /// Some placements of one strip.
@@ -193,16 +193,16 @@ impl Kernel for CutStrips<'_> {
                 waiting.push(u64::MAX >> (64 - (class[1] - first).min(64)));
             }
         }
-        let mut holders = vec![0; CENTRAL * firsts.len()];
+        let mut on_diagonal = vec![0; CENTRAL * firsts.len()];
         let mut held = [0; CENTRAL];
         for (strip, (&first, all)) in firsts.iter().zip(&waiting).enumerate() {
             let centrals = &self.centrals[first as usize..][..all.count_ones() as usize];
-            for (diagonal, bits) in bits::holders(centrals).into_iter().enumerate() {
-                holders[diagonal * firsts.len() + strip] = bits;
+            for (diagonal, bits) in bits::by_diagonal(centrals).into_iter().enumerate() {
+                on_diagonal[diagonal * firsts.len() + strip] = bits;
                 held[diagonal] += bits.count_ones();
             }
         }
-        (Strips { firsts, waiting, holders }, held)
+        (Strips { firsts, waiting, on_diagonal }, held)
     }
 }
 
@@ -219,8 +219,8 @@ impl<const PER_BUNDLE: usize> Kernel for Narrow<'_, PER_BUNDLE> {
 
     #[inline(always)]
     fn run<V: Vectors>(self) -> Self::Output {
-        let Self { strips: Strips { waiting, holders, .. }, choices, diagonal, least_bundles } = self;
-        let holders = &holders[diagonal * waiting.len()..][..waiting.len()];
+        let Self { strips: Strips { waiting, on_diagonal, .. }, choices, diagonal, least_bundles } = self;
+        let on_diagonal = &on_diagonal[diagonal * waiting.len()..][..waiting.len()];
         // Most branches fall short, so count first, and only note which choices to keep.
         let mut kept = Vec::with_capacity(choices.len().div_ceil(64));
         let mut total = 0;
@@ -228,7 +228,7 @@ impl<const PER_BUNDLE: usize> Kernel for Narrow<'_, PER_BUNDLE> {
             let mut word = 0;
             for &Choice { strip, bits } in choices.iter().rev() {
                 let bundles = bundles_in::<PER_BUNDLE>(
-                    bits & waiting[strip as usize] & holders[strip as usize],
+                    bits & waiting[strip as usize] & on_diagonal[strip as usize],
                     waiting[strip as usize],
                 );
                 word = 2 * word + u64::from(bundles > 0);
@@ -243,7 +243,7 @@ impl<const PER_BUNDLE: usize> Kernel for Narrow<'_, PER_BUNDLE> {
         for (choices, word) in choices.chunks(64).zip(kept) {
             for position in bits::ones(word) {
                 let Choice { strip, bits } = choices[position];
-                narrowed.push(Choice { strip, bits: bits & holders[strip as usize] });
+                narrowed.push(Choice { strip, bits: bits & on_diagonal[strip as usize] });
             }
         }
         Some(narrowed)

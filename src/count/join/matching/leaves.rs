@@ -36,14 +36,25 @@ pub(in crate::count::join) struct Leaf {
     /// For each falling and then each rising diagonal, the placements that leave it free; and last all placements.
     pub(super) free: Box<[Bitmap]>,
     /// For each nibble of a dense leaf, or each bit of a sparse one. One that is empty repeats the first.
-    pub(in crate::count::join) targets: Box<[Target]>,
-    /// Every target's class is below this.
-    pub(super) classes: usize,
+    targets: Box<[Target]>,
+    /// The greatest leader and the greatest class of any target.
+    greatest: Target,
     /// The central diagonals that all the placements hold.
     pub(super) shared: u32,
 }
 
 impl Leaf {
+    #[inline(always)]
+    pub(in crate::count::join) fn targets(&self) -> &[Target] {
+        &self.targets
+    }
+
+    /// Whether every target is among so many leaders' matrices of so many rows.
+    #[inline(always)]
+    pub(super) fn fits(&self, leaders: usize, rows: usize) -> bool {
+        usize::from(self.greatest.leader) < leaders && usize::from(self.greatest.class) < rows
+    }
+
     /// Starts to bring the leaf into the cache, for use after the one before it.
     pub(in crate::count::join) fn prefetch(&self) {
         self.free.iter().for_each(|bitmap| prefetch(bitmap));
@@ -151,11 +162,14 @@ impl Kernel for Slice<'_> {
                 bitmap.0.as_chunks_mut().0[word] = bits.to_le_bytes();
             }
         }
-        let classes = usize::from(targets.iter().fold(0, |greatest, target| target.class.max(greatest))) + 1;
+        let greatest = targets.iter().fold(Target::default(), |greatest, target| Target {
+            leader: greatest.leader.max(target.leader),
+            class: greatest.class.max(target.class),
+        });
         Leaf {
             free: bitmaps.into(),
             targets: targets.into(),
-            classes,
+            greatest,
             shared: bits::central(n, [shared as u32, (shared >> 32) as u32]),
         }
     }

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 
 use super::bits::Bitmap;
 use super::cell::Cell;
-use super::leaves::Target;
+use super::leaves::{Leaf, Target};
 use crate::simd::{Bytes, Kernel, Vectors};
 
 /// The most leaders of a band.
@@ -30,6 +30,7 @@ pub(in crate::count::join) fn stride_for(columns: usize) -> usize {
 #[derive(Clone, Copy)]
 pub(super) struct Starts {
     of_leader: [u32; MAX_LEADERS],
+    leaders: usize,
     /// The distance from each leader's start to the next, for as long as it is the same for all.
     spacing: Option<u32>,
 }
@@ -42,7 +43,11 @@ impl Starts {
         let of_leader = std::array::from_fn(|leader| if leader < leaders { start(leader) } else { 0 });
         let spacing = start(1) - start(0);
         let is_even = of_leader[..leaders].windows(2).all(|pair| pair[1] - pair[0] == spacing);
-        Self { of_leader, spacing: is_even.then_some(spacing) }
+        Self { of_leader, leaders, spacing: is_even.then_some(spacing) }
+    }
+
+    pub(super) fn leaders(&self) -> usize {
+        self.leaders
     }
 
     pub(super) fn of(&self, leader: usize) -> usize {
@@ -112,8 +117,9 @@ impl<C: Cell> Matrices<C> {
         ((self.rows + EIGHT) * self.stride).next_multiple_of(Self::PER_LINE) + Self::PER_LINE
     }
 
-    pub(super) fn rows(&self) -> usize {
-        self.rows
+    /// Whether there is a row for each of the leaf's targets, and a column for each of so many classes.
+    pub(super) fn cover(&self, leaf: &Leaf, classes: usize) -> bool {
+        leaf.fits(self.starts.leaders(), self.rows) && classes <= self.stride
     }
 
     pub(in crate::count::join) fn stride(&self) -> usize {
@@ -140,7 +146,7 @@ impl<C: Cell> Matrices<C> {
         self.starts.hand_on(images);
     }
 
-    /// Where each target's row starts among [`Self::cells_mut`]. If its class is below the rows, the whole row is there.
+    /// Where each target's row starts among [`Self::cells_mut`]. If they [cover](Self::cover) its leaf, the whole row is there.
     #[inline(always)]
     pub(super) fn row_starts(&self, targets: &[Target], starts: &mut [u32]) {
         self.starts.of_rows(targets, self.stride as u32, starts);

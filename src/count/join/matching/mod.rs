@@ -6,9 +6,8 @@
 //! - [`bits`], [`positions`] and [`queue`] are tricks with bitmaps.
 //! - [`quarter`] lists placements.
 //! - [`grouping`] decides which placements go into a leaf together, and [`leaves`] stores them there.
-//! - [`probes`] lays out the odd rows' placements.
-//! - [`tables`] tests one probe against a whole leaf.
 //! - [`cell`] is one count of matches. [`matrix`] holds a dense colour's cells, and [`weights`] what a sparse colour's matches are worth.
+//! - [`probes`] lays out the odd rows' placements, and [`tables`] tests one probe against a whole leaf.
 //! - [`dense`] counts the matches into cells. [`sparse`] visits each match, and adds up the weights of their cells.
 //! - [`supply`] makes leaves and probes from quarters.
 
@@ -70,7 +69,7 @@ impl Matcher {
     /// Adds to `cells` the matches of a leaf with the probes of the first `classes` classes, and perhaps a few more.
     pub(super) fn tally<C: Cell>(&mut self, leaf: &Leaf, probes: &Probes, classes: usize, cells: &mut Matrices<C>) {
         let Self { backend, tables, dense: scratch, .. } = self;
-        backend.run(dense::Tally { leaf, probes, classes, tables, scratch, cells });
+        backend.run(dense::CountMatches { leaf, probes, classes, tables, scratch, cells });
     }
 
     /// Sums the weights of the cells of the same matches.

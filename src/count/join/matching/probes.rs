@@ -3,6 +3,8 @@
 use std::ops::Range;
 
 use super::bits::{self, BITS, Bitmap, CENTRAL, ones};
+use super::leaves::Method;
+use super::matrix::SPAN;
 use super::quarter::{CLASS, COLUMNS, FALLING, MAX_ROW_PAIRS, MORE_COLUMNS, Placements, Quarter, RISING};
 use crate::simd::{Backend, Bytes, Kernel, Vectors};
 
@@ -42,11 +44,13 @@ pub(super) use with_tables;
 /// its most central diagonals, so that a leaf's candidates lie close together.
 pub(in crate::count::join) struct Probes {
     pub(super) quarter: Quarter,
+    method: Method,
     /// The first class of each segment, and last the number of classes.
     cuts: Vec<usize>,
     /// The first probe of each segment, and last the number of probes.
     starts: Vec<usize>,
-    /// For each probe, the offset of its entry in each table, and then its class.
+    /// For each probe, the offset of its entry in each table, and then its class. For the dense method, that
+    /// is its place in its span.
     records: Vec<u16>,
     /// For each central diagonal in turn, a bit for each probe that leaves it free.
     free: Vec<Bitmap>,
@@ -70,6 +74,10 @@ pub(super) struct Prefix {
 }
 
 impl Probes {
+    pub(super) fn method(&self) -> Method {
+        self.method
+    }
+
     pub(super) fn tables(&self) -> usize {
         tables(&self.quarter)
     }
@@ -169,7 +177,7 @@ impl<const TABLES: usize> Records<'_, TABLES> {
 
 /// A probe, in one or two registers.
 #[derive(Clone, Copy)]
-pub(super) struct Record<const TABLES: usize>(pub(super) [u64; 2]);
+pub(super) struct Record<const TABLES: usize>([u64; 2]);
 
 impl<const TABLES: usize> Record<TABLES> {
     #[inline(always)]
@@ -199,6 +207,7 @@ impl<const TABLES: usize> Record<TABLES> {
 /// Gathers placements into probes, segment by segment.
 pub(super) struct ProbeMaker<'a> {
     backend: Backend,
+    method: Method,
     quarter: &'a Quarter,
     cuts: &'a [usize],
     starts: Vec<usize>,
@@ -207,10 +216,11 @@ pub(super) struct ProbeMaker<'a> {
 }
 
 impl<'a> ProbeMaker<'a> {
-    /// `cuts` rise from zero to the number of classes.
-    pub(super) fn new(backend: Backend, quarter: &'a Quarter, cuts: &'a [usize]) -> Self {
+    /// `cuts` rise from zero to the number of classes. For the dense method, they include the start of every span.
+    pub(super) fn new(backend: Backend, method: Method, quarter: &'a Quarter, cuts: &'a [usize]) -> Self {
         assert!(cuts[cuts.len() - 1] << CLASS_SHIFT <= 1 << u16::BITS);
-        Self { backend, quarter, cuts, starts: Vec::new(), records: Vec::new(), centrals: Vec::new() }
+        assert!(method == Method::Sparse || cuts.windows(2).all(|ends| ends[0] / SPAN == (ends[1] - 1) / SPAN));
+        Self { backend, method, quarter, cuts, starts: Vec::new(), records: Vec::new(), centrals: Vec::new() }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -231,7 +241,7 @@ impl<'a> ProbeMaker<'a> {
 
     /// The probes that have been added since the last batch.
     pub(super) fn take_batch(&mut self) -> Probes {
-        let mut batch = std::mem::replace(self, Self::new(self.backend, self.quarter, self.cuts));
+        let mut batch = std::mem::replace(self, Self::new(self.backend, self.method, self.quarter, self.cuts));
         batch.starts.resize(self.cuts.len(), batch.len());
         batch.sort();
         batch.records.extend([0; RECORD_READ]);
@@ -241,6 +251,7 @@ impl<'a> ProbeMaker<'a> {
         let free = self.backend.run(MarkFree(&batch.centrals));
         Probes {
             quarter: self.quarter.clone(),
+            method: self.method,
             cuts: self.cuts.to_vec(),
             starts: batch.starts,
             records: batch.records,
@@ -296,6 +307,7 @@ impl Add<'_, '_> {
         const LOW_NIBBLES: u32 = 0x0f0f_0f0f;
         let width = self.maker.quarter.columns.len() as u32;
         let [classes, columns, more_columns] = [CLASS, COLUMNS, MORE_COLUMNS].map(|word| self.placements.word(word));
+        let class_mask = if self.maker.method == Method::Dense { SPAN as u32 - 1 } else { u32::MAX };
         let first = self.maker.records.len();
         self.maker.records.resize(first + classes.len() * (TABLES + 1), 0);
         let records = &mut self.maker.records[first..][..classes.len() * (TABLES + 1)];
@@ -303,7 +315,7 @@ impl Add<'_, '_> {
             // A byte for each table: the first queen's column + the second's × the width.
             let entries =
                 [columns[at], more_columns[at]].map(|both| (both & LOW_NIBBLES) + (both >> 4 & LOW_NIBBLES) * width);
-            let mut record = [((classes[at] >> 16) as u16) << CLASS_SHIFT; RECORD_READ];
+            let mut record = [((classes[at] >> 16 & class_mask) as u16) << CLASS_SHIFT; RECORD_READ];
             for table in 0..TABLES {
                 let entry = (entries[table / 4] >> (table % 4 * 8) & 0xff) + table as u32 * width * width;
                 record[table] = entry as u16 * ENTRY;
@@ -326,10 +338,10 @@ impl Kernel for MarkFree<'_> {
         let per_diagonal = self.0.len().div_ceil(BITS);
         let mut free = vec![Bitmap::ZERO; CENTRAL * per_diagonal];
         for (at, centrals) in self.0.chunks(BITS).enumerate() {
-            for (diagonal, holders) in bits::holders_of_many::<V::Words>(centrals).into_iter().enumerate() {
+            for (diagonal, held) in bits::many_by_diagonal::<V::Words>(centrals).into_iter().enumerate() {
                 let words = free[diagonal * per_diagonal + at].0.as_chunks_mut().0;
                 for word in 0..BITS / 32 {
-                    words[word] = (!holders[word]).to_le_bytes();
+                    words[word] = (!held[word]).to_le_bytes();
                 }
             }
         }

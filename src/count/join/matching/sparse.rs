@@ -90,7 +90,7 @@ impl Kernel for Weigh<'_> {
 
     #[inline(always)]
     fn run<V: Vectors>(mut self) -> Found {
-        assert!(self.leaf.classes <= self.weights.rows() && self.probes.classes() <= self.weights.columns());
+        assert!(self.weights.cover(self.leaf, self.probes.classes()));
         let len = self.probes.in_whole_segments(self.classes).probes;
         let Scratch { marked, candidates, queue, .. } = &mut *self.scratch;
         self.probes.mark_candidates::<V::Bytes, true>(self.leaf.shared, len, marked);
@@ -109,7 +109,7 @@ impl Weigh<'_> {
     fn weigh<B: Bytes, const TABLES: usize>(&mut self, len: usize) -> Found {
         let Scratch { candidates, batch, queue, listed, .. } = &mut *self.scratch;
         let records = self.probes.records::<TABLES>(0..len);
-        let targets = (*self.leaf.targets).try_into().expect("a sparse leaf has a target for each placement");
+        let targets = self.leaf.targets().try_into().expect("a sparse leaf has a target for each placement");
         let count = candidates.len();
         candidates.extend([0; AHEAD]);
         let mut has_all_rows = false;

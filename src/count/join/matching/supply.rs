@@ -88,7 +88,7 @@ impl Supply {
         }
         cuts.sort_unstable();
         cuts.dedup();
-        let mut maker = ProbeMaker::new(self.backend, quarter, &cuts);
+        let mut maker = ProbeMaker::new(self.backend, method, quarter, &cuts);
         let batch_size = batch_size(quarter.columns.n);
         for (segment, ends) in cuts.windows(2).enumerate() {
             self.lister.list(quarter, &classes[ends[0]..ends[1]], ends[0], &mut |placements| {

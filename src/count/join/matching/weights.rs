@@ -1,6 +1,6 @@
 //! The weights of a sparse colour: for each leader and each cell, what one match there is worth.
 
-use super::leaves::Target;
+use super::leaves::{Leaf, Target};
 use super::matrix::{EIGHT, Starts};
 
 /// A matrix for each leader, with a row for each class of the leaves and a column for each class of the probes.
@@ -34,8 +34,9 @@ impl Weights {
         Self { numbers, starts: Starts::new(leaders, start), rows, columns, side_by_side, first }
     }
 
-    pub(super) fn rows(&self) -> usize {
-        self.rows
+    /// Whether there is a row for each of the leaf's targets, and a column for each of so many classes.
+    pub(super) fn cover(&self, leaf: &Leaf, classes: usize) -> bool {
+        leaf.fits(self.starts.leaders(), self.rows) && classes <= self.columns
     }
 
     pub(in crate::count::join) fn columns(&self) -> usize {
@@ -71,7 +72,7 @@ impl Weights {
         self.starts.hand_on(images);
     }
 
-    /// Where a target's row starts among [`Self::numbers`]. If its class is below the rows, the whole row is there.
+    /// Where a target's row starts among [`Self::numbers`]. If they [cover](Self::cover) its leaf, the whole row is there.
     #[inline(always)]
     pub(super) fn row_start(&self, target: Target) -> u32 {
         self.starts.of_row(target, (self.columns * self.side_by_side) as u32)

@@ -48,9 +48,9 @@ impl Block {
                 let mut cells: Vec<_> = cells.map(term).collect();
                 cells.sort_unstable();
                 // Unless the columns tie with the rows, they stand for their transpose too.
-                let images = if [evens.tier, odds.tier].contains(&Some(tier)) { 1 } else { 2 };
+                let copies = if [evens.tier, odds.tier].contains(&Some(tier)) { 1 } else { 2 };
                 for equal in cells.chunk_by(Term::eq) {
-                    terms.push(equal[0], images * equal.len() as u32);
+                    terms.push(equal[0], copies * equal.len() as u32);
                 }
             }
         }

@@ -5,7 +5,7 @@
 //! ```text
 //! for each leader:
 //!     for each term:
-//!         sum += weight × light[the term's light place] × heavy[the term's heavy place]
+//!         sum += copies × light[the term's light place] × heavy[the term's heavy place]
 //! ```
 //!
 //! The terms are the same for every leader. So the fast code lays eight leaders' cells side by side, and takes each
@@ -26,7 +26,7 @@ pub(super) struct Term {
 
 #[derive(Default)]
 pub(super) struct Terms {
-    /// Lists of terms that each have one weight.
+    /// Lists of terms, each with its terms' copies: how many cells of the board each of them stands for.
     lists: Vec<(u32, Vec<Term>)>,
     /// Every term's places are below these.
     light_end: usize,
@@ -34,12 +34,12 @@ pub(super) struct Terms {
 }
 
 impl Terms {
-    pub(super) fn push(&mut self, term: Term, weight: u32) {
+    pub(super) fn push(&mut self, term: Term, copies: u32) {
         self.light_end = self.light_end.max(term.light as usize + 1);
         self.heavy_end = self.heavy_end.max(term.heavy as usize + 1);
-        match self.lists.iter_mut().find(|list| list.0 == weight) {
+        match self.lists.iter_mut().find(|list| list.0 == copies) {
             Some((_, list)) => list.push(term),
-            None => self.lists.push((weight, vec![term])),
+            None => self.lists.push((copies, vec![term])),
         }
     }
 }
@@ -79,7 +79,7 @@ impl<C: Cell> Cells<C> {
     }
 }
 
-/// Sums weight × light cell × heavy cell, over all terms and leaders.
+/// Sums copies × light cell × heavy cell, over all terms and leaders.
 pub(super) struct Multiply<'a, C> {
     pub(super) terms: &'a Terms,
     pub(super) light: &'a mut Cells<C>,
@@ -99,7 +99,7 @@ impl<C: Cell> Kernel for Multiply<'_, C> {
             let light = self.light.lay_out::<V::Bytes>(first_slot);
             let heavy = self.heavy.lay_out::<V::Bytes>(first_slot);
             assert!(self.terms.light_end <= light.len() && self.terms.heavy_end <= heavy.len());
-            for (weight, terms) in &self.terms.lists {
+            for (copies, terms) in &self.terms.lists {
                 for terms in terms.chunks(safe_terms as usize) {
                     let mut sums = [0_u32; EIGHT];
                     for term in terms {
@@ -110,7 +110,7 @@ impl<C: Cell> Kernel for Multiply<'_, C> {
                         sums = V::add_products(sums, light, heavy);
                     }
                     let of_leaders = sums.into_iter().take(slots - first_slot).map(u128::from).sum::<u128>();
-                    total += u128::from(*weight) * of_leaders;
+                    total += u128::from(*copies) * of_leaders;
                 }
             }
         }
@@ -118,7 +118,7 @@ impl<C: Cell> Kernel for Multiply<'_, C> {
     }
 }
 
-/// Adds each term's weight × light cell, so many `times`, to the weight of its heavy cell.
+/// Adds each term's copies × light cell, so many `times`, to the weight of its heavy cell.
 ///
 /// That cannot overflow within a walk. A heavy cell takes a light cell, which is below 2¹⁶, at most twice from each set
 /// of a bracelet of columns and each step of the walk, and neither of those is longer than 2⁵.
@@ -137,8 +137,8 @@ impl<C: Cell> Kernel for AddWeights<'_, C> {
         for (number, weights) in self.weights.eights_mut().enumerate() {
             let light = self.light.lay_out::<V::Bytes>(number * EIGHT);
             assert!(self.terms.light_end <= light.len() && self.terms.heavy_end <= weights.len());
-            for (weight, terms) in &self.terms.lists {
-                let factors = [(weight * self.times) as u16; EIGHT];
+            for (copies, terms) in &self.terms.lists {
+                let factors = [(copies * self.times) as u16; EIGHT];
                 for term in terms {
                     // SAFETY: the assertion covers every term.
                     let (light, weights) = unsafe {

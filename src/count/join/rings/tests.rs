@@ -40,7 +40,7 @@ fn plain_worth(rings: &Rings, unit: u64) -> u128 {
                 cells.iter().map(|&(sets, images)| images * plain.solutions(mask(tiers.layer, sets))).sum::<u128>();
         }
     }
-    solutions * tiers.weight(family.tier, walk)
+    solutions * tiers.twelfths(family.tier, walk)
 }
 
 #[test]
@@ -138,7 +138,7 @@ fn check_short_bracelets(layer: Layer, backend: Backend) -> u128 {
             for &(sets, images) in &cells {
                 let columns = mask(layer, sets);
                 let plain = PlainCells::within(layer, [leader, step.set], [columns, columns ^ ((1 << layer.n) - 1)]);
-                expected += images * plain.solutions(columns) * tiers.weight(tier, &tiers.walks[walk]);
+                expected += images * plain.solutions(columns) * tiers.twelfths(tier, &tiers.walks[walk]);
             }
         }
     }

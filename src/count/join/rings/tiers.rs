@@ -96,8 +96,8 @@ impl Tiers {
         self.bracelets[parity][bracelets.clone()].iter().map(|bracelet| bracelet.sets.len()).sum()
     }
 
-    /// The twelfths of a solution on a walk whose leaders are in this tier, before its columns are weighed.
-    pub(super) fn weight(&self, tier: usize, walk: &Walk) -> u128 {
+    /// The twelfths of a solution on a walk whose leaders are in this tier, before the copies of its term.
+    pub(super) fn twelfths(&self, tier: usize, walk: &Walk) -> u128 {
         // On an even board, the rows also stand for those with the colours exchanged. Unless their two halves tie,
         // they stand for their half turn too.
         match walk.tier {

@@ -8,7 +8,7 @@
 //!     for each colour, and each leader for which the mirror is not rigid:
 //!         match that matrix afresh
 //!     for each leader and each term:
-//!         sum += weight × light cell × heavy cell
+//!         sum += copies × light cell × heavy cell
 //! ```
 //!
 //! The sparse method has no heavy cells, and works the other way round. For as long as the heavy colour keeps its
@@ -29,34 +29,45 @@ use crate::count::join::matching::{Cell, Leaf, Matcher, Method, Probes, Source, 
 use crate::count::join::shared::Shared;
 use crate::count::watch::Watch;
 
+/// Which sets a pool takes, by whether they are [holders](is_holder).
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Sets {
+    Holders,
+    Others,
+    All,
+}
+
 /// Placements whose leaves are made together, since they are always matched together.
 #[derive(Clone, Copy)]
 struct Pool {
     colour: Colour,
-    /// Whether their rows and their columns are holders. `None` takes both kinds.
-    rows_hold: Option<bool>,
-    columns_hold: bool,
+    leaders: Sets,
+    /// Holders or others, which meet different classes of probes.
+    classes: Sets,
+    /// The steps that match this pool are those that are fresh in one of these ways.
+    matched_when: &'static [Fresh],
 }
 
 impl Pool {
     fn all(layer: Layer) -> Vec<Self> {
+        use Fresh::{Everywhere, WithHolders};
         // Pooling the holders a second time, with the others, makes better leaves. On a small board it costs more than that saves.
-        let second = if layer.n >= 20 { None } else { Some(false) };
+        let by_leaders: [(Sets, &[Fresh]); 2] = match layer.n {
+            ..20 => [(Sets::Others, &[Everywhere]), (Sets::Holders, &[Everywhere, WithHolders])],
+            _ => [(Sets::All, &[Everywhere]), (Sets::Holders, &[WithHolders])],
+        };
         let mut pools = Vec::new();
         for colour in [layer.heavy, layer.light()] {
-            for rows_hold in [second, Some(true)] {
-                pools.extend([true, false].map(|columns_hold| Self { colour, rows_hold, columns_hold }));
+            for (leaders, matched_when) in by_leaders {
+                pools.extend([Sets::Holders, Sets::Others].map(|classes| Self {
+                    colour,
+                    leaders,
+                    classes,
+                    matched_when,
+                }));
             }
         }
         pools
-    }
-
-    fn is_needed(self, fresh: Fresh, pools: &[Self]) -> bool {
-        match fresh {
-            Fresh::Nowhere => false,
-            Fresh::WithHolders => self.rows_hold == Some(true),
-            Fresh::Everywhere => self.rows_hold.is_none() || pools[0].rows_hold.is_some(),
-        }
     }
 }
 
@@ -124,10 +135,6 @@ impl<'a, C: Cell> RingWorker<'a, C> {
         Ok(Self { tiers, family, input: Input { layer, leaders, common, pools, leaves }, light, heavy })
     }
 
-    pub(in crate::count::join) fn serves(&self, unit: u64) -> bool {
-        self.family.units.contains(&unit)
-    }
-
     /// The twelfths of a walk.
     pub(in crate::count::join) fn evaluate(
         &mut self,
@@ -141,7 +148,7 @@ impl<'a, C: Cell> RingWorker<'a, C> {
             watch.tick(number as f64 / walk.steps.len() as f64)?;
             solutions += self.step(step, walk.steps.get(number + 1).copied(), tools, watch)?;
         }
-        Ok(solutions * self.tiers.weight(self.family.tier, walk))
+        Ok(solutions * self.tiers.twelfths(self.family.tier, walk))
     }
 
     /// Takes one step, and returns the solutions that are counted there.
@@ -276,8 +283,8 @@ impl Input {
         let quarter = self.layer.quarter(colour, Odd, step.set);
         tools.supply.probes(self.layer.method(colour), &quarter, &layout.probe_classes, cuts, &mut |probes| {
             for (pool, leaves) in self.pools.iter().zip(&self.leaves) {
-                if pool.colour == colour && pool.is_needed(fresh, &self.pools) {
-                    let classes = cuts[usize::from(pool.columns_hold)];
+                if pool.colour == colour && pool.matched_when.contains(&fresh) {
+                    let classes = cuts[usize::from(pool.classes == Sets::Holders)];
                     for (number, leaf) in leaves.iter().enumerate() {
                         if let Some(next) = leaves.get(number + 1) {
                             next.prefetch();
@@ -300,8 +307,11 @@ fn make_leaves(
     watch: &Watch<'_>,
 ) -> Result<Vec<Leaf>, Error> {
     let layout = &block.layouts[pool.colour];
-    let classes = if pool.columns_hold { 0..layout.holders } else { layout.holders..layout.leaf_classes.len() };
-    let is_in_pool = |rows| pool.rows_hold.is_none_or(|holds| holds == is_holder(pool.colour, layer.lines(Even), rows));
+    let classes =
+        if pool.classes == Sets::Holders { 0..layout.holders } else { layout.holders..layout.leaf_classes.len() };
+    let is_in_pool = |rows| {
+        pool.leaders == Sets::All || (pool.leaders == Sets::Holders) == is_holder(pool.colour, layer.lines(Even), rows)
+    };
     let source = |(leader, &rows)| Source {
         leader,
         quarter: layer.quarter(pool.colour, Even, rows),

@@ -1,6 +1,6 @@
 //! Counts layers in tiles, using the board's eight symmetries and the moment bound.
 //!
-//! - [`order`] ranks the sets of lines, and says which cells count and with what weight.
+//! - [`order`] ranks the sets of lines, and says which cells count and for how many twelfths.
 //! - [`bands`] cuts that into units.
 //! - [`worker`] evaluates a unit, and [`product`] multiplies its two colours.
 

@@ -1,6 +1,6 @@
 //! Ranks a layer's sets of lines, so that both the symmetry rule and the moment bound keep a prefix of them.
 //!
-//! Rows and columns use the same two lists, and a set is known by its rank. The order and the weights decide what a
+//! Rows and columns use the same two lists, and a set is known by its rank. The order and the twelfths decide what a
 //! unit is worth, and checkpoints rely on that, so a change needs a new plan version.
 
 use std::ops::Range;
@@ -121,7 +121,7 @@ impl Order {
         if sets.last().is_some_and(fits) { sets.len() } else { sets.partition_point(fits) }
     }
 
-    /// The ranks of the odd sets that tie with `leader` for the greatest key, and so lower a cell's weight.
+    /// The ranks of the odd sets that tie with `leader` for the greatest key, and so lower a cell's twelfths.
     pub(super) fn odd_ties(&self, leader: usize) -> Range<usize> {
         let key = self.sets[Even][leader].0;
         match self.layer.n % 2 {
@@ -131,9 +131,9 @@ impl Order {
     }
 
     /// For each even column set in the leader's reach, the twelfths of a solution whose odd sets make so many ties.
-    pub(super) fn weights(&self, leader: usize, odd_ties: usize) -> Vec<u16> {
+    pub(super) fn twelfths(&self, leader: usize, odd_ties: usize) -> Vec<u16> {
         const EIGHT_IMAGES: u16 = 8 * WHOLE as u16;
-        let weight = |rank: usize| {
+        let twelfths = |rank: usize| {
             let ties = u16::from(self.sets[Even][rank].0 == self.sets[Even][leader].0);
             // On an even board, 1 + ties of a solution's images qualify. On an odd one, each coincidence doubles them.
             match self.layer.n % 2 {
@@ -141,7 +141,7 @@ impl Order {
                 _ => EIGHT_IMAGES >> (ties + u16::from(self.palindromes[leader]) + u16::from(self.palindromes[rank])),
             }
         };
-        (0..self.reach(leader)[Even]).map(weight).collect()
+        (0..self.reach(leader)[Even]).map(twelfths).collect()
     }
 }
 

@@ -1,4 +1,4 @@
-//! The worth of a leader with one odd row set: the weighted sum of light cell × heavy cell.
+//! The worth of a leader with one odd row set: the sum of twelfths × light cell × heavy cell.
 //!
 //! The plain method:
 //!
@@ -27,12 +27,12 @@ pub(super) struct Leader {
     /// For each number of odd sets that tie, each even column set's twelfths. Zeros follow, to a multiple of eight.
     twelfths: [Vec<u16>; 3],
     /// The heavy rows within reach, in groups that have the same twelfths.
-    row_groups: Vec<Vec<Row>>,
+    row_groups: Vec<Vec<HeavyRow>>,
 }
 
-/// A heavy row, and the place of its light cells in a strip.
+/// A heavy row, and the place of its light cells in a panel.
 #[derive(Clone, Copy)]
-struct Row {
+struct HeavyRow {
     number: usize,
     place: usize,
 }
@@ -40,58 +40,58 @@ struct Row {
 impl Leader {
     pub(super) fn new(order: &Order, rank: usize) -> Self {
         let twelfths = [0, 1, 2].map(|ties| {
-            let mut twelfths = order.weights(rank, ties);
+            let mut twelfths = order.twelfths(rank, ties);
             twelfths.resize(twelfths.len().next_multiple_of(EIGHT), 0);
             twelfths
         });
         let heavy = order.layer.heavy;
         let reach = order.reach(rank);
         let ties = order.odd_ties(rank);
-        let kind = |row: &Row| match heavy {
+        let kind = |row: &HeavyRow| match heavy {
             Colour::Black => twelfths[0][row.number],
             Colour::White => ties.contains(&row.number).into(),
         };
-        let row = |number| Row { number, place: side_by_side_place(number) };
+        let row = |number| HeavyRow { number, place: side_by_side_place(number) };
         let mut rows: Vec<_> = (0..reach[heavy.columns_on(Even)]).map(row).collect();
         rows.sort_by_key(kind);
-        let row_groups = rows.chunk_by(|a, b| kind(a) == kind(b)).map(<[Row]>::to_vec).collect();
+        let row_groups = rows.chunk_by(|a, b| kind(a) == kind(b)).map(<[HeavyRow]>::to_vec).collect();
         Self { heavy, reach, ties, twelfths, row_groups }
     }
 }
 
-/// A leader's light cells with one odd row set. A strip is eight of their rows, which are eight heavy columns.
+/// A leader's light cells with one odd row set. A panel is eight of their rows, which are eight heavy columns.
 pub(super) struct Light<'a, C> {
     pub(super) leader: &'a Leader,
     pub(super) odd_rows: usize,
     pub(super) cells: &'a [C],
     pub(super) stride: usize,
-    /// Room for a strip.
+    /// Room for a panel.
     pub(super) eight: &'a mut [[u16; EIGHT]],
 }
 
 impl<C: Cell> Light<'_, C> {
-    fn strips(&self) -> Range<usize> {
+    fn panels(&self) -> Range<usize> {
         0..self.leader.reach[self.leader.heavy.columns_on(Odd)].div_ceil(EIGHT)
     }
 
-    /// Lays a strip's rows side by side. Those beyond the reach are zero, so their twelfths do not matter.
+    /// Lays a panel's rows side by side. Those beyond the reach are zero, so their twelfths do not matter.
     #[inline(always)]
-    fn lay_out<B: Bytes>(&mut self, strip: usize) {
-        let rows = std::array::from_fn(|row| &self.cells[(strip * EIGHT + row) * self.stride..][..self.stride]);
+    fn lay_out<B: Bytes>(&mut self, panel: usize) {
+        let rows = std::array::from_fn(|row| &self.cells[(panel * EIGHT + row) * self.stride..][..self.stride]);
         side_by_side::<B, C>(&rows, 0..self.leader.reach[self.leader.heavy.columns_on(Even)], self.eight);
     }
 
-    /// The twelfths of a solution in each of a strip's cells of one heavy row.
+    /// The twelfths of a solution in each of a panel's cells of one heavy row.
     #[inline(always)]
-    fn twelfths(&self, strip: usize, row: usize) -> [u16; EIGHT] {
+    fn twelfths(&self, panel: usize, row: usize) -> [u16; EIGHT] {
         let Leader { heavy, ties, twelfths, .. } = self.leader;
         let by_odd_columns =
             |set| &twelfths[usize::from(ties.contains(&self.odd_rows)) + usize::from(ties.contains(&set))];
         match heavy {
             // The rows are odd sets, and the columns even ones.
-            Colour::White => by_odd_columns(row).as_chunks().0[strip],
+            Colour::White => by_odd_columns(row).as_chunks().0[panel],
             Colour::Black if ties.is_empty() => [twelfths[0][row]; EIGHT],
-            Colour::Black => std::array::from_fn(|at| by_odd_columns(strip * EIGHT + at)[row]),
+            Colour::Black => std::array::from_fn(|at| by_odd_columns(panel * EIGHT + at)[row]),
         }
     }
 }
@@ -111,12 +111,12 @@ impl<C: Cell> Kernel for Weigh<'_, C> {
     fn run<V: Vectors>(self) {
         let Self { mut light, weights, stride } = self;
         let weights = weights.as_chunks_mut::<EIGHT>().0;
-        for strip in light.strips() {
-            light.lay_out::<V::Bytes>(strip);
+        for panel in light.panels() {
+            light.lay_out::<V::Bytes>(panel);
             let eight = &*light.eight;
-            let weights = &mut weights[strip..];
+            let weights = &mut weights[panel..];
             for rows in &light.leader.row_groups {
-                let twelfths = light.twelfths(strip, rows[0].number);
+                let twelfths = light.twelfths(panel, rows[0].number);
                 for row in rows {
                     weights[row.number * (stride / EIGHT)] = V::add_products([0; _], eight[row.place], twelfths);
                 }
@@ -144,17 +144,17 @@ impl<C: Cell> Kernel for Multiply<'_, C> {
         // So many products cannot overflow a sum of 32 bits.
         let safe_rows = (u32::MAX / greatest_product.max(1)) as usize;
         let mut total = 0;
-        for strip in light.strips() {
-            light.lay_out::<V::Bytes>(strip);
+        for panel in light.panels() {
+            light.lay_out::<V::Bytes>(panel);
             let eight = &*light.eight;
-            let heavy = &heavy[strip..];
+            let heavy = &heavy[panel..];
             for rows in light.leader.row_groups.iter().flat_map(|rows| rows.chunks(safe_rows)) {
                 let mut sums = [0; EIGHT];
                 for row in rows {
                     let heavy = C::eight_as_u16s(&heavy[row.number * (stride / EIGHT)]);
                     sums = V::add_products(sums, eight[row.place], heavy);
                 }
-                let twelfths = light.twelfths(strip, rows[0].number);
+                let twelfths = light.twelfths(panel, rows[0].number);
                 total += u128::from((0..EIGHT).map(|at| u64::from(sums[at]) * u64::from(twelfths[at])).sum::<u64>());
             }
         }

@@ -1,7 +1,8 @@
 use super::*;
 use crate::count::join::lines::Parity::{Even, Odd};
+use crate::count::join::matching::MAX_LEADERS;
 use crate::count::join::tests::{PlainCells, mask, worths};
-use crate::count::join::{JoinPlan, MAX_N};
+use crate::count::join::{JoinPlan, MAX_N, NEWEST_PLAN};
 use crate::simd::Backend;
 
 /// The twelfths of a pair of row sets, from a plain search of each colour.
@@ -10,9 +11,9 @@ fn plain_worth(order: &Order, leader: usize, odd_rows: usize) -> u128 {
     let mut total = 0;
     for odd in 0..order.reach(leader)[Odd] {
         let ties = [odd_rows, odd].iter().filter(|rank| order.odd_ties(leader).contains(rank)).count();
-        for (even, weight) in order.weights(leader, ties).into_iter().enumerate() {
+        for (even, twelfths) in order.twelfths(leader, ties).into_iter().enumerate() {
             total +=
-                u128::from(weight) * plain.solutions(mask(order.layer, [order.set(Even, even), order.set(Odd, odd)]));
+                u128::from(twelfths) * plain.solutions(mask(order.layer, [order.set(Even, even), order.set(Odd, odd)]));
         }
     }
     total
@@ -63,8 +64,9 @@ fn sampled_pairs_of_every_layer_up_to_the_limit_equal_a_plain_search() {
 
 #[test]
 fn every_band_fits_the_numbers_that_name_its_leaders_and_classes() {
-    for n in 2..=MAX_N {
-        for band in &Tiles::new(n, 1, &Layer::all(n)).bands.all {
+    for (version, n) in (1..=NEWEST_PLAN).flat_map(|version| (2..=MAX_N).map(move |n| (version, n))) {
+        for band in &Tiles::new(n, version, &Layer::all(n)).bands.all {
+            assert!(band.leaders.len() <= MAX_LEADERS, "n = {n}, plan {version}");
             assert!(band.leaders.len() * band.reach[Even].max(band.reach[Odd]) <= 1 << u16::BITS, "n = {n}");
         }
     }

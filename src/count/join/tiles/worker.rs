@@ -46,7 +46,6 @@ enum Heavy<C> {
 /// A band's leaves, and the source of its probes.
 struct Input<'a> {
     order: &'a Order,
-    band: &'a Band,
     /// For each colour.
     leaves: Vec<Arc<Vec<LimitedLeaf>>>,
     store: Option<Arc<ProbeStore>>,
@@ -70,7 +69,7 @@ impl<'a, C: Cell> TileWorker<'a, C> {
         let store = kept_probe_bytes(order).map(|_| tiles.probe_stores[band.layer].get(empty_store)).transpose()?;
         let probe_reach = if store.is_some() { order.greatest_reach() } else { band.reach };
         let make = |colour: usize| make_leaves(order, band, Colour::BOTH[colour], &mut tools.supply, watch);
-        let input = Input { order, band, leaves: Shared::get_all(&tiles.leaves[number], make)?, store, probe_reach };
+        let input = Input { order, leaves: Shared::get_all(&tiles.leaves[number], make)?, store, probe_reach };
 
         let leaders: Vec<_> = band.leaders.iter().map(|&rank| Leader::new(order, rank)).collect();
         let [rows, columns] = [Even, Odd].map(|rows| layer.heavy.columns_on(rows));
@@ -85,10 +84,6 @@ impl<'a, C: Cell> TileWorker<'a, C> {
         };
         let eight = vec![[0; _]; light.stride()];
         Ok(Self { tiles, input, leaders, light, heavy, eight })
-    }
-
-    pub(in crate::count::join) fn serves(&self, unit: u64) -> bool {
-        self.input.band.units.contains(&unit)
     }
 
     /// Drops all but the layer's kept probes.
@@ -244,7 +239,7 @@ fn make_leaves(
     let sources: Vec<_> = band.leaders.iter().enumerate().map(source).collect();
     let limit = |leaf: Leaf| {
         let targets =
-            leaf.targets.iter().map(|target| (band.leaders[usize::from(target.leader)], usize::from(target.class)));
+            leaf.targets().iter().map(|target| (band.leaders[usize::from(target.leader)], usize::from(target.class)));
         let crowding = |(leader, class)| order.crowding(Even, leader) + order.crowding(colour.columns_on(Even), class);
         let least = targets.clone().map(crowding).fold(i32::MAX, i32::min);
         LimitedLeaf { crowding: least, reach: order.reach_of_any(targets.map(|(leader, _)| leader)), leaf }
