@@ -1,6 +1,6 @@
 //! Blocked squares that stand beside a board, in any notation, under a name such as `blocks`.
 
-use super::draft::{Context, Draft, Fit};
+use super::choice::{Context, Draft, Fit};
 use super::error::{Fault, Parsed, ReadErrorKind, Setting};
 use super::placed::Placed;
 use super::settings::{Base, MAX_MARKED, Notation};

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use super::draft::{Draft, Fit};
+use super::choice::{Draft, Fit};
 use super::error::{Fault, Parsed};
-use super::sink::Sink;
+use super::print::Sink;
 use super::text::{Entry, Kind, Span, words};
 use crate::{Board, Square};
 

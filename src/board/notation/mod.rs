@@ -9,11 +9,9 @@
 
 mod blocks;
 mod choice;
-mod draft;
 mod error;
 mod fen;
 mod grid;
-mod index;
 mod list;
 mod named;
 mod pairs;
@@ -22,7 +20,6 @@ mod placed;
 mod print;
 mod reader;
 mod settings;
-mod sink;
 mod squares;
 mod text;
 

@@ -1,6 +1,6 @@
 //! Lists and pairs in which every number has a name, as constraint solvers and JSON have them.
 
-use super::draft::{Context, Draft};
+use super::choice::{Context, Draft};
 use super::error::{Fault, Parsed};
 use super::list;
 use super::placed::Placed;

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use super::draft::{Context, Draft, Fit};
+use super::choice::{Context, Draft, Fit};
 use super::error::{Fault, Parsed};
 use super::placed::{self, Placed};
-use super::sink::Sink;
+use super::print::Sink;
 use super::text::{Entry, Gap, Kind, Span};
 use crate::Square;
 

@@ -9,7 +9,7 @@
 //! | `[v, 0]` in `diags` | row − column + n − 1 = v |
 //! | `v` in `diffdiags` | column − row = v |
 
-use super::draft::{Context, Draft};
+use super::choice::{Context, Draft};
 use super::error::{Fault, Parsed, ReadErrorKind};
 use super::pairs;
 use super::settings::{Base, MAX_MARKED};

@@ -1,6 +1,6 @@
 //! What the notations that name each queen's square share.
 
-use super::draft::{Context, Draft};
+use super::choice::{Context, Draft};
 use super::error::{Fault, Parsed, ReadErrorKind, Setting};
 use super::settings::Base;
 use super::text::Gap;

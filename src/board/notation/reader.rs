@@ -5,8 +5,7 @@ use std::io::Read;
 use std::iter::FusedIterator;
 use std::str::FromStr;
 
-use super::choice;
-use super::draft::{Context, Earlier};
+use super::choice::{self, Context, Earlier};
 use super::error::{Fault, Parsed, ReadError, ReadErrorKind, Setting, position_after};
 use super::settings::{Base, MAX_BYTES, Notation, Settings, Symbols};
 use super::text::{Passage, Splitter};

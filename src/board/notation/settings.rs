@@ -1,9 +1,8 @@
 //! What a reader can be told about a text, and the limits of what it reads.
 
-use std::fmt;
 use std::str::FromStr;
 
-use crate::{UnknownName, names};
+use crate::names::names;
 
 /// The longest text of one board.
 pub(super) const MAX_BYTES: usize = 1 << 30;
@@ -31,28 +30,15 @@ pub enum Notation {
     Param,
 }
 
-impl FromStr for Notation {
-    type Err = UnknownName;
-
-    fn from_str(text: &str) -> Result<Self, UnknownName> {
-        let all = [Self::List, Self::Grid, Self::Pairs, Self::Squares, Self::Fen, Self::Index, Self::Param];
-        names::parse(text, "a notation", &all)
-    }
-}
-
-impl fmt::Display for Notation {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::List => "list",
-            Self::Grid => "grid",
-            Self::Pairs => "pairs",
-            Self::Squares => "squares",
-            Self::Fen => "fen",
-            Self::Index => "index",
-            Self::Param => "param",
-        })
-    }
-}
+names!(Notation, "a notation", {
+    List => "list",
+    Grid => "grid",
+    Pairs => "pairs",
+    Squares => "squares",
+    Fen => "fen",
+    Index => "index",
+    Param => "param",
+});
 
 /// The number of the first row and column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -69,19 +55,7 @@ impl Base {
     }
 }
 
-impl FromStr for Base {
-    type Err = UnknownName;
-
-    fn from_str(text: &str) -> Result<Self, UnknownName> {
-        names::parse(text, "a base", &[Self::Zero, Self::One])
-    }
-}
-
-impl fmt::Display for Base {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.first().fmt(formatter)
-    }
-}
+names!(Base, "a base", { Zero => "0", One => "1" });
 
 /// Up to 16 characters that stand for one kind of square in a grid. Parse it from a string of them, such as `"xX"`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,15 +1,15 @@
-//! `b4 d3 a2 c1`: chess names, with `a1` at the bottom left.
+//! A word for each queen: its chess name, as in `b4 d3 a2 c1`, or its index, as in `1 7 8 14`.
 
 use std::io::{self, Write};
 
-use super::draft::{Context, Draft, Fit};
+use super::choice::{Context, Draft, Fit};
 use super::error::{Fault, Parsed, ReadErrorKind, Setting};
 use super::placed::{self, Placed};
+use super::print::Sink;
 use super::settings::Base;
-use super::sink::Sink;
 use super::text::{Entry, Kind, Span, words};
-use crate::Square;
 use crate::board::square::file_column;
+use crate::{Board, Square};
 
 /// The size of a board of chess names, unless another is given.
 pub(super) const CHESSBOARD: usize = 8;
@@ -28,7 +28,7 @@ pub(super) fn read<'a>(span: Span<'a>, context: Context) -> Parsed<Vec<Draft<'a>
 
 /// The squares, with rows and columns from 0.
 pub(super) fn scan<'a>(span: Span<'a>, size: usize) -> Parsed<Vec<Placed<'a>>> {
-    crate::Board::new(size)?;
+    Board::new(size)?;
     let square = |Entry { token, gap, .. }: Entry<'a>| {
         let (file, rank) = words::square_name(token.text)
             .ok_or_else(|| Fault::quoting(token.text, "is not a square: write a file and a rank, as in b4"))?;
@@ -44,4 +44,46 @@ pub(super) fn scan<'a>(span: Span<'a>, size: usize) -> Parsed<Vec<Placed<'a>>> {
 
 pub(super) fn write(sink: &mut Sink<impl Write>, size: usize, queens: impl Iterator<Item = Square>) -> io::Result<()> {
     sink.joined(" ", queens, |sink, queen| write!(sink, "{}", queen.name(size)))
+}
+
+/// Numbers look like a list, so they are read as squares only when that is asked for.
+pub(super) fn read_index<'a>(span: Span<'a>, context: Context) -> Parsed<Vec<Draft<'a>>> {
+    let base = context.base();
+    let size = Board::new(context.size.unwrap_or_else(|| span.entries().count()))?.size() as u64;
+    let unknown_size = || {
+        let cause = "these squares do not fill a board, so they fit boards of several sizes";
+        Fault::new(ReadErrorKind::Ambiguous, cause).mended_by([Setting::AnySize])
+    };
+    let square = |Entry { token, gap, .. }: Entry<'a>| {
+        let Some(number) = token.number() else {
+            return Err(Fault::quoting(
+                token.text,
+                "is not the number of a square: write whole numbers, as in 1 7 8 14",
+            ));
+        };
+        match number.checked_sub(base.first()).filter(|&index| index < size * size) {
+            Some(index) => Ok(Placed { row: index / size, column: index % size, source: token.text, gap }),
+            None if context.size.is_none() => Err(unknown_size()),
+            None => {
+                let cause =
+                    format!("is off the {size} × {size} board, whose {} squares count from {base}", size * size);
+                Err(Fault::quoting(token.text, cause + ": correct it, the size or the base")
+                    .of_kind(ReadErrorKind::OffBoard))
+            }
+        }
+    };
+    let queens = span.entries().map(square).collect::<Parsed<Vec<_>>>()?;
+    if context.size.is_none() && !placed::fill_every_row(&queens, Base::Zero) {
+        return Err(unknown_size());
+    }
+    let drafts = placed::boards(&queens, Base::Zero, context)?;
+    Ok(drafts.into_iter().map(|draft| Draft { base: Some(base), ..draft }).collect())
+}
+
+pub(super) fn write_index(
+    sink: &mut Sink<impl Write>,
+    size: usize,
+    queens: impl Iterator<Item = Square>,
+) -> io::Result<()> {
+    sink.joined(" ", queens, |sink, queen| sink.number(queen.index(size)))
 }

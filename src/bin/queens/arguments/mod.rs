@@ -6,5 +6,4 @@ pub(crate) mod printing;
 pub(crate) mod ranges;
 pub(crate) mod reading;
 pub(crate) mod sizes;
-pub(crate) mod source;
 pub(crate) mod values;

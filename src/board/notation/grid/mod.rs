@@ -4,11 +4,11 @@ mod rows;
 
 use std::io::{self, Write};
 
-use self::rows::{Delimiter, Row, written};
-use super::draft::{Context, Draft, Fit};
+use self::rows::{Delimiter, RowTokens, written};
+use super::choice::{Context, Draft, Fit};
 use super::error::{Fault, Parsed, ReadErrorKind, Setting};
+use super::print::Sink;
 use super::settings::{Cell, MAX_MARKED, Settings};
-use super::sink::Sink;
 use super::text::{Kind, Span, words};
 use crate::{Board, Square};
 
@@ -64,7 +64,7 @@ fn is_matrix(span: Span, context: Context) -> bool {
     }
 
     let Some(first) = rows.first().filter(|_| rows.len() > 1 || is_sheet) else { return false };
-    let width = |row: &Row| {
+    let width = |row: &RowTokens| {
         let before_trailing_commas = row.span.kinds().rev().skip_while(|&kind| kind == Kind::Comma);
         written(row.span, settings).count().max(before_trailing_commas.filter(|&kind| kind == Kind::Comma).count() + 1)
     };
@@ -78,10 +78,10 @@ fn is_matrix(span: Span, context: Context) -> bool {
 }
 
 /// Whether the rows have about as many cells as there are rows, and most of those are blank.
-fn is_sheet(rows: &[Row], settings: &Settings) -> bool {
-    let rows: Vec<&Row> =
+fn is_sheet(rows: &[RowTokens], settings: &Settings) -> bool {
+    let rows: Vec<&RowTokens> =
         rows.iter().filter(|row| row.span.kinds().any(Kind::divides_cells) || !row.is_rule(settings)).collect();
-    let cells = |row: &Row| row.span.kinds().filter(|kind| kind.divides_cells()).count() + 1;
+    let cells = |row: &RowTokens| row.span.kinds().filter(|kind| kind.divides_cells()).count() + 1;
     let filled: usize = rows.iter().map(|row| written(row.span, settings).count()).sum();
     // A border adds a blank cell at each end.
     let is_square = rows.len() > 1 && [rows.len(), rows.len() + 2].contains(&cells(rows[0]));
@@ -92,14 +92,14 @@ pub(super) fn read<'a>(span: Span<'a>, context: Context) -> Parsed<Vec<Draft<'a>
     let settings = context.settings;
     if let Some(size) = context.size.filter(|_| is_flat_matrix(span, context) && !span.has(Kind::Aside)) {
         let cells: Vec<Cell> = written(span, settings).flatten().collect();
-        let row = Row { span: span.slice(..0), follows_break: false };
+        let row = RowTokens { span: span.slice(..0), follows_break: false };
         let table = Table { width: size, rows: cells.chunks(size).map(|cells| (row, cells.to_vec())).collect() };
         check_one_kind_of_queen([span], settings)?;
         return Ok(vec![Draft::new(table.board(size)?, span.source(), None)]);
     }
     let rows = rows::split(span, settings)?;
     let whole = read_block(&rows, context);
-    let is_end = |row: &Row, next: &Row| next.follows_break || row.is_dashes() && !next.is_dashes();
+    let is_end = |row: &RowTokens, next: &RowTokens| next.follows_break || row.is_dashes() && !next.is_dashes();
     let blocks =
         || rows.chunk_by(|row, next| !is_end(row, next)).filter(|block| !block.iter().all(|row| row.is_rule(settings)));
     // The rows are one board if they can be. If they are not, and the first block is, then each block is.
@@ -117,7 +117,7 @@ pub(super) fn read<'a>(span: Span<'a>, context: Context) -> Parsed<Vec<Draft<'a>
 }
 
 /// Reads one grid, or several that have nothing between them.
-fn read_block<'a>(rows: &[Row<'a>], context: Context) -> Parsed<Vec<Draft<'a>>> {
+fn read_block<'a>(rows: &[RowTokens<'a>], context: Context) -> Parsed<Vec<Draft<'a>>> {
     let settings = context.settings;
     let rows = rows::without_labels(rows, settings);
     let read = |delimiter| Table::new(&rows, delimiter, settings)?.drafts(context);
@@ -151,11 +151,11 @@ fn check_one_kind_of_queen<'a>(
 /// Rows of one width, each with its cells.
 struct Table<'a> {
     width: usize,
-    rows: Vec<(Row<'a>, Vec<Cell>)>,
+    rows: Vec<(RowTokens<'a>, Vec<Cell>)>,
 }
 
 impl<'a> Table<'a> {
-    fn new(lines: &[Row<'a>], delimiter: Option<Delimiter>, settings: &Settings) -> Parsed<Self> {
+    fn new(lines: &[RowTokens<'a>], delimiter: Option<Delimiter>, settings: &Settings) -> Parsed<Self> {
         let mut rows = Vec::new();
         for &row in lines {
             let cells = row.cells(delimiter, MAX_SIZE, settings);
@@ -198,7 +198,7 @@ impl<'a> Table<'a> {
         let mut rows = self.rows.into_iter().peekable();
         while let Some(start) = rows.peek().map(|(row, _)| row.span.source()) {
             let table = Self { width, rows: rows.by_ref().take(if is_stack { size } else { height }).collect() };
-            let is_aside = |row: &Row| row.words().next().is_some_and(|word| word.kind == Kind::Aside);
+            let is_aside = |row: &RowTokens| row.words().next().is_some_and(|word| word.kind == Kind::Aside);
             let aside_rows = table.rows.iter().filter(|(row, _)| is_aside(row)).count();
             drafts.push(Draft { aside_rows, ..Draft::new(table.board(size)?, start, None) });
         }

@@ -5,7 +5,7 @@ use crate::board::notation::settings::{Cell, Settings};
 use crate::board::notation::text::{Kind, Span, Token, words};
 
 #[derive(Clone, Copy)]
-pub(super) struct Row<'a> {
+pub(super) struct RowTokens<'a> {
     pub(super) span: Span<'a>,
     /// Whether a blank line or the end of an outer bracket comes before it, so that another board may start here.
     pub(super) follows_break: bool,
@@ -27,7 +27,7 @@ pub(super) fn written<'a>(span: Span<'a>, settings: &Settings) -> impl Iterator<
     })
 }
 
-impl<'a> Row<'a> {
+impl<'a> RowTokens<'a> {
     /// Whether it may be a ruled line or a comment. Such a line is a row only if it is as wide as the others.
     pub(super) fn is_rule(self, settings: &Settings) -> bool {
         let is_stroke = |symbol| "-_#–—".contains(symbol) && !settings.is_given_symbol(symbol);
@@ -76,11 +76,11 @@ pub(super) struct Delimiter {
 }
 
 impl Delimiter {
-    pub(super) fn of(rows: &[Row]) -> Option<Self> {
+    pub(super) fn of(rows: &[RowTokens]) -> Option<Self> {
         let mut kinds = [Kind::Comma, Kind::Semicolon, Kind::Bar, Kind::Tab].into_iter();
         let kind = kinds.find(|&kind| rows.iter().any(|row| row.span.has(kind)))?;
         let is_bordered =
-            |row: &Row| row.span.kinds().next() == Some(kind) && row.span.kinds().next_back() == Some(kind);
+            |row: &RowTokens| row.span.kinds().next() == Some(kind) && row.span.kinds().next_back() == Some(kind);
         Some(Self {
             kind,
             has_border: kind == Kind::Bar && rows.iter().filter(|row| row.span.has(kind)).all(is_bordered),
@@ -89,8 +89,8 @@ impl Delimiter {
 }
 
 /// The rows: strings, or else innermost brackets, or else lines, or else the equal parts of one line.
-pub(super) fn split<'a>(span: Span<'a>, settings: &Settings) -> Parsed<Vec<Row<'a>>> {
-    let is_row = |row: &Row| written(row.span, settings).nth(1).is_some() || row.span.has(Kind::Comma);
+pub(super) fn split<'a>(span: Span<'a>, settings: &Settings) -> Parsed<Vec<RowTokens<'a>>> {
+    let is_row = |row: &RowTokens| written(row.span, settings).nth(1).is_some() || row.span.has(Kind::Comma);
     for (open, close) in [(Kind::Quote, Kind::Quote), (Kind::Open, Kind::Close)] {
         let (rows, outside) = enclosed(span, open, close);
         match (&rows[..], outside) {
@@ -107,7 +107,7 @@ pub(super) fn split<'a>(span: Span<'a>, settings: &Settings) -> Parsed<Vec<Row<'
 }
 
 /// The innermost stretches between an opening and a closing token, and the first word outside them.
-fn enclosed(span: Span<'_>, open: Kind, close: Kind) -> (Vec<Row<'_>>, Option<&str>) {
+fn enclosed(span: Span<'_>, open: Kind, close: Kind) -> (Vec<RowTokens<'_>>, Option<&str>) {
     let mut rows = Vec::new();
     let mut start = None;
     let mut outside = None;
@@ -119,7 +119,7 @@ fn enclosed(span: Span<'_>, open: Kind, close: Kind) -> (Vec<Row<'_>>, Option<&s
                 let between = span.slice(last_end..from);
                 let follows_break =
                     between.has(Kind::Close) || between.kinds().filter(|&kind| kind == Kind::LineBreak).count() > 1;
-                rows.push(Row { span: span.slice(from..index), follows_break });
+                rows.push(RowTokens { span: span.slice(from..index), follows_break });
                 outside = outside.or(first_word(last_end..from));
                 (start, last_end) = (None, index + 1);
             }
@@ -130,44 +130,44 @@ fn enclosed(span: Span<'_>, open: Kind, close: Kind) -> (Vec<Row<'_>>, Option<&s
     (rows, outside.or(first_word(last_end..span.len())))
 }
 
-fn lines<'a>(span: Span<'a>, settings: &Settings) -> Vec<Row<'a>> {
+fn lines<'a>(span: Span<'a>, settings: &Settings) -> Vec<RowTokens<'a>> {
     let mut rows = Vec::new();
     let mut follows_break = false;
     for line in span.split(|token| token.kind == Kind::LineBreak) {
         if line.len() > 0 {
             let parts = line.split(|token| token.kind == Kind::Link && token.text == "/").filter(|part| part.len() > 0);
-            rows.extend(parts.map(|span| Row { span, follows_break: std::mem::take(&mut follows_break) }));
+            rows.extend(parts.map(|span| RowTokens { span, follows_break: std::mem::take(&mut follows_break) }));
         }
         follows_break = line.len() == 0;
     }
     let [line] = rows[..] else { return rows };
     // `0 1; 1 0` or `.Q. Q.. ..Q`
-    let row = |span| Row { span, follows_break: false };
-    let parts = |kind| -> Vec<Row> {
+    let row = |span| RowTokens { span, follows_break: false };
+    let parts = |kind| -> Vec<RowTokens> {
         line.span
             .split(|token| token.kind == kind)
             .filter(|part| part.entries().next().is_some() || part.has(Kind::Aside))
             .map(row)
             .collect()
     };
-    let words = || -> Vec<Row> {
+    let words = || -> Vec<RowTokens> {
         (0..line.span.len())
             .map(|index| row(line.span.slice(index..=index)))
             .filter(|word| word.words().next().is_some())
             .collect()
     };
-    let is_square = |parts: &Vec<Row>| parts.len() > 1 && written(parts[0].span, settings).count() == parts.len();
+    let is_square = |parts: &Vec<RowTokens>| parts.len() > 1 && written(parts[0].span, settings).count() == parts.len();
     let first_width = line.words().next().map_or(0, |word| words::cells(word.text, settings).count());
     let by_words = || Some(first_width).filter(|&width| width > 1).map(|_| words()).filter(is_square);
     [Kind::Semicolon, Kind::Bar].into_iter().map(parts).find(is_square).or_else(by_words).unwrap_or(rows)
 }
 
 /// Takes off a line of column numbers above or below, the size above, and row numbers to the left or right.
-pub(super) fn without_labels<'a>(rows: &[Row<'a>], settings: &Settings) -> Vec<Row<'a>> {
+pub(super) fn without_labels<'a>(rows: &[RowTokens<'a>], settings: &Settings) -> Vec<RowTokens<'a>> {
     // In a matrix, two rows that start with 0 and 1 are not numbered.
-    let has_dots = |row: &Row| row.words().any(|word| word.kind == Kind::Cells || word.text == ".");
+    let has_dots = |row: &RowTokens| row.words().any(|word| word.kind == Kind::Cells || word.text == ".");
     let fewest = if rows.iter().any(has_dots) { 2 } else { 3 };
-    let is_heading = |row: &Row| count_by_one(row.words().map(Some), fewest);
+    let is_heading = |row: &RowTokens| count_by_one(row.words().map(Some), fewest);
     let mut rows = rows.to_vec();
     if rows.len() > 1 && is_heading(&rows[0]) {
         rows.remove(0);

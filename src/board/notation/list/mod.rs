@@ -4,11 +4,11 @@ mod several;
 
 use std::io::{self, Write};
 
-use super::draft::{Context, Draft, Fit};
+use super::choice::{Context, Draft, Fit};
 use super::error::{Fault, Parsed, ReadErrorKind, Setting};
 use super::pairs;
+use super::print::Sink;
 use super::settings::{Base, Notation};
-use super::sink::Sink;
 use super::text::{Entry, Gap, Kind, Span, Token};
 use crate::{Board, Square};
 

@@ -1,7 +1,7 @@
 //! Tells several lists from one long one.
 
 use super::{BLANK, Column, are_distinct, column};
-use crate::board::notation::draft::Context;
+use crate::board::notation::choice::Context;
 use crate::board::notation::error::{Fault, Parsed, Setting};
 use crate::board::notation::settings::Notation;
 use crate::board::notation::text::{Gap, Kind, Span};

@@ -2,7 +2,7 @@
 
 use super::labels::{Name, Role};
 use super::passage::{Notes, Passage, unsupported};
-use super::statements::Tally;
+use super::statements::TokenCounts;
 use super::tokens::{Kind, Mark, Span, Token};
 use super::words;
 use crate::board::notation::error::{Fault, Parsed};
@@ -62,7 +62,7 @@ impl Filler {
         passage: &mut Passage,
         role: Role,
         value: &[Mark],
-        tally: &Tally,
+        counts: &TokenCounts,
     ) -> Parsed<Option<u64>> {
         let Passage { text, sections, notes, .. } = passage;
         let mut size = None;
@@ -95,7 +95,7 @@ impl Filler {
                 Kind::Close => {
                     return Err(Fault::quoting(token.text, "closes nothing: is the start of the board missing?"));
                 }
-                _ if tally.positions > 0 && beside_position.skips(token) => continue,
+                _ if counts.positions > 0 && beside_position.skips(token) => continue,
                 _ => {}
             }
             if name == Some(Name::Size) {

@@ -8,7 +8,7 @@ use super::lexer::Lexer;
 use super::lines::Lines;
 use super::passage::{self, Passage};
 use super::shape::{Next, Shape};
-use super::statements::{self, Statement, Tally};
+use super::statements::{self, Statement, TokenCounts};
 use super::tokens::{Kind, Mark, Span};
 use super::words;
 use crate::board::notation::error::{Fault, Parsed, ReadErrorKind};
@@ -93,16 +93,16 @@ impl<R: Read> Splitter<R> {
                 }
                 return self.finish().map(|()| true);
             };
-            let tally = Tally::of(self.span().slice(statement.value.clone()));
-            let meaning = self.meaning(&statement, &tally);
+            let counts = TokenCounts::of(self.span().slice(statement.value.clone()));
+            let meaning = self.meaning(&statement, &counts);
             if let Meaning::Value(role) = meaning
                 && !self.filler.is_open()
-                && self.shape.is_ended_by(self.next(role, &statement, &tally), &self.passage)
+                && self.shape.is_ended_by(self.next(role, &statement, &counts), &self.passage)
             {
                 self.passage.notes.ended_by = self.shape.title;
                 return Ok(true);
             }
-            self.take(&statement, meaning, &tally)?;
+            self.take(&statement, meaning, &counts)?;
             self.line.done += 1;
         }
     }
@@ -189,9 +189,9 @@ impl<R: Read> Splitter<R> {
         is_blank || is_frame
     }
 
-    fn meaning(&self, statement: &Statement, tally: &Tally) -> Meaning {
+    fn meaning(&self, statement: &Statement, counts: &TokenCounts) -> Meaning {
         let value = self.span().slice(statement.value.clone());
-        let has_no_entries = tally.entries() + tally.asides == 0;
+        let has_no_entries = counts.entries() + counts.asides == 0;
         if !statement.label.is_empty() {
             let label = self.span().slice(statement.label.clone()).source();
             let name = Name::of(label);
@@ -201,7 +201,7 @@ impl<R: Read> Splitter<R> {
                 Some((_, digits)) if passage::is_digit_list(label, digits) && is_permutation(digits) => {
                     Meaning::Value(Role::Board)
                 }
-                _ if has_no_entries && (tally.closes == 0 || tally.opens > tally.closes) => Meaning::Opening,
+                _ if has_no_entries && (counts.closes == 0 || counts.opens > counts.closes) => Meaning::Opening,
                 _ if has_no_entries && (matches!(name, Name::Of(_)) || value.kinds().any(Kind::is_separator)) => {
                     Meaning::Value(name.role())
                 }
@@ -209,10 +209,10 @@ impl<R: Read> Splitter<R> {
                     Meaning::Value(name.role())
                 }
                 // CSPLib's lists, and blocked squares, are never skipped for a slip in them.
-                _ if name.role() != Role::Board && (tally.opens > 0 || tally.readable() > 1) => {
+                _ if name.role() != Role::Board && (counts.opens > 0 || counts.readable() > 1) => {
                     Meaning::Value(name.role())
                 }
-                _ if tally.could_be_labelled_board(value) => Meaning::Value(name.role()),
+                _ if counts.could_be_labelled_board(value) => Meaning::Value(name.role()),
                 _ => Meaning::Prose,
             };
         }
@@ -221,25 +221,25 @@ impl<R: Read> Splitter<R> {
             Meaning::Nothing
         } else if self.filler.is_open() {
             Meaning::Value(self.role)
-        } else if has_no_entries && tally.opens > 0 && (tally.closes == 0 || self.filler.is_in_object) {
+        } else if has_no_entries && counts.opens > 0 && (counts.closes == 0 || self.filler.is_in_object) {
             Meaning::Opening
         } else if has_no_entries && self.brackets.is_empty() && (!is_whole_line || self.filler.is_in_object) {
             Meaning::Nothing
-        } else if !is_whole_line && tally.readable() < 2 && !has_no_entries || !tally.could_be_bare_board(value) {
+        } else if !is_whole_line && counts.readable() < 2 && !has_no_entries || !counts.could_be_bare_board(value) {
             Meaning::Prose
         } else {
             // A grid under the title `Blocked` holds its own blocked squares.
-            Meaning::Value(if tally.cell_words + tally.asides > 0 { Role::Board } else { self.role })
+            Meaning::Value(if counts.cell_words + counts.asides > 0 { Role::Board } else { self.role })
         }
     }
 
-    fn next<'a>(&'a self, role: Role, statement: &Statement, tally: &'a Tally) -> Next<'a> {
+    fn next<'a>(&'a self, role: Role, statement: &Statement, counts: &'a TokenCounts) -> Next<'a> {
         let label = Some(self.span().slice(statement.label.clone())).filter(|label| label.len() > 0);
         let value = self.span().slice(statement.value.clone());
-        Next { role, label: label.map(Span::source), value, tally, settings: &self.settings, size: self.known_size() }
+        Next { role, label: label.map(Span::source), value, counts, settings: &self.settings, size: self.known_size() }
     }
 
-    fn take(&mut self, statement: &Statement, meaning: Meaning, tally: &Tally) -> Parsed<()> {
+    fn take(&mut self, statement: &Statement, meaning: Meaning, counts: &TokenCounts) -> Parsed<()> {
         let marks = &self.line.marks;
         let joined = |marks: &[Mark]| marks.first().zip(marks.last()).map(|(first, last)| first.through(*last));
         let label = joined(&marks[statement.label.clone()]);
@@ -247,14 +247,14 @@ impl<R: Read> Splitter<R> {
             self.filler.require_closed(&self.passage.text)?;
         }
         if label.is_some() || matches!(meaning, Meaning::Prose) {
-            self.filler.is_in_object |= !self.brackets.is_empty() || tally.opens > tally.closes && label.is_none();
+            self.filler.is_in_object |= !self.brackets.is_empty() || counts.opens > counts.closes && label.is_none();
             self.brackets.clear();
             self.label = None;
         }
         let words = label.or(joined(&marks[statement.value.clone()]));
         let name = || Name::of(words.map_or("", |words| words.token(&self.passage.text).text));
         match meaning {
-            Meaning::Value(role) => return self.take_value(role, statement, label, tally),
+            Meaning::Value(role) => return self.take_value(role, statement, label, counts),
             Meaning::Nothing => self.line.is_used = true,
             Meaning::Size(size) => {
                 self.size = Some(usize::try_from(size).unwrap_or(usize::MAX));
@@ -264,12 +264,12 @@ impl<R: Read> Splitter<R> {
             Meaning::Opening => {
                 let opens = marks[statement.value.clone()].iter().filter(|mark| mark.kind == Kind::Open);
                 self.brackets.extend(opens);
-                self.line.is_used |= tally.opens > 0;
+                self.line.is_used |= counts.opens > 0;
                 if label.is_some() {
                     self.role = name().role();
                     self.label = label;
                     self.shape.title = self.shape.title.or(label);
-                    if self.role == Role::Blocked && tally.opens > 0 {
+                    if self.role == Role::Blocked && counts.opens > 0 {
                         self.passage.sections[Role::Blocked as usize].label = label;
                     }
                 }
@@ -293,26 +293,32 @@ impl<R: Read> Splitter<R> {
         Ok(())
     }
 
-    fn take_value(&mut self, role: Role, statement: &Statement, label: Option<Mark>, tally: &Tally) -> Parsed<()> {
+    fn take_value(
+        &mut self,
+        role: Role,
+        statement: &Statement,
+        label: Option<Mark>,
+        counts: &TokenCounts,
+    ) -> Parsed<()> {
         let continues_line = self.filler.is_open();
-        if !continues_line && self.shape.is_caption_of(self.next(role, statement, tally), &self.passage) {
+        if !continues_line && self.shape.is_caption_of(self.next(role, statement, counts), &self.passage) {
             std::mem::swap(&mut self.passage.caption, &mut self.passage.sections[Role::Board as usize]);
             self.shape = Shape::default();
         }
-        self.shape = self.shape.after(self.next(role, statement, tally));
+        self.shape = self.shape.after(self.next(role, statement, counts));
         if let Some(label) = label.or(self.label.take().filter(|_| !self.brackets.is_empty() || role != Role::Board)) {
             self.passage.set_label(role, label)?;
         }
         let is_first = self.passage.sections[role as usize].marks.is_empty();
-        self.copy_tokens(role, statement, label.is_some(), tally)?;
+        self.copy_tokens(role, statement, label.is_some(), counts)?;
 
         let value = Span { text: &self.passage.text, marks: &self.line.marks[statement.value.clone()] };
         // A list in square brackets is complete, but more pairs may follow `blocked: (1, 2)` on the next line.
         let is_complete = !self.filler.is_open() && value.iter().any(|token| token.text == "]");
         self.role = if is_complete && (label.is_some() || continues_line) { Role::Board } else { role };
         let is_aside = value.kinds().find(|&kind| kind.is_entry() || kind == Kind::Aside) == Some(Kind::Aside);
-        let is_only_numbers = self.line.is_plain && value.len() == tally.columns;
-        let is_plain_list = is_only_numbers && tally.stands_alone(&self.settings, self.known_size());
+        let is_only_numbers = self.line.is_plain && value.len() == counts.columns;
+        let is_plain_list = is_only_numbers && counts.stands_alone(&self.settings, self.known_size());
         self.passage.notes.aside_lines += usize::from(is_aside);
         self.passage.notes.is_plain_list = is_first && role == Role::Board && is_plain_list;
         self.line.is_used = true;
@@ -320,21 +326,21 @@ impl<R: Read> Splitter<R> {
     }
 
     /// Adds the waiting brackets, the value and a line break to the passage.
-    fn copy_tokens(&mut self, role: Role, statement: &Statement, has_label: bool, tally: &Tally) -> Parsed<()> {
+    fn copy_tokens(&mut self, role: Role, statement: &Statement, has_label: bool, counts: &TokenCounts) -> Parsed<()> {
         let mut value = &self.line.marks[statement.value.clone()];
         let line_break = value.last().map(|last| last.followed_by(Kind::LineBreak));
         // The separator that ends `q = 1 3 0 2;` or `"q": [1, 3, 0, 2],` is no part of the value.
-        if let Some((last, rest)) = value.split_last().filter(|_| has_label && tally.opens <= tally.closes) {
-            let ends_statement = tally.closes > 0 || rest.iter().all(|mark| mark.kind != last.kind);
+        if let Some((last, rest)) = value.split_last().filter(|_| has_label && counts.opens <= counts.closes) {
+            let ends_statement = counts.closes > 0 || rest.iter().all(|mark| mark.kind != last.kind);
             value = if matches!(last.kind, Kind::Comma | Kind::Semicolon) && ends_statement { rest } else { value };
         }
         if self.line.is_plain && self.brackets.is_empty() && !self.filler.is_open() {
             let section = &mut self.passage.sections[role as usize];
             section.marks.extend_from_slice(value);
-            section.has_entries |= tally.columns > 0;
+            section.has_entries |= counts.columns > 0;
         } else {
-            self.filler.add(&mut self.passage, role, &std::mem::take(&mut self.brackets), &Tally::default())?;
-            let size = self.filler.add(&mut self.passage, role, value, tally)?;
+            self.filler.add(&mut self.passage, role, &std::mem::take(&mut self.brackets), &TokenCounts::default())?;
+            let size = self.filler.add(&mut self.passage, role, value, counts)?;
             self.size = size.map(|size| usize::try_from(size).unwrap_or(usize::MAX)).or(self.size);
         }
         self.passage.sections[role as usize].marks.extend(line_break);
@@ -357,7 +363,7 @@ impl<R: Read> Splitter<R> {
     fn finish(&mut self) -> Parsed<()> {
         self.is_finished = true;
         if !self.filler.is_in_object {
-            self.filler.add(&mut self.passage, self.role, &self.brackets, &Tally::default())?;
+            self.filler.add(&mut self.passage, self.role, &self.brackets, &TokenCounts::default())?;
         }
         self.filler.require_closed(&self.passage.text)?;
         self.settle_size()

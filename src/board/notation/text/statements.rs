@@ -85,7 +85,7 @@ fn bare_label_length(line: Span) -> usize {
 
 /// How many tokens of each sort a value has.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Tally {
+pub(super) struct TokenCounts {
     /// Numbers, and marks for an empty row.
     pub(super) columns: usize,
     pub(super) cell_words: usize,
@@ -105,35 +105,35 @@ pub(super) struct Tally {
     steps: usize,
 }
 
-impl Tally {
+impl TokenCounts {
     pub(super) fn of(value: Span) -> Self {
-        let mut tally = Self::default();
+        let mut counts = Self::default();
         let mut previous = u64::MAX;
         for token in value.iter() {
             if let Some(number) = token.number() {
-                tally.largest = tally.largest.max(number);
-                tally.above_one +=
+                counts.largest = counts.largest.max(number);
+                counts.above_one +=
                     usize::from(number > 1 && token.text.bytes().any(|byte| matches!(byte, b'2'..=b'9')));
-                tally.steps += usize::from(number.abs_diff(previous) == 1);
+                counts.steps += usize::from(number.abs_diff(previous) == 1);
                 previous = number;
             }
             *match token.kind {
-                Kind::Number | Kind::Vacant => &mut tally.columns,
-                Kind::Cells => &mut tally.cell_words,
-                Kind::Square => &mut tally.squares,
-                Kind::Position => &mut tally.positions,
-                Kind::Word => &mut tally.words,
-                Kind::Stray => &mut tally.strays,
-                Kind::Aside => &mut tally.asides,
-                Kind::Open => &mut tally.opens,
-                Kind::Close => &mut tally.closes,
-                Kind::Comma | Kind::Semicolon | Kind::Bar => &mut tally.separators,
-                Kind::Link => &mut tally.links,
-                Kind::Colon => &mut tally.colons,
+                Kind::Number | Kind::Vacant => &mut counts.columns,
+                Kind::Cells => &mut counts.cell_words,
+                Kind::Square => &mut counts.squares,
+                Kind::Position => &mut counts.positions,
+                Kind::Word => &mut counts.words,
+                Kind::Stray => &mut counts.strays,
+                Kind::Aside => &mut counts.asides,
+                Kind::Open => &mut counts.opens,
+                Kind::Close => &mut counts.closes,
+                Kind::Comma | Kind::Semicolon | Kind::Bar => &mut counts.separators,
+                Kind::Link => &mut counts.links,
+                Kind::Colon => &mut counts.colons,
                 _ => continue,
             } += 1;
         }
-        tally
+        counts
     }
 
     /// The tokens that some notation reads.

@@ -2,15 +2,12 @@
 
 mod many;
 mod one;
-mod seen;
 
 use std::ffi::OsString;
 
 use queens::board::{Found, ReadErrorKind};
 
-use crate::arguments::reading::Reading;
-use crate::arguments::reading::say_what_was_read;
-use crate::arguments::source::Source;
+use crate::arguments::reading::{Reading, Source, say_what_was_read};
 use crate::arguments::values::ReportFormat;
 use crate::failure::{Failure, Outcome, with_verdict};
 use crate::output::console::Console;
@@ -75,23 +72,23 @@ impl Args {
 
         let size = start.first().map(|first| first.board.size()).or(self.reading.size);
         let rules = many::Rules { partial: self.partial, all_of_size: size.filter(|_| self.all), limit };
-        let mut tally = many::Tally::new(rules, self.format);
+        let mut audit = many::Audit::new(rules, self.format);
         let mut has_warned = start.first().is_some_and(|first| first.warning.is_some());
         let mut add = |found: &Found| {
             if let Some(warning) = found.warning.as_ref().filter(|_| !has_warned) {
                 console.warn(format_args!("line {}: {warning}", found.line));
                 has_warned = true;
             }
-            tally.add(found)
+            audit.add(found)
         };
         let checked = start
             .iter()
             .try_for_each(&mut add)
             .and_then(|()| boards.by_ref().try_for_each(|found| add(&found.map_err(|error| source.failure(&error))?)));
         if let (Some(first), Ok(())) = (start.first(), &checked) {
-            say_what_was_read(first, tally.boards(), boards.skipped_lines(), console);
+            say_what_was_read(first, audit.boards(), boards.skipped_lines(), console);
         }
-        with_verdict(checked.and_then(|()| tally.finish()), yes_if(tally.passes()))
+        with_verdict(checked.and_then(|()| audit.finish()), yes_if(audit.passes()))
     }
 }
 
