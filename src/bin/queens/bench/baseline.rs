@@ -1,6 +1,6 @@
 //! Decides whether a benchmark is slower than a saved one, its baseline.
 
-use super::record::{Record, Row};
+use super::record::{Record, Timing};
 use crate::output::table::one_line;
 
 /// The tolerance for a slowdown is this many of the baseline's spreads. It has a floor, because a machine drifts more
@@ -38,7 +38,7 @@ pub(super) struct Comparison {
 }
 
 /// `None` unless both runs timed the row.
-pub(super) fn compare(row: &Row, baseline: &Record) -> Option<Comparison> {
+pub(super) fn compare(row: &Timing, baseline: &Record) -> Option<Comparison> {
     let now = row.summary()?;
     let before = baseline.summary_of(&row.subject)?;
     let tolerance = (SPREADS * before.spread).clamp(LEAST_TOLERANCE, GREATEST_TOLERANCE);
@@ -55,13 +55,13 @@ pub(super) fn compare(row: &Row, baseline: &Record) -> Option<Comparison> {
 }
 
 /// The change in a row's median, if the row is slower than in the baseline, beyond the noise.
-pub(super) fn slowdown(row: &Row, baseline: &Record) -> Option<f64> {
+pub(super) fn slowdown(row: &Timing, baseline: &Record) -> Option<f64> {
     compare(row, baseline).filter(|comparison| comparison.verdict == Verdict::Slower).map(|slower| slower.change)
 }
 
 /// Describes each row that has a [`slowdown`].
 pub(super) fn slowdowns(record: &Record, baseline: &Record) -> Vec<String> {
-    let describe = |row: &Row| {
+    let describe = |row: &Timing| {
         slowdown(row, baseline).map(|change| format!("{} (+{:.0} %)", row.subject.description(), 100.0 * change))
     };
     record.rows.iter().filter_map(describe).collect()

@@ -10,7 +10,7 @@ use regex_lite::Regex;
 use super::destination::{Chart, Destination};
 use super::measure::Measurement;
 use super::record::Record;
-use super::schedule::Request;
+use super::request::Request;
 use super::score::Scoring;
 use super::{baseline, plots, rival, tables, warnings};
 use crate::arguments::sizes::Sizes;

@@ -2,14 +2,15 @@
 
 use std::time::{Duration, Instant};
 
-use queens::{Cancel, Error};
+use queens::Cancel;
 
 use super::baseline::slowdown;
-use super::error::BenchError;
 use super::process;
-use super::record::{Record, Row};
-use super::schedule::{Entry, Request};
+use super::record::{Record, Timing};
+use super::request::Request;
+use super::schedule::Entry;
 use super::subject::Subject;
+use crate::failure::{Failure, Outcome};
 
 /// How long a slowdown must last to be believed, and the pause between the runs that test it.
 const CONFIRMING: Duration = Duration::from_secs(10);
@@ -24,7 +25,7 @@ pub(super) struct Measurement<'a> {
 
 impl Measurement<'_> {
     /// Adds the rows to `record`. After an error, it holds every row that had been timed at least once.
-    pub(super) fn run(&self, entries: &[Entry], record: &mut Record) -> Result<(), BenchError> {
+    pub(super) fn run(&self, entries: &[Entry], record: &mut Record) -> Outcome {
         let rounds = self.request.runs + 1;
         let fits = |seconds: f64| seconds * rounds as f64 <= self.request.max_time.as_secs_f64();
         let timed = entries.iter().filter(|entry| entry.has_baseline || fits(entry.seconds));
@@ -33,14 +34,14 @@ impl Measurement<'_> {
         for size in entries.chunk_by(|a, b| a.subject.n == b.subject.n) {
             let mut skipped: Vec<bool> =
                 size.iter().map(|entry| !entry.has_baseline && !fits(predicted(entry, record))).collect();
-            let mut rows: Vec<Row> = size
+            let mut rows: Vec<Timing> = size
                 .iter()
-                .map(|entry| Row { subject: entry.subject.clone(), solutions: None, times: Vec::new() })
+                .map(|entry| Timing { subject: entry.subject.clone(), solutions: None, times: Vec::new() })
                 .collect();
             // A rival goes first in the warm-up, so that a mistake in its command shows at once.
             let warm_up = (0..size.len()).rev().map(|number| (number, false));
             let mut turns = warm_up.chain((1..rounds).flat_map(|_| (0..size.len()).map(|number| (number, true))));
-            let outcome = turns.try_for_each(|(number, is_timed)| -> Result<(), BenchError> {
+            let outcome = turns.try_for_each(|(number, is_timed)| -> Outcome {
                 if !skipped[number] {
                     (self.on_run)(done / total.max(f64::MIN_POSITIVE));
                     match self.time(&size[number], record.whole_processes)? {
@@ -65,8 +66,8 @@ impl Measurement<'_> {
 
     /// Times again, spread over some seconds, the rows that look slower than the baseline. A burst of noise can cover all
     /// of a row's runs, and a later run then shows it for what it was.
-    pub(super) fn confirm(&self, entries: &[Entry], record: &mut Record, baseline: &Record) -> Result<(), BenchError> {
-        let is_suspect = |row: &Row| slowdown(row, baseline).is_some();
+    pub(super) fn confirm(&self, entries: &[Entry], record: &mut Record, baseline: &Record) -> Outcome {
+        let is_suspect = |row: &Timing| slowdown(row, baseline).is_some();
         let started = Instant::now();
         while record.rows.iter().any(is_suspect) && started.elapsed() < CONFIRMING {
             std::thread::sleep(BETWEEN_CONFIRMATIONS);
@@ -79,9 +80,9 @@ impl Measurement<'_> {
     }
 
     /// One run's checked count and its time, or `None` if it was a process that had to be stopped for taking too long.
-    fn time(&self, entry: &Entry, as_process: bool) -> Result<Option<(u128, Duration)>, BenchError> {
+    fn time(&self, entry: &Entry, as_process: bool) -> Outcome<Option<(u128, Duration)>> {
         if self.cancel.is_cancelled() {
-            return Err(Error::Cancelled.into());
+            return Err(Failure::interrupted());
         }
         match &entry.counter {
             // A counter compares its count with the published one.
@@ -97,7 +98,8 @@ fn predicted(entry: &Entry, record: &Record) -> f64 {
     const MOSTLY_COUNTING: f64 = 0.1;
     const LEAST_N: usize = 12;
     let Subject { n, .. } = entry.subject;
-    let is_same_rival = |row: &&Row| entry.counter.is_none() && Subject { n, ..row.subject.clone() } == entry.subject;
+    let is_same_rival =
+        |row: &&Timing| entry.counter.is_none() && Subject { n, ..row.subject.clone() } == entry.subject;
     let Some(last) = record.rows.iter().rfind(is_same_rival) else { return entry.seconds };
     let solutions = |n| queens::published_solutions(n).map_or(f64::INFINITY, |solutions| solutions.max(1) as f64);
     match last.summary() {

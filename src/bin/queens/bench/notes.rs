@@ -1,7 +1,7 @@
 //! The lines beside a table that say what ran where and when, so that the table can stand alone.
 
+use super::distinct;
 use super::record::Record;
-use super::schedule::distinct;
 use crate::output::table::{markdown_text, one_line};
 use crate::output::units;
 

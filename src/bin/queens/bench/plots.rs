@@ -1,7 +1,7 @@
 //! A record as charts. Where its rows are too few for lines, a chart has bars.
 
-use super::record::{Record, Row};
-use super::schedule::distinct;
+use super::distinct;
+use super::record::{Record, Timing};
 use super::score::{Figure, Score};
 use super::subject::Subject;
 use crate::output::bar_chart::{Bar, BarChart, Group};
@@ -13,7 +13,7 @@ use crate::output::units;
 pub(super) fn time(record: &Record) -> String {
     let threads = || record.timed_rows().filter_map(|row| row.subject.threads);
     let ends = [None, threads().min(), threads().max()];
-    let rows: Vec<&Row> = record.timed_rows().filter(|row| ends.contains(&row.subject.threads)).collect();
+    let rows: Vec<&Timing> = record.timed_rows().filter(|row| ends.contains(&row.subject.threads)).collect();
     if distinct(rows.iter().map(|row| row.subject.n)).len() < 2 {
         return time_bars(record);
     }
@@ -33,7 +33,7 @@ pub(super) fn time(record: &Record) -> String {
 }
 
 fn time_bars(record: &Record) -> String {
-    let rows: Vec<&Row> = record.timed_rows().collect();
+    let rows: Vec<&Timing> = record.timed_rows().collect();
     let (unit_seconds, unit) = units::decimal_time_unit(longest_median(&rows));
     let size = rows.first().map(|row| format!(" for n = {}", row.subject.n)).unwrap_or_default();
     BarChart {
@@ -48,7 +48,8 @@ fn time_bars(record: &Record) -> String {
 pub(super) fn speed_up(record: &Record) -> String {
     let fewest = record.timed_rows().filter_map(|row| row.subject.threads).min().unwrap_or(1);
     let gains = || {
-        let has_gain = |row: &&Row| row.subject.threads > Some(fewest) && record.speed_up_over(fewest, row).is_some();
+        let has_gain =
+            |row: &&Timing| row.subject.threads > Some(fewest) && record.speed_up_over(fewest, row).is_some();
         record.timed_rows().filter(has_gain)
     };
     let shown = record.shown();
@@ -75,7 +76,7 @@ pub(super) fn speed_up(record: &Record) -> String {
 fn speed_up_bars(record: &Record) -> String {
     let rows_of = |n: usize| record.timed_rows().filter(move |row| row.subject.n == n);
     let fullest = record.timed_rows().map(|row| row.subject.n).max_by_key(|&n| (rows_of(n).count(), n));
-    let rows: Vec<&Row> = fullest.into_iter().flat_map(rows_of).collect();
+    let rows: Vec<&Timing> = fullest.into_iter().flat_map(rows_of).collect();
     let slowest = longest_median(&rows);
     BarChart {
         titles: titles(
@@ -116,11 +117,11 @@ fn titles(record: &Record, title: String) -> Titles {
 }
 
 /// A row's subject, without its size and threads.
-fn method_of(row: &Row) -> Subject {
+fn method_of(row: &Timing) -> Subject {
     Subject { n: 0, threads: None, ..row.subject.clone() }
 }
 
-fn longest_median(rows: &[&Row]) -> f64 {
+fn longest_median(rows: &[&Timing]) -> f64 {
     rows.iter().filter_map(|row| row.summary()).map(|summary| summary.median).fold(0.0, f64::max)
 }
 
@@ -131,10 +132,10 @@ fn line(label: String, points: impl Iterator<Item = (usize, f64)>) -> Line {
 }
 
 /// A bar for each row, in the colour of its method. `measure` turns a median into a length and its text.
-fn bars(record: &Record, rows: &[&Row], measure: impl Fn(f64) -> (f64, String)) -> Vec<Group> {
+fn bars(record: &Record, rows: &[&Timing], measure: impl Fn(f64) -> (f64, String)) -> Vec<Group> {
     let methods = distinct(record.timed_rows().map(method_of));
     let shown = record.shown();
-    let bar = |row: &&Row| {
+    let bar = |row: &&Timing| {
         let (length, text) = measure(row.summary()?.median);
         Some(Bar {
             label: row.subject.method_and_threads(shown),

@@ -7,13 +7,13 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use queens::{Cancel, Error};
+use queens::Cancel;
 use regex_lite::Regex;
 use wait_timeout::ChildExt;
 
-use super::error::BenchError;
 use super::rival::check_answer;
 use super::subject::Subject;
+use crate::failure::{Failure, Outcome};
 use crate::output::table::one_line;
 
 /// The exit codes with which shells say that a command cannot be run or found.
@@ -38,13 +38,15 @@ pub(super) fn time(
     answer: Option<&Regex>,
     limit: Duration,
     cancel: &Cancel,
-) -> Result<Option<(u128, Duration)>, BenchError> {
+) -> Outcome<Option<(u128, Duration)>> {
     let threads = subject.threads.unwrap_or(1).to_string();
     let line =
         subject.command.as_ref().map(|line| line.replace("{n}", &subject.n.to_string()).replace("{threads}", &threads));
     let name = one_line(line.as_deref().unwrap_or("queens count"));
-    let not_started = |reason| BenchError::DoesNotStart { command: name.clone(), reason };
-    let wrong = |problem| BenchError::WrongAnswer { command: name.clone(), problem };
+    let not_started = |reason| {
+        Failure::usage(format!("`{name}` does not start ({reason}); give --against a command that runs in a shell"))
+    };
+    let wrong = |problem| Failure::wrong(format!("`{name}` {problem}"));
     let Some(expected) = queens::published_solutions(subject.n) else { return Ok(None) };
 
     let command = match &line {
@@ -54,7 +56,7 @@ pub(super) fn time(
     let finished =
         command.and_then(|command| run(command, limit, cancel)).map_err(|error| not_started(error.to_string()))?;
     if cancel.is_cancelled() {
-        return Err(Error::Cancelled.into());
+        return Err(Failure::interrupted());
     }
     let Some(Finished { status, output, time }) = finished else { return Ok(None) };
     let output = anstream::adapter::strip_str(&output).to_string();

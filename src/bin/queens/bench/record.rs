@@ -51,11 +51,12 @@ pub(super) struct Record {
     pub(super) warnings: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) score: Option<Score>,
-    pub(super) rows: Vec<Row>,
+    pub(super) rows: Vec<Timing>,
 }
 
+/// The raw times of one row.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Row {
+pub(super) struct Timing {
     #[serde(flatten)]
     pub(super) subject: Subject,
     /// The count that every run gave, as a string. `None` if the row was skipped.
@@ -64,7 +65,7 @@ pub(super) struct Row {
     pub(super) times: Vec<f64>,
 }
 
-impl Row {
+impl Timing {
     /// `None` if the row was skipped.
     pub(super) fn summary(&self) -> Option<Summary> {
         Summary::of(&self.times)
@@ -116,7 +117,7 @@ impl Record {
     }
 
     /// The rows that were not skipped.
-    pub(super) fn timed_rows(&self) -> impl Iterator<Item = &Row> + Clone {
+    pub(super) fn timed_rows(&self) -> impl Iterator<Item = &Timing> + Clone {
         self.rows.iter().filter(|row| !row.times.is_empty())
     }
 
@@ -129,22 +130,22 @@ impl Record {
     }
 
     /// How many times faster a row is than the same on this many threads.
-    pub(super) fn speed_up_over(&self, threads: usize, row: &Row) -> Option<f64> {
+    pub(super) fn speed_up_over(&self, threads: usize, row: &Timing) -> Option<f64> {
         let base = self.summary_of(&Subject { threads: Some(threads), ..row.subject.clone() })?;
         Some(base.median / row.summary()?.median)
     }
 
-    pub(super) fn speed_up(&self, row: &Row) -> Option<f64> {
+    pub(super) fn speed_up(&self, row: &Timing) -> Option<f64> {
         self.speed_up_over(1, row)
     }
 
-    pub(super) fn efficiency(&self, row: &Row) -> Option<f64> {
+    pub(super) fn efficiency(&self, row: &Timing) -> Option<f64> {
         Some(self.speed_up(row)? / row.subject.threads? as f64)
     }
 
     /// Karp and Flatt's measure: the share of the work that would have to be serial for Amdahl's law to give this
     /// speed-up.
-    pub(super) fn serial_fraction(&self, row: &Row) -> Option<f64> {
+    pub(super) fn serial_fraction(&self, row: &Timing) -> Option<f64> {
         let threads = row.subject.threads.filter(|&threads| threads > 1)? as f64;
         Some((threads / self.speed_up(row)? - 1.0) / (threads - 1.0))
     }

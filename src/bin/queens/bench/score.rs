@@ -117,7 +117,7 @@ impl Scoring<'_> {
 
 /// What one thread did in a round. Its last count runs past the end of the round, so it has a time of its own.
 #[derive(Default)]
-struct Tally {
+struct ThreadWork {
     millions: f64,
     seconds: f64,
 }
@@ -126,37 +126,37 @@ struct Tally {
 fn round(counter: &Counter<'_>, threads: usize) -> Result<f64, Error> {
     // The threads wait for this lock, so that starting them is not timed. It stays `None` if one cannot be started.
     let start = RwLock::new(None);
-    let work = || {
+    let count = || {
         let started = *start.read().expect("no thread panics with the lock");
-        started.map_or(Ok(Tally::default()), |started| repeat(counter, started))
+        started.map_or(Ok(ThreadWork::default()), |started| repeat(counter, started))
     };
-    let tallies: Vec<Tally> = thread::scope(|scope| {
+    let done: Vec<ThreadWork> = thread::scope(|scope| {
         let mut gate = start.write().expect("no thread panics with the lock");
-        let workers = (0..threads).map(|_| thread::Builder::new().spawn_scoped(scope, work));
+        let workers = (0..threads).map(|_| thread::Builder::new().spawn_scoped(scope, count));
         let workers = workers.collect::<Result<Vec<_>, _>>().map_err(|error| Error::ThreadStart(error.to_string()))?;
         *gate = Some(Instant::now());
         drop(gate);
         workers.into_iter().map(|worker| worker.join().expect("a count does not panic")).collect::<Result<_, _>>()
     })?;
-    Ok(rate(&tallies, queens::usable_cpus()))
+    Ok(rate(&done, queens::usable_cpus()))
 }
 
-fn repeat(counter: &Counter<'_>, started: Instant) -> Result<Tally, Error> {
-    let mut tally = Tally::default();
-    while tally.seconds < ROUND.as_secs_f64() {
-        tally.millions += counter.run()?.solutions as f64 / 1e6;
-        tally.seconds = started.elapsed().as_secs_f64();
+fn repeat(counter: &Counter<'_>, started: Instant) -> Result<ThreadWork, Error> {
+    let mut work = ThreadWork::default();
+    while work.seconds < ROUND.as_secs_f64() {
+        work.millions += counter.run()?.solutions as f64 / 1e6;
+        work.seconds = started.elapsed().as_secs_f64();
     }
-    Ok(tally)
+    Ok(work)
 }
 
-fn rate(tallies: &[Tally], cpus: usize) -> f64 {
-    if tallies.len() <= cpus {
-        return tallies.iter().map(|tally| tally.millions / tally.seconds).sum();
+fn rate(done: &[ThreadWork], cpus: usize) -> f64 {
+    if done.len() <= cpus {
+        return done.iter().map(|work| work.millions / work.seconds).sum();
     }
     // Threads that share CPUs finish one after another, so the sum of their own rates would be too high.
-    let longest = tallies.iter().map(|tally| tally.seconds).fold(0.0, f64::max);
-    tallies.iter().map(|tally| tally.millions).sum::<f64>() / longest
+    let longest = done.iter().map(|work| work.seconds).fold(0.0, f64::max);
+    done.iter().map(|work| work.millions).sum::<f64>() / longest
 }
 
 #[cfg(test)]
@@ -165,9 +165,9 @@ mod tests {
 
     #[test]
     fn threads_that_take_turns_score_no_more_than_their_cpu() {
-        let tallies = [Tally { millions: 60.0, seconds: 1.0 }, Tally { millions: 60.0, seconds: 2.0 }];
-        assert_eq!(rate(&tallies, 2), 90.0);
-        assert_eq!(rate(&tallies, 1), 60.0);
+        let done = [ThreadWork { millions: 60.0, seconds: 1.0 }, ThreadWork { millions: 60.0, seconds: 2.0 }];
+        assert_eq!(rate(&done, 2), 90.0);
+        assert_eq!(rate(&done, 1), 60.0);
     }
 
     #[test]

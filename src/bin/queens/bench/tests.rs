@@ -5,8 +5,9 @@ use std::time::Duration;
 use queens::Engine;
 
 use super::baseline::{self, Verdict};
-use super::record::{Record, Row};
-use super::schedule::{Request, doubling_up_to};
+use super::forecast::largest_default_sizes;
+use super::record::{Record, Timing};
+use super::request::{Request, doubling_up_to};
 use super::statistics::Summary;
 use super::{plots, tables, warnings};
 use crate::arguments::values::TableFormat::{Csv, Markdown, Text};
@@ -98,7 +99,7 @@ fn a_damaged_foreign_or_newer_record_is_refused() {
 #[test]
 fn only_a_change_in_both_the_median_and_the_best_run_is_beyond_the_noise() {
     let verdict = |times: [f64; 3]| {
-        let row = Row { times: times.to_vec(), ..sample().rows[1].clone() };
+        let row = Timing { times: times.to_vec(), ..sample().rows[1].clone() };
         baseline::compare(&row, &sample()).unwrap().verdict
     };
     assert_eq!(verdict([1.3, 1.4, 1.45]), Verdict::Same);
@@ -168,7 +169,7 @@ fn the_default_sizes_fill_about_a_minute_on_a_fast_machine_and_a_slow_one() {
         ..Request::default()
     };
     let largest = |slowness: f64| {
-        request.largest_default_sizes(|engine, n| {
+        largest_default_sizes(&request, |engine, n| {
             vec![slowness * 5_f64.powi(n as i32 - if engine == Engine::Join { 19 } else { 16 })]
         })
     };

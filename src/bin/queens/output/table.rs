@@ -22,34 +22,38 @@ pub(crate) struct Table<Title = &'static str> {
     pub(crate) rows: Vec<Vec<String>>,
 }
 
-/// A column, and the function that makes its cell from an item.
-pub(crate) struct Field<'a, Item> {
-    column: Column,
-    cell: Box<dyn Fn(&Item) -> String + 'a>,
+/// Makes a table with a row for each item, one column after another. A cell of `None` is left blank.
+pub(crate) struct TableBuilder<'a, Item> {
+    items: &'a [Item],
+    pub(crate) table: Table,
 }
 
-impl<'a, Item> Field<'a, Item> {
-    pub(crate) fn new(column: Column, cell: impl Fn(&Item) -> String + 'a) -> Self {
-        Self { column, cell: Box::new(cell) }
+impl<'a, Item> TableBuilder<'a, Item> {
+    pub(crate) fn new(items: &'a [Item]) -> Self {
+        Self { items, table: Table { columns: Vec::new(), rows: vec![Vec::new(); items.len()] } }
+    }
+
+    pub(crate) fn left<Cell: ToString>(&mut self, title: &'static str, cell: impl Fn(&'a Item) -> Option<Cell>) {
+        self.add(Column::Left(title), cell);
+    }
+
+    pub(crate) fn right<Cell: ToString>(&mut self, title: &'static str, cell: impl Fn(&'a Item) -> Option<Cell>) {
+        self.add(Column::Right(title), cell);
+    }
+
+    pub(crate) fn number(&mut self, title: &'static str, decimals: usize, cell: impl Fn(&'a Item) -> Option<f64>) {
+        self.right(title, |item| cell(item).map(|number| format!("{number:.decimals$}")));
+    }
+
+    fn add<Cell: ToString>(&mut self, column: Column, cell: impl Fn(&'a Item) -> Option<Cell>) {
+        self.table.columns.push(column);
+        self.table.rows.iter_mut().zip(self.items).for_each(|(row, item)| row.push(or_blank(cell(item))));
     }
 }
 
 /// The cell for a value that may be missing.
 pub(crate) fn or_blank(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
-}
-
-/// The cell for a number that may be missing.
-pub(crate) fn with_decimals(value: Option<f64>, decimals: usize) -> String {
-    or_blank(value.map(|value| format!("{value:.decimals$}")))
-}
-
-impl Table {
-    /// A table with a row for each item.
-    pub(crate) fn of<Item>(fields: &[Field<'_, Item>], items: &[Item]) -> Self {
-        let row = |item| fields.iter().map(|field| (field.cell)(item)).collect();
-        Self { columns: fields.iter().map(|field| field.column).collect(), rows: items.iter().map(row).collect() }
-    }
 }
 
 impl<Title: AsRef<str>> Table<Title> {

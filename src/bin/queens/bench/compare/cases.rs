@@ -5,8 +5,8 @@
 
 use std::collections::HashSet;
 
-use super::runs::Run;
-use crate::bench::record::{Record, Row};
+use super::Run;
+use crate::bench::record::{Record, Timing};
 use crate::bench::score::Score;
 use crate::bench::subject::{Shown, Subject};
 use crate::output::units;
@@ -27,7 +27,7 @@ pub(super) struct Case {
     pub(super) results: Vec<Option<Measure>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Threads {
     /// A rival chose its own.
     Unknown,
@@ -154,7 +154,7 @@ impl Pattern {
         })
     }
 
-    fn pick<'a>(&self, record: &'a Record) -> Option<&'a Row> {
+    fn pick<'a>(&self, record: &'a Record) -> Option<&'a Timing> {
         let wanted = &self.subject;
         let threads = if self.all_threads { Some(record.machine.usable_threads) } else { wanted.threads };
         let fits = |it: &Subject| {
@@ -173,7 +173,7 @@ impl Pattern {
 }
 
 /// The rows that a pattern picked, one for each record.
-type Picked<'a> = Vec<Option<&'a Row>>;
+type Picked<'a> = Vec<Option<&'a Timing>>;
 
 /// Whether `whole` has every row that `part` has.
 fn covers(whole: &Picked<'_>, part: &Picked<'_>) -> bool {
@@ -202,7 +202,7 @@ fn time_cases(records: &[&Record]) -> Vec<Case> {
 }
 
 fn time_case(pattern: &Pattern, picked: &Picked<'_>, shown: Shown) -> Case {
-    let measure = |row: &Row| {
+    let measure = |row: &Timing| {
         let Subject { threads, simd, plan, .. } = row.subject.clone();
         Some(Measure { value: row.summary()?.median, spread: row.spread(), threads, simd, plan })
     };

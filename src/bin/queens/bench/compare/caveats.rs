@@ -1,10 +1,10 @@
 //! Says where the runs are not comparable, and why.
 
+use super::Run;
 use super::cases::{Comparison, score_version};
-use super::runs::Run;
 use crate::arguments::ranges;
-use crate::bench::record::{Record, Row};
-use crate::bench::schedule::distinct;
+use crate::bench::distinct;
+use crate::bench::record::{Record, Timing};
 use crate::output::table::one_line;
 
 pub(super) fn all(comparison: &Comparison) -> Vec<String> {
@@ -48,7 +48,7 @@ fn contents(record: &Record) -> String {
 }
 
 fn of_one_run(Run { name, record, .. }: &Run) -> Vec<String> {
-    let is_wrong = |row: &&Row| {
+    let is_wrong = |row: &&Timing| {
         queens::published_solutions(row.subject.n).is_some_and(|count| row.solutions != Some(count.to_string()))
     };
     let wrong = record.timed_rows().find(is_wrong);

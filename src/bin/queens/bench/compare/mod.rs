@@ -1,13 +1,10 @@
 //! `queens compare`: saved benchmarks side by side.
 //!
-//! [`runs`] opens and names the records, and [`cases`] finds what they have in common. [`caveats`] says what makes
-//! them unlike, and [`report`] and [`chart`] show the result.
+//! [`cases`] finds what the runs have in common, [`caveats`] says what makes them unlike, and [`report`] shows both.
 
 mod cases;
 mod caveats;
-mod chart;
 mod report;
-mod runs;
 #[cfg(test)]
 mod tests;
 
@@ -15,8 +12,10 @@ use std::path::PathBuf;
 
 use self::cases::Comparison;
 use super::destination::{Chart, Destination};
+use super::record::Record;
 use crate::failure::{Failure, Outcome};
 use crate::output::console::Console;
+use crate::output::table::one_line;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,7 +23,7 @@ Examples:
   queens compare laptop.json desktop.json server.json --output-dir review";
 
 const STEM: &str = "compare";
-const CHARTS: [Chart<Comparison>; 1] = [("compare.svg", chart::draw)];
+const CHARTS: [Chart<Comparison>; 1] = [("compare.svg", report::chart)];
 
 /// Set saved benchmarks side by side, in a table and a chart
 #[derive(clap::Args)]
@@ -40,7 +39,8 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, console: Console) -> Outcome {
-        let comparison = Comparison::new(runs::open(&self.files)?);
+        let records = self.files.iter().map(|path| Ok((path.display().to_string(), Record::open(path)?)));
+        let comparison = Comparison::new(named(records.collect::<Outcome<_>>()?));
         if !comparison.has_anything_in_common() {
             return Err(Failure::usage(caveats::nothing_in_common(&comparison)));
         }
@@ -51,4 +51,26 @@ impl Args {
         }
         self.destination.deliver(STEM, &CHARTS, &comparison, |format| report::render(&comparison, &caveats, format))
     }
+}
+
+/// A saved benchmark under a name of its own.
+struct Run {
+    name: String,
+    /// As the user gave it.
+    path: String,
+    record: Record,
+}
+
+/// Names each record by its label, or else by its CPU's model. Where that would not tell two apart, the path does.
+fn named(records: Vec<(String, Record)>) -> Vec<Run> {
+    let name = |(path, record): &(String, Record)| {
+        let is_shared = |is_alike: &dyn Fn(&Record) -> bool| records.iter().filter(|(_, it)| is_alike(it)).count() > 1;
+        match &record.label {
+            Some(label) if is_shared(&|other| other.name() == label) => format!("{label} ({path})"),
+            None if is_shared(&|other| other.machine.model == record.machine.model) => path.clone(),
+            _ => record.name().to_owned(),
+        }
+    };
+    let names: Vec<String> = records.iter().map(|record| one_line(&name(record))).collect();
+    names.into_iter().zip(records).map(|(name, (path, record))| Run { name, path, record }).collect()
 }

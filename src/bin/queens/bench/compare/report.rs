@@ -1,13 +1,15 @@
-//! A comparison in the four formats.
+//! A comparison in the four formats, and as a chart.
 
 use serde_json::json;
 
 use super::cases::{Case, Comparison, Measure, Ratio};
-use super::runs::Run;
+use super::{Run, caveats};
 use crate::arguments::values::TableFormat;
-use crate::bench::notes;
+use crate::bench::{distinct, notes};
+use crate::output::bar_chart::{Bar, BarChart, Group};
+use crate::output::chart::Titles;
 use crate::output::table::Column::{Left, Right};
-use crate::output::table::{Field, Table, or_blank, with_decimals};
+use crate::output::table::{Table, TableBuilder, or_blank};
 
 const FORMAT: &str = "queens-compare";
 const FORMAT_VERSION: u32 = 1;
@@ -93,23 +95,22 @@ fn cells<'a>(comparison: &'a Comparison, case: &'a Case) -> impl Iterator<Item =
 /// A line for each result, which is the shape that plotting tools and pivot tables want.
 fn csv(comparison: &Comparison, caveats: &[String]) -> Table {
     let cells: Vec<Cell<'_>> = comparison.cases.iter().flat_map(|case| cells(comparison, case)).flatten().collect();
-    let fields = [
-        Field::new(Right("n"), |cell: &Cell<'_>| or_blank(cell.case.n)),
-        Field::new(Left("work"), |cell: &Cell<'_>| cell.case.method.clone()),
-        Field::new(Right("threads"), |cell: &Cell<'_>| cell.case.threads.cell()),
-        Field::new(Left("run"), |cell: &Cell<'_>| cell.run.name.clone()),
-        Field::new(Right("median_seconds"), |cell: &Cell<'_>| with_decimals(cell.seconds(), 6)),
-        Field::new(Right("score"), |cell: &Cell<'_>| with_decimals(cell.score(), 3)),
-        Field::new(Right("spread"), |cell: &Cell<'_>| with_decimals(cell.measure.spread, 4)),
-        Field::new(Right("speed_ratio"), |cell: &Cell<'_>| with_decimals(cell.ratio.map(|ratio| ratio.value), 4)),
-        Field::new(Right("uncertainty"), |cell: &Cell<'_>| with_decimals(cell.ratio.and_then(|it| it.uncertainty), 4)),
-        Field::new(Right("threads_used"), |cell: &Cell<'_>| or_blank(cell.measure.threads)),
-        Field::new(Left("simd"), |cell: &Cell<'_>| or_blank(cell.measure.simd.as_ref())),
-        Field::new(Right("plan"), |cell: &Cell<'_>| or_blank(cell.measure.plan)),
-        Field::new(Left("date"), |cell: &Cell<'_>| or_blank(cell.run.record.date.as_ref())),
-        Field::new(Left("warnings"), |_| caveats.join(" | ")),
-    ];
-    Table::of(&fields, &cells)
+    let mut columns = TableBuilder::new(&cells);
+    columns.right("n", |cell| cell.case.n);
+    columns.left("work", |cell| Some(&cell.case.method));
+    columns.right("threads", |cell| Some(cell.case.threads.cell()));
+    columns.left("run", |cell| Some(&cell.run.name));
+    columns.number("median_seconds", 6, Cell::seconds);
+    columns.number("score", 3, Cell::score);
+    columns.number("spread", 4, |cell| cell.measure.spread);
+    columns.number("speed_ratio", 4, |cell| Some(cell.ratio?.value));
+    columns.number("uncertainty", 4, |cell| cell.ratio?.uncertainty);
+    columns.right("threads_used", |cell| cell.measure.threads);
+    columns.left("simd", |cell| cell.measure.simd.as_ref());
+    columns.right("plan", |cell| cell.measure.plan);
+    columns.left("date", |cell| cell.run.record.date.as_ref());
+    columns.left("warnings", |_| Some(caveats.join(" | ")));
+    columns.table
 }
 
 fn json(comparison: &Comparison, caveats: &[String]) -> serde_json::Value {
@@ -147,4 +148,35 @@ fn json(comparison: &Comparison, caveats: &[String]) -> serde_json::Value {
         "cases": comparison.cases.iter().map(case).collect::<Vec<_>>(),
         "warnings": caveats,
     })
+}
+
+/// A group of bars for each method and thread count. Of its sizes, that is the largest that the most runs have.
+pub(super) fn chart(comparison: &Comparison) -> String {
+    let cases = || comparison.cases.iter().filter(|case| case.ratio(0).is_some());
+    let chosen = distinct(cases().map(|case| (&case.method, case.threads))).into_iter().filter_map(|kind| {
+        let of_kind = cases().filter(|case| (&case.method, case.threads) == kind);
+        of_kind.max_by_key(|case| (case.results.iter().flatten().count(), case.n))
+    });
+    let group = |case: &Case| {
+        let bar = |(series, run): (usize, &Run)| {
+            let ratio = case.ratio(series)?;
+            let value = case.show(case.results[series].as_ref()?);
+            let text = if series == 0 { value } else { format!("{value} ({})", show_ratio(ratio)) };
+            Some(Bar { label: run.name.clone(), series, length: ratio.value, uncertainty: ratio.uncertainty, text })
+        };
+        Group { heading: Some(case.description()), bars: comparison.runs.iter().enumerate().filter_map(bar).collect() }
+    };
+    let subtitle = match caveats::all(comparison).len() {
+        0 => "Whiskers show the uncertainty of each ratio.",
+        _ => "Whiskers show the uncertainty of each ratio. See the warnings under the table.",
+    };
+    BarChart {
+        titles: Titles {
+            title: format!("Speed compared with {}", comparison.runs[0].name),
+            notes: vec![subtitle.to_owned()],
+        },
+        axis: "times as fast; longer is faster".to_owned(),
+        groups: chosen.map(group).collect(),
+    }
+    .to_svg()
 }

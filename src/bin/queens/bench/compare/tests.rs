@@ -1,7 +1,7 @@
 //! Comparisons of made-up records.
 
 use super::cases::Comparison;
-use super::{caveats, chart, report, runs};
+use super::{caveats, named, report};
 use crate::arguments::values::TableFormat;
 use crate::bench::record::Record;
 use crate::bench::tests::sample;
@@ -13,7 +13,7 @@ fn score() -> Record {
 
 fn compare(records: impl IntoIterator<Item = Record>) -> Comparison {
     let paths = (1..).map(|number| format!("run-{number}.json"));
-    Comparison::new(runs::named(paths.zip(records).collect()))
+    Comparison::new(named(paths.zip(records).collect()))
 }
 
 /// The sample, on a machine that takes half the time.
@@ -95,7 +95,7 @@ fn a_label_stays_text_in_every_format() {
     labelled.label = Some("=1|<b>\n".to_owned());
     let comparison = compare([sample(), labelled]);
     assert!(report::render(&comparison, &[], TableFormat::Csv).contains(",'=1|<b> ,"));
-    for text in [report::render(&comparison, &[], TableFormat::Markdown), chart::draw(&comparison)] {
+    for text in [report::render(&comparison, &[], TableFormat::Markdown), report::chart(&comparison)] {
         assert!(text.contains("&lt;b&gt;") && !text.contains("<b>"), "{text}");
     }
 }
