@@ -79,7 +79,7 @@ fn main() -> ExitCode {
 
     // Both read each byte once and write it once.
     let level = Level::new(Simd::Auto);
-    let mut region = memory::Region::reserve(MEMORY_BYTES as u64).expect("there is a gigabyte to spare");
+    let mut region = memory::Region::reserve(MEMORY_BYTES as u64);
     let source = vec![1_u8; MEMORY_BYTES];
     let mut copy = vec![2_u8; MEMORY_BYTES];
     let lap = || _ = region.advance(level, MEMORY_BYTES as u64).expect("the memory is sound");

@@ -1,7 +1,5 @@
 //! `queens cpu`
 
-use std::fmt::Write;
-
 use crate::arguments::values::ReportFormat;
 use crate::failure::Outcome;
 use crate::hardware::Machine;
@@ -37,10 +35,7 @@ impl Args {
             ("governor", machine.governor),
             ("system", Some(machine.os)),
         ];
-        let mut text = String::new();
-        for (name, value) in facts.into_iter().filter_map(|(name, value)| Some((name, value?))) {
-            let _ = writeln!(text, "{name:<16}{value}");
-        }
-        print(text.trim_end())
+        let lines = facts.into_iter().filter_map(|(name, value)| Some(format!("{name:<16}{}", value?)));
+        print(lines.collect::<Vec<_>>().join("\n"))
     }
 }

@@ -16,7 +16,7 @@ use crate::interrupt;
 const READER_HAS_GONE: u8 = 0;
 const ANSWER_IS_NO: u8 = 1;
 const BAD_USAGE: u8 = 2;
-const SYSTEM_REFUSED: u8 = 3;
+pub(crate) const SYSTEM_REFUSED: u8 = 3;
 const LIMIT_REACHED: u8 = 4;
 
 pub(super) type Outcome<T = ()> = Result<T, Failure>;

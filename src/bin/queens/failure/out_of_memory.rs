@@ -70,7 +70,7 @@ pub(crate) fn watch_thread_starts() {
         }
         let _ = signal_hook::low_level::emulate_default_handler(signal);
     }
-    // SAFETY: the handler allocates nothing and never returns, and the lock of stderr is reentrant.
+    // SAFETY: the handler allocates nothing, takes no lock, and never returns.
     unsafe { libc::signal(libc::SIGABRT, on_abort as extern "C" fn(libc::c_int) as libc::sighandler_t) };
 }
 
@@ -78,7 +78,8 @@ pub(crate) fn watch_thread_starts() {
 #[cfg(not(unix))]
 pub(crate) fn watch_thread_starts() {}
 
-/// Names what the system refused, and ends the process. It allocates nothing.
+/// Names what the system refused, and ends the process. It allocates nothing and takes no lock, since a signal
+/// handler calls it.
 #[cold]
 fn exit(refused: fmt::Arguments<'_>) -> ! {
     const REMEDY: &str =
@@ -88,7 +89,14 @@ fn exit(refused: fmt::Arguments<'_>) -> ! {
         // Threads tend to run out together. The first one needs a moment to print.
         std::thread::sleep(Duration::from_secs(2));
     } else {
-        let _ = writeln!(io::stderr(), "error: out of memory: the system refused {refused}. {REMEDY}");
+        let mut line = io::Cursor::new([0; 256]);
+        let _ = writeln!(line, "error: out of memory: the system refused {refused}. {REMEDY}");
+        let line = &line.get_ref()[..line.position() as usize];
+        #[cfg(unix)]
+        // SAFETY: the pointer and the length are those of a slice.
+        let _ = unsafe { libc::write(libc::STDERR_FILENO, line.as_ptr().cast(), line.len()) };
+        #[cfg(not(unix))]
+        let _ = io::stderr().write_all(line);
     }
     // An ordinary exit would run destructors, which may allocate.
     signal_hook::low_level::exit(SYSTEM_REFUSED.into())

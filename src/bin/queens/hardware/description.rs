@@ -1,12 +1,13 @@
 //! A description of the machine that is fit to publish: it holds no host or user name.
 
+use std::collections::HashMap;
 use std::env::consts::{ARCH, OS};
 use std::path::Path;
 
 use queens::Simd;
 use serde::{Deserialize, Serialize};
 
-use super::{field, read, topology};
+use super::{read, topology};
 
 /// The machine as the program sees it. Saved benchmarks hold it, so a new field needs a default.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,12 +27,11 @@ pub(crate) struct Machine {
 
 impl Machine {
     pub(crate) fn detect() -> Self {
-        let cpu_info = read("/proc/cpuinfo").unwrap_or_default();
-        let listed = cpu_info.lines().filter(|line| line.starts_with("processor")).count();
+        let cpus = cpu_info();
         Self {
-            model: model(&cpu_info).unwrap_or_else(|| format!("unnamed {ARCH} CPU")),
+            model: cpus.first().and_then(model).or_else(brand).unwrap_or_else(|| format!("unnamed {ARCH} CPU")),
             cores: topology::cores(Path::new("/")).unwrap_or_else(num_cpus::get_physical),
-            threads: listed.max(num_cpus::get()),
+            threads: cpus.len().max(num_cpus::get()),
             usable_threads: queens::usable_cpus(),
             quota: queens::cpu_quota(),
             simd: Simd::available().iter().map(Simd::to_string).collect(),
@@ -41,15 +41,18 @@ impl Machine {
     }
 }
 
-fn model(cpu_info: &str) -> Option<String> {
-    let arm_part = || {
-        Some(format!(
-            "Arm CPU, implementer {}, part {}",
-            field(cpu_info, "CPU implementer")?,
-            field(cpu_info, "CPU part")?
-        ))
-    };
-    field(cpu_info, "model name").map(str::to_owned).or_else(arm_part).or_else(brand)
+/// The fields of each CPU in `/proc/cpuinfo`.
+fn cpu_info() -> Vec<HashMap<String, String>> {
+    #[cfg(target_os = "linux")]
+    if let Ok(procfs::CpuInfo { fields, cpus }) = procfs::Current::current() {
+        return cpus.into_iter().map(|own| own.into_iter().chain(fields.clone()).collect()).collect();
+    }
+    Vec::new()
+}
+
+fn model(cpu: &HashMap<String, String>) -> Option<String> {
+    let arm = || Some(format!("Arm CPU, implementer {}, part {}", cpu.get("CPU implementer")?, cpu.get("CPU part")?));
+    cpu.get("model name").cloned().or_else(arm)
 }
 
 /// The model on systems that have no `/proc`.

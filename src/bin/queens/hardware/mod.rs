@@ -4,9 +4,6 @@
 
 pub(crate) mod affinity;
 mod description;
-#[cfg(test)]
-pub(crate) mod fixture;
-mod load;
 pub(crate) mod processes;
 pub(crate) mod sensors;
 mod thermometers;
@@ -15,7 +12,7 @@ pub(crate) mod topology;
 use std::path::{Path, PathBuf};
 
 pub(crate) use description::Machine;
-pub(crate) use load::busy_cpus;
+pub(crate) use processes::busy_cpus;
 
 /// A small system file, trimmed.
 fn read(path: impl AsRef<Path>) -> Option<String> {
@@ -27,8 +24,14 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
     std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
 }
 
-/// The value on the first line of the form `name: value` or `name value`.
-fn field<'a>(text: &'a str, name: &str) -> Option<&'a str> {
-    let mut values = text.lines().filter_map(|line| line.strip_prefix(name));
-    values.find(|rest| rest.starts_with([' ', '\t', ':'])).map(|rest| rest.trim_start_matches([' ', '\t', ':']))
+/// A stand-in for the root of the file system, which holds these files.
+#[cfg(test)]
+pub(crate) fn tree(files: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<str>)>) -> tempfile::TempDir {
+    let root = tempfile::tempdir().unwrap();
+    for (path, text) in files {
+        let path = root.path().join(path);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, format!("{}\n", text.as_ref())).unwrap();
+    }
+    root
 }

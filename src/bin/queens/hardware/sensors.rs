@@ -68,7 +68,7 @@ fn thousandths(file: &Path) -> Option<f64> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::fixture::tree;
+    use super::super::tree;
     use super::*;
 
     type Files = Vec<(String, String)>;

@@ -6,9 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::affinity::MAX_CPUS;
 use super::{entries, read};
-use crate::arguments::ranges;
 
 /// A logical CPU, and what the system says of its place.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -25,9 +23,15 @@ pub(super) fn cpu_folder(root: &Path, cpu: usize) -> PathBuf {
     root.join(format!("sys/devices/system/cpu/cpu{cpu}"))
 }
 
+/// The CPUs in a file under `/sys/devices` that lists them, as in `0-3,8`.
+pub(super) fn listed_cpus(root: &Path, file: &str) -> Option<Vec<usize>> {
+    let range = |part: &str| Some(part.split('-').next()?.parse().ok()?..=part.rsplit('-').next()?.parse().ok()?);
+    Some(read(root.join("sys/devices").join(file))?.split(',').filter_map(range).flatten().collect())
+}
+
 /// The cores that are online. On Arm Linux, `num_cpus` gives the usable threads in place of them.
 pub(super) fn cores(root: &Path) -> Option<usize> {
-    let online = ranges::read(&read(root.join("sys/devices/system/cpu/online"))?, MAX_CPUS)?;
+    let online = listed_cpus(root, "system/cpu/online")?;
     let siblings = online.into_iter().map(|cpu| read(cpu_folder(root, cpu).join("topology/thread_siblings_list")));
     Some(siblings.collect::<Option<BTreeSet<_>>>()?.len())
 }
@@ -51,18 +55,15 @@ impl Location {
     pub(crate) fn read(root: &Path, cpu: usize) -> Self {
         // An unknown place is given as -1.
         let number = |file| read(cpu_folder(root, cpu).join(file))?.parse::<usize>().ok();
-        let is_in = |group: &str| {
-            read(root.join(format!("sys/devices/{group}/cpus"))).and_then(|list| ranges::read(&list, MAX_CPUS))
-        };
-        let intel_kinds = [("cpu_core", "performance"), ("cpu_atom", "efficiency")];
-        let kind = intel_kinds.into_iter().find(|(group, _)| is_in(group).is_some_and(|cpus| cpus.contains(&cpu)));
+        let intel_kinds = [("cpu_core/cpus", "performance"), ("cpu_atom/cpus", "efficiency")];
+        let kind = intel_kinds.iter().find(|(file, _)| listed_cpus(root, file).is_some_and(|cpus| cpus.contains(&cpu)));
         let arm_kind =
             || number("cpu_capacity").filter(|&capacity| capacity < 900).map(|capacity| format!("capacity {capacity}"));
         Self {
             cpu,
             core: number("topology/core_id"),
             package: number("topology/physical_package_id"),
-            kind: kind.map(|(_, name)| name.to_owned()).or_else(arm_kind),
+            kind: kind.map(|&(_, name)| name.to_owned()).or_else(arm_kind),
         }
     }
 }
@@ -77,7 +78,7 @@ impl fmt::Display for Location {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::hardware::fixture::tree;
+    use crate::hardware::tree;
 
     #[test]
     fn sibling_threads_are_one_core() {

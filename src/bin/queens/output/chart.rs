@@ -26,7 +26,7 @@ pub(crate) const GREY: RGBColor = RGBColor(110, 110, 110);
 pub(crate) const GRID: RGBColor = RGBColor(228, 228, 228);
 
 /// Okabe and Ito's colours and then some of Paul Tol's, both chosen for readers with colour blindness.
-pub(crate) const COLOURS: [RGBColor; 12] = [
+const COLOURS: [RGBColor; 12] = [
     RGBColor(0, 114, 178),
     RGBColor(213, 94, 0),
     RGBColor(0, 158, 115),
@@ -55,7 +55,6 @@ pub(crate) struct Titles {
 pub(crate) enum Key {
     /// The colour and the marker of the series with this number.
     Series(usize),
-    #[allow(dead_code, reason = "the stress chart is about to use it")]
     /// A line in this style, which may be thick enough to stand for a band.
     Solid(ShapeStyle),
     Dashed,

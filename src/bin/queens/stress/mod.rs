@@ -2,16 +2,22 @@
 //!
 //! - A [`piece`] of work is a whole count of a small board, or a run of one of the [`kernels`].
 //! - The [`schedule`] says which workload runs where, and when.
-//! - Each [`worker`] is a [`process`] that is pinned to one CPU. It runs pieces, and sends [`messages`] over a [`link`].
+//! - Each [`worker`] is a [`process`] that is pinned to one CPU. It runs pieces, and sends messages over a [`link`].
 //! - The [`supervisor`] does no heavy work, so it is likely to outlive a bad core's mistakes. It checks what the workers
 //!   send, retests each [`fault`], and makes the [`report`].
 //! - The [`command`] turns flags into [`settings`], and shows and saves what happens.
 
 mod command;
 mod fault;
-mod kernels;
+/// The two workloads that are no count of queens. Both know every right answer, so they check themselves.
+mod kernels {
+    pub(super) mod float;
+    pub(super) mod memory;
+    #[cfg(test)]
+    mod tests;
+    pub(super) mod vector;
+}
 mod link;
-mod messages;
 mod piece;
 mod process;
 mod report;

@@ -29,13 +29,7 @@ pub(crate) enum Workload {
 
 impl fmt::Display for Workload {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Scalar => "scalar",
-            Self::Vector => "vector",
-            Self::Join => "join",
-            Self::Float => "float",
-            Self::Memory => "memory",
-        })
+        formatter.pad(&format!("{self:?}").to_lowercase())
     }
 }
 

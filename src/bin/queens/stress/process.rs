@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 use queens::Simd;
 use wait_timeout::ChildExt;
 
-use super::link::{Cause, Death, Launcher, Link, News};
-use super::messages::{self, Order};
+use super::link::{self, Cause, Death, Launcher, Link, News, Order};
 use super::worker;
+use crate::failure::SYSTEM_REFUSED;
 use crate::hardware::{affinity, processes};
 
 const LONGEST_LINE: u64 = 4096;
@@ -96,7 +96,7 @@ fn read_news(stdout: ChildStdout, sender: &Sender<News>) {
 impl Link for Process {
     fn send(&mut self, order: &Order) {
         // Only a dead worker's pipe fails, and its death is news of its own.
-        let _ = messages::send(&mut self.stdin, order);
+        let _ = link::send(&mut self.stdin, order);
     }
 
     fn receive(&mut self) -> Option<News> {
@@ -146,7 +146,7 @@ fn explain(status: ExitStatus, last_words: &str, circumstances: Circumstances) -
         Some("SIGKILL" | "SIGXCPU") if circumstances.outlived_time_limit => {
             return by_system("reached the limit on CPU time; raise `ulimit -t`");
         }
-        None | Some("SIGABRT") if last_words.contains("memory") => Cause::FailedAllocation,
+        _ if status.code() == Some(SYSTEM_REFUSED.into()) => Cause::FailedAllocation,
         _ if status.code().is_some() => Cause::Exit,
         _ => Cause::Signal,
     };
@@ -177,16 +177,15 @@ mod tests {
 
     #[test]
     fn a_death_is_the_system_s_doing_only_with_evidence() {
-        let cause =
-            |raw, last_words, circumstances| explain(ExitStatus::from_raw(raw), last_words, circumstances).cause;
+        let cause = |raw, circumstances| explain(ExitStatus::from_raw(raw), "memory", circumstances).cause;
         let usual = Circumstances::default();
         let short_of_memory = Circumstances { memory_ran_out: true, ..usual };
-        assert_eq!(cause(libc::SIGKILL, "", short_of_memory), Cause::System);
-        assert_eq!(cause(libc::SIGKILL, "", Circumstances { outlived_time_limit: true, ..usual }), Cause::System);
-        assert_eq!(cause(libc::SIGKILL, "", usual), Cause::Signal);
-        assert_eq!(cause(libc::SIGSEGV, "", short_of_memory), Cause::Signal);
-        assert_eq!(cause(libc::SIGABRT, "memory allocation of 8 bytes failed", usual), Cause::FailedAllocation);
-        assert_eq!(cause(3 << 8, "error: out of memory", usual), Cause::FailedAllocation);
-        assert_eq!(cause(3 << 8, "", usual), Cause::Exit);
+        assert_eq!(cause(libc::SIGKILL, short_of_memory), Cause::System);
+        assert_eq!(cause(libc::SIGKILL, Circumstances { outlived_time_limit: true, ..usual }), Cause::System);
+        assert_eq!(cause(libc::SIGKILL, usual), Cause::Signal);
+        assert_eq!(cause(libc::SIGSEGV, short_of_memory), Cause::Signal);
+        assert_eq!(cause(libc::SIGABRT, usual), Cause::Signal);
+        assert_eq!(cause(3 << 8, usual), Cause::FailedAllocation);
+        assert_eq!(cause(1 << 8, usual), Cause::Exit);
     }
 }

@@ -7,7 +7,8 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::fault::Fault;
-use super::piece::Workload;
+use super::piece::{Piece, Workload};
+use super::schedule::Phase;
 use crate::hardware::topology::Location;
 
 /// How one CPU has done so far.
@@ -35,22 +36,31 @@ pub(crate) struct Status {
     pub(crate) max_celsius: Option<f64>,
     /// Whether it has throttled at any time.
     pub(crate) throttled: bool,
+    #[serde(skip)]
+    pub(crate) sample: Sample,
 }
 
-/// One CPU during about one second.
+/// One CPU during the last second or so.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Sample {
-    pub(crate) seconds: f64,
-    pub(crate) cpu: usize,
     /// The one on which it spent the most time.
     pub(crate) workload: Option<Workload>,
     /// As a share of the speed at which a typical CPU of its kind started.
     pub(crate) speed: Option<f64>,
-    pub(crate) megahertz: Option<f64>,
-    pub(crate) celsius: Option<f64>,
-    pub(crate) checks: u64,
-    pub(crate) faults: u64,
     pub(crate) throttled: bool,
+}
+
+/// What the supervisor tells the outside while a test runs.
+pub(crate) enum Update {
+    /// This phase is about to start.
+    Phase(Phase),
+    /// This piece is about to be retested on these CPUs, for this reason.
+    Retest(Piece, Vec<usize>, String),
+    /// About once a second, the status of each CPU, with a new sample.
+    Progress(Vec<Status>),
+    Fault(Box<Fault>),
+    /// Anything else that belongs in the log.
+    Remark(String),
 }
 
 /// Why a test ended.
@@ -63,6 +73,25 @@ pub(crate) enum End {
     Interrupted,
     /// The system would not run a worker, or a file could not be written.
     SystemError,
+}
+
+/// What a test comes to. Without a fault it does not fail, but it may not have shown enough to pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    Pass,
+    NoPass,
+    Fail,
+}
+
+impl Verdict {
+    /// Logs are read back by these words, so they cannot change.
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Pass => "PASS",
+            Self::NoPass => "NO PASS",
+            Self::Fail => "FAIL",
+        }
+    }
 }
 
 pub(crate) struct Report {
@@ -80,7 +109,15 @@ impl Report {
         self.cpus.iter().filter(|cpu| cpu.checks <= cpu.moved_pieces).map(|cpu| cpu.location.cpu).collect()
     }
 
+    pub(crate) fn verdict(&self) -> Verdict {
+        match self.end {
+            _ if !self.faults.is_empty() => Verdict::Fail,
+            End::Duration | End::Interrupted if self.untested().is_empty() => Verdict::Pass,
+            _ => Verdict::NoPass,
+        }
+    }
+
     pub(crate) fn is_pass(&self) -> bool {
-        self.faults.is_empty() && self.untested().is_empty() && matches!(self.end, End::Duration | End::Interrupted)
+        self.verdict() == Verdict::Pass
     }
 }

@@ -22,11 +22,7 @@ pub(crate) enum Mode {
 
 impl fmt::Display for Mode {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::All => "all",
-            Self::Cycle => "cycle",
-            Self::Pulse => "pulse",
-        })
+        formatter.pad(&format!("{self:?}").to_lowercase())
     }
 }
 

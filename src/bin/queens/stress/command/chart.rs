@@ -3,40 +3,27 @@
 //! A few CPUs get a line each. Many would be a tangle, so they are drawn as a band with its median, and only those
 //! that had a fault, or were slowest, get lines of their own.
 
-use std::error::Error;
 use std::ops::Range;
 
-use plotters::coord::Shift;
 use plotters::prelude::*;
-use plotters::style::text_anchor::{HPos, Pos, VPos};
+use plotters::style::text_anchor::HPos;
 
 use super::history::{History, Moment, Quantity};
-use crate::output::chart::COLOURS;
-use crate::output::table::one_line;
+use crate::output::chart::{Area, Drawn, FONT, GREY, GRID, Key, MARGIN, Titles, anchored, colour, mark, within};
 use crate::stress::fault::Fault;
 
-const WIDTH: u32 = 960;
-const HEADER_HEIGHT: u32 = 124;
-const PANEL_HEIGHT: u32 = 230;
-const FONT: &str = "sans-serif";
-const PLOT_LEFT: i32 = 90;
-const MARGIN: i32 = 10;
+const PANEL_HEIGHT: i32 = 210;
 
 /// More CPUs than this are drawn as a band.
 const MOST_LINES: usize = 6;
 
 const BAND: RGBColor = RGBColor(215, 215, 215);
-const MEDIAN: RGBColor = RGBColor(70, 70, 70);
-const GRID: RGBColor = RGBColor(235, 235, 235);
 const FAULT: RGBColor = RGBColor(200, 0, 0);
-
-type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
-type Drawn = Result<(), Box<dyn Error>>;
 
 struct Chart<'a> {
     moments: &'a [Moment],
     faults: &'a [Fault],
-    cpus: Vec<usize>,
+    cpus: &'a [usize],
     /// The CPUs that have lines of their own, each with its label.
     lines: Vec<(usize, String)>,
     time_unit: &'static str,
@@ -56,20 +43,26 @@ pub(super) fn draw(model: &str, verdict: &str, history: &History, faults: &[Faul
     let chart = Chart {
         moments: &history.moments,
         faults,
-        cpus: history.cpus(),
+        cpus: &history.cpus,
         lines: cpus_with_lines(history, faults),
         time_unit,
         seconds_in_unit,
         length: 1.01 * seconds / seconds_in_unit,
     };
-    let mut svg = String::new();
-    let area = SVGBackend::with_string(&mut svg, (WIDTH, HEADER_HEIGHT + 3 * PANEL_HEIGHT)).into_drawing_area();
-    chart.draw(area, model, verdict).expect("drawing into memory succeeds");
-    svg
+    let panels = [
+        (Quantity::Speed, "speed, % of start"),
+        (Quantity::Clock, "clock, MHz"),
+        (Quantity::Temperature, "temperature, °C"),
+    ];
+    let titles = Titles { title: model.to_owned(), notes: vec![verdict.to_owned()] };
+    titles.picture(3 * PANEL_HEIGHT, &chart.legend(), |area| {
+        let areas = area.split_evenly((3, 1));
+        areas.iter().zip(panels).try_for_each(|(area, (quantity, title))| chart.draw_panel(area, quantity, title))
+    })
 }
 
 fn cpus_with_lines(history: &History, faults: &[Fault]) -> Vec<(usize, String)> {
-    let cpus = history.cpus();
+    let cpus = history.cpus.clone();
     if cpus.len() <= MOST_LINES {
         return cpus.into_iter().map(|cpu| (cpu, format!("CPU {cpu}"))).collect();
     }
@@ -84,48 +77,18 @@ fn cpus_with_lines(history: &History, faults: &[Fault]) -> Vec<(usize, String)> 
     slowest.into_iter().chain(faulty.map(|cpu| (cpu, format!("CPU {cpu}")))).take(MOST_LINES).collect()
 }
 
-fn text_style(size: u32, side: HPos) -> TextStyle<'static> {
-    TextStyle::from((FONT, size)).pos(Pos::new(side, VPos::Center))
-}
-
 impl Chart<'_> {
     fn has_band(&self) -> bool {
         self.lines.len() < self.cpus.len()
     }
 
-    fn draw(&self, area: Area, model: &str, verdict: &str) -> Drawn {
-        area.fill(&WHITE)?;
-        let (header, body) = area.split_vertically(HEADER_HEIGHT);
-        let clipped = |text| one_line(text).chars().take(90).collect::<String>();
-        header.draw_text(&clipped(model), &text_style(22, HPos::Left), (PLOT_LEFT, 22))?;
-        header.draw_text(&clipped(verdict), &text_style(18, HPos::Left), (PLOT_LEFT, 47))?;
-        self.draw_legend(&header)?;
-        let panels = [
-            (Quantity::Speed, "speed, % of start"),
-            (Quantity::Clock, "clock, MHz"),
-            (Quantity::Temperature, "temperature, °C"),
-        ];
-        for (panel, (quantity, title)) in body.split_evenly((3, 1)).iter().zip(panels) {
-            self.draw_panel(panel, quantity, title)?;
-        }
-        Ok(area.present()?)
-    }
-
-    fn draw_legend(&self, header: &Area) -> Drawn {
-        let band = [
-            (format!("all {} CPUs", self.cpus.len()), BAND.stroke_width(12)),
-            ("median".into(), MEDIAN.stroke_width(2)),
-        ];
-        let lines = self.lines.iter().zip(COLOURS).map(|((_, label), colour)| (label.clone(), colour.stroke_width(3)));
-        let fault = self.faults.first().map(|_| ("fault".to_owned(), FAULT.stroke_width(1)));
-        for (place, (label, style)) in (0..).zip(band.into_iter().filter(|_| self.has_band()).chain(lines).chain(fault))
-        {
-            let x = PLOT_LEFT + 210 * (place % 4);
-            let y = 74 + 20 * (place / 4);
-            header.draw(&PathElement::new([(x, y), (x + 24, y)], style))?;
-            header.draw_text(&label, &text_style(17, HPos::Left), (x + 32, y))?;
-        }
-        Ok(())
+    fn legend(&self) -> Vec<(Key, String)> {
+        let band =
+            [(BAND.stroke_width(12), format!("all {} CPUs", self.cpus.len())), (GREY.stroke_width(2), "median".into())];
+        let lines = (0..).zip(&self.lines).map(|(series, (_, label))| (colour(series).stroke_width(3), label.clone()));
+        let fault = self.faults.first().map(|_| (FAULT.stroke_width(1), "fault".to_owned()));
+        let all = band.into_iter().filter(|_| self.has_band()).chain(lines).chain(fault);
+        all.map(|(style, label)| (Key::Solid(style), label)).collect()
     }
 
     fn draw_panel(&self, panel: &Area, quantity: Quantity, title: &str) -> Drawn {
@@ -138,26 +101,24 @@ impl Chart<'_> {
         let Range { start: bottom, end: top } = known.clone().unwrap_or(0.0..1.0);
         let mut plot = ChartBuilder::on(panel)
             .margin_top(20)
-            .margin_left(MARGIN)
-            .margin_right(30)
+            .margin_left(10)
+            .margin_right(2 * MARGIN)
             .x_label_area_size(44)
-            .y_label_area_size(PLOT_LEFT - MARGIN)
+            .y_label_area_size(70)
             .build_cartesian_2d(0.0..self.length, bottom..top)?;
-        let tidy = |value: &f64| ((value * 100.0).round() / 100.0).to_string();
         plot.configure_mesh()
             .max_light_lines(0)
             .bold_line_style(GRID)
-            .x_label_formatter(&tidy)
-            .y_label_formatter(&tidy)
+            .x_label_formatter(&|&value| mark(value))
+            .y_label_formatter(&|&value| mark(value))
             .y_labels(if known.is_some() { 7 } else { 0 })
-            .label_style((FONT, 16))
+            .label_style(FONT)
             .x_desc(self.time_unit)
             .y_desc(title)
-            .axis_desc_style((FONT, 17))
             .draw()?;
         if known.is_none() {
             let middle = (self.length / 2.0, 0.5);
-            plot.draw_series([Text::new("no readings", middle, text_style(18, HPos::Center))])?;
+            plot.draw_series([Text::new("no readings", middle, anchored(HPos::Center))])?;
         }
 
         let mut lines = Vec::new();
@@ -168,10 +129,10 @@ impl Chart<'_> {
                 |(low, high): (Vec<_>, Vec<_>)| low.into_iter().chain(high.into_iter().rev()).collect::<Vec<_>>();
             plot.draw_series(lowest.into_iter().zip(highest).map(|edges| Polygon::new(outline(edges), BAND)))?;
             let median = |values: Vec<f64>| values.get(values.len() / 2).copied();
-            lines.push((self.stretches(|moment| median(sorted_values(moment))), MEDIAN));
+            lines.push((self.stretches(|moment| median(sorted_values(moment))), GREY.to_rgba()));
         }
         let own_line = |&(cpu, _): &(usize, _)| self.stretches(|moment| moment.value(cpu, quantity));
-        lines.extend(self.lines.iter().map(own_line).zip(COLOURS));
+        lines.extend(self.lines.iter().map(own_line).zip((0..).map(colour)));
         for (stretches, colour) in lines {
             let lone_points = stretches.iter().filter(|stretch| stretch.len() == 1);
             plot.draw_series(lone_points.map(|stretch| Circle::new(stretch[0], 2, colour.filled())))?;
@@ -185,10 +146,10 @@ impl Chart<'_> {
             let time = fault.seconds / self.seconds_in_unit;
             plot.draw_series([PathElement::new([(time, bottom), (time, top)], FAULT)])?;
             // A label that would run into the one before it is left out.
-            let (x, _) = plot.backend_coord(&(time, top));
+            let (x, _) = within(panel, plot.backend_coord(&(time, top)));
             if x > labelled_up_to {
                 let label = if fault.attributed { format!("CPU {}", fault.location.cpu) } else { "fault".to_owned() };
-                panel.draw_text(&label, &text_style(16, HPos::Center).color(&FAULT), (x, 10))?;
+                panel.draw_text(&label, &anchored(HPos::Center).color(&FAULT), (x, 10))?;
                 labelled_up_to = x + 64;
             }
         }
@@ -219,7 +180,7 @@ mod tests {
     use crate::hardware::topology::Location;
     use crate::stress::fault::{Kind, Symptom};
     use crate::stress::piece::{Piece, Workload};
-    use crate::stress::report::Sample;
+    use crate::stress::report::{Sample, Status};
 
     /// Half an hour in which the machine warms up, CPU 1 throttles, and the last CPU crashes twice.
     fn made_up(cpus: usize) -> String {
@@ -230,16 +191,11 @@ mod tests {
             let sample = |cpu| {
                 let speed = 1.0 - 0.06 * warmth - 0.05 * random.f64() - 0.3 * f64::from(cpu == 1 && seconds > 700.0);
                 let celsius = Some(45.0 + (30.0 + (cpu * 5 % 13) as f64) * warmth + random.f64());
-                Sample {
-                    seconds,
-                    cpu,
-                    speed: Some(speed),
-                    megahertz: Some(4200.0 * speed),
-                    celsius,
-                    ..Sample::default()
-                }
+                let location = Location { cpu, ..Location::default() };
+                let sample = Sample { speed: Some(speed), ..Sample::default() };
+                Status { location, sample, megahertz: Some(4200.0 * speed), celsius, ..Status::default() }
             };
-            history.add(&(0..cpus).map(sample).collect::<Vec<_>>());
+            history.add(&(0..cpus).map(sample).collect::<Vec<_>>(), seconds);
         }
         assert!((200..=400).contains(&history.moments.len()));
         let crash = |seconds| Fault {

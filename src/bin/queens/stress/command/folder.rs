@@ -11,8 +11,8 @@ use super::summary::Summary;
 use crate::failure::{Failure, Outcome};
 use crate::output::console::Console;
 use crate::output::files;
-use crate::output::table::{Column, csv_header, csv_row};
-use crate::stress::report::Sample;
+use crate::output::table::{Column, csv_header, csv_row, or_blank, with_decimals};
+use crate::stress::report::Status;
 
 const MARKDOWN: &str = "stress.md";
 const JSON: &str = "stress.json";
@@ -47,9 +47,9 @@ impl Folder {
         Ok(Self { path: path.to_owned(), samples: SyncedFile::append_to(&samples)?, history: History::default() })
     }
 
-    pub(super) fn add(&mut self, samples: &[Sample]) -> io::Result<()> {
-        self.history.add(samples);
-        self.samples.add(&samples.iter().map(row).collect::<String>())
+    pub(super) fn add(&mut self, cpus: &[Status], seconds: f64) -> io::Result<()> {
+        self.history.add(cpus, seconds);
+        self.samples.add(&cpus.iter().map(|cpu| row(cpu, seconds)).collect::<String>())
     }
 
     /// Writes every file that it can, even if one fails.
@@ -61,18 +61,16 @@ impl Folder {
     }
 }
 
-fn row(sample: &Sample) -> String {
-    let number =
-        |value: Option<f64>, decimals: usize| value.map(|value| format!("{value:.decimals$}")).unwrap_or_default();
+fn row(cpu: &Status, seconds: f64) -> String {
     csv_row([
-        number(Some(sample.seconds), 2),
-        sample.cpu.to_string(),
-        sample.workload.map(|workload| workload.to_string()).unwrap_or_default(),
-        number(sample.speed, 3),
-        number(sample.megahertz, 0),
-        number(sample.celsius, 1),
-        sample.checks.to_string(),
-        sample.faults.to_string(),
-        sample.throttled.to_string(),
+        with_decimals(Some(seconds), 2),
+        cpu.location.cpu.to_string(),
+        or_blank(cpu.sample.workload),
+        with_decimals(cpu.sample.speed, 3),
+        with_decimals(cpu.megahertz, 0),
+        with_decimals(cpu.celsius, 1),
+        cpu.checks.to_string(),
+        cpu.faults.to_string(),
+        cpu.sample.throttled.to_string(),
     ])
 }

@@ -2,103 +2,73 @@
 
 use std::collections::BTreeMap;
 
-use crate::stress::report::Sample;
+use crate::stress::report::Status;
 
 /// More moments than this would be closer together than the chart can show.
 const MAX_MOMENTS: usize = 400;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Quantity {
     Speed,
     Clock,
     Temperature,
 }
 
-/// What the samples of one CPU come to over a stretch of time: the mean speed and clock, and the highest temperature.
-#[derive(Clone, Copy, Default)]
-struct Digest {
-    speed: Mean,
-    clock: Mean,
-    temperature: Option<f64>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Mean {
-    sum: f64,
-    count: f64,
-}
-
-impl Mean {
-    fn add(&mut self, value: Option<f64>) {
-        self.sum += value.unwrap_or(0.0);
-        self.count += f64::from(value.is_some());
-    }
-
-    fn value(self) -> Option<f64> {
-        (self.count > 0.0).then(|| self.sum / self.count)
-    }
-}
-
-impl Digest {
-    fn add(&mut self, speed: Option<f64>, clock: Option<f64>, temperature: Option<f64>) {
-        self.speed.add(speed);
-        self.clock.add(clock);
-        self.temperature = self.temperature.into_iter().chain(temperature).reduce(f64::max);
-    }
-}
-
-/// One or more rounds of samples in a row.
-#[derive(Clone, Default)]
+/// One or more rounds of samples in a row. It keeps each CPU's mean speed and clock, and its highest temperature.
+#[derive(Default)]
 pub(super) struct Moment {
     /// When it ended.
     pub(super) seconds: f64,
     rounds: usize,
-    cpus: BTreeMap<usize, Digest>,
+    /// Each with the number of readings behind it.
+    values: BTreeMap<(usize, Quantity), (f64, f64)>,
 }
 
 impl Moment {
     pub(super) fn value(&self, cpu: usize, quantity: Quantity) -> Option<f64> {
-        let digest = self.cpus.get(&cpu)?;
-        match quantity {
-            Quantity::Speed => digest.speed.value().map(|share| 100.0 * share),
-            Quantity::Clock => digest.clock.value(),
-            Quantity::Temperature => digest.temperature,
-        }
+        self.values.get(&(cpu, quantity)).map(|&(value, _)| value)
+    }
+
+    fn add(&mut self, (cpu, quantity): (usize, Quantity), (new, readings): (f64, f64)) {
+        let (value, total) = self.values.entry((cpu, quantity)).or_insert((new, 0.0));
+        *total += readings;
+        *value = if quantity == Quantity::Temperature {
+            value.max(new)
+        } else {
+            *value + (new - *value) * readings / *total
+        };
     }
 
     fn followed_by(mut self, later: Self) -> Self {
-        for (cpu, digest) in later.cpus {
-            self.cpus.entry(cpu).or_default().add(digest.speed.value(), digest.clock.value(), digest.temperature);
-        }
-        Self { seconds: later.seconds, rounds: self.rounds + later.rounds, cpus: self.cpus }
+        later.values.into_iter().for_each(|(key, value)| self.add(key, value));
+        Self { seconds: later.seconds, rounds: self.rounds + later.rounds, ..self }
     }
 }
 
 #[derive(Default)]
 pub(super) struct History {
+    pub(super) cpus: Vec<usize>,
     pub(super) moments: Vec<Moment>,
-    /// How often neighbouring moments have been merged. Each time doubles the rounds in a moment.
-    merges: u32,
 }
 
 impl History {
-    /// Adds a round, which is a sample of each CPU.
-    pub(super) fn add(&mut self, samples: &[Sample]) {
+    /// Adds a round, which is a sample of each CPU. When there are too many moments, neighbours are merged.
+    pub(super) fn add(&mut self, cpus: &[Status], seconds: f64) {
+        self.cpus = cpus.iter().map(|cpu| cpu.location.cpu).collect();
         if self.moments.len() >= MAX_MOMENTS {
-            self.moments =
-                self.moments.chunks(2).filter_map(|pair| pair.iter().cloned().reduce(Moment::followed_by)).collect();
-            self.merges += 1;
+            let mut old = std::mem::take(&mut self.moments).into_iter();
+            self.moments.extend(std::iter::from_fn(|| old.by_ref().take(2).reduce(Moment::followed_by)));
         }
-        let mut moment = self.moments.pop_if(|last| last.rounds < 1 << self.merges).unwrap_or_default();
-        moment.rounds += 1;
-        for sample in samples {
-            moment.seconds = sample.seconds;
-            moment.cpus.entry(sample.cpu).or_default().add(sample.speed, sample.megahertz, sample.celsius);
+        let full = self.moments.first().map_or(1, |first| first.rounds);
+        let mut moment = self.moments.pop_if(|last| last.rounds < full).unwrap_or_default();
+        for cpu in cpus {
+            let speed = cpu.sample.speed.map(|share| 100.0 * share);
+            let readings =
+                [(Quantity::Speed, speed), (Quantity::Clock, cpu.megahertz), (Quantity::Temperature, cpu.celsius)];
+            for (quantity, value) in readings {
+                value.inspect(|&value| moment.add((cpu.location.cpu, quantity), (value, 1.0)));
+            }
         }
-        self.moments.push(moment);
-    }
-
-    pub(super) fn cpus(&self) -> Vec<usize> {
-        self.moments.iter().take(1).flat_map(|moment| moment.cpus.keys().copied()).collect()
+        self.moments.push(Moment { seconds, rounds: moment.rounds + 1, ..moment });
     }
 }

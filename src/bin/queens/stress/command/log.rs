@@ -7,13 +7,41 @@ use std::time::SystemTime;
 
 use crate::failure::{Failure, Outcome};
 use crate::output::table::one_line;
+use crate::stress::report::Verdict;
 
 /// The log says what is running every few seconds, so only its end need be read.
 const TAIL_BYTES: u64 = 1 << 20;
 
-/// How the lines begin that say what is running, and those that end a run.
-const ACTIVITIES: [&str; 4] = ["Testing ", "running ", "resting ", "retesting "];
-const VERDICTS: [&str; 3] = ["PASS", "NO PASS", "FAIL"];
+/// What a test can be doing. A line about it begins with its word, and anything after a semicolon is an aside.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Activity {
+    Starting,
+    Running,
+    Resting,
+    Retesting,
+}
+
+impl Activity {
+    /// Logs are read back by these words, so they cannot change.
+    fn word(self) -> &'static str {
+        match self {
+            Self::Starting => "Testing ",
+            Self::Running => "running ",
+            Self::Resting => "resting ",
+            Self::Retesting => "retesting ",
+        }
+    }
+
+    pub(super) fn line(self, details: impl std::fmt::Display) -> String {
+        format!("{}{details}", self.word())
+    }
+
+    /// The activity and the details of such a line.
+    fn of_line(line: &str) -> Option<(Self, &str)> {
+        let all = [Self::Starting, Self::Running, Self::Resting, Self::Retesting];
+        all.into_iter().find_map(|it| Some((it, line.strip_prefix(it.word())?.split(';').next()?)))
+    }
+}
 
 /// A file of which every addition is on the disk before the program goes on.
 pub(super) struct SyncedFile {
@@ -64,12 +92,12 @@ pub(super) fn unfinished_run(path: &Path) -> Option<String> {
     let (whole_lines, _) = text.rsplit_once('\n')?;
     let entries = whole_lines.lines().rev().filter_map(|line| line.split_once(' '));
     let entries = entries.filter(|(time, _)| humantime::parse_rfc3339(time).is_ok());
-    let begins = |message: &str, starts: &[&str]| starts.iter().any(|start| message.starts_with(start));
-    let (time, message) = entries
-        .take_while(|(_, message)| !begins(message, &VERDICTS))
-        .find(|(_, message)| begins(message, &ACTIVITIES))?;
-    let activity = one_line(message.split(';').next()?).replace("Testing", "starting to test");
-    Some(format!("the last run in this log never ended. At {time} it was {activity}"))
+    let is_verdict =
+        |line: &str| [Verdict::Pass, Verdict::NoPass, Verdict::Fail].iter().any(|it| line.starts_with(it.word()));
+    let mut last_run = entries.take_while(|(_, line)| !is_verdict(line));
+    let (time, (activity, details)) = last_run.find_map(|(time, line)| Some((time, Activity::of_line(line)?)))?;
+    let doing = if activity == Activity::Starting { "starting to test " } else { activity.word() };
+    Some(format!("the last run in this log never ended. At {time} it was {doing}{}", one_line(details)))
 }
 
 /// `None` unless it is an ordinary file, since reading a pipe or a terminal could wait for ever.

@@ -28,7 +28,7 @@ use crate::output::console::{Console, print, print_json};
 impl Args {
     pub(crate) fn run(self, console: Console) -> Outcome {
         if let Some(cpu) = self.worker {
-            worker::serve(cpu, self.simd, self.worker_memory);
+            return worker::serve(cpu, self.simd, self.worker_memory);
         }
         let machine = Machine::detect();
         let settings = self.settings(&machine, console)?;
@@ -39,7 +39,7 @@ impl Args {
         let mut folder = self.output_dir.as_deref().map(|path| Folder::open(path, console)).transpose()?;
         let mut view = View::start(console, &settings, log, folder.as_mut(), unfinished_run.as_deref())?;
 
-        let report = supervisor::run(&settings, &mut view, &interrupt);
+        let report = supervisor::run(&settings, &mut |update, elapsed| view.show(update, elapsed), &interrupt);
 
         let logged = view.finish(&report);
         let summary = Summary::new(&report, &settings, &machine, date, unfinished_run);

@@ -6,17 +6,16 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::folder::Folder;
-use super::log::Log;
+use super::log::{Activity, Log};
 use super::words;
 use crate::arguments::ranges;
 use crate::failure::{Failure, Outcome};
 use crate::output::console::Console;
 use crate::output::units;
 use crate::stress::fault::Fault;
-use crate::stress::report::{Report, Sample, Status};
+use crate::stress::report::{Report, Status, Update};
 use crate::stress::schedule::{Crew, Phase};
 use crate::stress::settings::Settings;
-use crate::stress::supervisor::Observer;
 
 const LINES_EVERY: Duration = Duration::from_secs(30);
 
@@ -107,11 +106,11 @@ impl<'a> View<'a> {
         }
     }
 
-    fn heartbeat(&self, samples: &[Sample]) -> String {
-        let checks: u64 = samples.iter().map(|sample| sample.checks).sum();
-        let faults: u64 = samples.iter().map(|sample| sample.faults).sum();
-        let hottest = samples.iter().filter_map(|sample| sample.celsius).reduce(f64::max);
-        let throttled: Vec<_> = samples.iter().filter(|sample| sample.throttled).map(|sample| sample.cpu).collect();
+    fn heartbeat(&self, cpus: &[Status]) -> String {
+        let checks: u64 = cpus.iter().map(|cpu| cpu.checks).sum();
+        let faults: u64 = cpus.iter().map(|cpu| cpu.faults).sum();
+        let hottest = cpus.iter().filter_map(|cpu| cpu.celsius).reduce(f64::max);
+        let throttled: Vec<_> = cpus.iter().filter(|cpu| cpu.sample.throttled).map(|cpu| cpu.location.cpu).collect();
         let facts = [
             Some(format!("{}; {checks} checks so far", self.activity)),
             (faults > 0).then(|| units::plural(faults, "fault")),
@@ -120,32 +119,40 @@ impl<'a> View<'a> {
         ];
         facts.into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
-}
 
-impl Observer for View<'_> {
-    fn phase(&mut self, &Phase { workload, crew, .. }: &Phase, elapsed: Duration) -> io::Result<()> {
-        let everyone = words::named(&self.settings.cpu_numbers());
-        self.activity = match crew {
-            Crew::Only(place) => format!("running workload {workload} on {}", self.settings.cpus[place]),
-            Crew::Everyone => format!("running workload {workload} on {everyone}"),
-            Crew::Nobody => format!("resting after workload {workload} on {everyone}"),
+    pub(super) fn show(&mut self, update: Update, elapsed: Duration) -> io::Result<()> {
+        match update {
+            Update::Phase(phase) => self.phase(phase, elapsed),
+            Update::Retest(piece, jury, reason) => {
+                let cpus: Vec<_> = jury.iter().map(|cpu| format!("CPU {cpu}")).collect();
+                self.log(&Activity::Retesting.line(format_args!("{piece} on {}, after {reason}", cpus.join(" and "))))
+            }
+            Update::Progress(cpus) => self.progress(&cpus, elapsed),
+            Update::Fault(fault) => self.fault(&fault),
+            Update::Remark(text) => self.log(&text),
+        }
+    }
+
+    fn phase(&mut self, Phase { workload, crew, .. }: Phase, elapsed: Duration) -> io::Result<()> {
+        let cpus = match crew {
+            Crew::Only(place) => self.settings.cpus[place].to_string(),
+            Crew::Everyone | Crew::Nobody => words::named(&self.settings.cpu_numbers()),
         };
+        let (activity, after) =
+            if crew == Crew::Nobody { (Activity::Resting, "after ") } else { (Activity::Running, "") };
+        self.activity = activity.line(format_args!("{after}workload {workload} on {cpus}"));
         self.next_heartbeat = elapsed + HEARTBEAT;
         self.log(&self.activity.clone())
     }
 
-    fn progress(&mut self, cpus: &[Status], samples: &[Sample], elapsed: Duration) -> io::Result<()> {
+    fn progress(&mut self, cpus: &[Status], elapsed: Duration) -> io::Result<()> {
         self.warn_of_pinning(cpus);
         self.show_table(cpus, elapsed);
         if elapsed >= self.next_heartbeat {
             self.next_heartbeat = elapsed + HEARTBEAT;
-            self.log(&self.heartbeat(samples))?;
+            self.log(&self.heartbeat(cpus))?;
         }
-        self.folder.as_mut().map_or(Ok(()), |folder| folder.add(samples))
-    }
-
-    fn event(&mut self, text: &str) -> io::Result<()> {
-        self.log(text)
+        self.folder.as_mut().map_or(Ok(()), |folder| folder.add(cpus, elapsed.as_secs_f64()))
     }
 
     fn fault(&mut self, fault: &Fault) -> io::Result<()> {

@@ -2,6 +2,7 @@
 
 use bytesize::ByteSize;
 
+use super::log::Activity;
 use crate::arguments::ranges;
 use crate::output::table::Column::{Left, Right};
 use crate::output::table::Table;
@@ -19,7 +20,8 @@ pub(super) fn opening(settings: &Settings) -> String {
     let length = length.unwrap_or_else(|| "until interrupted".to_owned());
     let memory = (settings.memory() > 0).then(|| format!(", {} of memory", ByteSize(settings.memory())));
     let cpus = named(&settings.cpu_numbers());
-    format!("Testing {cpus} {length} (mode {}, {}{})", schedule.mode, settings.simd, memory.unwrap_or_default())
+    let memory = memory.unwrap_or_default();
+    Activity::Starting.line(format_args!("{cpus} {length} (mode {}, {}{memory})", schedule.mode, settings.simd))
 }
 
 pub(super) fn table(cpus: &[Status]) -> Table {
@@ -58,18 +60,19 @@ pub(super) fn verdict(report: &Report) -> String {
     let is_faulty = |&cpu: &usize| report.faults.iter().any(|fault| fault.attributed && fault.location.cpu == cpu);
     let faulty: Vec<_> = report.cpus.iter().map(|cpu| cpu.location.cpu).filter(is_faulty).collect();
     let faults = units::plural(report.cpus.iter().map(|cpu| cpu.faults).sum::<u64>(), "fault");
-    match report.end {
+    let grounds = match report.end {
         _ if !report.faults.is_empty() && faulty.is_empty() => {
-            format!("FAIL: {faults} in {time}, on unknown CPUs")
+            format!(": {faults} in {time}, on unknown CPUs")
         }
-        _ if !faulty.is_empty() => format!("FAIL: {faults} in {time}, on {}", named(&faulty)),
-        End::MaxTemp => format!("NO PASS: stopped at the temperature limit after {time} and {checks}, with no fault"),
-        End::SystemError => format!("NO PASS: stopped by an error after {time} and {checks}, with no fault"),
+        _ if !faulty.is_empty() => format!(": {faults} in {time}, on {}", named(&faulty)),
+        End::MaxTemp => format!(": stopped at the temperature limit after {time} and {checks}, with no fault"),
+        End::SystemError => format!(": stopped by an error after {time} and {checks}, with no fault"),
         _ if report.cpus.iter().any(was_moved) => {
-            format!("NO PASS: {} checked too little in {time}, because workers were moved off", named(&untested))
+            format!(": {} checked too little in {time}, because workers were moved off", named(&untested))
         }
-        _ if !untested.is_empty() => format!("NO PASS: {} checked nothing in {time}; run for longer", named(&untested)),
-        End::Interrupted => format!("PASS so far: {checks} and no fault, interrupted after {time}"),
-        _ => format!("PASS: {checks} and no fault in {time}"),
-    }
+        _ if !untested.is_empty() => format!(": {} checked nothing in {time}; run for longer", named(&untested)),
+        End::Interrupted => format!(" so far: {checks} and no fault, interrupted after {time}"),
+        _ => format!(": {checks} and no fault in {time}"),
+    };
+    report.verdict().word().to_owned() + &grounds
 }

@@ -3,8 +3,6 @@
 //! A lap checks each word against what the lap before it wrote, and replaces it with a new pattern. So a word is read
 //! back only after all the rest of the region has been through the caches, and has had that long to go bad.
 
-use std::collections::TryReserveError;
-
 use serde::{Deserialize, Serialize};
 
 use super::vector::{Kernel, Level, MAX_LANES, Vector};
@@ -36,11 +34,9 @@ pub(crate) struct Region {
 }
 
 impl Region {
-    pub(crate) fn reserve(bytes: u64) -> Result<Self, TryReserveError> {
+    pub(crate) fn reserve(bytes: u64) -> Self {
         let length = usize::try_from(bytes / BLOCK_BYTES).unwrap_or(usize::MAX).max(1);
-        let mut blocks = Vec::new();
-        blocks.try_reserve_exact(length)?;
-        Ok(Self { blocks, length, lap: 0, next_block: 0 })
+        Self { blocks: Vec::with_capacity(length), length, lap: 0, next_block: 0 }
     }
 
     /// Checks and rewrites the next `bytes`. Returns how many of them had waited a whole lap, which in the first lap,

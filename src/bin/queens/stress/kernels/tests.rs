@@ -89,7 +89,7 @@ fn flips_in_memory_are_caught_with_their_offset_and_bit() {
     let mut random = fastrand::Rng::with_seed(4);
     for level in levels() {
         for _ in 0..flips() {
-            let mut region = Region::reserve(BYTES).unwrap();
+            let mut region = Region::reserve(BYTES);
             let further = random.u64(..8) * BLOCK_BYTES;
             assert_eq!(region.advance(level, BYTES + further), Ok(further));
             let offset = 8 * random.u64(..BYTES / 8);
@@ -106,7 +106,7 @@ fn flips_in_memory_are_caught_with_their_offset_and_bit() {
 
 #[test]
 fn every_bit_of_memory_takes_both_values_and_no_two_words_are_equal() {
-    let mut region = Region::reserve(2 * BLOCK_BYTES).unwrap();
+    let mut region = Region::reserve(2 * BLOCK_BYTES);
     let mut next_lap = || {
         region.advance(Level::new(Simd::Auto), 2 * BLOCK_BYTES).unwrap();
         region.blocks.iter().flat_map(|block| block.0).collect::<Vec<_>>()

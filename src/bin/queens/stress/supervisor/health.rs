@@ -7,7 +7,7 @@ use super::speed::{Peers, Timings, speed};
 use crate::hardware::sensors::Reading;
 use crate::hardware::topology::Location;
 use crate::stress::piece::{Answer, Piece, Workload};
-use crate::stress::report::{Sample, Status};
+use crate::stress::report::Status;
 
 /// A CPU that stays below this share of its starting speed is taken to be throttling.
 const THROTTLED_SPEED: f64 = 0.8;
@@ -15,15 +15,15 @@ const THROTTLED_SPEED: f64 = 0.8;
 /// A CPU stays slow when it is slow in this many samples in a row. Samples in which it was idle are passed over.
 const SLOW_SAMPLES: u32 = 3;
 
-/// A sample, and what it brought to light.
+/// What a sample brought to light.
 pub(super) struct Checkup {
-    pub(super) sample: Sample,
     /// That the CPU has begun or ceased to throttle, in words.
     pub(super) throttling_news: Option<String>,
     /// The first time that it has stayed below the minimum speed: its last piece, and its speed in words.
     pub(super) too_slow: Option<(Piece, String)>,
 }
 
+#[derive(Default)]
 pub(super) struct Health {
     pub(super) status: Status,
     pub(super) timings: Timings,
@@ -31,7 +31,6 @@ pub(super) struct Health {
     recent_runs: Vec<(Piece, f64)>,
     throttle_events: Option<u64>,
     has_new_throttle_events: bool,
-    is_throttling: bool,
     samples_below_start: u32,
     samples_below_minimum: u32,
     was_too_slow: bool,
@@ -39,17 +38,7 @@ pub(super) struct Health {
 
 impl Health {
     pub(super) fn new(location: Location) -> Self {
-        Self {
-            status: Status { location, pinned: true, ..Status::default() },
-            timings: Timings::default(),
-            recent_runs: Vec::new(),
-            throttle_events: None,
-            has_new_throttle_events: false,
-            is_throttling: false,
-            samples_below_start: 0,
-            samples_below_minimum: 0,
-            was_too_slow: false,
-        }
+        Self { status: Status { location, pinned: true, ..Status::default() }, ..Self::default() }
     }
 
     /// Credits a piece. `took` is `None` if the test was suspended during it.
@@ -79,7 +68,7 @@ impl Health {
     }
 
     /// Sums up the time since the last checkup.
-    pub(super) fn checkup(&mut self, peers: &Peers, min_speed: Option<f64>, now: Duration) -> Checkup {
+    pub(super) fn checkup(&mut self, peers: &Peers, min_speed: Option<f64>) -> Checkup {
         let at_start = |piece| self.timings.at_start(piece);
         let of_others = |piece| peers.others_at_present(piece, &self.timings);
         let present: Vec<_> = self.timings.at_present().collect();
@@ -94,18 +83,9 @@ impl Health {
         let throttling_news = self.follow_throttling(against_start);
         let too_slow = min_speed.and_then(|minimum| self.follow_minimum(minimum, against_start, against_others));
 
-        let sample = Sample {
-            seconds: now.as_secs_f64(),
-            cpu: self.status.location.cpu,
-            workload: main_workload(&runs),
-            speed: speed(&runs, |piece| peers.typical_at_start(piece)),
-            megahertz: self.status.megahertz,
-            celsius: self.status.celsius,
-            checks: self.status.checks,
-            faults: self.status.faults,
-            throttled: self.is_throttling,
-        };
-        Checkup { sample, throttling_news, too_slow: core_runs.last().map(|&(piece, _)| piece).zip(too_slow) }
+        self.status.sample.workload = main_workload(&runs);
+        self.status.sample.speed = speed(&runs, |piece| peers.typical_at_start(piece));
+        Checkup { throttling_news, too_slow: core_runs.last().map(|&(piece, _)| piece).zip(too_slow) }
     }
 
     fn follow_throttling(&mut self, against_start: Option<f64>) -> Option<String> {
@@ -113,18 +93,14 @@ impl Health {
             self.samples_below_start = if speed < THROTTLED_SPEED { self.samples_below_start + 1 } else { 0 };
         }
         let is_reported = std::mem::take(&mut self.has_new_throttle_events);
-        let was_throttling = self.is_throttling;
-        self.is_throttling = is_reported || self.samples_below_start >= SLOW_SAMPLES;
-        self.status.throttled |= self.is_throttling;
-        if self.is_throttling == was_throttling {
+        let is_throttling = is_reported || self.samples_below_start >= SLOW_SAMPLES;
+        self.status.throttled |= is_throttling;
+        if std::mem::replace(&mut self.status.sample.throttled, is_throttling) == is_throttling {
             return None;
         }
+        let state = if is_throttling { "throttled" } else { "no longer throttled" };
         let facts = [
-            Some(format!(
-                "CPU {} is {}throttled",
-                self.status.location.cpu,
-                if was_throttling { "no longer " } else { "" }
-            )),
+            Some(format!("CPU {} is {state}", self.status.location.cpu)),
             is_reported.then(|| "for heat, by its own report".to_owned()),
             against_start.map(|speed| format!("at {:.0} % of its starting speed", 100.0 * speed)),
             self.status.megahertz.map(|megahertz| format!("{megahertz:.0} MHz")),
@@ -172,7 +148,7 @@ mod tests {
                 }
                 peers.add(&cpu.timings);
             }
-            checkups = Some(cpus.each_mut().map(|cpu| cpu.checkup(&peers, Some(0.7), Duration::ZERO)));
+            checkups = Some(cpus.each_mut().map(|cpu| cpu.checkup(&peers, Some(0.7))));
         }
         (cpus, checkups.unwrap())
     }
@@ -180,7 +156,7 @@ mod tests {
     #[test]
     fn a_cpu_that_stays_below_its_start_is_throttled_and_too_slow() {
         let ([cpu], [checkup]) = follow(Workload::Float, &[[125], [250], [250], [250]]);
-        assert_eq!((cpu.status.speed_against_start, checkup.sample.speed), (Some(0.5), Some(0.5)));
+        assert_eq!((cpu.status.speed_against_start, cpu.status.sample.speed), (Some(0.5), Some(0.5)));
         assert_eq!(checkup.throttling_news.unwrap(), "CPU 0 is throttled, at 50 % of its starting speed");
         assert_eq!(checkup.too_slow.unwrap().1, "50 % of its starting speed");
     }
@@ -207,7 +183,7 @@ mod tests {
         let mut cpu = Health::new(Location::default());
         let news = [7, 7, 8, 8].map(|events| {
             cpu.sensed(Reading { throttle_events: Some(events), ..Reading::default() });
-            cpu.checkup(&Peers::default(), None, Duration::ZERO).throttling_news.unwrap_or_default()
+            cpu.checkup(&Peers::default(), None).throttling_news.unwrap_or_default()
         });
         assert_eq!(news, ["", "", "CPU 0 is throttled, for heat, by its own report", "CPU 0 is no longer throttled"]);
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::votes::Votes;
 use super::watched::{Event, Trouble, Watched};
 use crate::stress::fault::Retest;
-use crate::stress::messages::{Order, Shift};
+use crate::stress::link::{Order, Shift};
 use crate::stress::piece::Piece;
 use crate::stress::settings::Settings;
 
@@ -18,6 +18,7 @@ pub(super) enum Charge {
 }
 
 enum Rerun<'a> {
+    Waiting,
     Running(Box<Watched<'a>>),
     Answered { signature: Option<u64> },
     Failed { is_failed_allocation: bool },
@@ -42,16 +43,20 @@ pub(super) fn jury(settings: &Settings, mut suspects: Vec<usize>) -> Vec<usize> 
 }
 
 impl<'a> Inquiry<'a> {
-    pub(super) fn open(settings: &'a Settings, piece: Piece, charge: Charge, jury: &[usize], now: Duration) -> Self {
-        let Piece { workload, unit } = piece;
-        let rerun = |cpu| {
-            Watched::launch(settings, cpu).map_or(Rerun::Refused, |mut worker| {
+    pub(super) fn open(piece: Piece, charge: Charge, jury: &[usize], now: Duration) -> Self {
+        Self { piece, charge, opened: now, reruns: jury.iter().map(|&cpu| (cpu, Rerun::Waiting)).collect() }
+    }
+
+    /// Starts the retests, if they are still waiting.
+    pub(super) fn start(&mut self, settings: &'a Settings) {
+        let Piece { workload, unit } = self.piece;
+        for (cpu, rerun) in self.reruns.iter_mut().filter(|(_, rerun)| matches!(rerun, Rerun::Waiting)) {
+            *rerun = Watched::launch(settings, *cpu).map_or(Rerun::Refused, |mut worker| {
                 let units = unit..unit + 1;
                 worker.order(Order::Work(Shift { workload, units, length: Duration::ZERO, carry_on: false }));
                 Rerun::Running(Box::new(worker))
-            })
-        };
-        Self { piece, charge, opened: now, reruns: jury.iter().map(|&cpu| (cpu, rerun(cpu))).collect() }
+            });
+        }
     }
 
     /// Takes in the retests' results, and casts their signatures as votes.
@@ -74,7 +79,7 @@ impl<'a> Inquiry<'a> {
     }
 
     pub(super) fn is_over(&self) -> bool {
-        !self.reruns.iter().any(|(_, rerun)| matches!(rerun, Rerun::Running(_)))
+        !self.reruns.iter().any(|(_, rerun)| matches!(rerun, Rerun::Waiting | Rerun::Running(_)))
     }
 
     /// An allocation that fails on every CPU shows a lack of memory. One that failed only once had a damaged size.
@@ -90,7 +95,7 @@ impl<'a> Inquiry<'a> {
             Rerun::Answered { signature: Some(signature) } => right_signature.map(|right| right == signature),
             Rerun::Answered { signature: None } => Some(true),
             Rerun::Failed { .. } => Some(false),
-            Rerun::Running(_) | Rerun::Refused => None,
+            Rerun::Waiting | Rerun::Running(_) | Rerun::Refused => None,
         };
         self.reruns.iter().map(|(cpu, rerun)| Retest { cpu: *cpu, passed: passed(rerun) }).collect()
     }

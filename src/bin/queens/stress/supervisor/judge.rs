@@ -7,14 +7,12 @@ use std::time::Duration;
 use super::clock::Clock;
 use super::health::Health;
 use super::inquiry::{Charge, Inquiry, jury};
-use super::observer::Observer;
 use super::speed::Peers;
 use super::votes::Votes;
 use super::watched::{Event, Trouble, refusal};
-use crate::hardware::sensors::Reading;
 use crate::stress::fault::{Fault, Kind, Retest, Symptom};
 use crate::stress::piece::{Answer, Piece};
-use crate::stress::report::Status;
+use crate::stress::report::{Status, Update};
 use crate::stress::schedule::Mode;
 use crate::stress::settings::Settings;
 
@@ -23,8 +21,9 @@ pub(super) const FAULTS_DESCRIBED: u64 = 20;
 
 pub(super) struct Judge<'a> {
     settings: &'a Settings,
-    pub(super) observer: &'a mut dyn Observer,
-    cpus: Vec<Health>,
+    /// What has yet to be passed on to the observer.
+    pub(super) updates: Vec<Update>,
+    pub(super) cpus: Vec<Health>,
     /// Whether the system pins workers at all. Where it does not, their work is credited wherever it ran.
     can_pin: bool,
     votes: HashMap<Piece, Votes>,
@@ -35,10 +34,10 @@ pub(super) struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    pub(super) fn new(settings: &'a Settings, observer: &'a mut dyn Observer) -> Self {
+    pub(super) fn new(settings: &'a Settings) -> Self {
         Self {
             settings,
-            observer,
+            updates: Vec::new(),
             cpus: settings.cpus.iter().cloned().map(Health::new).collect(),
             can_pin: false,
             votes: HashMap::new(),
@@ -46,10 +45,6 @@ impl<'a> Judge<'a> {
             faults: Vec::new(),
             blamed: Vec::new(),
         }
-    }
-
-    pub(super) fn status(&self, place: usize) -> &Status {
-        &self.cpus[place].status
     }
 
     pub(super) fn statuses(&self) -> Vec<Status> {
@@ -67,79 +62,63 @@ impl<'a> Judge<'a> {
                 self.can_pin |= could_pin;
                 self.cpus[place].status.pinned &= could_pin;
             }
-            Event::Answered { was_on_cpu: false, .. } if self.can_pin => return self.note_move(place),
+            Event::Answered { was_on_cpu: false, .. } if self.can_pin => self.note_move(place),
             Event::Answered { piece, answer, took, .. } => {
-                if self.is_signature_accepted(place, piece, answer, clock.elapsed)? {
-                    self.cpus[place].passed(
-                        piece,
-                        answer,
-                        Some(took).filter(|&took| !clock.may_have_interrupted(took)),
-                    );
+                if self.is_signature_accepted(place, piece, answer, clock.elapsed) {
+                    let took = Some(took).filter(|&took| !clock.may_have_interrupted(took));
+                    self.cpus[place].passed(piece, answer, took);
                 }
             }
-            Event::Failed(_) if self.status(place).faults >= FAULTS_DESCRIBED => self.count_fault(place),
+            Event::Failed(_) if self.cpus[place].status.faults >= FAULTS_DESCRIBED => self.count_fault(place),
             Event::Failed(trouble) => {
                 let cpu = self.settings.cpus[place].cpu;
                 let reason = format!("{} in the worker for CPU {cpu}", trouble.symptom.kind);
-                return self.inquire(
-                    trouble.piece,
-                    Charge::Failure { cpu, trouble },
-                    vec![cpu],
-                    &reason,
-                    clock.elapsed,
-                );
+                self.inquire(trouble.piece, Charge::Failure { cpu, trouble }, vec![cpu], reason, clock.elapsed);
             }
             Event::Refused(error) => return Err(error),
         }
         Ok(())
     }
 
-    fn note_move(&mut self, place: usize) -> io::Result<()> {
+    fn note_move(&mut self, place: usize) {
         let status = &mut self.cpus[place].status;
         status.pinned = false;
         status.moved_pieces += 1;
-        if status.moved_pieces > 1 {
-            return Ok(());
+        if status.moved_pieces == 1 {
+            self.updates.push(Update::Remark(format!("the worker for CPU {} was moved off it", status.location.cpu)));
         }
-        self.observer.event(&format!("the worker for CPU {} was moved off it", status.location.cpu))
     }
 
     /// Casts the answer's signature as a vote, if it has one, and opens an inquiry if the votes then disagree.
-    fn is_signature_accepted(&mut self, place: usize, piece: Piece, answer: Answer, now: Duration) -> io::Result<bool> {
-        let Some(signature) = answer.signature() else { return Ok(true) };
+    fn is_signature_accepted(&mut self, place: usize, piece: Piece, answer: Answer, now: Duration) -> bool {
+        let Some(signature) = answer.signature() else { return true };
         let cpu = self.settings.cpus[place].cpu;
         let votes = self.votes.entry(piece).or_default();
         if self.cpus[place].status.faults >= FAULTS_DESCRIBED && votes.winner().is_some_and(|right| right != signature)
         {
             self.count_fault(place);
-            return Ok(false);
+            return false;
         }
         votes.cast(cpu, signature);
         if votes.is_unanimous() {
-            return Ok(true);
+            return true;
         }
         if !self.inquiries.iter().any(|inquiry| inquiry.piece == piece) {
             // Either side may be the wrong one.
             let suspects = [cpu].into_iter().chain(votes.opponents(signature).find(|&other| other != cpu)).collect();
-            self.inquire(piece, Charge::Disagreement, suspects, "signatures that differ", now)?;
+            self.inquire(piece, Charge::Disagreement, suspects, "signatures that differ".to_owned(), now);
         }
-        Ok(false)
+        false
     }
 
-    fn inquire(
-        &mut self,
-        piece: Piece,
-        charge: Charge,
-        suspects: Vec<usize>,
-        reason: &str,
-        now: Duration,
-    ) -> io::Result<()> {
+    fn inquire(&mut self, piece: Piece, charge: Charge, suspects: Vec<usize>, reason: String, now: Duration) {
         let jury = jury(self.settings, suspects);
-        let cpus: Vec<_> = jury.iter().map(|cpu| format!("CPU {cpu}")).collect();
-        // The line comes first, in case the retest freezes the machine. Failing to write it must not lose the fault.
-        let logged = self.observer.event(&format!("retesting {piece} on {}, after {reason}", cpus.join(" and ")));
-        self.inquiries.push(Inquiry::open(self.settings, piece, charge, &jury, now));
-        logged
+        self.inquiries.push(Inquiry::open(piece, charge, &jury, now));
+        self.updates.push(Update::Retest(piece, jury, reason));
+    }
+
+    pub(super) fn start_retests(&mut self) {
+        self.inquiries.iter_mut().for_each(|inquiry| inquiry.start(self.settings));
     }
 
     /// Follows the retests, and gives a verdict on those that are over.
@@ -156,9 +135,8 @@ impl<'a> Judge<'a> {
 
     /// Gives a verdict on every inquiry, without waiting for its retests.
     pub(super) fn conclude_all(&mut self) -> io::Result<()> {
-        let outcomes: Vec<_> =
-            std::mem::take(&mut self.inquiries).iter().map(|inquiry| self.conclude(inquiry)).collect();
-        outcomes.into_iter().collect()
+        let inquiries = std::mem::take(&mut self.inquiries);
+        inquiries.iter().map(|inquiry| self.conclude(inquiry)).fold(Ok(()), Result::and)
     }
 
     fn conclude(&mut self, inquiry: &Inquiry) -> io::Result<()> {
@@ -172,25 +150,22 @@ impl<'a> Judge<'a> {
             culprits.push((*cpu, trouble.clone()));
         }
         for (cpu, signature) in votes.take_losers() {
-            let symptom = Symptom::wrong_signature(right, signature);
             // Only work that ran on its own CPU gets a vote.
-            culprits
-                .push((cpu, Trouble { piece: inquiry.piece, symptom, was_on_cpu: true, is_failed_allocation: false }));
+            culprits.push((cpu, Trouble::new(inquiry.piece, Symptom::wrong_signature(right, signature), true)));
         }
         culprits.sort_by_key(|(cpu, _)| *cpu);
         culprits.dedup_by_key(|(cpu, _)| *cpu);
 
-        let mut outcome = Ok(());
         for (cpu, trouble) in culprits {
             let replay = self.settings.replay(cpu, inquiry.piece);
             let place = self.settings.cpus.iter().position(|location| location.cpu == cpu);
             // A CPU that only helped with the retest is not under test, and its failure shows in the retests.
             if let Some(place) = place {
                 self.blamed.push(place);
-                outcome = outcome.and(self.record(place, trouble, inquiry.retests(right), replay, inquiry.opened));
+                self.record(place, trouble, inquiry.retests(right), replay, inquiry.opened);
             }
         }
-        outcome
+        Ok(())
     }
 
     fn count_fault(&mut self, place: usize) {
@@ -198,18 +173,11 @@ impl<'a> Judge<'a> {
         self.blamed.push(place);
     }
 
-    fn record(
-        &mut self,
-        place: usize,
-        trouble: Trouble,
-        retests: Vec<Retest>,
-        replay: String,
-        time: Duration,
-    ) -> io::Result<()> {
+    fn record(&mut self, place: usize, trouble: Trouble, retests: Vec<Retest>, replay: String, time: Duration) {
         let Trouble { piece, symptom, was_on_cpu, .. } = trouble;
         let status = &mut self.cpus[place].status;
         status.faults += 1;
-        self.faults.push(Fault {
+        let fault = Fault {
             location: status.location.clone(),
             attributed: was_on_cpu && (self.can_pin || status.pinned),
             symptom,
@@ -218,16 +186,13 @@ impl<'a> Judge<'a> {
             seconds: time.as_secs_f64(),
             retests,
             replay,
-        });
-        self.observer.fault(&self.faults[self.faults.len() - 1])
-    }
-
-    pub(super) fn sensed(&mut self, readings: Vec<Reading>) {
-        self.cpus.iter_mut().zip(readings).for_each(|(cpu, reading)| cpu.sensed(reading));
+        };
+        self.updates.push(Update::Fault(Box::new(fault.clone())));
+        self.faults.push(fault);
     }
 
     /// Takes a sample of every CPU, and judges its speed.
-    pub(super) fn sample(&mut self, now: Duration) -> io::Result<()> {
+    pub(super) fn sample(&mut self, now: Duration) {
         let Settings { cpus, schedule, min_speed, .. } = self.settings;
         // A thread is slower while the other thread of its core is at work too.
         let group_of = |place: usize| {
@@ -238,22 +203,20 @@ impl<'a> Judge<'a> {
         for (place, cpu) in self.cpus.iter().enumerate() {
             groups.entry(group_of(place)).or_default().add(&cpu.timings);
         }
-        let mut samples = Vec::new();
         let mut throttling_news = Vec::new();
         for place in 0..cpus.len() {
-            let checkup = self.cpus[place].checkup(&groups[&group_of(place)], *min_speed, now);
-            samples.push(checkup.sample);
+            let checkup = self.cpus[place].checkup(&groups[&group_of(place)], *min_speed);
             throttling_news.extend(checkup.throttling_news);
             if let Some(((piece, speed), minimum)) = checkup.too_slow.zip(*min_speed) {
                 let symptom = Symptom::new(Kind::Slow, &format!("at least {:.0} %", 100.0 * minimum), &speed);
-                let trouble = Trouble { piece, symptom, was_on_cpu: true, is_failed_allocation: false };
-                self.record(place, trouble, Vec::new(), self.settings.replay_for_speed(piece.workload, minimum), now)?;
+                let replay = self.settings.replay_for_speed(piece.workload, minimum);
+                self.record(place, Trouble::new(piece, symptom, true), Vec::new(), replay, now);
             }
         }
         // One line for all of them costs one write to the disk.
         if !throttling_news.is_empty() {
-            self.observer.event(&throttling_news.join("; "))?;
+            self.updates.push(Update::Remark(throttling_news.join("; ")));
         }
-        self.observer.progress(&self.statuses(), &samples, now)
+        self.updates.push(Update::Progress(self.statuses()));
     }
 }

@@ -6,7 +6,6 @@ mod clock;
 mod health;
 mod inquiry;
 mod judge;
-mod observer;
 mod speed;
 #[cfg(test)]
 mod tests;
@@ -20,10 +19,9 @@ use queens::Cancel;
 
 use self::clock::Clock;
 use self::judge::Judge;
-pub(crate) use self::observer::Observer;
 use self::watched::{Event, Watched};
-use super::messages::{Order, Shift};
-use super::report::{End, Report};
+use super::link::{Order, Shift};
+use super::report::{End, Report, Update};
 use super::schedule::{Crew, Mode, Phase};
 use super::settings::Settings;
 
@@ -35,7 +33,11 @@ const SAMPLE_EVERY: Duration = Duration::from_secs(1);
 /// With a limit on the temperature, the test stops when no sensor has answered for this long.
 const LONGEST_BLINDNESS: Duration = Duration::from_secs(5);
 
+/// Follows a test as it runs, given each update with the test's time. An error stops the test.
+type Observer<'a> = &'a mut dyn FnMut(Update, Duration) -> io::Result<()>;
+
 struct Supervisor<'a> {
+    observer: Observer<'a>,
     settings: &'a Settings,
     interrupt: &'a Cancel,
     judge: Judge<'a>,
@@ -52,11 +54,12 @@ struct Supervisor<'a> {
 }
 
 /// Runs a test to its end.
-pub(crate) fn run<'a>(settings: &'a Settings, observer: &'a mut dyn Observer, interrupt: &'a Cancel) -> Report {
+pub(crate) fn run<'a>(settings: &'a Settings, observer: Observer<'a>, interrupt: &'a Cancel) -> Report {
     let mut supervisor = Supervisor {
+        observer,
         settings,
         interrupt,
-        judge: Judge::new(settings, observer),
+        judge: Judge::new(settings),
         clock: Clock::start(),
         workers: Vec::new(),
         phase: None,
@@ -68,11 +71,14 @@ pub(crate) fn run<'a>(settings: &'a Settings, observer: &'a mut dyn Observer, in
     let ended = supervisor.supervise();
     supervisor.workers.iter_mut().flatten().for_each(Watched::kill);
 
-    let Supervisor { mut judge, clock, last_sample, .. } = supervisor;
-    let concluded = judge.conclude_all();
-    let needs_last_sample = last_sample.is_zero() || clock.elapsed - last_sample >= SAMPLE_EVERY / 4;
-    let sampled = if needs_last_sample { judge.sample(clock.elapsed) } else { Ok(()) };
-    let ended = ended.and_then(|end| concluded.and(sampled).map(|()| end));
+    let concluded = supervisor.judge.conclude_all();
+    let now = supervisor.clock.elapsed;
+    if supervisor.last_sample.is_zero() || now - supervisor.last_sample >= SAMPLE_EVERY / 4 {
+        supervisor.judge.sample(now);
+    }
+    let told = supervisor.tell_observer();
+    let ended = ended.and_then(|end| concluded.and(told).map(|()| end));
+    let Supervisor { judge, clock, .. } = supervisor;
     Report {
         end: *ended.as_ref().unwrap_or(&End::SystemError),
         elapsed: clock.elapsed,
@@ -97,8 +103,11 @@ impl Supervisor<'_> {
             }
             if self.clock.elapsed.as_secs() > self.last_sample.as_secs() {
                 self.last_sample = self.clock.elapsed;
-                self.judge.sample(self.clock.elapsed)?;
+                self.judge.sample(self.clock.elapsed);
             }
+            // A retest is in the log before it starts, in case it freezes the machine.
+            self.tell_observer()?;
+            self.judge.start_retests();
             if let Some(end) = self.reason_to_end() {
                 return Ok(end);
             }
@@ -114,6 +123,10 @@ impl Supervisor<'_> {
             let phase_left = phase.map_or(TICK, |(_, phase)| phase.ends.saturating_sub(self.clock.elapsed));
             std::thread::sleep(phase_left.clamp(SHORTEST_TICK, TICK));
         }
+    }
+
+    fn tell_observer(&mut self) -> io::Result<()> {
+        self.judge.updates.drain(..).try_for_each(|update| (self.observer)(update, self.clock.elapsed))
     }
 
     fn listen(&mut self, step: Duration) -> io::Result<()> {
@@ -136,11 +149,12 @@ impl Supervisor<'_> {
         }
         self.next_sensing = now + SENSE_EVERY;
         let readings = self.settings.sensors.read();
-        self.judge.sensed(readings.cpus);
+        self.judge.cpus.iter_mut().zip(readings.cpus).for_each(|(cpu, reading)| cpu.sensed(reading));
         let Some(limit) = self.settings.max_celsius else { return Ok(false) };
         match readings.hottest {
             Some(hottest) if hottest >= limit => {
-                self.judge.observer.event(&format!("a sensor reads {hottest:.1} °C, and the limit is {limit} °C"))?;
+                let remark = format!("a sensor reads {hottest:.1} °C, and the limit is {limit} °C");
+                self.judge.updates.push(Update::Remark(remark));
                 return Ok(true);
             }
             Some(_) => self.last_temperature = now,
@@ -179,7 +193,7 @@ impl Supervisor<'_> {
             Some(_) => return Ok(()),
         };
         let phase = schedule.phase(number);
-        self.judge.observer.phase(&phase, now)?;
+        (self.observer)(Update::Phase(phase), now)?;
         self.phase = Some((number, phase));
         (0..self.workers.len()).for_each(|place| self.give_shift(place));
         Ok(())
@@ -188,7 +202,7 @@ impl Supervisor<'_> {
     /// However short a CPU's first turn is, it lasts until the CPU has shown something.
     fn has_had_its_turn(&self, crew: Crew) -> bool {
         let Crew::Only(place) = crew else { return true };
-        let status = self.judge.status(place);
+        let status = &self.judge.cpus[place].status;
         status.checks + status.faults > 0 || self.workers[place].as_ref().is_some_and(Watched::is_done)
     }
 

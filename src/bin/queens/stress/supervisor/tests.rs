@@ -12,10 +12,8 @@ use crate::hardware::sensors::Sensors;
 use crate::hardware::topology::Location;
 use crate::stress::fault::{Fault, Kind, Retest};
 use crate::stress::kernels::memory::WrongWord;
-use crate::stress::link::{Cause, Death, Link, News};
-use crate::stress::messages::Message;
+use crate::stress::link::{Cause, Death, Link, Message, News};
 use crate::stress::piece::{Answer, Piece, Workload};
-use crate::stress::report::{Sample, Status};
 use crate::stress::schedule::Schedule;
 
 const CPUS: [usize; 3] = [2, 5, 300];
@@ -84,31 +82,6 @@ impl Link for MadeUpWorker {
     fn kill(&mut self) {}
 }
 
-/// Interrupts the test after this many phases.
-struct Phases(usize, Cancel);
-
-impl Observer for Phases {
-    fn phase(&mut self, _phase: &Phase, _elapsed: Duration) -> io::Result<()> {
-        self.0 = self.0.saturating_sub(1);
-        if self.0 == 0 {
-            self.1.cancel();
-        }
-        Ok(())
-    }
-
-    fn progress(&mut self, _cpus: &[Status], _samples: &[Sample], _elapsed: Duration) -> io::Result<()> {
-        Ok(())
-    }
-
-    fn event(&mut self, _text: &str) -> io::Result<()> {
-        Ok(())
-    }
-
-    fn fault(&mut self, _fault: &Fault) -> io::Result<()> {
-        Ok(())
-    }
-}
-
 fn settings(mode: Mode, cpus: &[usize], behaviour: Behaviour) -> Settings {
     let location = |&cpu: &usize| Location { cpu, core: Some(cpu / 2), package: Some(cpu / 256), kind: None };
     let bad_runs = Rc::new(Cell::new(0));
@@ -133,9 +106,17 @@ fn settings(mode: Mode, cpus: &[usize], behaviour: Behaviour) -> Settings {
     }
 }
 
-fn run_for(phases: usize, settings: &Settings) -> Report {
+/// Interrupts the test after this many phases.
+fn run_for(mut phases: usize, settings: &Settings) -> Report {
     let interrupt = Cancel::new();
-    run(settings, &mut Phases(phases, interrupt.clone()), &interrupt)
+    let mut observer = |update, _| {
+        phases = phases.saturating_sub(usize::from(matches!(update, Update::Phase(_))));
+        if phases == 0 {
+            interrupt.cancel();
+        }
+        Ok(())
+    };
+    run(settings, &mut observer, &interrupt)
 }
 
 fn assert_blamed(report: &Report, kind: Kind, retest_passed: bool) {
@@ -230,8 +211,7 @@ fn keeping_going_counts_every_fault_and_describes_the_first_few() {
 #[test]
 fn a_cpu_at_the_temperature_limit_stops_the_run() {
     let files = [("name", "k10temp"), ("temp1_input", "91500")];
-    let root =
-        crate::hardware::fixture::tree(files.map(|(file, text)| (format!("sys/class/hwmon/hwmon0/{file}"), text)));
+    let root = crate::hardware::tree(files.map(|(file, text)| (format!("sys/class/hwmon/hwmon0/{file}"), text)));
     let mut settings = Settings { max_celsius: Some(90.0), ..settings(Mode::All, &CPUS, sound) };
     settings.sensors = Sensors::find(root.path(), &settings.cpus);
     let report = run_for(5000, &settings);

@@ -5,8 +5,7 @@ use std::time::{Duration, Instant};
 
 use crate::output::units;
 use crate::stress::fault::{Kind, Symptom};
-use crate::stress::link::{Cause, Death, Link, News};
-use crate::stress::messages::{Message, Order};
+use crate::stress::link::{Cause, Death, Link, Message, News, Order};
 use crate::stress::piece::{Answer, Piece};
 use crate::stress::settings::Settings;
 
@@ -43,6 +42,12 @@ pub(super) struct Trouble {
     pub(super) symptom: Symptom,
     pub(super) was_on_cpu: bool,
     pub(super) is_failed_allocation: bool,
+}
+
+impl Trouble {
+    pub(super) fn new(piece: Piece, symptom: Symptom, was_on_cpu: bool) -> Self {
+        Self { piece, symptom, was_on_cpu, is_failed_allocation: false }
+    }
 }
 
 /// The time since a worker that owes a message last sent one.
@@ -122,7 +127,7 @@ impl<'a> Watched<'a> {
             self.silence = Silence::default();
             events.extend(match news {
                 News::Message(message) => self.understand(message),
-                News::Nonsense(line) => Some(self.failure(Symptom::new(Kind::Nonsense, "a message", &line))),
+                News::Nonsense(line) => Some(self.failure(Kind::Nonsense, "a message", &line)),
                 News::Died(death) => Some(self.mourn(&death)),
             });
             if matches!(events.last(), Some(Event::Failed(_) | Event::Refused(_))) {
@@ -132,7 +137,7 @@ impl<'a> Watched<'a> {
         self.send_held_order();
         if self.has_hung() {
             let actual = format!("no answer in {}", units::time(self.settings.patience.as_secs_f64()));
-            events.push(self.failure(Symptom::new(Kind::Hang, "an answer", &actual)));
+            events.push(self.failure(Kind::Hang, "an answer", &actual));
         }
         events
     }
@@ -144,9 +149,6 @@ impl<'a> Watched<'a> {
             Message::Ready { could_pin } if !self.is_ready => {
                 self.is_ready = true;
                 Some(Event::Ready { could_pin })
-            }
-            Message::Refused(reason) if !self.is_ready => {
-                Some(Event::Refused(refusal(self.cpu, &format!("could not start: {reason}"))))
             }
             Message::Began { piece, orders_read, pinned_to }
                 if is_between_pieces && possible_orders.contains(&orders_read) && self.is_in_test(piece) =>
@@ -163,7 +165,7 @@ impl<'a> Watched<'a> {
                 let piece = self.piece;
                 let was_on_cpu = self.began_on_cpu && pinned_to == Some(self.cpu);
                 Some(match Symptom::of_answer(answer, piece, self.settings.simd) {
-                    Some(symptom) => Event::Failed(Trouble { piece, symptom, was_on_cpu, is_failed_allocation: false }),
+                    Some(symptom) => Event::Failed(Trouble::new(piece, symptom, was_on_cpu)),
                     None => Event::Answered { piece, answer, took, was_on_cpu },
                 })
             }
@@ -172,10 +174,8 @@ impl<'a> Watched<'a> {
                 self.orders_read = orders_read;
                 None
             }
-            Message::Panicked(text) => {
-                Some(self.failure(Symptom::new(Kind::Panic, "an answer", &format!("a panic: {text}"))))
-            }
-            _ => Some(self.failure(Symptom::new(Kind::Nonsense, "a message that fits", &format!("{message:?}")))),
+            Message::Panicked(text) => Some(self.failure(Kind::Panic, "an answer", &format!("a panic: {text}"))),
+            _ => Some(self.failure(Kind::Nonsense, "a message that fits", &format!("{message:?}"))),
         }
     }
 
@@ -191,13 +191,12 @@ impl<'a> Watched<'a> {
         Event::Failed(Trouble { is_failed_allocation: *cause == Cause::FailedAllocation, ..self.trouble(symptom) })
     }
 
-    fn failure(&self, symptom: Symptom) -> Event {
-        Event::Failed(self.trouble(symptom))
+    fn failure(&self, kind: Kind, expected: &str, actual: &str) -> Event {
+        Event::Failed(self.trouble(Symptom::new(kind, expected, actual)))
     }
 
     fn trouble(&self, symptom: Symptom) -> Trouble {
-        let was_on_cpu = self.began_on_cpu && !self.link.has_strayed();
-        Trouble { piece: self.piece, symptom, was_on_cpu, is_failed_allocation: false }
+        Trouble::new(self.piece, symptom, self.began_on_cpu && !self.link.has_strayed())
     }
 
     fn has_hung(&mut self) -> bool {

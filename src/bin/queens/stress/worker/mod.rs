@@ -13,8 +13,9 @@ use queens::{Engine, Exercise, Simd};
 use super::kernels::float;
 use super::kernels::memory::Region;
 use super::kernels::vector::Level;
-use super::messages::{self, Message, Order, Shift};
+use super::link::{self, Message, Order, Shift};
 use super::piece::{Answer, Piece, UNITS, Workload};
+use crate::failure::{Failure, Outcome};
 use crate::hardware::affinity;
 
 const FLOAT_PRODUCTS: [u64; UNITS] = [1, 3, 9, 27];
@@ -24,7 +25,7 @@ const MEMORY_BYTES: [u64; UNITS] = [4 << 20, 16 << 20, 32 << 20, 64 << 20];
 const GROWTH: u32 = 8;
 
 /// Serves the supervisor until it closes stdin.
-pub(super) fn serve(cpu: usize, simd: Simd, memory_bytes: u64) -> ! {
+pub(super) fn serve(cpu: usize, simd: Simd, memory_bytes: u64) -> Outcome {
     // This comes first, so that every thread is pinned and the memory is the one nearest to the CPU.
     let could_pin = affinity::pin_to(cpu);
     system::settle_in();
@@ -34,21 +35,16 @@ pub(super) fn serve(cpu: usize, simd: Simd, memory_bytes: u64) -> ! {
         ));
         process::exit(101);
     }));
-    let region = Region::reserve(memory_bytes).unwrap_or_else(|_| refuse("the system has too little memory"));
-    let orders = listen().unwrap_or_else(|error| refuse(&error.to_string()));
+    let region = Region::reserve(memory_bytes);
+    let orders = listen().map_err(|error| Failure::system(format_args!("cannot start a thread: {error}")))?;
     say(&Message::Ready { could_pin });
     Worker { cpu, simd, level: Level::new(simd), region, times: HashMap::new(), last: None }.obey(&orders)
 }
 
 fn say(message: &Message) {
-    if messages::send(&mut io::stdout(), message).is_err() {
+    if link::send(&mut io::stdout(), message).is_err() {
         process::exit(0);
     }
-}
-
-fn refuse(reason: &str) -> ! {
-    say(&Message::Refused(reason.to_owned()));
-    process::exit(3)
 }
 
 /// Reads orders on a thread of its own, which ends the process when the supervisor is gone, even in mid-piece.
