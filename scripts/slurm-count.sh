@@ -65,12 +65,14 @@ read_arguments() {
   done
   sbatch_options=("${@:2}")
 
-  # squeue has to look at the cluster that sbatch submits to.
+  # squeue has to show every job, and to look at the cluster that sbatch submits to.
+  unset "${!SQUEUE_@}"
+  [[ -z ${SBATCH_CLUSTERS:-} ]] || export SLURM_CLUSTERS=$SBATCH_CLUSTERS
   while (($#)); do
     case $1 in
-      -M | --clusters) export SLURM_CLUSTERS=${2:-} ;;
+      -M | --cluster | --clusters) export SLURM_CLUSTERS=${2:-} ;;
       -M*) export SLURM_CLUSTERS=${1#-M} ;;
-      --clusters=*) export SLURM_CLUSTERS=${1#*=} ;;
+      --cluster=* | --clusters=*) export SLURM_CLUSTERS=${1#*=} ;;
     esac
     shift
   done
@@ -173,9 +175,14 @@ job_ids() {
   cut -d ' ' -f 1 | sort -u
 }
 
+# The tasks of `jobs`.
+own_tasks() {
+  list_tasks | { grep -E "^(${jobs//$'\n'/|}) " || true; }
+}
+
 # Submits the missing shards, and sets `jobs` to the new array.
 submit() {
-  local earlier
+  local earlier reply status=0
   # The arguments reach the task as data, so no path or option is ever read as shell code.
   cat >"$dir/logs/task.sh" <<'TASK'
 #!/bin/sh
@@ -184,19 +191,29 @@ shift 3
 exec "$queens" count "$@" --shard "$SLURM_ARRAY_TASK_ID/$shards" --checkpoint "$dir/shard-$SLURM_ARRAY_TASK_ID.ckpt"
 TASK
   earlier=$(list_tasks | job_ids)
-  # The queue says what was submitted. What sbatch prints and returns depends on options such as --quiet and --wait.
-  sbatch --requeue --job-name="queens-$n" --output="${dir//%/%%}/logs/%A-%a.log" "${sbatch_options[@]}" \
-    --array="$missing${throttle:+%$throttle}" "$dir/logs/task.sh" "$queens" "$dir" "$shards" \
-    "$n" "${count_options[@]}" "${plan_options[@]}" "${node_options[@]}" >&2 || true
-  jobs=$(list_tasks | job_ids | comm -23 - <(echo "$earlier"))
-  [[ -n $jobs ]] || fail 3 "sbatch refused the job"
+  reply=$(sbatch --parsable --requeue --job-name="queens-$n" --output="${dir//%/%%}/logs/%A-%a.log" \
+    "${sbatch_options[@]}" --array="$missing${throttle:+%$throttle}" "$dir/logs/task.sh" "$queens" "$dir" "$shards" \
+    "$n" "${count_options[@]}" "${plan_options[@]}" "${node_options[@]}") || status=$?
+  # The last line is JOB or JOB;CLUSTER. It holds whatever the exit code, which with --wait is that of the tasks.
+  if [[ ${reply##*$'\n'} =~ ^([0-9]+)(;(.+))?$ ]]; then
+    jobs=${BASH_REMATCH[1]}
+    [[ -z ${BASH_REMATCH[3]} ]] || export SLURM_CLUSTERS=${BASH_REMATCH[3]}
+  else
+    # With --quiet, sbatch names no job.
+    jobs=$(list_tasks | job_ids | comm -23 - <(echo "$earlier"))
+    [[ -n $jobs ]] || ((status == 0)) || fail 3 "sbatch refused the job"
+  fi
+  # An array that cannot be seen would look finished, and be submitted again.
+  [[ -n $jobs && -n $(own_tasks) ]] || fail 3 "sbatch accepted the job${jobs:+ $jobs}, but squeue does not show it. \
+It may be running: let it end before you run this again"
+  echo "Submitted job $jobs" >&2
 }
 
 # Waits until every task of `jobs` has ended, and sets `is_cancelled` if someone cancelled one.
 follow() {
   local pause=1 tasks waiting=''
   while true; do
-    tasks=$(list_tasks | { grep -E "^(${jobs//$'\n'/|}) " || true; })
+    tasks=$(own_tasks)
     # A task that is cancelled before it starts can leave the queue with no record.
     if [[ $tasks == *CANCELLED* || -n $(comm -23 <(echo -n "$waiting") <(cut -d ' ' -f 1,2 <<<"$tasks" | sort)) ]]; then
       is_cancelled=true
