@@ -92,9 +92,9 @@ impl Cli {
 
 fn main() -> ExitCode {
     failure::watch_thread_starts();
-    let outcome = match Cli::try_parse() {
+    let outcome = match arguments::parse::<Cli>() {
         Ok(cli) => cli.run(),
-        Err(usage) if usage.use_stderr() => usage.exit(),
+        Err(usage) if usage.use_stderr() => Err(arguments::bad_number(&usage).unwrap_or_else(|| usage.exit())),
         Err(help) => help.print().map_err(failure::Failure::from_stdout),
     };
     outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)

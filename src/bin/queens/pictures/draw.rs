@@ -30,7 +30,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
     /// The size of the board
-    #[arg(value_parser = reading::size, allow_negative_numbers = true, required_unless_present_any = ["from", "size"])]
+    #[arg(value_parser = reading::size, required_unless_present_any = ["from", "size"])]
     n: Option<usize>,
 
     /// A .svg or .png file for a sheet, or a .gif file for an animation
@@ -42,7 +42,7 @@ pub(crate) struct Args {
     from: Option<OsString>,
 
     /// Draw only the first K solutions, or the first K frames of the search
-    #[arg(long, value_name = "K", value_parser = at_least_one, allow_negative_numbers = true)]
+    #[arg(long, value_name = "K", value_parser = at_least_one)]
     limit: Option<usize>,
 
     /// Of solutions that are rotations or reflections of each other, draw only the first
@@ -50,19 +50,19 @@ pub(crate) struct Args {
     unique: bool,
 
     /// Animate the search as it places and takes back queens, up to its first solution
-    #[arg(long)]
+    #[arg(long, help_heading = "Animation")]
     search: bool,
 
     /// Follow the search past every solution, to its end
-    #[arg(long, requires = "search")]
+    #[arg(long, requires = "search", help_heading = "Animation")]
     all: bool,
 
     /// The number of boards across a sheet [default: to make a wide sheet]
-    #[arg(long, value_name = "C", value_parser = at_least_one, allow_negative_numbers = true)]
+    #[arg(long, value_name = "C", value_parser = at_least_one, help_heading = "Layout")]
     columns: Option<usize>,
 
     /// How long a GIF shows each frame, as in 200ms [default: to suit the animation]
-    #[arg(long, value_name = "T", value_parser = delay)]
+    #[arg(long, value_name = "T", value_parser = delay, help_heading = "Animation")]
     delay: Option<Duration>,
 
     #[command(flatten)]

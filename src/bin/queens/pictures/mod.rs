@@ -54,7 +54,7 @@ impl Output {
 #[derive(clap::Args, Clone, Copy)]
 struct Scale {
     /// The side of a square in the picture [default: to suit the board]
-    #[arg(long, value_name = "PIXELS", requires = "output")]
+    #[arg(long, value_name = "PIXELS", requires = "output", help_heading = "Layout")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_SIDE)))]
     square: Option<u32>,
 }

@@ -27,11 +27,8 @@ const TURNS_PER_LOOK: u64 = 16;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    #[command(flatten)]
-    start: Start,
-
     /// Stop after this many
-    #[arg(long, value_name = "K", value_parser = limit, allow_negative_numbers = true)]
+    #[arg(long, value_name = "K", value_parser = limit)]
     limit: Option<u64>,
 
     /// Of those that are rotations or reflections of each other, list only the first
@@ -40,6 +37,9 @@ pub(crate) struct Args {
 
     #[command(flatten)]
     printing: Printing,
+
+    #[command(flatten)]
+    start: Start,
 }
 
 impl Args {

@@ -15,11 +15,11 @@ use crate::output::console::Console;
 #[derive(clap::Args)]
 struct Start {
     /// The board's size
-    #[arg(value_parser = reading::size, allow_negative_numbers = true)]
+    #[arg(value_parser = reading::size)]
     n: Option<usize>,
 
     /// Complete this board: a file, - for stdin, or the text itself
-    #[arg(long, value_name = "BOARD", allow_hyphen_values = true)]
+    #[arg(long, value_name = "BOARD", allow_hyphen_values = true, display_order = 0)]
     from: Option<OsString>,
 
     #[command(flatten)]

@@ -36,23 +36,20 @@ const REMIND_EVERY: Duration = Duration::from_secs(30);
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    #[command(flatten)]
-    start: Start,
-
     /// Find the lexicographically first; slow beyond about 30 free rows
-    #[arg(long)]
+    #[arg(long, help_heading = "Which solution")]
     first: bool,
 
     /// Report the placements and backtracks of the plain row-by-row search; implies --first
-    #[arg(long)]
+    #[arg(long, help_heading = "Which solution")]
     stats: bool,
 
     /// Find a random one, by local search
-    #[arg(long, conflicts_with_all = ["first", "stats"])]
+    #[arg(long, conflicts_with_all = ["first", "stats"], help_heading = "Which solution")]
     random: bool,
 
     /// Make the random choice repeatable; implies --random
-    #[arg(long, value_name = "S", value_parser = seed, allow_negative_numbers = true)]
+    #[arg(long, value_name = "S", value_parser = seed, help_heading = "Which solution")]
     #[arg(conflicts_with_all = ["first", "stats"])]
     seed: Option<u64>,
 
@@ -62,6 +59,9 @@ pub(crate) struct Args {
 
     #[command(flatten)]
     printing: Printing,
+
+    #[command(flatten)]
+    start: Start,
 }
 
 impl Args {
