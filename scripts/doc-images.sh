@@ -18,6 +18,7 @@ mkdir -p "$images"
 queens draw 6 --search --square 44 --delay 400ms -o "$images/search.gif"
 queens draw 8 --unique -o "$images/unique-8.svg"
 queens show 'b4 d5' --attacks --square 36 -o "$images/attacks.svg"
+queens show --size 8 --completions --square 36 -o "$images/completions.svg"
 queens show --quiet --square 36 -o "$images/diagram.svg" - <<'BOARD'
 . Q . . . . . .
 . . . . # # . .

@@ -49,6 +49,14 @@ impl Colour {
         Self::HEAT[attackers.min(Self::HEAT.len() - 1)]
     }
 
+    /// The shade of a square with `count` completions, where the highest count is `most`.
+    ///
+    /// No completion has a shade to itself. The other shades go in equal steps up to `most`.
+    pub fn of_completions(count: u128, most: u128) -> Self {
+        let steps = (Self::HEAT.len() - 1) as f64;
+        Self::heat((count as f64 / most.max(1) as f64 * steps).ceil() as usize)
+    }
+
     /// The colour of a square on the bare board of this size. As in chess, a1 is dark.
     pub fn of_square(square: crate::Square, size: usize) -> Self {
         if (size + square.row + square.column).is_multiple_of(2) { Self::LIGHT } else { Self::DARK }

@@ -1,5 +1,6 @@
-//! Pictures of one board: the diagram and the heat map.
+//! Pictures of one board: the diagram and the heat maps.
 
+use std::collections::HashMap;
 use std::iter::successors;
 
 use super::colour::Colour;
@@ -13,6 +14,8 @@ use crate::{Board, Square};
 const LONGEST: u32 = 2400;
 /// On smaller squares a count is too small to read.
 const COUNTS_FROM: u32 = 16;
+/// The pixels that each further digit of a count needs.
+const DIGIT_WIDTH: u32 = 7;
 
 pub(super) fn diagram(board: &Board, style: Style) -> Result<Scene, DrawError> {
     let page = Page::new(board.size(), style, LONGEST, false)?;
@@ -52,46 +55,84 @@ fn neighbouring_attacks(board: &Board) -> impl Iterator<Item = (Square, Square)>
     })
 }
 
-pub(super) fn heat_map(board: &Board, style: Style) -> Result<Scene, DrawError> {
+pub(super) fn attacks(board: &Board, style: Style) -> Result<Scene, DrawError> {
     let page = Page::new(board.size(), style, LONGEST, true)?;
-    let mut scene = page.scene();
-    let grid = page.grid;
-    grid.draw_ground(&mut scene, Colour::PAPER);
     let attackers = board.attack_counts();
-    let mut most = 0;
-    let squares = (0..board.size()).flat_map(|row| (0..board.size()).map(move |column| Square::new(row, column)));
-    for square in squares.filter(|&square| !board.has_queen(square) && !board.is_blocked(square)) {
-        let area = grid.square(square);
+    let shades = open_squares(board).map(|square| {
         let count = attackers.at(square);
-        let shade = Colour::heat(count);
-        let has_count = grid.side >= COUNTS_FROM;
-        scene.fill(area.shrunk(u32::from(has_count)), shade);
-        if has_count && count > 0 {
-            scene.write(&count.to_string(), area, (grid.side as f32 / 4.0).max(8.0), shade.contrast());
-        }
-        most = most.max(count);
-    }
-    grid.draw_blocked(&mut scene, board.blocked());
-    draw_queens(&mut scene, grid, board);
-    draw_legend(&mut scene, page, most);
+        (square, Colour::heat(count), (count > 0).then_some(count as u128))
+    });
+    let mut scene = heat_map(board, page, shades, (page.grid.side as f32 / 4.0).max(8.0));
+    let most = open_squares(board).map(|square| attackers.at(square)).max().unwrap_or(0);
+    let last = most.min(Colour::HEAT.len() - 1);
+    let label = |count: usize| if count == last && most > last { format!("{count}+") } else { count.to_string() };
+    draw_legend(&mut scene, page, "attackers", &(0..=last).map(label).collect::<Vec<_>>());
     Ok(scene)
 }
 
-/// `attackers`, and a swatch for each count up to the highest on the board.
-fn draw_legend(scene: &mut Scene, page: Page, most: usize) {
-    const WORD_SWATCHES: u32 = 3;
+pub(super) fn completions(board: &Board, counts: &[(Square, u128)], style: Style) -> Result<Scene, DrawError> {
+    let counts: HashMap<Square, u128> = counts.iter().copied().collect();
+    let most = counts.values().copied().max().unwrap_or(0);
+    let needed = COUNTS_FROM + DIGIT_WIDTH * most.checked_ilog10().unwrap_or(0);
+    let mut page = Page::new(board.size(), style, LONGEST, true)?;
+    // Unless their size was chosen, the squares grow to hold the longest count.
+    if style.square.is_none() && page.grid.side < needed {
+        page = Page::new(board.size(), style.square(needed), LONGEST, true).unwrap_or(page);
+    }
+    let side = page.grid.side;
+    let shades = open_squares(board).map(|square| {
+        let count = counts.get(&square).copied();
+        (square, Colour::of_completions(count.unwrap_or(0), most), count.filter(|_| side >= needed))
+    });
+    let mut scene = heat_map(board, page, shades, (side as f32 / 4.0).min(8.0 * side as f32 / needed as f32).max(8.0));
+    match most {
+        0 => draw_legend(&mut scene, page, "no completions", &[]),
+        _ => draw_legend(&mut scene, page, &format!("completions, 0 to {most}"), &Colour::HEAT.map(|_| String::new())),
+    }
+    Ok(scene)
+}
+
+/// The squares that hold no queen and are not blocked.
+fn open_squares(board: &Board) -> impl Iterator<Item = Square> {
+    let squares = (0..board.size()).flat_map(|row| (0..board.size()).map(move |column| Square::new(row, column)));
+    squares.filter(|&square| !board.has_queen(square) && !board.is_blocked(square))
+}
+
+/// The board, with a shade and perhaps a count on each open square.
+fn heat_map(
+    board: &Board,
+    page: Page,
+    shades: impl Iterator<Item = (Square, Colour, Option<u128>)>,
+    text_height: f32,
+) -> Scene {
+    let (mut scene, grid) = (page.scene(), page.grid);
+    let has_counts = grid.side >= COUNTS_FROM;
+    grid.draw_ground(&mut scene, Colour::PAPER);
+    for (square, shade, count) in shades {
+        scene.fill(grid.square(square).shrunk(u32::from(has_counts)), shade);
+        if let Some(count) = count.filter(|_| has_counts) {
+            scene.write(&count.to_string(), grid.square(square), text_height, shade.contrast());
+        }
+    }
+    grid.draw_blocked(&mut scene, board.blocked());
+    draw_queens(&mut scene, grid, board);
+    scene
+}
+
+/// `words`, and then a swatch for each label, from the lightest shade.
+fn draw_legend(scene: &mut Scene, page: Page, words: &str, labels: &[String]) {
     let strip = page.caption_area();
     let text_height = page.text_height as f32;
-    let last = most.min(Colour::HEAT.len() - 1);
-    let places = WORD_SWATCHES + last as u32 + 1;
+    // Three letters are about as wide as a swatch.
+    let word_places = words.len() as u32 / 3;
+    let places = word_places + labels.len() as u32;
     let pitch = (strip.width / places).min(strip.height + 2);
     let left = strip.left + (strip.width - places * pitch) / 2;
-    scene.write("attackers", Area { left, width: WORD_SWATCHES * pitch - 4, ..strip }, text_height, Colour::LABEL);
-    for count in 0..=last {
-        let swatch = Area { left: left + (WORD_SWATCHES + count as u32) * pitch, width: pitch, ..strip }.shrunk(1);
-        let label = if count == last && most > last { format!("{count}+") } else { count.to_string() };
-        scene.fill(swatch, Colour::heat(count));
-        scene.write(&label, swatch, text_height, Colour::heat(count).contrast());
+    scene.write(words, Area { left, width: word_places * pitch - 4, ..strip }, text_height, Colour::LABEL);
+    for (shade, label) in labels.iter().enumerate() {
+        let swatch = Area { left: left + (word_places + shade as u32) * pitch, width: pitch, ..strip }.shrunk(1);
+        scene.fill(swatch, Colour::heat(shade));
+        scene.write(label, swatch, text_height, Colour::heat(shade).contrast());
     }
 }
 

@@ -35,7 +35,7 @@ pub use self::colour::Colour;
 use self::scene::Scene;
 #[cfg(feature = "raster")]
 pub use self::search::Until;
-use crate::Board;
+use crate::{Board, Square};
 
 /// The most rows of a board that is drawn.
 pub const MAX_SIZE: usize = 1000;
@@ -112,7 +112,18 @@ impl Style {
     /// The board or the picture is too large.
     pub fn attacks(self, board: &Board) -> Result<Picture, DrawError> {
         let title = title("The attackers of each square of", board.size());
-        Ok(Picture { scene: diagram::heat_map(board, self)?, title })
+        Ok(Picture { scene: diagram::attacks(board, self)?, title })
+    }
+
+    /// A heat map: each square in `counts` is shaded by its count, the completions that put a queen on it.
+    ///
+    /// Other squares are left blank. [`Counter::from_board`](crate::Counter::from_board) finds such counts.
+    ///
+    /// # Errors
+    /// The board or the picture is too large.
+    pub fn completions(self, board: &Board, counts: &[(Square, u128)]) -> Result<Picture, DrawError> {
+        let title = title("The completions through each square of", board.size());
+        Ok(Picture { scene: diagram::completions(board, counts, self)?, title })
     }
 
     /// The boards side by side, numbered from 1.

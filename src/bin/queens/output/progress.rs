@@ -54,9 +54,14 @@ impl ProgressDisplay {
 
     /// Prints a note without tearing the bar.
     pub(crate) fn note(&self, message: &str) {
+        self.suspend(|| self.console.note(message));
+    }
+
+    /// Takes the bar off the screen while `print` runs.
+    pub(crate) fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
         match self.bar.get() {
-            Some(bar) => bar.suspend(|| self.console.note(message)),
-            None => self.console.note(message),
+            Some(bar) => bar.suspend(print),
+            None => print(),
         }
     }
 

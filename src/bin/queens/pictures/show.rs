@@ -6,9 +6,11 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use queens::Board;
 use queens::draw::check_size;
 
-use super::terminal::Terminal;
+use super::terminal::{Shading, Terminal};
 use super::{Format, Output, Scale};
-use crate::arguments::reading::Reading;
+use crate::arguments::reading::{Reading, require_valid};
+use crate::arguments::values;
+use crate::boards::move_counts::MoveCounts;
 use crate::failure::{Failure, Outcome};
 use crate::output::console::{Console, stdout_takes_colour, with_coloured_stdout, with_stdout};
 
@@ -16,6 +18,7 @@ const EXAMPLES: &str = "\
 Examples:
   queens show '1 3 0 2'                    Draw a board in the terminal
   queens show 'b4 d5' --attacks            Shade each square by its attackers
+  queens show --size 8 --completions       Shade it by the solutions with a queen there
   queens show puzzle.txt -o puzzle.svg     Make a diagram
   queens solve 30 | queens show - -o 30.png";
 
@@ -31,12 +34,20 @@ pub(crate) struct Args {
     #[arg(long)]
     attacks: bool,
 
+    /// Shade each square by the number of completions that put a queen on it, up to n = 32
+    #[arg(long, conflicts_with = "attacks")]
+    completions: bool,
+
     /// Write the picture to a .svg or .png file
     #[arg(short, long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(Output::new))]
     output: Option<Output>,
 
     #[command(flatten)]
     scale: Scale,
+
+    /// Threads to count the completions on [default: every usable CPU]
+    #[arg(short, long, value_name = "T", value_parser = values::threads, requires = "completions")]
+    threads: Option<usize>,
 
     #[command(flatten)]
     reading: Reading,
@@ -51,19 +62,39 @@ impl Args {
         }
         let board = self.reading.board(self.board.as_deref(), None, console)?;
         check_size(board.size())?;
-        match self.output {
-            Some(output) => {
-                output.check()?;
-                let style = self.scale.style();
-                output.save_picture(&if self.attacks { style.attacks(&board) } else { style.board(&board) }?)?;
+        let style = self.scale.style();
+        if let Some(output) = &self.output {
+            output.check()?;
+            if self.completions {
+                // A picture that would be too large is refused before the counting.
+                style.completions(&board, &[])?;
             }
-            None if stdout_takes_colour() => {
-                with_coloured_stdout(|out| Terminal::new(&board, self.attacks).coloured(out))?
-            }
-            None => with_stdout(|out| Terminal::new(&board, self.attacks).plain(out))?,
+        }
+        let shading = self.shading(&board, console)?;
+        match &self.output {
+            Some(output) => output.save_picture(&match &shading {
+                Shading::None => style.board(&board),
+                Shading::Attackers => style.attacks(&board),
+                Shading::Completions(counts) => style.completions(&board, counts),
+            }?)?,
+            None if stdout_takes_colour() => with_coloured_stdout(|out| Terminal::new(&board, &shading).coloured(out))?,
+            None => with_stdout(|out| Terminal::new(&board, &shading).plain(out))?,
         }
         warn_of_attacks(&board, console);
         Ok(())
+    }
+
+    fn shading(&self, board: &Board, console: Console) -> Outcome<Shading> {
+        if !self.completions {
+            return Ok(if self.attacks { Shading::Attackers } else { Shading::None });
+        }
+        require_valid(board)?;
+        let mut counts = Vec::new();
+        MoveCounts::new(board, usize::MAX)?.run(self.threads, console, |square, count| {
+            counts.push((square, count));
+            Ok(())
+        })?;
+        Ok(Shading::Completions(counts))
     }
 }
 

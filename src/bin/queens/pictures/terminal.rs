@@ -10,32 +10,53 @@ use queens::{Board, Square};
 /// Up to this size a square is three characters wide; beyond it two, so that 38 rows still fit in 80 columns.
 const ROOMY_UP_TO: usize = 24;
 
+/// A coloured board shows its counts of completions only if its lines are then at most this long.
+const COLUMNS: usize = 80;
+
+/// What the squares are shaded by.
+pub(super) enum Shading {
+    None,
+    Attackers,
+    /// The count of each free square, in order.
+    Completions(Vec<(Square, u128)>),
+}
+
 pub(super) struct Terminal<'a> {
     board: &'a Board,
     attackers: AttackCounts<'a>,
-    is_heat_map: bool,
+    shading: &'a Shading,
+    /// The highest count of completions.
+    most: u128,
 }
 
 /// What a square shows.
 enum Content {
     Queen { attackers: usize },
     Blocked,
-    Attackers(usize),
+    Count(String, Colour),
     Nothing,
 }
 
 impl<'a> Terminal<'a> {
-    pub(super) fn new(board: &'a Board, is_heat_map: bool) -> Self {
-        Self { board, attackers: board.attack_counts(), is_heat_map }
+    pub(super) fn new(board: &'a Board, shading: &'a Shading) -> Self {
+        let most = match shading {
+            Shading::Completions(counts) => counts.iter().map(|&(_, count)| count).max().unwrap_or(0),
+            _ => 0,
+        };
+        Self { board, attackers: board.attack_counts(), shading, most }
     }
 
     fn row(&self, row: usize) -> impl Iterator<Item = (Square, Content)> {
         (0..self.board.size()).map(move |column| {
             let square = Square::new(row, column);
-            let content = match self.attackers.at(square) {
-                attackers if self.board.has_queen(square) => Content::Queen { attackers },
+            let content = match (self.attackers.at(square), self.shading) {
+                (attackers, _) if self.board.has_queen(square) => Content::Queen { attackers },
                 _ if self.board.is_blocked(square) => Content::Blocked,
-                attackers @ 1.. if self.is_heat_map => Content::Attackers(attackers),
+                (count @ 1.., Shading::Attackers) => Content::Count(digit(count).into(), Colour::heat(count)),
+                (0, Shading::Completions(counts)) => {
+                    let count = counts[counts.partition_point(|&(other, _)| other < square)].1;
+                    Content::Count(count.to_string(), Colour::of_completions(count, self.most))
+                }
                 _ => Content::Nothing,
             };
             (square, content)
@@ -44,15 +65,16 @@ impl<'a> Terminal<'a> {
 
     /// It has no ranks: a line such as `3 # . .` could as well be a number and a comment.
     pub(super) fn plain(&self, out: &mut dyn Write) -> io::Result<()> {
+        let width = self.most.to_string().len();
         for row in 0..self.board.size() {
             for (square, content) in self.row(row) {
-                let mark = match content {
-                    Content::Queen { .. } => 'Q',
-                    Content::Blocked => '#',
-                    Content::Attackers(count) => digit(count),
-                    Content::Nothing => '.',
+                let mark = match &content {
+                    Content::Queen { .. } => "Q",
+                    Content::Blocked => "#",
+                    Content::Count(count, _) => count,
+                    Content::Nothing => ".",
                 };
-                write!(out, "{}{mark}", if square.column == 0 { "" } else { " " })?;
+                write!(out, "{}{mark:>width$}", if square.column == 0 { "" } else { " " })?;
             }
             writeln!(out)?;
         }
@@ -62,31 +84,36 @@ impl<'a> Terminal<'a> {
     pub(super) fn coloured(&self, out: &mut dyn Write) -> io::Result<()> {
         let size = self.board.size();
         let margin = size.to_string().len();
-        let indent = if size <= ROOMY_UP_TO { " " } else { "" };
+        let indent = usize::from(size <= ROOMY_UP_TO);
+        let digits = self.most.to_string().len();
+        let has_counts = digits == 1 || margin + 1 + size * (indent + digits + 1) <= COLUMNS;
+        let width = indent + if has_counts { digits } else { 1 };
+        let is_heat_map = !matches!(self.shading, Shading::None);
         let has_true_colour = std::env::var("COLORTERM").is_ok_and(|depth| matches!(&*depth, "truecolor" | "24bit"));
         let code = |colour| Code { colour, has_true_colour };
         for row in 0..size {
             write!(out, "{:>margin$} ", size - row)?;
             for (square, content) in self.row(row) {
-                let bare = if self.is_heat_map { Colour::heat(0) } else { Colour::of_square(square, size) };
+                let bare = if is_heat_map { Colour::heat(0) } else { Colour::of_square(square, size) };
                 let (mark, ink, ground) = match content {
-                    Content::Queen { attackers } if self.is_heat_map => {
-                        ('♛', Colour::of_queen(attackers), Colour::PAPER)
-                    }
-                    Content::Queen { attackers } => ('♛', Colour::of_queen(attackers), bare),
-                    Content::Blocked => ('#', Colour::LIGHT, Colour::BLOCKED),
-                    Content::Attackers(count) => (digit(count), Colour::heat(count).contrast(), Colour::heat(count)),
-                    Content::Nothing => (if self.is_heat_map { '·' } else { ' ' }, Colour::LABEL, bare),
+                    Content::Queen { attackers } if is_heat_map => ("♛", Colour::of_queen(attackers), Colour::PAPER),
+                    Content::Queen { attackers } => ("♛", Colour::of_queen(attackers), bare),
+                    Content::Blocked => ("#", Colour::LIGHT, Colour::BLOCKED),
+                    Content::Count(ref count, shade) => (if has_counts { count } else { " " }, shade.contrast(), shade),
+                    Content::Nothing => (if is_heat_map { "·" } else { " " }, Colour::LABEL, bare),
                 };
-                write!(out, "\x1b[38;{};48;{}m{indent}{mark} ", code(ink), code(ground))?;
+                write!(out, "\x1b[38;{};48;{}m{mark:>width$} ", code(ink), code(ground))?;
             }
             writeln!(out, "\x1b[0m")?;
         }
         // A name of several letters is written downwards, to stay under its file.
         let names: Vec<_> = (0..size).map(Square::file_name).collect();
         for place in 0..names.last().map_or(0, String::len) {
-            let letters = names.iter().map(|name| format!("{indent}{} ", name.get(place..=place).unwrap_or(" ")));
+            let letters = names.iter().map(|name| format!("{:>width$} ", name.get(place..=place).unwrap_or(" ")));
             writeln!(out, "{:margin$} {}", "", letters.collect::<String>().trim_end())?;
+        }
+        if !has_counts {
+            writeln!(out, "The darker, the more completions: up to {}", self.most)?;
         }
         Ok(())
     }
@@ -122,7 +149,7 @@ mod tests {
 
     fn coloured_without_colours(board: &Board) -> String {
         let mut bytes = Vec::new();
-        Terminal::new(board, false).coloured(&mut bytes).unwrap();
+        Terminal::new(board, &Shading::None).coloured(&mut bytes).unwrap();
         let text = String::from_utf8(bytes).unwrap();
         assert_eq!(text.matches("\x1b[0m\n").count(), board.size(), "every row resets its colours");
         text.split('\x1b')
