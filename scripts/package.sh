@@ -30,7 +30,8 @@ gather_notices() {
     sed '1d; s/ (\*)$//' | sort -u >"$folder/crates.txt"
   while IFS=' :' read -r crate version _; do
     crate=$crate-${version#v}
-    mapfile -t files < <(find "$stage/crates/$crate" -maxdepth 1 -iregex '.*/\(\(un\)?licen[cs]e\|copy\(ing\|right\)\|notice\)[^/]*')
+    mapfile -t files < <(find "$stage/crates/$crate" -maxdepth 1 -regextype egrep \
+      -iregex '.*/((un)?licen[cs]e|copying|copyright|notice)[^/]*')
     ((${#files[@]})) || fail "the crate $crate has no licence file"
     mkdir "$folder/$crate"
     cp -r "${files[@]}" "$folder/$crate"

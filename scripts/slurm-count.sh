@@ -194,7 +194,7 @@ TASK
   reply=$(sbatch --parsable --requeue --job-name="queens-$n" --output="${dir//%/%%}/logs/%A-%a.log" \
     "${sbatch_options[@]}" --array="$missing${throttle:+%$throttle}" "$dir/logs/task.sh" "$queens" "$dir" "$shards" \
     "$n" "${count_options[@]}" "${plan_options[@]}" "${node_options[@]}") || status=$?
-  # The last line is JOB or JOB;CLUSTER. It holds whatever the exit code, which with --wait is that of the tasks.
+  # The last line is JOB or JOB;CLUSTER. It counts for more than the exit code, which with --wait is the tasks'.
   if [[ ${reply##*$'\n'} =~ ^([0-9]+)(;(.+))?$ ]]; then
     jobs=${BASH_REMATCH[1]}
     [[ -z ${BASH_REMATCH[3]} ]] || export SLURM_CLUSTERS=${BASH_REMATCH[3]}
