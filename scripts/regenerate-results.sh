@@ -1,20 +1,33 @@
 #!/usr/bin/env bash
-# Measures everything in results/ again, on this machine. Run it with nothing else running; it takes about ten minutes on two cores.
+# Measures everything in results/ again, on this machine. Run it with nothing else running.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
+echo "This takes about eight minutes on two cores, after the build." >&2
 cargo build --locked --release
 queens=target/release/queens
 new=$(mktemp -d)
 trap 'rm -rf "$new"' EXIT
 
+SECONDS=0
+# stage TEXT
+stage() {
+  printf '%d:%02d %s\n' $((SECONDS / 60)) $((SECONDS % 60)) "$1" >&2
+}
+
+# With a label, `queens compare` need not name these runs by their paths.
+label=(--label reference)
+stage "both engines, about three minutes"
 engines=(bench 14-20 --max-time 80s)
-"$queens" "${engines[@]}" --output-dir "$new" >/dev/null
+"$queens" "${engines[@]}" "${label[@]}" --output-dir "$new" >/dev/null
+stage "the join on larger boards, about three minutes"
 large=(bench 21-22 --engine join --threads max --runs 1 --max-time 1h)
-"$queens" "${large[@]}" --output-dir "$new/large" >/dev/null
-"$queens" bench --score --output-dir "$new/score" >/dev/null
+"$queens" "${large[@]}" "${label[@]}" --output-dir "$new/large" >/dev/null
+stage "the score, half a minute"
+"$queens" bench --score "${label[@]}" --output-dir "$new/score" >/dev/null
 
 # What each step buys, at one size. The reference engine is too slow for it, and is compared at a smaller one.
+stage "what each step buys, about a minute and a half"
 n=17 small=13
 # median N ENGINE SIMD THREADS
 median() {
@@ -50,6 +63,8 @@ $(cat "$new/bench.md")
 
 ![Speed-up against threads](speed-up.svg)
 
+![Efficiency against threads](efficiency.svg)
+
 ## The join on larger boards
 
 \`queens ${large[*]}\`. The record is [large/bench.json](large/bench.json).
@@ -58,7 +73,7 @@ $(cat "$new/large/bench.md")
 
 ## The score
 
-\`queens bench --score\`. To set your machine beside this one, save its score with \`--output-dir mine\`, and run
+\`queens bench --score\`. To set your machine beside this one, save its score with \`--label mine --output-dir mine\`, and run
 \`queens compare results/score mine\`.
 
 $(cat "$new/score/bench.md")
@@ -81,3 +96,4 @@ rm "$new"/bench.{md,txt} "$new"/{large,score}/*.{md,txt,csv,svg}
 rm -rf results
 mkdir results
 cp -r "$new"/* results/
+stage "done"

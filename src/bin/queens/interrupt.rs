@@ -21,8 +21,20 @@ static IS_REPORT_WANTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default)
 
 /// From now on, a signal to stop throws the switch that is returned, and no longer ends the process.
 pub(super) fn catch() -> Cancel {
+    catch_also(&[])
+}
+
+/// As [`catch`], and also for the other signals that people send, which would leave a rival program running.
+pub(super) fn catch_for_benchmark() -> Cancel {
+    #[cfg(unix)]
+    return catch_also(&[libc::SIGQUIT, libc::SIGUSR1, libc::SIGUSR2]);
+    #[cfg(not(unix))]
+    catch()
+}
+
+fn catch_also(others: &[c_int]) -> Cancel {
     let switch = Arc::new(AtomicBool::new(false));
-    for signal in heeded(system::STOP_SIGNALS) {
+    for signal in heeded(system::STOP_SIGNALS).chain(heeded(others)) {
         let _ = flag::register_usize(signal, Arc::clone(&SIGNAL), signal as usize)
             .and_then(|_| flag::register(signal, Arc::clone(&switch)));
     }

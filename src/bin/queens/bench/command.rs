@@ -1,18 +1,21 @@
 //! `queens bench`
 
+use std::fmt::Display;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::builder::NonEmptyStringValueParser;
-use queens::{Engine, Progress, Reduction, Simd};
+use queens::{Cancel, Counter, Engine, Progress, Reduction, Simd};
 use regex_lite::Regex;
 
 use super::destination::{Chart, Destination};
 use super::measure::Measurement;
 use super::record::Record;
 use super::request::Request;
-use super::score::Scoring;
-use super::{baseline, plots, rival, tables, warnings};
+use super::results::Results;
+use super::score::{self, Scoring};
+use super::verdict::Tolerance;
+use super::{distinct, plots, rival, tables, warnings};
 use crate::arguments::sizes::Sizes;
 use crate::arguments::values::{self, ThreadList};
 use crate::arguments::{choices, ranges};
@@ -20,6 +23,8 @@ use crate::failure::{Failure, Outcome};
 use crate::interrupt;
 use crate::output::console::Console;
 use crate::output::progress::ProgressDisplay;
+use crate::output::table::one_line;
+use crate::output::units;
 
 // Clap prints `{n}` as a line break, so in both texts a style reset, which does not show, stands inside it.
 const AGAINST: &str = "Also time this shell command, in which {n\x1b[0m} and {threads} are filled in; it must print the \
@@ -30,19 +35,24 @@ Examples:
   queens bench --score --label laptop --output-dir laptop
   queens bench 15-18 --engine join --threads 1-4,max --output-dir report
   queens bench 15 --split-rows 2,3,4 --symmetry none,mirror,full
-  queens bench --baseline report
+  queens bench --baseline report --tolerance 10%
   queens bench 14-16 --against './other-counter {n\x1b[0m} {threads}' --against-name other";
 
 const DEFAULT_RUNS: usize = 5;
 
 /// What the tables in an output folder are called, before their extensions.
 const STEM: &str = "bench";
-const TIME_CHARTS: [Chart<Record>; 2] = [("time.svg", plots::time), ("speed-up.svg", plots::speed_up)];
-const SCORE_CHARTS: [Chart<Record>; 1] = [("score.svg", plots::score)];
+const TIME_CHARTS: [Chart<Results>; 3] =
+    [("time.svg", plots::time), ("speed-up.svg", plots::speed_up), ("efficiency.svg", plots::efficiency)];
+const SCORE_CHARTS: [Chart<Results>; 1] = [("score.svg", plots::score)];
 
 /// The flags that would change the score's work, or that mean nothing for it.
-const NOT_WITH_SCORE: [&str; 8] =
-    ["sizes", "engine", "plan", "split_rows", "symmetry", "max_time", "baseline", "against"];
+const NOT_WITH_SCORE: [&str; 7] = ["sizes", "engine", "plan", "split_rows", "symmetry", "max_time", "against"];
+
+// Headings in the help.
+const STUDY: &str = "Ways to count";
+const GATE: &str = "Checking for a slowdown";
+const RIVALS: &str = "Other programs";
 
 /// Time the engines or score the machine, and make tables and charts that are ready to publish
 #[derive(clap::Args)]
@@ -56,10 +66,6 @@ pub(crate) struct Args {
     #[arg(long, conflicts_with_all = NOT_WITH_SCORE)]
     score: bool,
 
-    /// A name for this benchmark, in its record, tables and charts
-    #[arg(long, value_name = "TEXT", value_parser = NonEmptyStringValueParser::new())]
-    label: Option<String>,
-
     /// Thread counts, as in 1-4,8,max [default: 1, 2, 4 and so on, up to every usable CPU]
     #[arg(short, long, value_name = "T", value_parser = values::thread_list, allow_negative_numbers = true)]
     threads: Vec<ThreadList>,
@@ -68,47 +74,70 @@ pub(crate) struct Args {
     #[arg(long, value_parser = choices::engine(), value_delimiter = ',')]
     engine: Vec<Engine>,
 
-    /// Versions of the engines' plans, with commas between them [default: the newest]
-    #[arg(long, value_name = "V", value_delimiter = ',')]
-    plan: Vec<u32>,
-
-    /// Vector levels, with commas between them [default: auto]
-    #[arg(long, value_parser = choices::simd(), value_delimiter = ',')]
-    simd: Vec<Simd>,
-
-    /// How many rows of the board the backtracker splits into subtrees, as in 2-4,auto [default: auto]
-    #[arg(long, value_name = "K", value_parser = splits, value_delimiter = ',')]
-    split_rows: Vec<Splits>,
-
-    /// The symmetry that the backtracker makes use of, with commas between them [default: full]
-    #[arg(long, value_parser = choices::symmetry(), value_delimiter = ',')]
-    symmetry: Vec<Reduction>,
-
     /// The timed runs of each row, after one to warm up [default: 5, or 24 rounds for the score]
-    #[arg(long, value_name = "R", value_parser = clap::value_parser!(u16).range(1..=10_000))]
-    runs: Option<u16>,
+    #[arg(long, value_name = "R", value_parser = runs, allow_negative_numbers = true)]
+    runs: Option<usize>,
 
     /// Skip a row whose runs together are predicted to take longer than this
     #[arg(long, value_name = "TIME", default_value = "60s", value_parser = values::duration)]
     max_time: Duration,
 
+    /// A name for this benchmark, in its record, tables and charts
+    #[arg(long, value_name = "TEXT", value_parser = NonEmptyStringValueParser::new(), help_heading = "Output")]
+    label: Option<String>,
+
     #[command(flatten)]
     destination: Destination,
 
-    /// Time the rows of a saved bench.json, or of its folder, again; exit 1 on a slowdown beyond the noise
-    #[arg(long, value_name = "FILE")]
+    /// Vector levels, with commas between them [default: auto]
+    #[arg(long, value_parser = choices::simd(), value_delimiter = ',', help_heading = STUDY)]
+    simd: Vec<Simd>,
+
+    /// How many rows of the board the backtracker splits into subtrees, as in 2-4,auto [default: auto]
+    #[arg(long, value_name = "K", value_parser = splits, value_delimiter = ',', help_heading = STUDY)]
+    split_rows: Vec<Splits>,
+
+    /// The symmetry that the backtracker makes use of, with commas between them [default: full]
+    #[arg(long, value_parser = choices::symmetry(), value_delimiter = ',', help_heading = STUDY)]
+    symmetry: Vec<Reduction>,
+
+    /// Versions of the engines' plans, with commas between them [default: the newest]
+    #[arg(long, value_name = "V", value_parser = plan, value_delimiter = ',', help_heading = STUDY)]
+    plan: Vec<u32>,
+
+    /// Repeat a saved benchmark or score, given as its bench.json or its folder; exit 1 if anything is slower
+    #[arg(long, value_name = "FILE", help_heading = GATE)]
     baseline: Option<PathBuf>,
 
+    /// The difference from the baseline that still counts as the same [default: 20%]
+    #[arg(long, value_name = "P%", requires = "baseline", value_parser = Tolerance::parse)]
+    #[arg(allow_hyphen_values = true, help_heading = GATE)]
+    tolerance: Option<Tolerance>,
+
     #[arg(long, value_name = "COMMAND", help = AGAINST, value_parser = NonEmptyStringValueParser::new())]
+    #[arg(help_heading = RIVALS)]
     against: Vec<String>,
 
     /// What to call a command of --against; they pair up in order
     #[arg(long, value_name = "NAME", requires = "against", value_parser = NonEmptyStringValueParser::new())]
+    #[arg(help_heading = RIVALS)]
     against_name: Vec<String>,
 
     /// A pattern whose first group is the count that such a command prints; one for all, or one for each
-    #[arg(long, value_name = "REGEX", requires = "against", value_parser = rival::answer_pattern)]
+    #[arg(long, value_name = "REGEX", requires = "against", value_parser = rival::answer_pattern, help_heading = RIVALS)]
     answer: Vec<Regex>,
+
+    /// Give a command that is wrong or crashes a row that says so, time the rest, and exit 1 at the end
+    #[arg(long, help_heading = RIVALS)]
+    keep_going: bool,
+}
+
+fn runs(text: &str) -> Result<usize, &'static str> {
+    text.trim().parse().ok().filter(|runs| (1..=10_000).contains(runs)).ok_or("runs are a whole number from 1 to 10000")
+}
+
+fn plan(text: &str) -> Result<u32, &'static str> {
+    text.trim().parse().map_err(|_| "a plan's version is a whole number, as in 2")
 }
 
 /// One item of `--split-rows`: a number, a range, or `auto`, which is `None`.
@@ -129,117 +158,140 @@ fn splits(text: &str) -> Result<Splits, String> {
 
 impl Args {
     pub(crate) fn run(self, console: Console) -> Outcome {
-        if self.score { self.take_score(console) } else { self.time_rows(console) }
-    }
-
-    fn threads(&self) -> Vec<usize> {
-        self.threads.iter().flat_map(|list| list.0.iter().copied()).collect()
-    }
-
-    fn take_score(&self, console: Console) -> Outcome {
-        let threads = self.threads();
-        if threads.len() > 1 || self.simd.len() > 1 {
-            return Err(Failure::usage("--score takes one value at most for --threads, and one for --simd"));
-        }
-        let scoring = Scoring {
-            threads: threads.first().copied().unwrap_or_else(queens::usable_cpus),
-            simd: self.simd.first().copied().unwrap_or_default(),
-            rounds: self.runs.map(usize::from),
-            cancel: &interrupt::catch(),
-        };
-        scoring.counter().settings()?;
-        self.destination.prepare(STEM, &SCORE_CHARTS)?;
-        let mut record = Record::new(self.label.clone());
-        record.warnings = warnings::before(scoring.threads, &record.machine);
-        record.warnings.iter().for_each(|warning| console.warn(warning));
-
-        record.score = Some(with_progress(console, "Scoring", |on_round| scoring.run(on_round))?);
-        record.complete = true;
-        self.report(&mut record, None, &SCORE_CHARTS, console)
-    }
-
-    fn request(&self) -> Outcome<Request> {
-        Ok(Request {
+        let baseline = self.baseline.as_deref().map(Record::open).transpose()?.map(Results::of);
+        let request = Request {
             sizes: self.sizes.clone().map(|sizes| sizes.0).unwrap_or_default(),
             engines: self.engine.clone(),
             plans: self.plan.clone(),
             levels: self.simd.clone(),
             splits: self.split_rows.iter().flat_map(|splits| splits.0.iter().copied()).collect(),
             symmetries: self.symmetry.clone(),
-            threads: self.threads(),
-            runs: self.runs.map_or(DEFAULT_RUNS, usize::from),
+            threads: self.threads.iter().flat_map(|list| list.0.iter().copied()).collect(),
+            runs: self.runs.unwrap_or(DEFAULT_RUNS),
             max_time: self.max_time,
             rivals: rival::pair_up(&self.against, &self.against_name, &self.answer)?,
-        })
+            keep_going: self.keep_going,
+        };
+        let benchmark = Benchmark { args: &self, baseline, cancel: interrupt::catch_for_benchmark(), console };
+        let is_score = self.score || benchmark.saved().is_some_and(|saved| saved.score.is_some());
+        if is_score { benchmark.take_score(&request) } else { benchmark.time_rows(request) }
+    }
+}
+
+struct Benchmark<'a> {
+    args: &'a Args,
+    baseline: Option<Results>,
+    cancel: Cancel,
+    console: Console,
+}
+
+impl Benchmark<'_> {
+    fn saved(&self) -> Option<&Record> {
+        self.baseline.as_ref().map(|baseline| &baseline.record)
     }
 
-    fn time_rows(&self, console: Console) -> Outcome {
-        let baseline = self.baseline.as_deref().map(Record::open).transpose()?;
-        let baseline = baseline.as_ref();
-        if baseline.is_some_and(|baseline| baseline.score.is_some() && baseline.rows.is_empty()) {
+    fn take_score(&self, request: &Request) -> Outcome {
+        let saved = self.saved().and_then(|record| record.score.as_ref());
+        if self.baseline.is_some() && saved.is_none_or(|saved| saved.version != score::VERSION) {
+            return Err(Failure::usage("the baseline holds no score of this release's version; save one with --score"));
+        }
+        let Request { sizes, engines, plans, splits, symmetries, rivals, threads, levels, .. } = request;
+        if sizes.len() + engines.len() + plans.len() + splits.len() + symmetries.len() + rivals.len() > 0 {
             return Err(Failure::usage(
-                "the baseline is a score, and has no rows; save another with --score, and use `queens compare`",
+                "the baseline is a score, whose work is fixed; leave out the sizes and methods",
             ));
         }
-        let cancel = interrupt::catch();
-        let request = self.request()?.settle(baseline)?;
-        let entries = request.entries(baseline, &cancel)?;
+        if threads.len() > 1 || levels.len() > 1 {
+            return Err(Failure::usage("--score takes one value at most for --threads, and one for --simd"));
+        }
+        let saved_threads = saved.map(|saved| saved.threads.clamp(1, Counter::MAX_THREADS));
+        let saved_level = saved.and_then(|saved| saved.simd.parse().ok()).filter(|it| Simd::available().contains(it));
+        let scoring = Scoring {
+            threads: threads.first().copied().or(saved_threads).unwrap_or_else(queens::usable_cpus),
+            simd: levels.first().copied().or(saved_level).unwrap_or_default(),
+            rounds: self.args.runs,
+            cancel: &self.cancel,
+        };
+        let setting = |threads, simd: &dyn Display| format!("{} with {simd}", units::plural(threads, "thread"));
+        let now = setting(scoring.threads, &scoring.counter().settings()?.simd);
+        let before = saved.map(|saved| one_line(&setting(saved.threads, &saved.simd))).filter(|before| *before != now);
+        let mut record = Record::new(self.args.label.clone());
+        record.warnings.extend(before.map(|before| format!("the baseline was scored on {before}, and not {now}")));
+        self.conduct(record, scoring.threads, &SCORE_CHARTS, |record, on_round| Ok(scoring.run(record, on_round)?))
+    }
 
-        let mut record = Record::new(self.label.clone());
-        record.whole_processes = !request.rivals.is_empty() || baseline.is_some_and(|saved| saved.whole_processes);
-        let differences = baseline.map(|baseline| baseline::differences(&record, baseline)).unwrap_or_default();
-        differences.iter().for_each(|difference| console.warn(difference));
-        if baseline.is_some() && !entries.iter().any(|entry| entry.has_baseline) {
+    fn time_rows(&self, request: Request) -> Outcome {
+        let request = request.settle(self.saved())?;
+        let entries = request.entries(self.saved(), &self.cancel)?;
+        if self.baseline.is_some() && !entries.iter().any(|entry| entry.has_baseline) {
             return Err(Failure::usage(
                 "the baseline timed none of these rows; leave out the sizes and flags to repeat its own, which needs a \
                  CPU with its vector level",
             ));
         }
-        self.destination.prepare(STEM, &TIME_CHARTS)?;
-        record.warnings = warnings::before(request.threads.iter().copied().max().unwrap_or(1), &record.machine);
-        record.warnings.iter().for_each(|warning| console.warn(warning));
-        record.warnings.extend(differences);
+        let mut record = Record::new(self.args.label.clone());
+        record.whole_processes = !request.rivals.is_empty() || self.saved().is_some_and(|saved| saved.whole_processes);
+        let most_threads = request.threads.iter().copied().max().unwrap_or(1);
+        self.conduct(record, most_threads, &TIME_CHARTS, |record, on_run| {
+            let measurement = Measurement { request: &request, cancel: &self.cancel, on_run };
+            measurement.run(&entries, record)?;
+            measurement.confirm(&entries, record, |record| self.judge(record))
+        })
+    }
 
-        let measured = with_progress(console, "Timing", |on_run| {
-            let measurement = Measurement { request: &request, cancel: &cancel, on_run };
-            measurement.run(&entries, &mut record)?;
-            baseline.map_or(Ok(()), |baseline| measurement.confirm(&entries, &mut record, baseline))
-        });
-        // However the benchmark ended, keep what it measured.
-        let has_results = record.complete || record.timed_rows().next().is_some();
-        let reported = if has_results { self.report(&mut record, baseline, &TIME_CHARTS, console) } else { Ok(()) };
-        measured?;
-
-        let slowdowns = baseline.map(|baseline| baseline::slowdowns(&record, baseline)).unwrap_or_default();
-        if slowdowns.is_empty() {
-            reported
-        } else {
-            Err(Failure::wrong(format_args!("slower than the baseline, beyond the noise: {}", slowdowns.join("; "))))
+    fn judge(&self, record: &Record) -> Results {
+        let results = Results::of(record.clone());
+        match &self.baseline {
+            Some(baseline) => results.against(baseline, self.args.tolerance.unwrap_or_default()),
+            None => results,
         }
     }
 
-    /// Adds the warnings that the results call for, and then saves and prints the record.
-    fn report(
+    /// Warns, measures and reports. `measure` fills in the record, and calls a function with the share that is done.
+    fn conduct(
         &self,
-        record: &mut Record,
-        baseline: Option<&Record>,
-        charts: &[Chart<Record>],
-        console: Console,
+        mut record: Record,
+        most_threads: usize,
+        charts: &[Chart<Results>],
+        measure: impl FnOnce(&mut Record, &dyn Fn(f64)) -> Outcome,
     ) -> Outcome {
-        let warnings = warnings::after(record);
-        record.warnings.extend_from_slice(&warnings);
-        let delivered =
-            self.destination.deliver(STEM, charts, record, |format| tables::render(record, baseline, format));
-        if !self.destination.shows_warnings() {
-            warnings.iter().for_each(|warning| console.warn(warning));
+        let Self { args: Args { destination, .. }, console, .. } = *self;
+        destination.prepare(STEM, charts)?;
+        record.warnings.extend(warnings::before(most_threads, &record.machine));
+        record.warnings.extend(self.saved().map(|saved| warnings::differences(&record, saved)).unwrap_or_default());
+        record.warnings.iter().for_each(|warning| console.warn(warning));
+        let said = record.warnings.len();
+
+        let display = ProgressDisplay::new(console, "Timing".to_owned());
+        let started = Instant::now();
+        let measured = measure(&mut record, &|fraction| display.update(Progress::at(fraction, started.elapsed())));
+        drop(display);
+
+        // However the benchmark ended, keep what it measured.
+        let mut results = self.judge(&record);
+        if !record.complete && results.timed().next().is_none() {
+            if self.cancel.is_cancelled() {
+                console.note("The benchmark was stopped before its first timed run, so there is nothing to keep");
+            }
+            return measured;
         }
-        delivered
+        results.record.warnings.extend(warnings::after(&results));
+        let warnings = (&results.record.warnings[..], said);
+        let reported = destination.deliver(STEM, charts, &results, warnings, tables::render, console);
+        measured.and(objections(&results)).and(reported)
     }
 }
 
-/// Shows a progress bar during the work, which is given a function to call with the share that is done.
-fn with_progress<T>(console: Console, label: &str, work: impl FnOnce(&dyn Fn(f64)) -> T) -> T {
-    let display = ProgressDisplay::new(console, label.to_owned());
-    let started = Instant::now();
-    work(&|fraction| display.update(Progress::at(fraction, started.elapsed())))
+/// Fails if a rival did, or if anything is slower than the baseline.
+fn objections(results: &Results) -> Outcome {
+    let failed = results.record.rows.iter().filter(|row| row.error.is_some());
+    let failed = distinct(failed.map(|row| format!("{} was wrong or crashed", one_line(row.subject.name()))));
+    let slower = results.rows.iter().filter(|row| row.is_slower()).filter_map(|row| {
+        let work = row.score().map_or(row.subject.description(), |_| format!("the {} score", row.subject.engine));
+        Some(format!("{work} ({:+.0} %)", 100.0 * row.change?.growth))
+    });
+    let slower = slower.collect::<Vec<_>>().join("; ");
+    let slower = (!slower.is_empty()).then(|| format!("slower than the baseline, beyond the noise: {slower}"));
+    let message = failed.into_iter().chain(slower).collect::<Vec<_>>().join("; ");
+    if message.is_empty() { Ok(()) } else { Err(Failure::wrong(message)) }
 }

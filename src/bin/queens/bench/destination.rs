@@ -1,18 +1,18 @@
 //! Where the results of `bench` and `compare` go: one format to stdout, and all of them into a folder.
 
 use std::fs;
-use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use crate::arguments::values::TableFormat;
 use crate::failure::{Failure, Outcome};
-use crate::output::console::with_stdout;
+use crate::output::console::{Console, with_stdout};
 use crate::output::files;
 
 const FORMATS: [(TableFormat, &str); 4] =
     [(TableFormat::Json, "json"), (TableFormat::Text, "txt"), (TableFormat::Markdown, "md"), (TableFormat::Csv, "csv")];
 
 #[derive(clap::Args)]
+#[command(next_help_heading = "Output")]
 pub(super) struct Destination {
     /// How to print the table
     #[arg(long, value_enum, default_value_t)]
@@ -37,25 +37,33 @@ impl Destination {
     }
 
     /// Writes the files, and then prints. A failure of one does not stop the other.
+    ///
+    /// `table` is given the warnings to show. Stderr has had the first `said` of them, and gets the rest, but a reader
+    /// who sees both streams together sees each warning once.
     pub(super) fn deliver<Results>(
         &self,
         stem: &str,
         charts: &[Chart<Results>],
         results: &Results,
-        table: impl Fn(TableFormat) -> String,
+        (warnings, said): (&[String], usize),
+        table: fn(&Results, &[String], TableFormat) -> String,
+        console: Console,
     ) -> Outcome {
         // The files come first, in case nobody is reading stdout.
         let saved = self.output_dir.as_ref().map_or(Ok(()), |folder| {
-            let tables = FORMATS.iter().map(|&(format, extension)| (format!("{stem}.{extension}"), table(format)));
-            let mut all = tables.chain(charts.iter().map(|&(name, draw)| (name.to_owned(), draw(results))));
+            let file = |&(format, extension)| (format!("{stem}.{extension}"), table(results, warnings, format));
+            let charts = charts.iter().map(|&(name, draw)| (name.to_owned(), draw(results)));
+            let mut all = FORMATS.iter().map(file).chain(charts);
             all.try_for_each(|(name, text)| files::replace(&folder.join(name), text.as_bytes()))
         });
-        let printed = with_stdout(|stdout| stdout.write_all(table(self.format).as_bytes()));
+        let is_seen_together =
+            console.shares_stdout() && matches!(self.format, TableFormat::Text | TableFormat::Markdown);
+        // Markdown is for copying elsewhere, so it keeps them all.
+        let shown = if is_seen_together && self.format == TableFormat::Text { &warnings[said..] } else { warnings };
+        let printed = with_stdout(|stdout| stdout.write_all(table(results, shown, self.format).as_bytes()));
+        if !is_seen_together {
+            warnings[said..].iter().for_each(|warning| console.warn(warning));
+        }
         saved.and(printed)
-    }
-
-    /// Whether the user will see the table, with its warnings, in the same place as stderr.
-    pub(super) fn shows_warnings(&self) -> bool {
-        self.format == TableFormat::Text && io::stdout().is_terminal() && io::stderr().is_terminal()
     }
 }

@@ -2,7 +2,10 @@
 
 use super::distinct;
 use super::record::Record;
-use crate::output::table::{markdown_text, one_line};
+use super::subject::Shown;
+use crate::arguments::values::TableFormat;
+use crate::output::chart::Titles;
+use crate::output::table::{Table, markdown_text, one_line};
 use crate::output::units;
 
 /// Text is kept within the width of a plain terminal.
@@ -21,18 +24,21 @@ pub(super) fn machine(record: &Record) -> String {
     facts.join(", ")
 }
 
-/// The build of the program, the vector levels that ran, and their plan if they share one other than the first.
+/// The build of the program, the vector levels that ran, and the plans after the first that no column shows.
 pub(super) fn program(record: &Record) -> String {
     let subjects = || record.rows.iter().map(|row| &row.subject);
     let levels = subjects().filter_map(|subject| subject.simd.clone());
-    let later_plan = subjects().find_map(|subject| subject.plan).filter(|&plan| plan > 1 && !record.shown().plan);
     let mut facts = vec![
         format!("queens {}", record.queens_version),
         format!("workload {}", record.workload_version),
         record.compiler.clone(),
     ];
     facts.extend(distinct(levels.chain(record.score.iter().map(|score| score.simd.clone()))));
-    facts.extend(later_plan.map(|plan| format!("plan {plan}")));
+    let plans = distinct(subjects().filter_map(|subject| Some((&subject.engine, subject.plan?))));
+    let is_shared = plans.iter().all(|&(_, plan)| plan == plans[0].1);
+    let is_shown = Shown::among(subjects()).plan;
+    let name = |&(engine, plan): &_| if is_shared { format!("plan {plan}") } else { format!("{engine} plan {plan}") };
+    facts.extend(distinct(plans.iter().filter(|&&(_, plan)| plan > 1 && !is_shown).map(name)));
     facts.join(", ")
 }
 
@@ -44,9 +50,9 @@ pub(super) fn heading(record: &Record) -> Vec<String> {
     lines.push(match &record.score {
         Some(score) => format!("Score version {}, in millions of solutions a second; higher is faster", score.version),
         None => format!(
-            "Wall time of {}, in interleaved runs after a warm-up, with every count checked{}",
+            "Wall time of {}, in interleaved runs after a warm-up{}",
             record.what_is_timed(),
-            if record.complete { "" } else { "; stopped early" }
+            if record.rows.iter().any(|row| row.checked == Some(false)) { "" } else { ", with every count checked" }
         ),
     });
     let rivals = record.rows.iter().filter_map(|row| Some((row.subject.name.as_ref()?, row.subject.command.as_ref()?)));
@@ -54,21 +60,40 @@ pub(super) fn heading(record: &Record) -> Vec<String> {
     lines
 }
 
-pub(super) fn warning_lines(warnings: &[String]) -> Vec<String> {
-    warnings.iter().map(|warning| format!("Warning: {warning}")).collect()
+/// Tables with their notes. Text has the heading above them, Markdown has it below, and CSV has no place for notes.
+pub(super) fn around(
+    heading: &[String],
+    tables: &[Table],
+    mut below: Vec<String>,
+    warnings: &[String],
+    format: TableFormat,
+) -> String {
+    below.extend(warnings.iter().map(|warning| format!("Warning: {warning}")));
+    let joined = |show: fn(&Table) -> String| tables.iter().map(show).collect::<Vec<_>>().join("\n");
+    match format {
+        TableFormat::Csv => joined(Table::csv),
+        TableFormat::Markdown => {
+            let items: String = heading.iter().chain(&below).map(|note| format!("- {}\n", list_item(note))).collect();
+            format!("{}\n{items}", joined(Table::markdown))
+        }
+        _ => {
+            let wrap = |notes: &[String]| notes.iter().map(|note| wrapped(note)).collect::<String>();
+            let gap = if below.is_empty() { "" } else { "\n" };
+            format!("{}\n{}{gap}{}", wrap(heading), joined(|table| table.text() + "\n"), wrap(&below))
+        }
+    }
 }
 
-/// Notes above a table, and notes below it.
-pub(super) fn around_text(above: &[String], table: &str, below: &[String]) -> String {
-    let wrap = |notes: &[String]| notes.iter().map(|note| wrapped(note)).collect::<String>();
-    let gap = if below.is_empty() { "" } else { "\n" };
-    format!("{}\n{table}\n{gap}{}", wrap(above), wrap(below))
-}
-
-/// A table, and a list of notes below it.
-pub(super) fn below_markdown(table: &str, notes: &[String]) -> String {
-    let items: String = notes.iter().map(|note| format!("- {}\n", list_item(note))).collect();
-    format!("{table}\n{items}")
+/// A chart may be shown without its table, so it has the first few warnings too, without their remedies.
+pub(super) fn chart_titles(title: &str, subtitle: &str, warnings: &[String]) -> Titles {
+    const MOST_WARNINGS: usize = 5;
+    let fact = |warning: &String| wrapped(&format!("Warning: {}", warning.split("; ").next().unwrap_or_default()));
+    let facts: String = warnings.iter().take(MOST_WARNINGS).map(fact).collect();
+    let mut notes: Vec<_> = [subtitle].into_iter().chain(facts.lines()).map(str::to_owned).collect();
+    if let Some(more @ 1..) = warnings.len().checked_sub(MOST_WARNINGS) {
+        notes.push(format!("See the table for {}", units::plural(more, "more warning")));
+    }
+    Titles { title: title.to_owned(), notes }
 }
 
 /// At the start of a list item, Markdown would also take `#`, `-`, `+` or `1.` for markup.

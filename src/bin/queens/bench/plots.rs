@@ -1,149 +1,129 @@
-//! A record as charts. Where its rows are too few for lines, a chart has bars.
+//! The results of a benchmark as charts. Where its rows are too few for lines, a chart has bars.
 
-use super::distinct;
-use super::record::{Record, Timing};
-use super::score::{Figure, Score};
+use super::results::{ResultRow, Results};
 use super::subject::Subject;
+use super::{distinct, grouped, notes};
 use crate::output::bar_chart::{Bar, BarChart, Group};
 use crate::output::chart::Titles;
 use crate::output::line_chart::{Line, LineChart, Scale};
 use crate::output::units;
 
 /// Median time against n, at the fewest and the most threads. For a single size, a bar for each row.
-pub(super) fn time(record: &Record) -> String {
-    let threads = || record.timed_rows().filter_map(|row| row.subject.threads);
+pub(super) fn time(results: &Results) -> String {
+    let threads = || results.timed().filter_map(|row| row.subject.threads);
     let ends = [None, threads().min(), threads().max()];
-    let rows: Vec<&Timing> = record.timed_rows().filter(|row| ends.contains(&row.subject.threads)).collect();
-    if distinct(rows.iter().map(|row| row.subject.n)).len() < 2 {
-        return time_bars(record);
+    let rows = || results.timed().filter(|row| ends.contains(&row.subject.threads));
+    if distinct(rows().map(|row| row.subject.n)).len() < 2 {
+        return time_bars(results);
     }
-    let shown = record.shown();
-    let line = |series: Subject| {
-        let of_series = rows.iter().filter(|row| Subject { n: 0, ..row.subject.clone() } == series);
-        line(series.method_and_threads(shown), of_series.filter_map(|row| Some((row.subject.n, row.summary()?.median))))
+    let shown = results.shown();
+    let line = |(series, rows): (Subject, Vec<&ResultRow>)| {
+        Line::new(series.method_and_threads(shown), rows.iter().filter_map(|row| Some((row.subject.n, row.seconds()?))))
     };
     LineChart {
-        titles: titles(record, "Time to count all solutions".to_owned()),
+        titles: titles(results, "Time to count all solutions"),
         x_title: "board size n".to_owned(),
         y_title: "median time (log scale)".to_owned(),
         scale: Scale::Time,
-        lines: distinct(rows.iter().map(|row| Subject { n: 0, ..row.subject.clone() })).into_iter().map(line).collect(),
+        lines: grouped(rows().map(|row| (Subject { n: 0, ..row.subject.clone() }, row)))
+            .into_iter()
+            .map(line)
+            .collect(),
     }
     .to_svg()
 }
 
-fn time_bars(record: &Record) -> String {
-    let rows: Vec<&Timing> = record.timed_rows().collect();
-    let (unit_seconds, unit) = units::decimal_time_unit(longest_median(&rows));
-    let size = rows.first().map(|row| format!(" for n = {}", row.subject.n)).unwrap_or_default();
+fn time_bars(results: &Results) -> String {
+    let longest = results.timed().filter_map(ResultRow::seconds).fold(0.0, f64::max);
+    let (unit_seconds, unit) = units::decimal_time_unit(longest);
     BarChart {
-        titles: titles(record, format!("Time to count all solutions{size}")),
+        titles: titles(results, "Time to count all solutions"),
         axis: format!("median time in {unit}; shorter is faster"),
-        groups: bars(record, &rows, |median| (median / unit_seconds, units::time(median))),
+        groups: bars(results, |median, _| (median / unit_seconds, units::time(median))),
     }
     .to_svg()
 }
 
-/// Speed-up against threads, at each method's largest size. For a single thread count, the methods against each other.
-pub(super) fn speed_up(record: &Record) -> String {
-    let fewest = record.timed_rows().filter_map(|row| row.subject.threads).min().unwrap_or(1);
-    let gains = || {
-        let has_gain =
-            |row: &&Timing| row.subject.threads > Some(fewest) && record.speed_up_over(fewest, row).is_some();
-        record.timed_rows().filter(has_gain)
+/// Speed-up against threads. For a single thread count, the methods against each other.
+pub(super) fn speed_up(results: &Results) -> String {
+    let chart = scaling(results, Scale::SpeedUp, "speed-up").map(|chart| chart.to_svg());
+    chart.unwrap_or_else(|| {
+        BarChart {
+            titles: titles(results, "Speed-up over the slowest method"),
+            axis: "times as fast; longer is faster".to_owned(),
+            groups: bars(results, |median, slowest| (slowest / median, units::three_figures(slowest / median) + "×")),
+        }
+        .to_svg()
+    })
+}
+
+pub(super) fn efficiency(results: &Results) -> String {
+    scaling(results, Scale::Efficiency, "efficiency").map(|chart| chart.to_svg()).unwrap_or_else(|| {
+        let title = "Parallel efficiency needs two thread counts, as in --threads 1,max";
+        titles(results, title).picture(0, &[], |_| Ok(()))
+    })
+}
+
+/// A line for each method at each size, measured from the fewest threads. `None` if no line would have two points.
+fn scaling(results: &Results, scale: Scale, quantity: &str) -> Option<LineChart> {
+    let fewest = results.timed().filter_map(|row| row.subject.threads).min()?;
+    let shown = results.shown();
+    let points = results.timed().filter_map(|row| {
+        Some((Subject { threads: None, ..row.subject.clone() }, (row.subject.threads?, row.seconds()?)))
+    });
+    let line = |(series, points): (Subject, Vec<(usize, f64)>)| {
+        let &(_, base) = points.iter().find(|&&(threads, _)| threads == fewest && points.len() > 1)?;
+        let ideal = |threads| if scale == Scale::Efficiency { threads as f64 / fewest as f64 } else { 1.0 };
+        let points = points.iter().map(|&(threads, median)| (threads, base / median / ideal(threads)));
+        Some((series.method(shown), Line::new(format!("{}, n = {}", series.method(shown), series.n), points)))
     };
-    let shown = record.shown();
-    let line = |method: Subject| {
-        let n = gains().filter(|row| method_of(row) == method).map(|row| row.subject.n).max()?;
-        let rows = record.timed_rows().filter(|row| method_of(row) == method && row.subject.n == n);
-        let points = rows.filter_map(|row| Some((row.subject.threads?, record.speed_up_over(fewest, row)?)));
-        Some(line(format!("{}, n = {n}", method.method(shown)), points))
-    };
-    let lines: Vec<Line> = distinct(gains().map(method_of)).into_iter().filter_map(line).collect();
-    if lines.is_empty() {
-        return speed_up_bars(record);
-    }
-    LineChart {
-        titles: titles(record, "Parallel speed-up".to_owned()),
+    let by_method = grouped(grouped(points).into_iter().filter_map(line));
+    (!by_method.is_empty()).then(|| LineChart {
+        titles: titles(results, &format!("Parallel {quantity}")),
         x_title: "threads".to_owned(),
-        y_title: format!("speed-up over {}", units::plural(fewest, "thread")),
-        scale: Scale::SpeedUp,
-        lines,
-    }
-    .to_svg()
+        y_title: format!("{quantity}, compared with {}", units::plural(fewest, "thread")),
+        scale,
+        lines: by_method.into_iter().flat_map(|(_, lines)| lines).collect(),
+    })
 }
 
-fn speed_up_bars(record: &Record) -> String {
-    let rows_of = |n: usize| record.timed_rows().filter(move |row| row.subject.n == n);
-    let fullest = record.timed_rows().map(|row| row.subject.n).max_by_key(|&n| (rows_of(n).count(), n));
-    let rows: Vec<&Timing> = fullest.into_iter().flat_map(rows_of).collect();
-    let slowest = longest_median(&rows);
-    BarChart {
-        titles: titles(
-            record,
-            format!("Speed-up over the slowest method{}", fullest.map(|n| format!(" for n = {n}")).unwrap_or_default()),
-        ),
-        axis: "times as fast; longer is faster".to_owned(),
-        groups: bars(record, &rows, |median| (slowest / median, units::three_figures(slowest / median) + "×")),
-    }
-    .to_svg()
-}
-
-pub(super) fn score(record: &Record) -> String {
-    let bar = |(series, figure): (usize, Figure)| Bar {
-        label: format!("{}, {}", figure.name, units::plural(figure.threads, "thread")),
-        series,
-        length: figure.score,
-        uncertainty: figure.spread.map(|spread| spread * figure.score),
-        text: units::three_figures(figure.score),
+pub(super) fn score(results: &Results) -> String {
+    let bar = |(series, row): (usize, &ResultRow)| {
+        let length = row.score()?;
+        let label = row.subject.method_and_threads(results.shown());
+        let uncertainty = row.measure?.spread.map(|spread| spread * length);
+        Some(Bar { label, series, length, uncertainty, text: row.value_text() })
     };
-    let bars = record.score.iter().flat_map(Score::figures).enumerate().map(bar).collect();
+    let version = results.record.score.as_ref().map_or(0, |score| score.version);
     BarChart {
-        titles: titles(
-            record,
-            format!("Score{}", record.score.as_ref().map(|it| format!(", version {}", it.version)).unwrap_or_default()),
-        ),
+        titles: titles(results, &format!("Score, version {version}")),
         axis: "millions of solutions a second; longer is faster".to_owned(),
-        groups: vec![Group { heading: None, bars }],
+        groups: vec![Group { heading: None, bars: results.rows.iter().enumerate().filter_map(bar).collect() }],
     }
     .to_svg()
 }
 
-fn titles(record: &Record, title: String) -> Titles {
+fn titles(Results { record, .. }: &Results, title: &str) -> Titles {
     let version = format!("queens {}", record.queens_version);
     let day = record.date.as_deref().and_then(|date| date.split('T').next());
     let parts = [record.label.as_deref(), Some(&record.machine.model), Some(&version), day];
-    Titles { title, notes: vec![parts.into_iter().flatten().collect::<Vec<_>>().join(", ")] }
+    notes::chart_titles(title, &parts.into_iter().flatten().collect::<Vec<_>>().join(", "), &record.warnings)
 }
 
-/// A row's subject, without its size and threads.
-fn method_of(row: &Timing) -> Subject {
-    Subject { n: 0, threads: None, ..row.subject.clone() }
-}
-
-fn longest_median(rows: &[&Timing]) -> f64 {
-    rows.iter().filter_map(|row| row.summary()).map(|summary| summary.median).fold(0.0, f64::max)
-}
-
-fn line(label: String, points: impl Iterator<Item = (usize, f64)>) -> Line {
-    let mut points: Vec<_> = points.map(|(x, y)| (x as i32, y)).collect();
-    points.sort_by_key(|&(x, _)| x);
-    Line { label, points }
-}
-
-/// A bar for each row, in the colour of its method. `measure` turns a median into a length and its text.
-fn bars(record: &Record, rows: &[&Timing], measure: impl Fn(f64) -> (f64, String)) -> Vec<Group> {
-    let methods = distinct(record.timed_rows().map(method_of));
-    let shown = record.shown();
-    let bar = |row: &&Timing| {
-        let (length, text) = measure(row.summary()?.median);
-        Some(Bar {
-            label: row.subject.method_and_threads(shown),
-            series: methods.iter().position(|method| *method == method_of(row))?,
-            length,
-            uncertainty: row.spread().map(|spread| spread * length),
-            text,
-        })
+/// A group for each size, with a bar for each row in the colour of its method. `measure` turns a median, and the
+/// longest of its size, into a length and its text.
+fn bars(results: &Results, measure: impl Fn(f64, f64) -> (f64, String)) -> Vec<Group> {
+    let shown = results.shown();
+    let methods = distinct(results.timed().map(|row| row.subject.method(shown)));
+    let group = |(n, rows): (usize, Vec<&ResultRow>)| {
+        let longest = rows.iter().filter_map(|row| row.seconds()).fold(0.0, f64::max);
+        let bar = |row: &&ResultRow| {
+            let (length, text) = measure(row.seconds()?, longest);
+            let series = methods.iter().position(|method| *method == row.subject.method(shown))?;
+            let uncertainty = row.measure?.spread.map(|spread| spread * length);
+            Some(Bar { label: row.subject.method_and_threads(shown), series, length, uncertainty, text })
+        };
+        Group { heading: Some(format!("n = {n}")), bars: rows.iter().filter_map(bar).collect() }
     };
-    vec![Group { heading: None, bars: rows.iter().filter_map(bar).collect() }]
+    grouped(results.timed().map(|row| (row.subject.n, row))).into_iter().map(group).collect()
 }

@@ -2,6 +2,7 @@
 //!
 //! A rival is run by the shell. For fairness this program is too, when it is timed beside one.
 
+use std::fmt::Display;
 use std::io::{self, Read};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc;
@@ -13,7 +14,6 @@ use wait_timeout::ChildExt;
 
 use super::rival::check_answer;
 use super::subject::Subject;
-use crate::failure::{Failure, Outcome};
 use crate::output::table::one_line;
 
 /// The exit codes with which shells say that a command cannot be run or found.
@@ -25,49 +25,57 @@ const MOST_OUTPUT: usize = 1 << 20;
 /// The longest wait between two looks at the time limit and at Ctrl-C. A wait ends at once when the process does.
 const WAIT: Duration = Duration::from_millis(20);
 
+/// How one run ended.
+pub(super) enum Ending {
+    /// With the right count. `checked` says whether that was beyond doubt its answer.
+    Counted {
+        solutions: u128,
+        time: Duration,
+        checked: bool,
+    },
+    TooLong,
+    /// The text of each of these starts with the command.
+    NotStarted(String),
+    Crashed(String),
+    Wrong(String),
+}
+
 struct Finished {
     status: ExitStatus,
     /// Both streams together.
     output: String,
+    /// Whether the start of the output is missing.
+    was_cut: bool,
     time: Duration,
 }
 
-/// The count and the time of one run, or `None` if it was stopped at `limit`. `answer` finds the count in the output.
-pub(super) fn time(
-    subject: &Subject,
-    answer: Option<&Regex>,
-    limit: Duration,
-    cancel: &Cancel,
-) -> Outcome<Option<(u128, Duration)>> {
+/// Runs a row's process once, and stops it at `limit`. `answer` finds the count in the output.
+pub(super) fn time(subject: &Subject, answer: Option<&Regex>, limit: Duration, cancel: &Cancel) -> Ending {
     let threads = subject.threads.unwrap_or(1).to_string();
     let line =
         subject.command.as_ref().map(|line| line.replace("{n}", &subject.n.to_string()).replace("{threads}", &threads));
-    let name = one_line(line.as_deref().unwrap_or("queens count"));
-    let not_started = |reason| {
-        Failure::usage(format!("`{name}` does not start ({reason}); give --against a command that runs in a shell"))
+    let name = format!("`{}`", one_line(line.as_deref().unwrap_or("queens count")));
+    let not_started = |reason: &dyn Display| {
+        Ending::NotStarted(format!("{name} does not start ({reason}); give --against a command that runs in a shell"))
     };
-    let wrong = |problem| Failure::wrong(format!("`{name}` {problem}"));
-    let Some(expected) = queens::published_solutions(subject.n) else { return Ok(None) };
+    let Some(solutions) = queens::published_solutions(subject.n) else { return Ending::TooLong };
 
-    let command = match &line {
-        Some(line) => Ok(in_shell(line)),
-        None => own_command(subject),
+    let command = line.as_deref().map_or_else(|| own_command(subject), |line| Ok(in_shell(line)));
+    let Finished { status, output, was_cut, time } = match command.and_then(|command| run(command, limit, cancel)) {
+        Ok(Some(finished)) => finished,
+        Ok(None) => return Ending::TooLong,
+        Err(error) => return not_started(&error),
     };
-    let finished =
-        command.and_then(|command| run(command, limit, cancel)).map_err(|error| not_started(error.to_string()))?;
-    if cancel.is_cancelled() {
-        return Err(Failure::interrupted());
-    }
-    let Some(Finished { status, output, time }) = finished else { return Ok(None) };
     let output = anstream::adapter::strip_str(&output).to_string();
     let last_line: String =
         one_line(output.trim_end().lines().next_back().unwrap_or("no output")).chars().take(200).collect();
+    let cut = if was_cut { " (its output was cut to the last MiB)" } else { "" };
     match status.code() {
-        Some(code) if NOT_STARTED.contains(&code) => Err(not_started(last_line)),
-        _ if !status.success() => Err(wrong(format!("failed ({status}): {last_line}"))),
-        _ => match check_answer(&output, answer, subject.n, expected) {
-            Ok(()) => Ok(Some((expected, time))),
-            Err(problem) => Err(wrong(format!("{problem}: {last_line}"))),
+        Some(code) if NOT_STARTED.contains(&code) => not_started(&last_line),
+        _ if !status.success() => Ending::Crashed(format!("{name} failed ({status}): {last_line}")),
+        _ => match check_answer(&output, answer, subject, solutions) {
+            Ok(is_sure) => Ending::Counted { solutions, time, checked: is_sure && (answer.is_some() || !was_cut) },
+            Err(problem) => Ending::Wrong(format!("{name}{cut} {problem}: {last_line}")),
         },
     }
 }
@@ -106,7 +114,7 @@ fn own_command(subject: &Subject) -> io::Result<Command> {
     Ok(command)
 }
 
-/// `None` if the process had to be stopped.
+/// `None` if the process had to be stopped. The run ends when the shell does, and nothing that it started outlives it.
 fn run(mut command: Command, limit: Duration, cancel: &Cancel) -> io::Result<Option<Finished>> {
     let (mut reader, writer) = io::pipe()?;
     command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
@@ -114,34 +122,39 @@ fn run(mut command: Command, limit: Duration, cancel: &Cancel) -> io::Result<Opt
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     let (sender, closed) = mpsc::channel();
     std::thread::Builder::new().spawn(move || sender.send(read_tail(&mut reader)))?;
+    #[cfg(target_os = "linux")]
+    let orphans = orphans::Adopted::from_now();
 
     let started = Instant::now();
     let mut child = command.spawn()?;
     // The command holds the pipe open too.
     drop(command);
-    let mut output = None;
-    while started.elapsed() < limit && !cancel.is_cancelled() {
-        if output.is_none() {
-            output = closed.recv_timeout(WAIT).ok();
-        } else if let Some(status) = child.wait_timeout(WAIT)? {
-            return Ok(output.map(|output| Finished { status, output, time: started.elapsed() }));
-        }
-    }
-    stop(&mut child).map(|()| None)
+    let waits = || std::iter::repeat(WAIT).take_while(|_| started.elapsed() < limit && !cancel.is_cancelled());
+    let status = waits().find_map(|wait| child.wait_timeout(wait).transpose());
+    let time = started.elapsed();
+    stop(&mut child)?;
+    #[cfg(target_os = "linux")]
+    orphans.end();
+    let Some(status) = status.transpose()? else { return Ok(None) };
+    let tail = waits().find_map(|wait| closed.recv_timeout(wait).ok());
+    Ok(tail.map(|(output, was_cut)| Finished { status, output, was_cut, time }))
 }
 
-fn read_tail(reader: &mut impl Read) -> String {
+/// The end of the output, and whether there was more.
+fn read_tail(reader: &mut impl Read) -> (String, bool) {
     let mut bytes = Vec::new();
+    let mut was_cut = false;
     while reader.take(MOST_OUTPUT as u64).read_to_end(&mut bytes).is_ok_and(|read| read > 0) {
-        bytes.drain(..bytes.len().saturating_sub(MOST_OUTPUT));
+        was_cut |= bytes.drain(..bytes.len().saturating_sub(MOST_OUTPUT)).len() > 0;
     }
-    String::from_utf8_lossy(&bytes).into_owned()
+    (String::from_utf8_lossy(&bytes).into_owned(), was_cut)
 }
 
-/// Ends the shell, and whatever it started.
+/// Ends the shell, and whatever is left in its process group.
 fn stop(child: &mut Child) -> io::Result<()> {
     #[cfg(unix)]
-    // SAFETY: this only sends a signal, to the group that was made for the child, whose id is held until the wait.
+    // SAFETY: this only sends a signal, to the group that was made for the child. Its id is not reused while it has
+    // members.
     unsafe {
         libc::killpg(child.id() as libc::pid_t, libc::SIGKILL)
     };
@@ -149,4 +162,44 @@ fn stop(child: &mut Child) -> io::Result<()> {
     let _ = Command::new("taskkill").args(["/T", "/F", "/PID", &child.id().to_string()]).output();
     let _ = child.kill();
     child.wait().map(drop)
+}
+
+/// A process can leave its group, as `timeout` and `setsid` do. Linux hands it to the nearest *subreaper* among its
+/// ancestors once its parent has ended, so this program makes itself one.
+#[cfg(target_os = "linux")]
+mod orphans {
+    use std::ptr::null_mut;
+
+    pub(super) struct Adopted {
+        /// Children that are no rival's, such as the `tee` of `> >(tee log)`.
+        spared: Vec<libc::pid_t>,
+    }
+
+    impl Adopted {
+        pub(super) fn from_now() -> Self {
+            // SAFETY: this only sets an attribute of the process.
+            unsafe { libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong) };
+            Self { spared: children().collect() }
+        }
+
+        /// Each orphan that ends hands over its own children, so this goes on until none is left that can be killed.
+        pub(super) fn end(self) {
+            let end = |&child: &_| {
+                // SAFETY: the calls touch no memory. The first proves that the process is a child, whose id is not
+                // reused before it has been waited for.
+                unsafe {
+                    match libc::waitpid(child, null_mut(), libc::WNOHANG) {
+                        0 => libc::kill(child, libc::SIGKILL) == 0 && libc::waitpid(child, null_mut(), 0) == child,
+                        ended => ended == child,
+                    }
+                }
+            };
+            while children().filter(|child| !self.spared.contains(child)).filter(end).count() > 0 {}
+        }
+    }
+
+    fn children() -> impl Iterator<Item = libc::pid_t> {
+        let all = procfs::process::all_processes().into_iter().flatten().filter_map(|it| it.ok()?.stat().ok());
+        all.filter(|process| process.ppid as u32 == std::process::id()).map(|process| process.pid)
+    }
 }

@@ -11,8 +11,7 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 
 use super::score::Score;
-use super::statistics::Summary;
-use super::subject::{Shown, Subject};
+use super::subject::Subject;
 use crate::failure::{Failure, Outcome};
 use crate::hardware::Machine;
 use crate::output::table::one_line;
@@ -55,29 +54,46 @@ pub(super) struct Record {
 }
 
 /// The raw times of one row.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Timing {
     #[serde(flatten)]
     pub(super) subject: Subject,
-    /// The count that every run gave, as a string. `None` if the row was skipped.
+    #[serde(default)]
+    pub(super) status: Status,
+    /// The count that every run gave, as a string. `None` unless the row was timed.
     pub(super) solutions: Option<String>,
-    /// The seconds of each timed run, in order. Empty if the row was skipped.
+    /// Whether a rival's output left no doubt that this count was its answer. `None` in the records of releases that
+    /// did not ask.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) checked: Option<bool>,
+    /// What a rival did that was wrong, or how it crashed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) error: Option<String>,
+    /// The seconds of each timed run, in order. Empty unless the row was timed.
     pub(super) times: Vec<f64>,
 }
 
-impl Timing {
-    /// `None` if the row was skipped.
-    pub(super) fn summary(&self) -> Option<Summary> {
-        Summary::of(&self.times)
-    }
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Status {
+    #[default]
+    Timed,
+    /// It would have taken too long.
+    Skipped,
+    /// A rival did not give the right count.
+    Wrong,
+    /// A rival did not start, or did not exit with 0.
+    Crashed,
+}
 
-    /// `None` unless there are at least two runs.
-    pub(super) fn spread(&self) -> Option<f64> {
-        self.summary().filter(|_| self.times.len() > 1).map(|summary| summary.spread)
-    }
-
-    pub(super) fn solutions_per_second(&self) -> Option<f64> {
-        Some(self.solutions.as_ref()?.parse::<f64>().ok()? / self.summary()?.median)
+impl Status {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Timed => "timed",
+            Self::Skipped => "skipped",
+            Self::Wrong => "wrong",
+            Self::Crashed => "crashed",
+        }
     }
 }
 
@@ -116,60 +132,8 @@ impl Record {
         as_read(self) == as_read(other)
     }
 
-    /// The rows that were not skipped.
     pub(super) fn timed_rows(&self) -> impl Iterator<Item = &Timing> + Clone {
         self.rows.iter().filter(|row| !row.times.is_empty())
-    }
-
-    pub(super) fn shown(&self) -> Shown {
-        Shown::among(self.rows.iter().map(|row| &row.subject))
-    }
-
-    pub(super) fn summary_of(&self, subject: &Subject) -> Option<Summary> {
-        self.rows.iter().find(|row| row.subject == *subject)?.summary()
-    }
-
-    /// How many times faster a row is than the same on this many threads.
-    pub(super) fn speed_up_over(&self, threads: usize, row: &Timing) -> Option<f64> {
-        let base = self.summary_of(&Subject { threads: Some(threads), ..row.subject.clone() })?;
-        Some(base.median / row.summary()?.median)
-    }
-
-    pub(super) fn speed_up(&self, row: &Timing) -> Option<f64> {
-        self.speed_up_over(1, row)
-    }
-
-    pub(super) fn efficiency(&self, row: &Timing) -> Option<f64> {
-        Some(self.speed_up(row)? / row.subject.threads? as f64)
-    }
-
-    /// Karp and Flatt's measure: the share of the work that would have to be serial for Amdahl's law to give this
-    /// speed-up.
-    pub(super) fn serial_fraction(&self, row: &Timing) -> Option<f64> {
-        let threads = row.subject.threads.filter(|&threads| threads > 1)? as f64;
-        Some((threads / self.speed_up(row)? - 1.0) / (threads - 1.0))
-    }
-
-    /// The record, with each row's statistics beside its times for the reader's convenience.
-    pub(super) fn to_json(&self) -> String {
-        let mut json = serde_json::to_value(self).expect("a record is plain data");
-        for (number, row) in self.rows.iter().enumerate() {
-            let summary = row.summary();
-            for (name, value) in [
-                ("median_seconds", summary.map(|summary| summary.median)),
-                ("min_seconds", summary.map(|summary| summary.minimum)),
-                ("spread", summary.map(|summary| summary.spread)),
-                ("solutions_per_second", row.solutions_per_second()),
-                ("speed_up", self.speed_up(row)),
-                ("efficiency", self.efficiency(row)),
-                ("serial_fraction", self.serial_fraction(row)),
-            ] {
-                json["rows"][number][name] = value.into();
-            }
-            json["rows"][number]["outliers"] = summary.map(|summary| summary.outliers).into();
-            json["rows"][number]["skipped"] = summary.is_none().into();
-        }
-        format!("{json:#}\n")
     }
 
     /// Reads a saved record, or the one in an output folder.
@@ -201,14 +165,20 @@ impl Record {
             return Err(format!("has format version {}, which needs a newer queens", json["format_version"]));
         }
         let mut record: Self = serde_json::from_str(text).map_err(damaged)?;
-        record.rows.iter_mut().for_each(|row| row.subject.fill_in_defaults());
+        for row in &mut record.rows {
+            row.subject.fill_in_defaults();
+            if row.times.is_empty() && row.status == Status::Timed {
+                row.status = Status::Skipped;
+            }
+        }
 
         if let Some(row) = record.rows.iter().find(|row| !row.times.iter().all(|time| BELIEVABLE.contains(time))) {
             let row = row.subject.description();
             return Err(format!("is damaged: {row} has a time that is not above zero, or is beyond belief"));
         }
-        let mut figures = record.score.iter().flat_map(Score::figures);
-        if figures.any(|it| !BELIEVABLE.contains(&it.score) || it.spread.is_some_and(|spread| spread > 10.0)) {
+        let mut scores =
+            record.score.iter().flat_map(|it| [(it.single, it.single_spread), (it.multi, it.multi_spread)]);
+        if scores.any(|(score, spread)| !BELIEVABLE.contains(&score) || spread > Some(10.0)) {
             return Err("is damaged: its score is not above zero, or is beyond belief".to_owned());
         }
         Ok(record)

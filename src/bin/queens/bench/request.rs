@@ -26,6 +26,8 @@ pub(super) struct Request {
     /// The most that all of one row's runs may take.
     pub(super) max_time: Duration,
     pub(super) rivals: Vec<Rival>,
+    /// Whether the others go on when a rival is wrong or crashes.
+    pub(super) keep_going: bool,
 }
 
 /// 1, 2, 4 and so on, and last all of them.

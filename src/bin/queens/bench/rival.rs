@@ -1,12 +1,28 @@
 //! Rivals: other programs that are timed beside this one, and the check of what they print.
 
+use std::sync::LazyLock;
+
 use regex_lite::{Regex, RegexBuilder};
 
+use super::distinct;
+use super::subject::Subject;
 use crate::failure::{Failure, Outcome};
 use crate::output::table::one_line;
 
 /// What programs put between the thousands of a number.
 const SEPARATORS: [char; 3] = [',', '_', '\''];
+
+pub(super) const GIVE_A_PATTERN: &str = r"say which is the answer with --answer, as in --answer 'found (\d+)'";
+
+const NUMBER: &str = r"(?:\d{1,3}(?:[,_']\d{3})+\b|\d+)(?:(?:\.\d+)+(?:e[-+]?\d+)?)?";
+static ANY_NUMBER: LazyLock<Regex> = LazyLock::new(|| Regex::new(NUMBER).expect("the pattern is valid"));
+
+/// A number with a unit of time, and the character after that. A word before `=` or `:` is no unit: it names the next
+/// number. The shell's `time` writes `0m1.5s`.
+static TIME: LazyLock<Regex> = LazyLock::new(|| {
+    let unit = "[nuµμm]?s(?:ecs?)?|(?:nano|micro|milli)?seconds?|min(?:ute)?s?|h|hours?";
+    Regex::new(&format!(r"(?i)(?:\d+m)?{NUMBER}[ \t]*(?:{unit})(?<after>[^\w=:]|$)")).expect("the pattern is valid")
+});
 
 pub(super) struct Rival {
     /// A line for the shell, with its placeholders.
@@ -45,29 +61,42 @@ pub(super) fn answer_pattern(text: &str) -> Result<Regex, String> {
     Ok(pattern)
 }
 
-/// Checks that the output gives the right count. An error says what is wrong, in words that go on from the command.
-pub(super) fn check_answer(output: &str, answer: Option<&Regex>, n: usize, count: u128) -> Result<(), String> {
+/// Looks for the right count in the output, and says whether that is beyond doubt the rival's answer. An error says what
+/// is wrong, in words that go on from the command.
+pub(super) fn check_answer(
+    output: &str,
+    answer: Option<&Regex>,
+    subject: &Subject,
+    count: u128,
+) -> Result<bool, String> {
     if let Some(pattern) = answer {
-        let group = pattern.captures(output).and_then(|groups| groups.get(1));
-        let text = group.ok_or("printed nothing that matches --answer")?.as_str().trim();
-        return match text.replace(SEPARATORS, "").parse::<u128>() {
-            Ok(answer) if answer == count => Ok(()),
-            Ok(answer) => Err(format!("did not print the count {count}, but {answer}")),
-            Err(_) => Err("printed no whole number in the first group of --answer".to_owned()),
+        let groups = pattern.captures_iter(output).filter_map(|groups| groups.get(1));
+        let answers = distinct(groups.map(|group| group.as_str().trim().replace(SEPARATORS, "").parse::<u128>().ok()));
+        return match answers[..] {
+            [] => Err("printed nothing that matches --answer".to_owned()),
+            [Some(answer)] if answer == count => Ok(true),
+            [Some(answer)] => Err(format!("did not print the count {count}, but {answer}")),
+            [Some(one), Some(other), ..] => Err(format!("printed both {one} and {other}, and --answer matches both")),
+            _ => Err("printed no whole number in the first group of --answer".to_owned()),
         };
     }
-    let numbers = whole_numbers(output, n);
-    if !numbers.contains(&count) {
+    if !whole_numbers(output, subject.n).contains(&count) {
         return Err(format!("did not print the count {count}"));
     }
+    let untimed = TIME.replace_all(output, " $after");
+    let numbers = whole_numbers(&untimed, subject.n);
     // Many counters print the published count beside their own, which may be wrong.
-    match numbers.into_iter().find(|&number| number != count && number.abs_diff(count) <= count / 10) {
-        Some(other) => Err(format!(
-            "printed both the count {count} and {other}; say which is its answer with --answer, as in \
-             --answer 'found (\\d+)'. Its last line"
-        )),
-        None => Ok(()),
+    if let Some(other) = numbers.iter().find(|&&number| number != count && number.abs_diff(count) <= count / 10) {
+        return Err(format!("printed both the count {count} and {other}; {GIVE_A_PATTERN}. Its last line"));
     }
+    let known = [Some(count), Some(subject.n as u128), subject.threads.map(|threads| threads as u128)];
+    let is_known = |text: &str| text.replace(SEPARATORS, "").parse().is_ok_and(|number| known.contains(&Some(number)));
+    let is_accounted_for = |number: regex_lite::Match<'_>| match number.as_str().split_once('.') {
+        // A counter that counts in floating point prints `7100.0`, where `2.0` is more likely a time.
+        Some((whole, fraction)) => whole.len() < 3 || fraction.contains(|digit| digit != '0') || is_known(whole),
+        None => is_known(number.as_str()) || number.as_str().split(',').all(is_known),
+    };
+    Ok(numbers.contains(&count) && ANY_NUMBER.find_iter(&untimed).all(is_accounted_for))
 }
 
 /// The whole numbers that stand alone in the output, with or without separators between their thousands.
@@ -99,33 +128,52 @@ fn is_in_thousands(word: &str, separator: char) -> bool {
 mod tests {
     use super::*;
 
+    /// The check of a rival that was given two threads.
+    fn check(output: &str, answer: Option<&Regex>, n: usize) -> Result<bool, String> {
+        let subject = Subject { n, threads: Some(2), ..Subject::default() };
+        check_answer(output, answer, &subject, queens::published_solutions(n).unwrap())
+    }
+
+    #[test]
+    fn a_count_is_checked_only_when_no_other_number_could_be_the_answer() {
+        let times = ["14200 in 14512 us", "14200 in 14,512µs.", "14200\nreal\t0m1.005s", "14200 (3 Seconds, 1.5e-05)"];
+        for output in times.into_iter().chain(["12x12, 2 threads: 14,200", "12,2,14200,0.5", "count=14200 ms=2.0"]) {
+            assert_eq!(check(output, None, 12), Ok(true), "{output}");
+        }
+        let doubts = ["found 7100, known 14200", "found7100 of 14200", "7100.0 of 14200", "14200 -7", "7100 s=2 14200"];
+        for output in doubts.into_iter().chain(["done in 14200 us", "7100 solutions, 14200 known", "7,100/14200"]) {
+            assert_eq!(check(output, None, 12), Ok(false), "{output}");
+        }
+    }
+
     #[test]
     fn the_count_must_stand_as_a_whole_number() {
         for output in ["724", "Q(10)=724.", "10,724", "n: 10\nfound 724, in 1.5s", "a,724,0.5", "{\"count\":\"724\"}"] {
-            assert_eq!(check_answer(output, None, 10, 724), Ok(()), "{output}");
+            assert_eq!(check(output, None, 10), Ok(true), "{output}");
         }
         for output in ["", "7240", "1724", "724.5", "0.724", "-724", "1,724", "724,000", "724ms"] {
-            assert!(check_answer(output, None, 10, 724).is_err(), "{output}");
+            assert!(check(output, None, 10).is_err(), "{output}");
         }
-        assert_eq!(check_answer("14,772,512 solutions", None, 16, 14_772_512), Ok(()));
+        assert_eq!(check("14,772,512 solutions", None, 16), Ok(true));
     }
 
     #[test]
     fn a_near_miss_beside_the_count_needs_a_pattern() {
-        let check = |output| check_answer(output, None, 14, 365_596);
+        let check = |output| check(output, None, 14);
         for output in ["got 365595, expected 365596", "365,596\n402,155", "14,329037,365596"] {
             assert!(check(output).unwrap_err().contains("--answer"), "{output}");
         }
         for output in ["got 365596, expected 365596", "365596 in 402156 µs", "329036 365596"] {
-            assert_eq!(check(output), Ok(()), "{output}");
+            assert!(check(output).is_ok(), "{output}");
         }
     }
 
     #[test]
     fn a_pattern_alone_decides_which_number_is_the_answer() {
         let pattern = answer_pattern(r"^got (\S+) ").unwrap();
-        let check = |output| check_answer(output, Some(&pattern), 14, 365_596);
-        assert_eq!(check("n = 14\r\ngot 365,596 in 365000 µs"), Ok(()));
+        let check = |output| check(output, Some(&pattern), 14);
+        assert_eq!(check("n = 14\r\ngot 365,596 in 365000 µs\ngot 365596 again"), Ok(true));
+        assert!(check("got 365596 at first\ngot 7 at last").unwrap_err().contains("both 365596 and 7"));
         assert!(check("got 7 of 365596").unwrap_err().contains("but 7"));
         assert!(check("got none of 365596").unwrap_err().contains("no whole number"));
         assert!(check("365596").unwrap_err().contains("nothing that matches"));

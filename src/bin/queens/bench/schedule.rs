@@ -79,7 +79,8 @@ impl Request {
         let mut seen = std::collections::HashSet::new();
         entries.retain(|entry| seen.insert(entry.subject.clone()));
         for entry in &mut entries {
-            entry.has_baseline = baseline.is_some_and(|baseline| baseline.summary_of(&entry.subject).is_some());
+            entry.has_baseline =
+                baseline.is_some_and(|baseline| baseline.timed_rows().any(|row| row.subject == entry.subject));
         }
         entries.sort_by_key(|entry| entry.subject.n);
         Ok(entries)

@@ -10,10 +10,11 @@ use std::time::{Duration, Instant};
 use queens::{Cancel, Counter, Engine, Error, Simd};
 use serde::{Deserialize, Serialize};
 
+use super::record::Record;
 use super::statistics::{Summary, upper_quartile};
 
 /// Only scores of one version compare. A change to the count, the rounds or the statistic below needs a new one.
-const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 1;
 
 /// A count of this size takes some tens of milliseconds: long beside its set-up, and short beside a round.
 const N: usize = 15;
@@ -42,27 +43,6 @@ pub(super) struct Score {
     pub(super) multi_rounds: Vec<f64>,
 }
 
-/// One of the two scores.
-#[derive(Clone, Copy)]
-pub(super) struct Figure {
-    pub(super) name: &'static str,
-    pub(super) threads: usize,
-    pub(super) score: f64,
-    pub(super) spread: Option<f64>,
-    pub(super) rounds: usize,
-}
-
-impl Score {
-    /// The score of one thread, and then that of all.
-    pub(super) fn figures(&self) -> [Figure; 2] {
-        let rounds = self.single_rounds.len();
-        [
-            Figure { name: "single", threads: 1, score: self.single, spread: self.single_spread, rounds },
-            Figure { name: "multi", threads: self.threads, score: self.multi, spread: self.multi_spread, rounds },
-        ]
-    }
-}
-
 /// How to take a score.
 pub(super) struct Scoring<'a> {
     pub(super) threads: usize,
@@ -78,8 +58,9 @@ impl Scoring<'_> {
         Counter::new(N).engine(Engine::Backtrack).plan(PLAN).simd(self.simd).threads(1).cancel_with(self.cancel)
     }
 
-    /// Takes the score, and tells `on_round` what share of the rounds is done.
-    pub(super) fn run(&self, on_round: &dyn Fn(f64)) -> Result<Score, Error> {
+    /// Puts the score into `record` after every round, so that an interruption loses little, and tells `on_round` what
+    /// share of the rounds is done.
+    pub(super) fn run(&self, record: &mut Record, on_round: &dyn Fn(f64)) -> Result<(), Error> {
         let counter = self.counter();
         let started = Instant::now();
         // The first round only warms up.
@@ -96,22 +77,23 @@ impl Scoring<'_> {
             // The two kinds take turns, so that a burst of noise spoils a few rounds of each, and not all of one.
             single_rounds.push(round(&counter, 1)?);
             multi_rounds.push(round(&counter, self.threads)?);
+            let spread = |rounds: &[f64]| Summary::of(rounds).filter(|_| done > 0).map(|summary| summary.spread);
+            record.score = Some(Score {
+                version: VERSION,
+                // Other programs only ever slow a round, so the faster rounds say more about the machine. The very
+                // fastest would reward a moment's boost.
+                single: upper_quartile(&single_rounds),
+                multi: upper_quartile(&multi_rounds),
+                single_spread: spread(&single_rounds),
+                multi_spread: spread(&multi_rounds),
+                threads: self.threads,
+                simd: counter.settings()?.simd.to_string(),
+                single_rounds: single_rounds.clone(),
+                multi_rounds: multi_rounds.clone(),
+            });
         }
-
-        let spread = |rounds: &[f64]| Summary::of(rounds).filter(|_| rounds.len() > 1).map(|summary| summary.spread);
-        Ok(Score {
-            version: VERSION,
-            // Other programs only ever slow a round, so the faster rounds say more about the machine. The very fastest
-            // would reward a moment's boost.
-            single: upper_quartile(&single_rounds),
-            multi: upper_quartile(&multi_rounds),
-            single_spread: spread(&single_rounds),
-            multi_spread: spread(&multi_rounds),
-            threads: self.threads,
-            simd: counter.settings()?.simd.to_string(),
-            single_rounds,
-            multi_rounds,
-        })
+        record.complete = true;
+        Ok(())
     }
 }
 
@@ -168,6 +150,20 @@ mod tests {
         let done = [ThreadWork { millions: 60.0, seconds: 1.0 }, ThreadWork { millions: 60.0, seconds: 2.0 }];
         assert_eq!(rate(&done, 2), 90.0);
         assert_eq!(rate(&done, 1), 60.0);
+    }
+
+    #[test]
+    fn an_interrupted_score_keeps_its_rounds() {
+        let cancel = Cancel::new();
+        let scoring = Scoring { threads: 1, simd: Simd::Auto, rounds: Some(2), cancel: &cancel };
+        let mut record = Record::new(None);
+        let outcome = scoring.run(&mut record, &|done| {
+            if done > 0.0 {
+                cancel.cancel()
+            }
+        });
+        assert!(matches!(outcome, Err(Error::Cancelled)) && !record.complete);
+        assert_eq!(record.score.unwrap().multi_rounds.len(), 1);
     }
 
     #[test]

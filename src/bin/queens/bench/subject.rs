@@ -3,6 +3,7 @@
 use queens::{Engine, Reduction};
 use serde::{Deserialize, Serialize};
 
+use super::distinct;
 use crate::output::table::one_line;
 use crate::output::units;
 
@@ -89,11 +90,13 @@ pub(super) struct Shown {
 
 impl Shown {
     pub(super) fn among<'a>(subjects: impl Iterator<Item = &'a Subject> + Clone) -> Self {
-        let any_two =
-            |differ: fn(&Subject, &Subject) -> bool| subjects.clone().any(|a| subjects.clone().any(|b| differ(a, b)));
+        let some_engine_has_two = |setting: fn(&Subject) -> Option<String>| {
+            let settings = distinct(subjects.clone().map(|subject| (&subject.engine, setting(subject))));
+            settings.len() > distinct(subjects.clone().map(|subject| &subject.engine)).len()
+        };
         Self {
-            plan: any_two(|a, b| a.plan != b.plan && (a.engine == b.engine || a.plan.and(b.plan).is_some())),
-            simd: any_two(|a, b| a.engine == b.engine && a.simd != b.simd),
+            plan: some_engine_has_two(|subject| subject.plan.map(|plan| plan.to_string())),
+            simd: some_engine_has_two(|subject| subject.simd.clone()),
             symmetry: subjects.clone().any(|subject| subject.lesser_symmetry().is_some()),
         }
     }

@@ -4,17 +4,22 @@ use std::time::Duration;
 
 use queens::Engine;
 
-use super::baseline::{self, Verdict};
 use super::forecast::largest_default_sizes;
-use super::record::{Record, Timing};
+use super::record::Record;
 use super::request::{Request, doubling_up_to};
+use super::results::Results;
 use super::statistics::Summary;
+use super::verdict::Tolerance;
 use super::{plots, tables, warnings};
-use crate::arguments::values::TableFormat::{Csv, Markdown, Text};
+use crate::arguments::values::TableFormat::{self, Csv, Json, Markdown, Text};
 
 /// A record as format version 1 saved it. Every later release must read it.
 pub(super) fn sample() -> Record {
     Record::from_json(include_str!("../../../../tests/fixtures/bench-v1.json")).unwrap()
+}
+
+fn render(record: Record, format: TableFormat) -> String {
+    tables::render(&Results::of(record.clone()), &record.warnings, format)
 }
 
 #[test]
@@ -35,48 +40,50 @@ queens 0.1.0, workload 1, rustc 1.95.0, avx2
 Wall time of whole processes, in interleaved runs after a warm-up, with every
   count checked
 
- n  engine        threads   median   spread  speed-up  efficiency  serial
-16  join                1   2.00 s  ± 7.4 %      1.00       100 %
-16  join                2   1.25 s  ± 0.0 %      1.60        80 %  25.0 %
-16  =x <b>|& {n}            8.00 s
+ n  engine        threads   median   spread  relative  speed-up  efficiency
+16  join                1   2.00 s  ± 7.4 %     1.60×      1.00       100 %
+16  join                2   1.25 s  ± 0.0 %     1.00×      1.60        80 %
+16  =x <b>|& {n}            8.00 s              6.40×
 22  join                1  skipped
 ";
-    assert_eq!(tables::render(&sample(), None, Text), expected);
+    assert_eq!(render(sample(), Text), expected);
 }
 
 #[test]
 fn csv_keeps_its_first_columns_and_keeps_a_command_as_text() {
     let expected = "\
 n,engine,simd,threads,solutions,runs,median_seconds,spread,min_seconds,solutions_per_second,speed_up,efficiency,status,\
-serial_fraction,plan,split_rows,symmetry,label,date,warnings
-16,join,avx2,1,14772512,3,2.000000,0.0741,1.900000,7386256,1.000,1.000,timed,,1,,,,,
-16,join,avx2,2,14772512,3,1.250000,0.0000,1.250000,11818010,1.600,0.800,timed,0.2500,1,,,,,
-16,'=x <b>|& {n},,,14772512,1,8.000000,0.0000,8.000000,1846564,,,timed,,,,,,,
-22,join,avx2,1,,0,,,,,,,skipped,,1,,,,,
+serial_fraction,plan,split_rows,symmetry,label,date,warnings,relative,checked
+16,join,avx2,1,14772512,3,2.000000,0.0741,1.900000,7386256,1.000,1.000,timed,,1,,,,,,1.600,
+16,join,avx2,2,14772512,3,1.250000,0.0000,1.250000,11818010,1.600,0.800,timed,0.2500,1,,,,,,1.000,
+16,'=x <b>|& {n},,,14772512,1,8.000000,0.0000,8.000000,1846564,,,timed,,,,,,,,6.400,
+22,join,avx2,1,,0,,,,,,,skipped,,1,,,,,,,
 ";
-    assert_eq!(tables::render(&sample(), None, Csv), expected);
+    assert_eq!(render(sample(), Csv), expected);
 }
 
 #[test]
 fn markdown_and_plots_keep_a_command_as_text() {
-    let markdown = tables::render(&sample(), Some(&sample()), Markdown);
+    let results = Results::of(sample());
+    let markdown = tables::render(&results.against(&Results::of(sample()), Tolerance::default()), &[], Markdown);
     assert!(markdown.contains("| 16 | =x &lt;b&gt;\\|&amp; {n} |  |  | 14772512 | 1 | 8.00 s |"), "{markdown}");
     assert!(markdown.contains("| 1.60 | 80 % | 25.0 % | 1.25 s | +0.0 % | same |"), "{markdown}");
-    let time = plots::time(&sample());
+    let time = plots::time(&Results::of(sample()));
     assert!(time.contains("=x &lt;b&gt;|&amp; {n}") && time.contains("8.00 s") && !time.contains("<b>"), "{time}");
-    assert!(plots::speed_up(&sample()).contains("ideal"));
+    assert!(plots::speed_up(&Results::of(sample())).contains("ideal"));
 }
 
 #[test]
 fn a_record_without_rows_still_plots() {
     let mut record = sample();
     record.rows.clear();
-    assert!(plots::time(&record).ends_with("</svg>\n") && plots::speed_up(&record).ends_with("</svg>\n"));
+    let results = Results::of(record);
+    assert!([plots::time, plots::speed_up, plots::efficiency].iter().all(|plot| plot(&results).ends_with("</svg>\n")));
 }
 
 #[test]
 fn json_keeps_every_raw_time() {
-    let json = sample().to_json();
+    let json = render(sample(), Json);
     assert_eq!(Record::from_json(&json), Ok(sample()));
     let json: serde_json::Value = serde_json::from_str(&json).unwrap();
     assert_eq!((&json["rows"][1]["solutions"], &json["rows"][1]["speed_up"]), (&"14772512".into(), &1.6.into()));
@@ -84,7 +91,7 @@ fn json_keeps_every_raw_time() {
 
 #[test]
 fn a_damaged_foreign_or_newer_record_is_refused() {
-    let json = sample().to_json();
+    let json = render(sample(), Json);
     let newer = json.replace("\"format_version\": 1", "\"format_version\": 2");
     for (text, word) in [
         (&json[..99], "damaged"),
@@ -97,24 +104,12 @@ fn a_damaged_foreign_or_newer_record_is_refused() {
 }
 
 #[test]
-fn only_a_change_in_both_the_median_and_the_best_run_is_beyond_the_noise() {
-    let verdict = |times: [f64; 3]| {
-        let row = Timing { times: times.to_vec(), ..sample().rows[1].clone() };
-        baseline::compare(&row, &sample()).unwrap().verdict
-    };
-    assert_eq!(verdict([1.3, 1.4, 1.45]), Verdict::Same);
-    assert_eq!(verdict([1.3, 2.5, 2.5]), Verdict::Same);
-    assert_eq!(verdict([2.0, 2.5, 3.5]), Verdict::Slower);
-    assert_eq!(verdict([0.9, 0.9, 1.0]), Verdict::Faster);
-}
-
-#[test]
 fn another_machine_or_workload_is_pointed_out() {
     let mut other = sample();
-    assert!(baseline::differences(&sample(), &other).is_empty());
+    assert!(warnings::differences(&sample(), &other).is_empty());
     other.machine.cores = 64;
     other.workload_version = 7;
-    let differences = baseline::differences(&sample(), &other);
+    let differences = warnings::differences(&sample(), &other);
     assert!(
         matches!(&differences[..], [machine, workload] if machine.contains("64 cores") && workload.contains("version 7"))
     );
@@ -123,17 +118,17 @@ fn another_machine_or_workload_is_pointed_out() {
 #[test]
 fn an_outlier_and_a_skipped_row_are_pointed_out() {
     let mut record = sample();
-    assert!(matches!(&warnings::after(&record)[..], [only] if only.contains("--max-time")));
+    assert!(matches!(&warnings::after(&Results::of(record.clone()))[..], [only] if only.contains("--max-time")));
     record.rows[1].times.push(4.0);
-    assert!(warnings::after(&record)[0].contains("n = 16 were outliers"));
+    assert!(warnings::after(&Results::of(record.clone()))[0].contains("n = 16 were outliers"));
 }
 
 #[test]
 fn the_serial_fraction_is_that_which_amdahl_s_law_needs() {
-    let record = sample();
+    let rows = Results::of(sample()).rows;
     // A quarter that is serial and three quarters on two threads take 0.625 of the time, as this row does.
-    assert_eq!(record.serial_fraction(&record.rows[1]), Some(0.25));
-    assert_eq!(record.serial_fraction(&record.rows[0]), None);
+    assert_eq!(rows[1].serial_fraction(), Some(0.25));
+    assert_eq!(rows[0].serial_fraction(), None);
 }
 
 #[test]
@@ -143,20 +138,21 @@ fn every_table_repeats_the_label_the_date_and_the_warnings_as_text() {
     record.date = Some("2026-03-14T10:00:00Z".to_owned());
     record.warnings = vec!["the machine is busy".to_owned()];
     for (format, label) in [(Text, "=lab <i>*x*"), (Markdown, "=lab &lt;i&gt;\\*x\\*"), (Csv, ",'=lab <i>*x*,")] {
-        let table = tables::render(&record, None, format);
+        let table = render(record.clone(), format);
         assert!(
             [label, "2026-03-14T10:00:00Z", "the machine is busy"].iter().all(|part| table.contains(part)),
             "{table}"
         );
     }
-    assert!(plots::time(&record).contains("=lab &lt;i&gt;*x*"));
+    let chart = plots::time(&Results::of(record));
+    assert!(chart.contains("=lab &lt;i&gt;*x*") && chart.contains("Warning: the machine is busy"));
 }
 
 #[test]
 fn one_thread_count_still_gives_a_speed_up_chart() {
     let mut record = sample();
     record.rows.remove(1);
-    assert!(plots::speed_up(&record).contains("4.00×"));
+    assert!(plots::speed_up(&Results::of(record)).contains("4.00×"));
 }
 
 #[test]

@@ -1,9 +1,17 @@
 //! What could make a benchmark mislead, each with its remedy.
 
-use super::record::Record;
-use super::score::Score;
+use super::record::{Record, Status};
+use super::results::{ResultRow, Results};
+use super::rival::GIVE_A_PATTERN;
+use super::{distinct, grouped};
 use crate::arguments::ranges;
 use crate::hardware::{self, Machine};
+use crate::output::table::one_line;
+
+/// Saved records hold these words, and are searched for them.
+const BUSY: &str = "the machine is busy";
+const OUTLIERS: &str = "were outliers; close other programs, or raise --runs";
+pub(super) const STOPPED: &str = "the benchmark was stopped early, so it has fewer runs than were asked for";
 
 /// Other programs may use this many CPUs' worth of time before the machine counts as busy.
 const QUIET_CPUS: f64 = 0.3;
@@ -18,9 +26,9 @@ const STEADY_SPREAD: f64 = 0.1;
 pub(super) fn before(most_threads: usize, machine: &Machine) -> Vec<String> {
     let debug = cfg!(debug_assertions)
         .then(|| "this is a debug build, so its times mean little; build with --release".to_owned());
-    let busy = hardware::busy_cpus().filter(|&busy| busy > QUIET_CPUS).map(|busy| {
-        format!("the machine is busy: other programs are using {busy:.1} CPUs; close them for times that repeat")
-    });
+    let busy = hardware::busy_cpus()
+        .filter(|&busy| busy > QUIET_CPUS)
+        .map(|busy| format!("{BUSY}: other programs are using {busy:.1} CPUs; close them for times that repeat"));
     let usable = machine.usable_threads;
     let crowded = (most_threads > usable).then(|| {
         format!(
@@ -31,22 +39,73 @@ pub(super) fn before(most_threads: usize, machine: &Machine) -> Vec<String> {
     [debug, busy, crowded].into_iter().flatten().collect()
 }
 
-/// What the times show.
-pub(super) fn after(record: &Record) -> Vec<String> {
-    let summaries = || record.rows.iter().filter_map(|row| Some((row, row.summary()?)));
-    let disturbed = summaries().filter(|(_, summary)| summary.outliers > 0 && summary.median >= LEAST_SECONDS);
-    let mut sizes: Vec<_> = disturbed.map(|(row, _)| row.subject.n).collect();
-    sizes.dedup();
-    let outliers = (!sizes.is_empty()).then(|| {
-        format!("some runs at n = {} were outliers; close other programs, or raise --runs", ranges::write(&sizes))
+/// Each way in which a benchmark and its baseline were not made alike.
+pub(super) fn differences(record: &Record, baseline: &Record) -> Vec<String> {
+    let machine = |record: &Record| {
+        let machine = &record.machine;
+        format!("{}, {} cores, {} usable threads, {}", machine.model, machine.cores, machine.usable_threads, machine.os)
+    };
+    let governor = |record: &Record| record.machine.governor.clone().unwrap_or_else(|| "unknown".to_owned());
+    let difference = |what: &str, fact: &dyn Fn(&Record) -> String| {
+        let [before, now] = [baseline, record].map(fact);
+        (before != now).then(|| one_line(&format!("the baseline's {what} differs: it was {before}, and is now {now}")))
+    };
+    let differences = [
+        difference("machine", &machine),
+        difference("governor", &governor),
+        difference("workload", &|record| format!("version {}", record.workload_version))
+            .filter(|_| !record.has_workload_of(baseline)),
+        difference("timing", &|record| record.what_is_timed().to_owned()),
+        was_busy(baseline).then(|| "the baseline was taken on a busy machine; take it again on a quiet one".to_owned()),
+    ];
+    differences.into_iter().flatten().collect()
+}
+
+/// What the results show.
+pub(super) fn after(results: &Results) -> Vec<String> {
+    let any = |test: fn(&ResultRow) -> bool, warning: &str| results.rows.iter().any(test).then(|| warning.to_owned());
+    let is_disturbed = |row: &&ResultRow| row.outliers > Some(0) && row.seconds() >= Some(LEAST_SECONDS);
+    let disturbed = distinct(results.rows.iter().filter(is_disturbed).map(|row| row.subject.n));
+    let unchecked = results.rows.iter().filter(|row| row.checked == Some(false));
+    let unchecked = distinct(unchecked.map(|row| row.subject.name())).join(", ");
+    let failed = results.record.rows.iter().filter_map(|row| Some((row, row.error.as_ref()?)));
+    let failures = grouped(failed.map(|(row, error)| ((row.subject.name(), row.status), (row.subject.n, error))));
+    let failures = failures.into_iter().map(|((name, status), failed)| {
+        let verb = if status == Status::Wrong { "was wrong" } else { "crashed" };
+        format!("{name} {verb} at n = {}; {}", ranges::write(&distinct(failed.iter().map(|&(n, _)| n))), failed[0].1)
     });
-    let short = summaries().any(|(_, summary)| summary.median < LEAST_SECONDS);
-    let short = short.then(|| "rows of under 2 ms mostly time start-up; choose larger sizes".to_owned());
-    let skipped = record.rows.iter().any(|row| row.times.is_empty());
-    let skipped =
-        skipped.then(|| "rows that would take too long were skipped; raise --max-time to time them".to_owned());
-    let unsteady = record.score.iter().flat_map(Score::figures).any(|figure| figure.spread > Some(STEADY_SPREAD));
-    let unsteady = unsteady
-        .then(|| "the score's rounds spread by over 10 %; close other programs, and check the cooling".to_owned());
-    [outliers, short, skipped, unsteady].into_iter().flatten().collect()
+    let doubt = "the output holds other numbers too, or was cut to its last MiB";
+    let others = [
+        (!unchecked.is_empty())
+            .then(|| format!("the count is not checked for {unchecked}; {doubt}, so {GIVE_A_PATTERN}")),
+        (!results.record.complete).then(|| STOPPED.to_owned()),
+        (!disturbed.is_empty()).then(|| format!("some runs at n = {} {OUTLIERS}", ranges::write(&disturbed))),
+        any(
+            |row| row.seconds().is_some_and(|median| median < LEAST_SECONDS),
+            "rows of under 2 ms mostly time start-up; choose larger sizes",
+        ),
+        any(
+            |row| row.status == Status::Skipped,
+            "rows that would take too long were skipped; raise --max-time to time them",
+        ),
+        any(
+            |row| row.score().and(row.measure).is_some_and(|measure| measure.spread > Some(STEADY_SPREAD)),
+            "the score's rounds spread by over 10 %; close other programs, and check the cooling",
+        ),
+    ];
+    failures.chain(others.into_iter().flatten()).map(|warning| one_line(&warning)).collect()
+}
+
+/// The warning is all that a saved record has to say so.
+pub(super) fn was_busy(record: &Record) -> bool {
+    record.warnings.iter().any(|warning| warning.starts_with(BUSY))
+}
+
+/// A warning without the figures that differ from run to run, so that those of several runs can be folded.
+pub(super) fn gist(warning: &str) -> String {
+    match warning {
+        _ if warning.starts_with(BUSY) => format!("{BUSY}; close other programs for times that repeat"),
+        _ if warning.ends_with(OUTLIERS) => format!("some runs {OUTLIERS}"),
+        _ => warning.to_owned(),
+    }
 }

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
 
 use anstream::{AutoStream, ColorChoice};
+use same_file::Handle;
 
 use crate::failure::{Failure, Outcome};
 
@@ -32,6 +33,12 @@ impl Console {
     /// Whether a person is reading the notes, and not a script.
     pub(crate) fn is_terminal(self) -> bool {
         !self.quiet && io::stderr().is_terminal()
+    }
+
+    /// Whether the notes land among the results, on one terminal or in one log.
+    pub(crate) fn shares_stdout(self) -> bool {
+        let is_one_file = Handle::stdout().is_ok_and(|stdout| Handle::stderr().is_ok_and(|stderr| stdout == stderr));
+        (!self.quiet && is_one_file) || (self.is_terminal() && io::stdout().is_terminal())
     }
 
     /// Whether stderr may be redrawn in place.

@@ -27,12 +27,22 @@ pub(crate) enum Scale {
     Time,
     /// A factor, from zero up, with a dashed line where it would be if it grew in proportion to x.
     SpeedUp,
+    /// A share, from zero up, with a dashed line at 100 %.
+    Efficiency,
 }
 
 pub(crate) struct Line {
-    pub(crate) label: String,
+    label: String,
     /// In order of x.
-    pub(crate) points: Vec<(i32, f64)>,
+    points: Vec<(i32, f64)>,
+}
+
+impl Line {
+    pub(crate) fn new(label: String, points: impl Iterator<Item = (usize, f64)>) -> Self {
+        let mut points: Vec<_> = points.map(|(x, y)| (x as i32, y)).collect();
+        points.sort_by_key(|&(x, _)| x);
+        Self { label, points }
+    }
 }
 
 impl LineChart {
@@ -43,6 +53,7 @@ impl LineChart {
         let highest = heights().fold(0.0, f64::max);
         self.titles.picture(HEIGHT, &legend, |area| match self.scale {
             Scale::SpeedUp => self.draw(area, 0.0..1.05 * highest, |factor| mark(*factor) + "×"),
+            Scale::Efficiency => self.draw(area, 0.0..1.05 * highest, |share| mark(100.0 * share) + " %"),
             Scale::Time => {
                 let marks = time_marks(heights().fold(highest, f64::min), highest);
                 let axis = (marks[0]..marks[marks.len() - 1]).log_scale().with_key_points(marks);
@@ -69,7 +80,8 @@ impl LineChart {
     fn ideal(&self) -> Option<[(i32, f64); 2]> {
         let marks = self.x_marks();
         let ends = [marks[0], marks[marks.len() - 1]];
-        (self.scale == Scale::SpeedUp).then(|| ends.map(|x| (x, f64::from(x) / f64::from(marks[0]))))
+        let height = |x| if self.scale == Scale::SpeedUp { f64::from(x) / f64::from(marks[0]) } else { 1.0 };
+        (self.scale != Scale::Time).then(|| ends.map(|x| (x, height(x))))
     }
 
     fn draw<Axis>(&self, area: &Area<'_>, y_axis: Axis, y_mark: fn(&f64) -> String) -> Drawn

@@ -4,21 +4,21 @@ use comfy_table::{CellAlignment, presets};
 
 /// A column's title, and which side its cells keep to.
 #[derive(Clone, Copy)]
-pub(crate) enum Column<Title = &'static str> {
-    Left(Title),
-    Right(Title),
+pub(crate) enum Column {
+    Left(&'static str),
+    Right(&'static str),
 }
 
-impl<Title: AsRef<str>> Column<Title> {
+impl Column {
     fn title(&self) -> &str {
         let (Self::Left(title) | Self::Right(title)) = self;
-        title.as_ref()
+        title
     }
 }
 
 /// A whole table. To print rows as they become known, use [`csv_header`] and [`csv_row`], or their Markdown twins.
-pub(crate) struct Table<Title = &'static str> {
-    pub(crate) columns: Vec<Column<Title>>,
+pub(crate) struct Table {
+    pub(crate) columns: Vec<Column>,
     pub(crate) rows: Vec<Vec<String>>,
 }
 
@@ -56,22 +56,26 @@ pub(crate) fn or_blank(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
-impl<Title: AsRef<str>> Table<Title> {
+impl Table {
+    /// The cells of the column with this title.
+    pub(crate) fn cells(&self, title: &str) -> Option<Vec<&str>> {
+        let place = self.columns.iter().position(|column| column.title() == title)?;
+        Some(self.rows.iter().map(|row| row[place].as_str()).collect())
+    }
+
     /// Keeps only the columns that `keep` accepts, given their title and their cells.
     pub(crate) fn retain_columns(&mut self, keep: impl Fn(&str, &[&str]) -> bool) {
         for place in (0..self.columns.len()).rev() {
             let cells: Vec<_> = self.rows.iter().map(|row| row[place].as_str()).collect();
             if !keep(self.columns[place].title(), &cells) {
-                self.remove_column(place);
+                self.columns.remove(place);
+                self.rows.iter_mut().for_each(|row| drop(row.remove(place)));
             }
         }
     }
 
-    pub(crate) fn remove_column(&mut self, place: usize) {
-        self.columns.remove(place);
-        for row in &mut self.rows {
-            row.remove(place);
-        }
+    pub(crate) fn remove_empty_columns(&mut self) {
+        self.retain_columns(|_, cells| cells.iter().any(|cell| !cell.is_empty()));
     }
 
     /// Aligned columns, without borders or a final line break.
@@ -98,7 +102,7 @@ impl<Title: AsRef<str>> Table<Title> {
 }
 
 /// The titles of a Markdown table and the rule under them, each with its line break.
-pub(crate) fn markdown_header(columns: &[Column<impl AsRef<str>>]) -> String {
+pub(crate) fn markdown_header(columns: &[Column]) -> String {
     let rule: String =
         columns.iter().map(|column| if matches!(column, Column::Right(_)) { "--:|" } else { "---|" }).collect();
     format!("{}|{rule}\n", markdown_row(columns.iter().map(Column::title)))
@@ -111,7 +115,7 @@ pub(crate) fn markdown_row(cells: impl IntoIterator<Item = impl AsRef<str>>) -> 
 }
 
 /// The first line of a CSV file, with its line break.
-pub(crate) fn csv_header(columns: &[Column<impl AsRef<str>>]) -> String {
+pub(crate) fn csv_header(columns: &[Column]) -> String {
     csv_row(columns.iter().map(Column::title))
 }
 
@@ -174,7 +178,7 @@ mod tests {
 
     #[test]
     fn a_title_stays_text_too() {
-        let columns = [Column::Left("=a|b".to_owned())];
+        let columns = [Column::Left("=a|b")];
         assert_eq!(markdown_header(&columns), "| =a\\|b |\n|---|\n");
         assert_eq!(csv_header(&columns), "'=a|b\n");
     }

@@ -3,18 +3,20 @@
 //! Machines differ in their vector levels and their threads, and releases in their plans. So beside the rows that match
 //! exactly, a case can take from each run the best level, the newest plan or all threads, whatever those were.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use super::Run;
-use crate::bench::record::{Record, Timing};
-use crate::bench::score::Score;
+use crate::bench::grouped;
+use crate::bench::results::{ResultRow, Results};
 use crate::bench::subject::{Shown, Subject};
+use crate::bench::verdict::Tolerance;
 use crate::output::units;
 
 pub(super) struct Comparison {
     pub(super) runs: Vec<Run>,
     /// Scores first, and then times by size.
     pub(super) cases: Vec<Case>,
+    pub(super) tolerance: Tolerance,
 }
 
 pub(super) struct Case {
@@ -23,8 +25,8 @@ pub(super) struct Case {
     /// The engine or rival with the settings that tell it apart, or `score`.
     pub(super) method: String,
     pub(super) threads: Threads,
-    /// One for each run.
-    pub(super) results: Vec<Option<Measure>>,
+    /// One for each run. Those after the first have their change from it.
+    pub(super) rows: Vec<Option<ResultRow>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -34,25 +36,6 @@ pub(super) enum Threads {
     Exactly(usize),
     /// All that each machine had.
     All,
-}
-
-/// What one run measured in one case.
-#[derive(Clone)]
-pub(super) struct Measure {
-    /// The median seconds, or the score.
-    pub(super) value: f64,
-    pub(super) spread: Option<f64>,
-    pub(super) threads: Option<usize>,
-    pub(super) simd: Option<String>,
-    pub(super) plan: Option<u32>,
-}
-
-/// How many times as fast a run is as another.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Ratio {
-    pub(super) value: f64,
-    /// `None` if either run has no spread.
-    pub(super) uncertainty: Option<f64>,
 }
 
 impl Threads {
@@ -67,18 +50,18 @@ impl Threads {
 
 impl Case {
     /// A run's speed over the first run's.
-    pub(super) fn ratio(&self, run: usize) -> Option<Ratio> {
-        let first = self.results[0].as_ref()?;
-        let this = self.results[run].as_ref()?;
-        let value = if self.n.is_some() { first.value / this.value } else { this.value / first.value };
-        // The relative errors of a quotient add in quadrature.
-        let uncertainty = first.spread.zip(this.spread).map(|(first, this)| value * first.hypot(this));
-        Some(Ratio { value, uncertainty: uncertainty.filter(|_| run > 0) })
+    pub(super) fn speed_ratio(&self, run: usize) -> Option<f64> {
+        self.rows[0].as_ref()?;
+        Some(self.rows[run].as_ref()?.change.map_or(1.0, |change| change.speed_ratio))
     }
 
-    /// A time with its unit, or a score.
-    pub(super) fn show(&self, measure: &Measure) -> String {
-        if self.n.is_some() { units::time(measure.value) } else { units::three_figures(measure.value) }
+    /// The numbers of the runs that have this case, with the fastest first.
+    pub(super) fn ranked(&self) -> Vec<usize> {
+        let slowness = |row: &ResultRow| row.seconds().or(row.score().map(f64::recip));
+        let runs = self.rows.iter().enumerate().filter_map(|(run, row)| Some((run, slowness(row.as_ref()?)?)));
+        let mut runs: Vec<_> = runs.collect();
+        runs.sort_by(|a, b| a.1.total_cmp(&b.1));
+        runs.into_iter().map(|(run, _)| run).collect()
     }
 
     pub(super) fn description(&self) -> String {
@@ -93,16 +76,20 @@ impl Case {
 }
 
 impl Comparison {
-    pub(super) fn new(runs: Vec<Run>) -> Self {
-        let records: Vec<&Record> = runs.iter().map(|run| &run.record).collect();
-        let mut cases: Vec<Case> = score_cases(&records).into_iter().chain(time_cases(&records)).collect();
-        cases.retain(|case| case.results.iter().flatten().count() >= records.len().min(2));
-        Self { runs, cases }
+    pub(super) fn new(runs: Vec<Run>, tolerance: Tolerance) -> Self {
+        let mut cases: Vec<Case> = score_cases(&runs).into_iter().chain(time_cases(&runs)).collect();
+        cases.retain(|case| case.rows.iter().flatten().count() >= runs.len().min(2));
+        for case in &mut cases {
+            if let [Some(first), later @ ..] = &mut case.rows[..] {
+                later.iter_mut().flatten().for_each(|row| row.change = row.change_from(first, tolerance));
+            }
+        }
+        Self { runs, cases, tolerance }
     }
 
     /// Whether any case has this run and the first.
     pub(super) fn has_ratio(&self, run: usize) -> bool {
-        self.cases.iter().any(|case| case.ratio(run).is_some())
+        self.cases.iter().any(|case| case.speed_ratio(run).is_some())
     }
 
     pub(super) fn has_anything_in_common(&self) -> bool {
@@ -114,20 +101,18 @@ impl Comparison {
 }
 
 /// The version of the first score. Only those of that version are compared.
-pub(super) fn score_version<'a>(mut records: impl Iterator<Item = &'a Record>) -> Option<u32> {
-    records.find_map(|record| record.score.as_ref()).map(|score| score.version)
+pub(super) fn score_version(runs: &[Run]) -> Option<u32> {
+    runs.iter().find_map(|run| run.results.record.score.as_ref()).map(|score| score.version)
 }
 
-fn score_cases(records: &[&Record]) -> [Case; 2] {
-    let version = score_version(records.iter().copied());
+fn score_cases(runs: &[Run]) -> [Case; 2] {
+    let version = score_version(runs);
     [(0, Threads::Exactly(1)), (1, Threads::All)].map(|(place, threads)| {
-        let measure = |score: &Score| {
-            let figure = score.figures()[place];
-            let simd = Some(score.simd.clone());
-            Measure { value: figure.score, spread: figure.spread, threads: Some(figure.threads), simd, plan: None }
+        let row = |Run { results, .. }: &Run| {
+            results.record.score.as_ref().filter(|score| Some(score.version) == version)?;
+            results.rows.iter().filter(|row| row.score().is_some()).nth(place).cloned()
         };
-        let scores = records.iter().map(|record| record.score.as_ref().filter(|score| Some(score.version) == version));
-        Case { n: None, method: "score".to_owned(), threads, results: scores.map(|score| score.map(measure)).collect() }
+        Case { n: None, method: "score".to_owned(), threads, rows: runs.iter().map(row).collect() }
     })
 }
 
@@ -140,7 +125,7 @@ struct Pattern {
 }
 
 impl Pattern {
-    /// Every pattern that a row fits, from the most exact to the most open.
+    /// A row's own pattern, and then those that leave more and more of it open.
     fn all_for(subject: &Subject) -> impl Iterator<Item = Self> {
         (0..8).map(|open| {
             let all_threads = open & 4 != 0;
@@ -148,69 +133,72 @@ impl Pattern {
                 simd: subject.simd.clone().filter(|_| open & 1 == 0),
                 plan: subject.plan.filter(|_| open & 2 == 0),
                 threads: subject.threads.filter(|_| !all_threads),
+                // A rival goes by its name, since its command may differ from one machine to another.
+                name: Some(subject.name().to_owned()),
+                command: None,
                 ..subject.clone()
             };
             Self { subject, all_threads }
         })
     }
 
-    fn pick<'a>(&self, record: &'a Record) -> Option<&'a Timing> {
-        let wanted = &self.subject;
-        let threads = if self.all_threads { Some(record.machine.usable_threads) } else { wanted.threads };
-        let fits = |it: &Subject| {
-            // A rival goes by its name, since its command may differ from one machine to another.
-            (it.n, it.threads, &it.engine, it.name()) == (wanted.n, threads, &wanted.engine, wanted.name())
-                && (it.split_rows, &it.symmetry) == (wanted.split_rows, &wanted.symmetry)
-                && (wanted.simd.is_none() || it.simd == wanted.simd)
-                && (wanted.plan.is_none() || it.plan == wanted.plan)
-        };
+    /// The best of a run's rows that have this pattern.
+    fn pick(&self, Results { record, rows, .. }: &Results, places: impl Iterator<Item = usize>) -> Option<usize> {
+        let machine = &record.machine;
+        let fits = |&place: &usize| !self.all_threads || rows[place].subject.threads == Some(machine.usable_threads);
         // The machine lists its levels with the best first.
-        let level_rank =
-            |it: &Subject| record.machine.simd.iter().rev().position(|level| Some(level) == it.simd.as_ref());
-        let rows = record.timed_rows().filter(|row| fits(&row.subject));
-        rows.max_by_key(|row| (row.subject.plan, level_rank(&row.subject)))
+        let level_rank = |it: &Subject| machine.simd.iter().rev().position(|level| Some(level) == it.simd.as_ref());
+        places.filter(fits).max_by_key(|&place| (rows[place].subject.plan, level_rank(&rows[place].subject)))
     }
 }
 
-/// The rows that a pattern picked, one for each record.
-type Picked<'a> = Vec<Option<&'a Timing>>;
+/// The rows that a pattern picked, in order, each as its run's number and its place in that run.
+type Picked = Vec<(usize, usize)>;
 
-/// Whether `whole` has every row that `part` has.
-fn covers(whole: &Picked<'_>, part: &Picked<'_>) -> bool {
-    whole.iter().zip(part).all(|(whole, part)| part.is_none() || whole == part)
-}
-
-fn time_cases(records: &[&Record]) -> Vec<Case> {
-    let subjects = || records.iter().flat_map(|record| record.timed_rows()).map(|row| &row.subject);
-    let mut seen = HashSet::new();
-    let mut kept: Vec<(Pattern, Picked<'_>)> = Vec::new();
-    for pattern in subjects().flat_map(Pattern::all_for).filter(|pattern| seen.insert(pattern.clone())) {
-        let picked: Picked<'_> = records.iter().map(|record| pattern.pick(record)).collect();
-        // A case that another one holds whole would only repeat it.
-        if !kept.iter().any(|(_, other)| covers(other, &picked)) {
-            kept.retain(|(_, other)| !covers(&picked, other));
-            kept.push((pattern, picked));
+/// Each pattern that picks rows from enough runs, in the order of the rows.
+fn picks(runs: &[Run]) -> Vec<(Pattern, Picked)> {
+    let mut candidates = Vec::new();
+    for (number, run) in runs.iter().enumerate() {
+        for (place, row) in run.results.rows.iter().enumerate().filter(|(_, row)| row.seconds().is_some()) {
+            candidates.extend(Pattern::all_for(&row.subject).map(|pattern| (pattern, (number, place))));
         }
     }
-    kept.retain(|(_, picked)| picked.iter().flatten().count() >= records.len().min(2));
-
-    let shown = Shown::among(kept.iter().map(|(pattern, _)| &pattern.subject));
-    let mut cases: Vec<Case> = kept.iter().map(|(pattern, picked)| time_case(pattern, picked, shown)).collect();
-    let methods: Vec<String> = cases.iter().map(|case| case.method.clone()).collect();
-    cases.sort_by_cached_key(|case| (case.n, methods.iter().position(|method| *method == case.method), case.threads));
-    cases
+    let pick = |(pattern, candidates): (Pattern, Picked)| {
+        let best = candidates.chunk_by(|a, b| a.0 == b.0).filter_map(|of_run| {
+            let run = of_run[0].0;
+            Some((run, pattern.pick(&runs[run].results, of_run.iter().map(|&(_, place)| place))?))
+        });
+        let picked: Picked = best.collect();
+        (picked.len() >= runs.len().min(2)).then_some((pattern, picked))
+    };
+    grouped(candidates).into_iter().filter_map(pick).collect()
 }
 
-fn time_case(pattern: &Pattern, picked: &Picked<'_>, shown: Shown) -> Case {
-    let measure = |row: &Timing| {
-        let Subject { threads, simd, plan, .. } = row.subject.clone();
-        Some(Measure { value: row.summary()?.median, spread: row.spread(), threads, simd, plan })
+fn time_cases(runs: &[Run]) -> Vec<Case> {
+    let picks = picks(runs);
+    let numbered = || picks.iter().enumerate();
+    let pickers = grouped(numbered().flat_map(|(number, (_, picked))| picked.iter().map(move |&row| (row, number))));
+    let pickers: HashMap<_, _> = pickers.into_iter().collect();
+    // A case that another one holds whole would only repeat it. Of two equal ones, the earlier stays.
+    let is_repeat = |number: usize, picked: &Picked| {
+        pickers[&picked[0]].iter().any(|&other| {
+            let whole = &picks[other].1;
+            (other < number || whole.len() > picked.len()) && picked.iter().all(|row| whole.binary_search(row).is_ok())
+        })
     };
-    let exactly = pattern.subject.threads.map_or(Threads::Unknown, Threads::Exactly);
-    Case {
-        n: Some(pattern.subject.n),
-        method: pattern.subject.method(shown),
-        threads: if pattern.all_threads { Threads::All } else { exactly },
-        results: picked.iter().map(|row| row.and_then(measure)).collect(),
-    }
+    let kept: Vec<_> = numbered().filter(|(number, (_, picked))| !is_repeat(*number, picked)).map(|it| it.1).collect();
+
+    let shown = Shown::among(kept.iter().map(|(pattern, _)| &pattern.subject));
+    let cases = kept.into_iter().map(|(Pattern { subject, all_threads }, picked)| {
+        let mut rows = vec![None; runs.len()];
+        picked.iter().for_each(|&(run, place)| rows[run] = Some(runs[run].results.rows[place].clone()));
+        let threads =
+            if *all_threads { Threads::All } else { subject.threads.map_or(Threads::Unknown, Threads::Exactly) };
+        (subject.method(shown), Case { n: Some(subject.n), method: subject.method(shown), threads, rows })
+    });
+    let by_method = grouped(cases).into_iter().enumerate();
+    let mut cases: Vec<_> =
+        by_method.flat_map(|(order, (_, cases))| cases.into_iter().map(move |it| (order, it))).collect();
+    cases.sort_by_key(|(order, case)| (case.n, *order, case.threads));
+    cases.into_iter().map(|(_, case)| case).collect()
 }

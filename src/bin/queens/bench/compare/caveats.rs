@@ -1,28 +1,34 @@
 //! Says where the runs are not comparable, and why.
 
-use super::Run;
 use super::cases::{Comparison, score_version};
 use crate::arguments::ranges;
-use crate::bench::distinct;
 use crate::bench::record::{Record, Timing};
+use crate::bench::score::Score;
+use crate::bench::{distinct, grouped, warnings};
 use crate::output::table::one_line;
 
+/// A caveat that holds for several runs is given once, with all of their names.
 pub(super) fn all(comparison: &Comparison) -> Vec<String> {
     let mut caveats = Vec::new();
     for (number, run) in comparison.runs.iter().enumerate() {
-        caveats.extend(of_one_run(run));
-        caveats.extend(other_score_version(comparison, run));
+        let mut of_run = of_one_run(&run.results.record, score_version(&comparison.runs));
         if number > 0 {
-            caveats.extend(differences_from_the_first(comparison, number));
+            of_run.extend(differences_from_the_first(comparison, number));
         }
+        caveats.extend(distinct(of_run).into_iter().map(|caveat| (caveat, run.name.as_str())));
     }
-    distinct(caveats.iter().map(|caveat| one_line(caveat)))
+    let sentence = |(caveat, names): (String, Vec<&str>)| match &names[..] {
+        [name] => format!("{name} {caveat}"),
+        _ if names.len() == comparison.runs.len() => format!("every run {caveat}"),
+        _ => format!("each of {} {caveat}", names.join(", ")),
+    };
+    grouped(caveats).into_iter().map(|caveat| one_line(&sentence(caveat))).collect()
 }
 
 /// The error for runs that cannot be compared at all.
 pub(super) fn nothing_in_common(comparison: &Comparison) -> String {
     let contents: Vec<_> =
-        comparison.runs.iter().map(|run| format!("{} has {}", run.path, contents(&run.record))).collect();
+        comparison.runs.iter().map(|run| format!("{} has {}", run.path, contents(&run.results.record))).collect();
     one_line(&format!(
         "these runs have nothing in common with the first: {}. Run `queens bench` with the same sizes and flags for \
          each, or with --score in the same release",
@@ -47,34 +53,33 @@ fn contents(record: &Record) -> String {
     }
 }
 
-fn of_one_run(Run { name, record, .. }: &Run) -> Vec<String> {
+/// These caveats, like the differences below, are in words that go on from the run's name.
+fn of_one_run(record: &Record, compared_version: Option<u32>) -> Vec<String> {
     let is_wrong = |row: &&Timing| {
         queens::published_solutions(row.subject.n).is_some_and(|count| row.solutions != Some(count.to_string()))
     };
     let wrong = record.timed_rows().find(is_wrong);
-    let wrong =
-        wrong.map(|row| format!("{name} holds a wrong count ({}), so it is damaged", row.subject.description()));
-    let stopped = (!record.complete).then(|| format!("{name} was stopped early, so some of its rows have fewer runs"));
-    let own = record.warnings.iter().map(|warning| format!("{name} warned: {warning}"));
-    wrong.into_iter().chain(stopped).chain(own).collect()
-}
-
-fn other_score_version(comparison: &Comparison, run: &Run) -> Option<String> {
-    let compared = score_version(comparison.runs.iter().map(|run| &run.record))?;
-    let version = run.record.score.as_ref()?.version;
-    (version != compared).then(|| {
-        format!(
-            "the score of {} is left out: its version {version} is not comparable with version {compared}",
-            run.name
-        )
-    })
+    let wrong = wrong.map(|row| format!("holds a wrong count ({}), so it is damaged", row.subject.description()));
+    let own = record.warnings.iter().map(String::as_str).chain((!record.complete).then_some(warnings::STOPPED));
+    let mut caveats: Vec<_> =
+        wrong.into_iter().chain(own.map(|it| format!("warned: {}", warnings::gist(it)))).collect();
+    if let Some((Score { version, threads, .. }, compared)) = record.score.as_ref().zip(compared_version) {
+        let usable = record.machine.usable_threads;
+        if *version != compared {
+            caveats
+                .push(format!("is left out: its score's version {version} is not comparable with version {compared}"));
+        } else if *threads != usable {
+            caveats.push(format!("used {threads} for its score on all threads, with {usable} usable CPUs"));
+        }
+    }
+    caveats
 }
 
 fn differences_from_the_first(comparison: &Comparison, number: usize) -> Vec<String> {
-    let Run { name: first_name, record: first, .. } = &comparison.runs[0];
-    let Run { name, record, .. } = &comparison.runs[number];
+    let first_name = &comparison.runs[0].name;
+    let [first, record] = [0, number].map(|run| &comparison.runs[run].results.record);
     if !comparison.has_ratio(number) {
-        return vec![format!("{name} has nothing in common with {first_name}: it has {}", contents(record))];
+        return vec![format!("has nothing in common with {first_name}: it has {}", contents(record))];
     }
 
     let mut reasons = Vec::new();
@@ -93,7 +98,9 @@ fn differences_from_the_first(comparison: &Comparison, number: usize) -> Vec<Str
         ));
     }
     for case in &comparison.cases {
-        let (Some(theirs), Some(ours)) = (&case.results[0], &case.results[number]) else { continue };
+        let [Some(theirs), Some(ours)] = [0, number].map(|run| Some(&case.rows[run].as_ref()?.subject)) else {
+            continue;
+        };
         if let Some((their_plan, our_plan)) = theirs.plan.zip(ours.plan).filter(|(theirs, ours)| theirs != ours) {
             reasons.push(format!(
                 "its {} ran plan {our_plan}, and not plan {their_plan}, which is other work",
@@ -108,13 +115,5 @@ fn differences_from_the_first(comparison: &Comparison, number: usize) -> Vec<Str
             reasons.push(format!("it ran at the vector level {ours}, and not {theirs}"));
         }
     }
-    let held_back = [(first_name, first), (name, record)].into_iter().filter_map(|(name, record)| {
-        let threads = record.score.as_ref()?.threads;
-        let usable = record.machine.usable_threads;
-        (threads != usable)
-            .then(|| format!("the score of {name} for all threads used {threads}, with {usable} usable CPUs"))
-    });
-    let reasons =
-        reasons.into_iter().map(|reason| format!("{name} is not strictly comparable with {first_name}: {reason}"));
-    reasons.chain(held_back).collect()
+    reasons.into_iter().map(|reason| format!("is not strictly comparable with {first_name}: {reason}")).collect()
 }

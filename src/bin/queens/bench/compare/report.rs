@@ -2,94 +2,124 @@
 
 use serde_json::json;
 
-use super::cases::{Case, Comparison, Measure, Ratio};
+use super::cases::{Case, Comparison};
 use super::{Run, caveats};
 use crate::arguments::values::TableFormat;
-use crate::bench::{distinct, notes};
+use crate::bench::results::{ResultRow, Results};
+use crate::bench::{grouped, notes};
 use crate::output::bar_chart::{Bar, BarChart, Group};
-use crate::output::chart::Titles;
-use crate::output::table::Column::{Left, Right};
-use crate::output::table::{Table, TableBuilder, or_blank};
+use crate::output::table::{Table, TableBuilder};
 
 const FORMAT: &str = "queens-compare";
 const FORMAT_VERSION: u32 = 1;
-
-pub(super) fn render(comparison: &Comparison, caveats: &[String], format: TableFormat) -> String {
-    let heading = heading(comparison);
-    let warnings = notes::warning_lines(caveats);
-    match format {
-        TableFormat::Text => notes::around_text(&heading, &readable(comparison).text(), &warnings),
-        TableFormat::Markdown => notes::below_markdown(&readable(comparison).markdown(), &[heading, warnings].concat()),
-        TableFormat::Csv => csv(comparison, caveats).csv(),
-        TableFormat::Json => format!("{:#}\n", json(comparison, caveats)),
-    }
-}
-
-fn heading(comparison: &Comparison) -> Vec<String> {
-    let describe = |Run { name, record, .. }: &Run| {
-        let date = record.date.as_ref().map(|date| format!("; {date}")).unwrap_or_default();
-        format!("{name}: {}; {}{date}", notes::machine(record), notes::program(record))
-    };
-    let mut lines: Vec<String> = comparison.runs.iter().map(describe).collect();
-    if comparison.cases.iter().any(|case| case.n.is_none()) {
-        lines.push("Scores are in millions of solutions a second".to_owned());
-    }
-    if let [first, _, ..] = &comparison.runs[..] {
-        lines.push(format!("In brackets: how many times as fast as {}, with the uncertainty", first.name));
-    }
-    lines
-}
-
-/// A ratio as in `2.04× ± 0.11`.
-pub(super) fn show_ratio(ratio: Ratio) -> String {
-    // Three figures, and the uncertainty to the same place.
-    let decimals = (2.0 - ratio.value.log10().floor()).max(0.0) as usize;
-    let uncertainty = ratio.uncertainty.map(|uncertainty| format!(" ± {uncertainty:.decimals$}"));
-    format!("{:.decimals$}×{}", ratio.value, uncertainty.unwrap_or_default())
-}
-
-/// A row for each case, and a column for each run.
-fn readable(comparison: &Comparison) -> Table<String> {
-    let mut columns = vec![Right("n".to_owned()), Left("work".to_owned()), Right("threads".to_owned())];
-    columns.extend(comparison.runs.iter().map(|run| Left(run.name.clone())));
-    let row = |case: &Case| {
-        let cell = |(run, measure): (usize, &Option<Measure>)| {
-            let ratio = case.ratio(run).filter(|_| run > 0).map(|ratio| format!(" ({})", show_ratio(ratio)));
-            or_blank(measure.as_ref().map(|measure| format!("{:>7}{}", case.show(measure), ratio.unwrap_or_default())))
-        };
-        let identity = [or_blank(case.n), case.method.clone(), case.threads.cell()];
-        identity.into_iter().chain(case.results.iter().enumerate().map(cell)).collect()
-    };
-    let mut table = Table { columns, rows: comparison.cases.iter().map(row).collect() };
-    if comparison.cases.iter().all(|case| case.n.is_none()) {
-        table.remove_column(0);
-    }
-    table
-}
 
 /// One run's result in one case.
 struct Cell<'a> {
     case: &'a Case,
     run: &'a Run,
-    measure: &'a Measure,
-    ratio: Option<Ratio>,
+    row: &'a ResultRow,
+    speed_ratio: Option<f64>,
 }
 
-impl Cell<'_> {
-    fn seconds(&self) -> Option<f64> {
-        self.case.n.map(|_| self.measure.value)
+impl<'a> Cell<'a> {
+    fn of(comparison: &'a Comparison, case: &'a Case, run: usize) -> Option<Self> {
+        Some(Self {
+            case,
+            run: &comparison.runs[run],
+            row: case.rows[run].as_ref()?,
+            speed_ratio: case.speed_ratio(run),
+        })
     }
 
-    fn score(&self) -> Option<f64> {
-        self.case.n.is_none().then_some(self.measure.value)
+    /// The speed ratio, as in `2.04× ± 0.11`.
+    fn ratio_text(&self) -> Option<String> {
+        let ratio = self.speed_ratio?;
+        // Three figures, and the uncertainty to the same place.
+        let decimals = (2.0 - ratio.log10().floor()).max(0.0) as usize;
+        let uncertainty = self.uncertainty().map(|uncertainty| format!(" ± {uncertainty:.decimals$}"));
+        Some(format!("{ratio:.decimals$}×{}", uncertainty.unwrap_or_default()))
+    }
+
+    fn uncertainty(&self) -> Option<f64> {
+        self.row.change?.uncertainty
+    }
+
+    /// The text, and after it any doubt about a rival's count.
+    fn marked(&self, text: &str) -> String {
+        format!("{text}{}", if self.row.checked == Some(false) { " (not checked)" } else { "" })
     }
 }
 
+/// The results of a case, with the fastest first.
+fn ranked<'a>(comparison: &'a Comparison, case: &'a Case) -> impl Iterator<Item = Cell<'a>> {
+    case.ranked().into_iter().filter_map(|run| Cell::of(comparison, case, run))
+}
+
+pub(super) fn render(comparison: &Comparison, caveats: &[String], format: TableFormat) -> String {
+    let mut tables = match format {
+        TableFormat::Json => return format!("{:#}\n", json(comparison, caveats)),
+        TableFormat::Csv => return csv(comparison, caveats).csv(),
+        _ => vec![scores(comparison), times(comparison)],
+    };
+    tables.retain(|table| !table.rows.is_empty());
+    tables.iter_mut().for_each(Table::remove_empty_columns);
+    let changes = comparison.cases.iter().flat_map(|case| case.rows.iter().flatten()).filter_map(|row| row.change);
+    notes::around(&heading(comparison), &tables, comparison.tolerance.notes(changes), caveats, format)
+}
+
+fn heading(comparison: &Comparison) -> Vec<String> {
+    let describe = |Run { name, results, .. }: &Run| {
+        let date = results.record.date.as_ref().map(|date| format!("; {date}")).unwrap_or_default();
+        format!("{name}: {}; {}{date}", notes::machine(&results.record), notes::program(&results.record))
+    };
+    let mut lines: Vec<String> = comparison.runs.iter().map(describe).collect();
+    if comparison.cases.iter().any(|case| case.n.is_none()) {
+        lines.push("Scores are in millions of solutions a second, on a single thread and on all".to_owned());
+    }
+    if let [first, _, ..] = &comparison.runs[..] {
+        lines.push(format!("The fastest is first. Speeds and verdicts are relative to {}", first.name));
+    }
+    lines
+}
+
+/// A row for each run, ranked by its score on all threads.
+fn scores(comparison: &Comparison) -> Table {
+    let rows: Vec<[Cell<'_>; 2]> = match &comparison.cases[..] {
+        [single, multi, ..] if multi.n.is_none() => {
+            let row = |run| Some([Cell::of(comparison, single, run)?, Cell::of(comparison, multi, run)?]);
+            multi.ranked().into_iter().filter_map(row).collect()
+        }
+        _ => Vec::new(),
+    };
+    let mut columns = TableBuilder::new(&rows);
+    columns.left("run", |[single, _]| Some(&single.run.name));
+    columns.right("threads", |[_, multi]| multi.row.subject.threads);
+    for (place, title) in [(1, "multi"), (0, "single")] {
+        columns.right(title, |cells| Some(cells[place].row.value_text()));
+        columns.left("speed", |cells| cells[place].ratio_text());
+        columns.left("verdict", |cells| cells[place].row.verdict());
+    }
+    columns.table
+}
+
+/// A row for each run in each case, so that the table is as narrow with many runs as with two.
+fn times(comparison: &Comparison) -> Table {
+    let cases = comparison.cases.iter().filter(|case| case.n.is_some());
+    let cells: Vec<Cell<'_>> = cases.flat_map(|case| ranked(comparison, case)).collect();
+    let mut columns = TableBuilder::new(&cells);
+    columns.right("n", |cell| cell.case.n);
+    columns.left("work", |cell| Some(cell.marked(&cell.case.method)));
+    columns.right("threads", |cell| Some(cell.case.threads.cell()));
+    columns.left("run", |cell| Some(&cell.run.name));
+    columns.right("median", |cell| Some(cell.row.value_text()));
+    columns.left("speed", Cell::ratio_text);
+    columns.left("verdict", |cell| cell.row.verdict());
+    columns.table
+}
+
+/// One for each run, in the order given.
 fn cells<'a>(comparison: &'a Comparison, case: &'a Case) -> impl Iterator<Item = Option<Cell<'a>>> {
-    let runs = comparison.runs.iter().zip(&case.results).enumerate();
-    runs.map(move |(number, (run, measure))| {
-        Some(Cell { case, run, measure: measure.as_ref()?, ratio: case.ratio(number) })
-    })
+    (0..comparison.runs.len()).map(|run| Cell::of(comparison, case, run))
 }
 
 /// A line for each result, which is the shape that plotting tools and pivot tables want.
@@ -100,21 +130,25 @@ fn csv(comparison: &Comparison, caveats: &[String]) -> Table {
     columns.left("work", |cell| Some(&cell.case.method));
     columns.right("threads", |cell| Some(cell.case.threads.cell()));
     columns.left("run", |cell| Some(&cell.run.name));
-    columns.number("median_seconds", 6, Cell::seconds);
-    columns.number("score", 3, Cell::score);
-    columns.number("spread", 4, |cell| cell.measure.spread);
-    columns.number("speed_ratio", 4, |cell| Some(cell.ratio?.value));
-    columns.number("uncertainty", 4, |cell| cell.ratio?.uncertainty);
-    columns.right("threads_used", |cell| cell.measure.threads);
-    columns.left("simd", |cell| cell.measure.simd.as_ref());
-    columns.right("plan", |cell| cell.measure.plan);
-    columns.left("date", |cell| cell.run.record.date.as_ref());
+    columns.number("median_seconds", 6, |cell| cell.row.seconds());
+    columns.number("score", 3, |cell| cell.row.score());
+    columns.number("spread", 4, |cell| cell.row.measure?.spread);
+    columns.number("speed_ratio", 4, |cell| cell.speed_ratio);
+    columns.number("uncertainty", 4, Cell::uncertainty);
+    columns.right("threads_used", |cell| cell.row.subject.threads);
+    columns.left("simd", |cell| cell.row.subject.simd.as_ref());
+    columns.right("plan", |cell| cell.row.subject.plan);
+    columns.left("date", |cell| cell.run.results.record.date.as_ref());
     columns.left("warnings", |_| Some(caveats.join(" | ")));
+    columns.number("change", 4, |cell| Some(cell.row.change?.growth));
+    columns.left("verdict", |cell| cell.row.verdict());
+    columns.number("relative", 3, |cell| cell.row.relative);
+    columns.left("checked", |cell| cell.row.checked);
     columns.table
 }
 
 fn json(comparison: &Comparison, caveats: &[String]) -> serde_json::Value {
-    let run = |Run { name, path, record }: &Run| {
+    let run = |Run { name, path, results: Results { record, .. } }: &Run| {
         json!({
             "name": name,
             "path": path,
@@ -127,14 +161,18 @@ fn json(comparison: &Comparison, caveats: &[String]) -> serde_json::Value {
     let result = |cell: Cell<'_>| {
         json!({
             "run": cell.run.name,
-            "median_seconds": cell.seconds(),
-            "score": cell.score(),
-            "spread": cell.measure.spread,
-            "speed_ratio": cell.ratio.map(|ratio| ratio.value),
-            "uncertainty": cell.ratio.and_then(|ratio| ratio.uncertainty),
-            "threads_used": cell.measure.threads,
-            "simd": cell.measure.simd,
-            "plan": cell.measure.plan,
+            "median_seconds": cell.row.seconds(),
+            "score": cell.row.score(),
+            "spread": cell.row.measure.and_then(|measure| measure.spread),
+            "speed_ratio": cell.speed_ratio,
+            "uncertainty": cell.uncertainty(),
+            "threads_used": cell.row.subject.threads,
+            "simd": cell.row.subject.simd,
+            "plan": cell.row.subject.plan,
+            "change": cell.row.change.map(|change| change.growth),
+            "verdict": cell.row.verdict(),
+            "relative": cell.row.relative,
+            "checked": cell.row.checked,
         })
     };
     let case = |case: &Case| {
@@ -146,35 +184,32 @@ fn json(comparison: &Comparison, caveats: &[String]) -> serde_json::Value {
         "format_version": FORMAT_VERSION,
         "runs": comparison.runs.iter().map(run).collect::<Vec<_>>(),
         "cases": comparison.cases.iter().map(case).collect::<Vec<_>>(),
+        "tolerance": comparison.tolerance,
         "warnings": caveats,
     })
 }
 
 /// A group of bars for each method and thread count. Of its sizes, that is the largest that the most runs have.
 pub(super) fn chart(comparison: &Comparison) -> String {
-    let cases = || comparison.cases.iter().filter(|case| case.ratio(0).is_some());
-    let chosen = distinct(cases().map(|case| (&case.method, case.threads))).into_iter().filter_map(|kind| {
-        let of_kind = cases().filter(|case| (&case.method, case.threads) == kind);
-        of_kind.max_by_key(|case| (case.results.iter().flatten().count(), case.n))
-    });
-    let group = |case: &Case| {
-        let bar = |(series, run): (usize, &Run)| {
-            let ratio = case.ratio(series)?;
-            let value = case.show(case.results[series].as_ref()?);
-            let text = if series == 0 { value } else { format!("{value} ({})", show_ratio(ratio)) };
-            Some(Bar { label: run.name.clone(), series, length: ratio.value, uncertainty: ratio.uncertainty, text })
-        };
-        Group { heading: Some(case.description()), bars: comparison.runs.iter().enumerate().filter_map(bar).collect() }
+    let cases = comparison.cases.iter().filter(|case| case.rows[0].is_some());
+    let kinds = grouped(cases.map(|case| ((&case.method, case.threads), case)));
+    let chosen = kinds.iter().filter_map(|(_, cases)| cases.iter().max_by_key(|case| (case.ranked().len(), case.n)));
+    let bar = |case, series| {
+        let cell = Cell::of(comparison, case, series)?;
+        let mut text = cell.row.value_text();
+        if let Some(verdict) = cell.row.verdict() {
+            text = format!("{text} ({}) {verdict}", cell.ratio_text()?);
+        }
+        let label = cell.marked(&cell.run.name);
+        Some(Bar { label, series, length: cell.speed_ratio?, uncertainty: cell.uncertainty(), text })
     };
-    let subtitle = match caveats::all(comparison).len() {
-        0 => "Whiskers show the uncertainty of each ratio.",
-        _ => "Whiskers show the uncertainty of each ratio. See the warnings under the table.",
+    let group = |&case| Group {
+        heading: Some(Case::description(case)),
+        bars: case.ranked().into_iter().filter_map(|run| bar(case, run)).collect(),
     };
+    let title = format!("Speed compared with {}", comparison.runs[0].name);
     BarChart {
-        titles: Titles {
-            title: format!("Speed compared with {}", comparison.runs[0].name),
-            notes: vec![subtitle.to_owned()],
-        },
+        titles: notes::chart_titles(&title, "Whiskers show the uncertainty of each ratio.", &caveats::all(comparison)),
         axis: "times as fast; longer is faster".to_owned(),
         groups: chosen.map(group).collect(),
     }

@@ -5,6 +5,7 @@ use super::{caveats, named, report};
 use crate::arguments::values::TableFormat;
 use crate::bench::record::Record;
 use crate::bench::tests::sample;
+use crate::bench::verdict::Tolerance;
 
 /// A score as its first version saved it. Every later release must read it.
 fn score() -> Record {
@@ -13,7 +14,7 @@ fn score() -> Record {
 
 fn compare(records: impl IntoIterator<Item = Record>) -> Comparison {
     let paths = (1..).map(|number| format!("run-{number}.json"));
-    Comparison::new(named(paths.zip(records).collect()))
+    Comparison::new(named(paths.zip(records).collect(), &[]), Tolerance::default())
 }
 
 /// The sample, on a machine that takes half the time.
@@ -27,11 +28,11 @@ fn faster() -> Record {
 #[test]
 fn a_ratio_is_a_speed_and_its_uncertainty_comes_from_both_spreads() {
     let comparison = compare([sample(), faster()]);
-    let ratio = comparison.cases[0].ratio(1).unwrap();
-    let spread = sample().rows[0].spread().unwrap();
-    assert_eq!((comparison.cases.len(), ratio.value), (3, 2.0));
-    assert!((ratio.uncertainty.unwrap() - 2.0 * spread * 2_f64.sqrt()).abs() < 1e-9);
-    assert_eq!(report::show_ratio(ratio), "2.00× ± 0.21");
+    let row = comparison.cases[0].rows[1].clone().unwrap();
+    let change = row.change.unwrap();
+    assert_eq!((comparison.cases.len(), change.speed_ratio), (3, 2.0));
+    assert!((change.uncertainty.unwrap() - 2.0 * row.measure.unwrap().spread.unwrap() * 2_f64.sqrt()).abs() < 1e-9);
+    assert!(report::render(&comparison, &[], TableFormat::Text).contains("2.00× ± 0.21  faster"));
     assert!(caveats::all(&comparison).is_empty());
 }
 
@@ -82,7 +83,7 @@ fn scores_compare_only_within_a_version() {
     let mut newer = score();
     newer.score.as_mut().unwrap().version += 1;
     let comparison = compare([score(), doubled, newer.clone()]);
-    let ratios = |run| comparison.cases.iter().map(|case| case.ratio(run).map(|it| it.value)).collect::<Vec<_>>();
+    let ratios = |run| comparison.cases.iter().map(|case| case.speed_ratio(run)).collect::<Vec<_>>();
     assert_eq!([ratios(1), ratios(2)], [[Some(1.0), Some(2.0)], [None, None]]);
     assert!(caveats::all(&comparison).join("\n").contains("version 2 is not comparable with version 1"));
     assert!(!compare([score(), newer]).has_anything_in_common());
