@@ -41,7 +41,7 @@ pub use count::{
     Count, Counter, Engine, Error, Estimate, Exercise, Progress, Reduction, Settings, Stats, Unique, Verification,
     checkpoint,
 };
-pub use machine::files::replace_file;
+pub use machine::files::{replace_file, sync_file};
 pub use machine::{cpu_quota, usable_cpus};
 pub use names::UnknownName;
 pub use simd::Simd;

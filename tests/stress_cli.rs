@@ -134,7 +134,7 @@ mod workers {
 
     #[test]
     fn a_worker_that_dies_of_a_signal_is_a_crash_of_its_cpu() {
-        for name in ["SEGV", "ILL", "BUS", "ABRT", "TERM"] {
+        for name in ["SEGV", "ILL", "BUS", "ABRT"] {
             let mut run = Run::start(&[]);
             signal(name, &run.worker(""));
             let report = run.report(1);

@@ -80,7 +80,7 @@ fn write_draft(path: &Path, old: Option<&File>, bytes: &[u8]) -> io::Result<File
         let _ = draft.set_permissions(old.metadata()?.permissions());
     }
     draft.write_all(bytes)?;
-    sync(&draft)?;
+    sync_file(&draft)?;
     Ok(draft)
 }
 
@@ -92,17 +92,21 @@ fn rewrite(mut file: &File, new: &[u8]) -> io::Result<()> {
     let common = old.iter().zip(new).take_while(|(old, new)| old == new).count();
     let mut write_ending = |ending: &[u8]| {
         file.set_len(common as u64)?;
-        sync(file)?;
+        sync_file(file)?;
         file.seek(SeekFrom::Start(common as u64))?;
         file.write_all(ending)?;
-        sync(file)
+        sync_file(file)
     };
     // If the disk is full, the old ending should still fit where it was.
     write_ending(&new[common..]).inspect_err(|_| _ = write_ending(&old[common..]))
 }
 
-/// Waits until the file is on the disk, if its file system can tell. Some network and FUSE file systems cannot.
-fn sync(file: &File) -> io::Result<()> {
+/// Waits until the file is on the disk, if its file system can tell. Some network and FUSE file systems cannot,
+/// and a terminal or a pipe has nothing to wait for. Unlike [`File::sync_all`], this takes neither for an error.
+///
+/// # Errors
+/// What was written to the file could not be stored.
+pub fn sync_file(file: &File) -> io::Result<()> {
     #[cfg(unix)]
     const CANNOT_SYNC: &[i32] = &[libc::ENOTSUP, libc::EOPNOTSUPP, libc::EINVAL, libc::ENOSYS];
     /// These are Windows' `ERROR_INVALID_FUNCTION` and `ERROR_NOT_SUPPORTED`.

@@ -25,6 +25,7 @@ impl Args {
         if self.format == ReportFormat::Json {
             return print_json(&machine);
         }
+        let identity = machine.identity();
         let facts = [
             ("model", Some(machine.model)),
             ("cores", Some(machine.cores.to_string())),
@@ -35,7 +36,10 @@ impl Args {
             ("governor", machine.governor),
             ("system", Some(machine.os)),
         ];
-        let lines = facts.into_iter().filter_map(|(name, value)| Some(format!("{name:<16}{}", value?)));
+        let lines = facts
+            .into_iter()
+            .chain(identity)
+            .filter_map(|(name, value)| Some(format!("{:<16}{}", name.to_lowercase(), value?)));
         print(lines.collect::<Vec<_>>().join("\n"))
     }
 }

@@ -19,6 +19,16 @@ const POLL: Duration = Duration::from_millis(50);
 static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(|| Arc::new(AtomicUsize::new(SIGINT as usize)));
 static IS_REPORT_WANTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
+/// Undoes an ignored SIGCHLD, which a process inherits. With it, the system forgets how each child ended, and
+/// `wait-timeout` calls the marker for "ignored" as if it were a handler.
+pub(super) fn keep_children_waitable() {
+    #[cfg(unix)]
+    // SAFETY: the default action needs no handler.
+    unsafe {
+        libc::signal(libc::SIGCHLD, libc::SIG_DFL)
+    };
+}
+
 /// From now on, a signal to stop throws the switch that is returned, and no longer ends the process.
 pub(super) fn catch() -> Cancel {
     catch_also(&[])
@@ -44,18 +54,26 @@ fn catch_also(others: &[c_int]) -> Cancel {
     Cancel::from(switch)
 }
 
-/// As [`catch`], with two additions for a count.
-///
-/// SIGUSR1 and SIGUSR2 ask for a report, which [`reporting_on_request`] gives. And after a Ctrl-C that was typed at a
-/// terminal, the process ends by dying of that signal, since only that makes a shell leave a loop.
-pub(super) fn catch_for_count() -> Cancel {
+/// As [`catch`], and SIGUSR1 and SIGUSR2 ask for a report of progress.
+pub(super) fn catch_with_reports() -> Cancel {
     for signal in heeded(system::REPORT_SIGNALS) {
         let _ = flag::register(signal, Arc::clone(&IS_REPORT_WANTED));
     }
+    catch()
+}
+
+/// As [`catch_with_reports`]. And after a Ctrl-C that was typed at a terminal, the process ends by dying of that
+/// signal, since only that makes a shell leave a loop.
+pub(super) fn catch_for_count() -> Cancel {
     if !system::is_ignored(SIGINT) {
         system::die_at_exit_after_ctrl_c();
     }
-    catch()
+    catch_with_reports()
+}
+
+/// Whether a signal has asked for a report since the last call.
+pub(super) fn is_report_wanted() -> bool {
+    IS_REPORT_WANTED.swap(false, Ordering::SeqCst)
 }
 
 /// The number of the signal that was caught.
@@ -70,7 +88,7 @@ pub(super) fn reporting_on_request<T>(report: impl Fn() + Send, work: impl FnOnc
         // If there is no thread to spare, the work matters more than the reports.
         let _ = std::thread::Builder::new().spawn_scoped(scope, move || {
             while is_over.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
-                if IS_REPORT_WANTED.swap(false, Ordering::SeqCst) {
+                if is_report_wanted() {
                     report();
                 }
             }
@@ -88,11 +106,11 @@ mod system {
     use std::ffi::c_int;
     use std::sync::Mutex;
 
-    use libc::{SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU};
+    use libc::{SIGALRM, SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU};
     use signal_hook::iterator::SignalsInfo;
     use signal_hook::iterator::exfiltrator::WithRawSiginfo;
 
-    pub(super) const STOP_SIGNALS: &[c_int] = &[SIGINT, SIGTERM, SIGHUP, SIGXCPU];
+    pub(super) const STOP_SIGNALS: &[c_int] = &[SIGINT, SIGTERM, SIGHUP, SIGXCPU, SIGALRM];
     pub(super) const REPORT_SIGNALS: &[c_int] = &[SIGUSR1, SIGUSR2];
 
     /// Keeps each SIGINT, together with where it came from.
@@ -129,11 +147,12 @@ mod system {
         interrupt.si_code == libc::SI_KERNEL
     }
 
-    /// A terminal's signal comes from no process.
+    /// On the BSDs, a terminal's signal comes from no process. On macOS it comes from the program that passed the key
+    /// on, such as Terminal, tmux or sshd. Unlike a script that sends a signal, that one is outside our session.
     #[cfg(not(target_os = "linux"))]
     fn was_typed(interrupt: &libc::siginfo_t) -> bool {
-        // SAFETY: the system filled in the whole structure.
-        unsafe { interrupt.si_pid() == 0 }
+        // SAFETY: the system filled in the whole structure, and `getsid` touches no memory.
+        unsafe { interrupt.si_pid() == 0 || ![-1, libc::getsid(0)].contains(&libc::getsid(interrupt.si_pid())) }
     }
 }
 

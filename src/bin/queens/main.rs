@@ -92,6 +92,7 @@ impl Cli {
 
 fn main() -> ExitCode {
     failure::watch_thread_starts();
+    interrupt::keep_children_waitable();
     let outcome = match arguments::parse::<Cli>() {
         Ok(cli) => cli.run(),
         Err(usage) if usage.use_stderr() => Err(arguments::bad_number(&usage).unwrap_or_else(|| usage.exit())),

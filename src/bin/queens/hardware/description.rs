@@ -1,9 +1,10 @@
-//! A description of the machine that is fit to publish: it holds no host or user name.
+//! A description of the machine that is fit to publish: it holds no serial number, host or user name.
 
 use std::collections::HashMap;
 use std::env::consts::{ARCH, OS};
 use std::path::Path;
 
+use bytesize::ByteSize;
 use queens::Simd;
 use serde::{Deserialize, Serialize};
 
@@ -23,31 +24,83 @@ pub(crate) struct Machine {
     pub(crate) simd: Vec<String>,
     pub(crate) governor: Option<String>,
     pub(crate) os: String,
+    /// The CPU's family, model and stepping.
+    cpu_id: Option<String>,
+    microcode: Option<String>,
+    kernel: Option<String>,
+    board: Option<String>,
+    bios: Option<String>,
+    memory_bytes: Option<u64>,
 }
 
 impl Machine {
     pub(crate) fn detect() -> Self {
-        let cpus = cpu_info();
+        Self::read(Path::new("/"))
+    }
+
+    fn read(root: &Path) -> Self {
+        let cpus = cpu_info(root);
+        let firmware = |files: &[&str]| {
+            let parts = files.iter().filter_map(|file| read(root.join("sys").join(file)));
+            // The strings of a device tree end with a zero byte.
+            let parts = parts.map(|part| part.replace('\0', "")).filter(|part| !part.is_empty());
+            parts.reduce(|all, part| format!("{all} {part}"))
+        };
         Self {
             model: cpus.first().and_then(model).or_else(brand).unwrap_or_else(|| format!("unnamed {ARCH} CPU")),
-            cores: topology::cores(Path::new("/")).unwrap_or_else(num_cpus::get_physical),
+            cores: topology::cores(root).unwrap_or_else(num_cpus::get_physical),
             threads: cpus.len().max(num_cpus::get()),
             usable_threads: queens::usable_cpus(),
             quota: queens::cpu_quota(),
             simd: Simd::available().iter().map(Simd::to_string).collect(),
-            governor: read("/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor"),
+            governor: read(topology::cpu_folder(root, 0).join("cpufreq/scaling_governor")),
             os: format!("{OS} {ARCH}"),
+            cpu_id: cpus.first().and_then(cpu_id),
+            microcode: cpus.first().and_then(|cpu| cpu.get("microcode").cloned()),
+            kernel: read(root.join("proc/sys/kernel/osrelease")),
+            board: firmware(&["class/dmi/id/board_vendor", "class/dmi/id/board_name"])
+                .or_else(|| firmware(&["firmware/devicetree/base/model"])),
+            bios: firmware(&["class/dmi/id/bios_vendor", "class/dmi/id/bios_version", "class/dmi/id/bios_date"]),
+            memory_bytes: memory_bytes(),
         }
+    }
+
+    /// What a maker asks about a machine beside its CPU's name. Each fact has a title.
+    pub(crate) fn identity(&self) -> [(&'static str, Option<String>); 6] {
+        [
+            ("CPU id", self.cpu_id.clone()),
+            ("Microcode", self.microcode.clone()),
+            ("Board", self.board.clone()),
+            ("BIOS", self.bios.clone()),
+            ("Memory", self.memory_bytes.map(|bytes| ByteSize(bytes).to_string())),
+            ("Kernel", self.kernel.clone()),
+        ]
     }
 }
 
 /// The fields of each CPU in `/proc/cpuinfo`.
-fn cpu_info() -> Vec<HashMap<String, String>> {
+#[cfg_attr(not(target_os = "linux"), allow(unused_variables, reason = "only Linux has the file"))]
+fn cpu_info(root: &Path) -> Vec<HashMap<String, String>> {
     #[cfg(target_os = "linux")]
-    if let Ok(procfs::CpuInfo { fields, cpus }) = procfs::Current::current() {
+    if let Ok(procfs::CpuInfo { fields, cpus }) = procfs::FromRead::from_file(root.join("proc/cpuinfo")) {
         return cpus.into_iter().map(|own| own.into_iter().chain(fields.clone()).collect()).collect();
     }
     Vec::new()
+}
+
+fn memory_bytes() -> Option<u64> {
+    #[cfg(target_os = "linux")]
+    if let Ok(procfs::Meminfo { mem_total, .. }) = procfs::Current::current() {
+        return Some(mem_total);
+    }
+    None
+}
+
+/// Arm has other names than x86 for much the same numbers.
+fn cpu_id(cpu: &HashMap<String, String>) -> Option<String> {
+    let names = ["cpu family", "model", "stepping", "CPU implementer", "CPU part", "CPU variant", "CPU revision"];
+    let parts = names.into_iter().filter_map(|name| Some(format!("{} {}", name.rsplit(' ').next()?, cpu.get(name)?)));
+    parts.reduce(|all, part| format!("{all}, {part}"))
 }
 
 fn model(cpu: &HashMap<String, String>) -> Option<String> {
@@ -63,5 +116,24 @@ fn brand() -> Option<String> {
         Some(String::from_utf8(answer.stdout).ok()?.trim().to_owned()).filter(|name| !name.is_empty())
     } else {
         std::env::var("PROCESSOR_IDENTIFIER").ok()
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_machine_is_identified_without_its_serial_number() {
+        let root = crate::hardware::tree([
+            ("proc/cpuinfo", "processor\t: 0\ncpu family\t: 25\nmodel\t\t: 17\nstepping\t: 1\nmicrocode\t: 0xa1"),
+            ("sys/class/dmi/id/board_vendor", "Acme"),
+            ("sys/class/dmi/id/board_name", "X1"),
+            ("sys/class/dmi/id/board_serial", "S123"),
+            ("sys/class/dmi/id/bios_version", "2.4"),
+        ]);
+        let Machine { cpu_id, microcode, board, bios, kernel, .. } = Machine::read(root.path());
+        let known = [cpu_id, microcode, board, bios].map(Option::unwrap);
+        assert_eq!((known.join("; ").as_str(), kernel), ("family 25, model 17, stepping 1; 0xa1; Acme X1; 2.4", None));
     }
 }

@@ -1,16 +1,20 @@
-//! The logical CPUs' clocks, temperatures and throttling.
+//! The logical CPUs' clocks, temperatures and throttling, and the memory's corrected errors.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+use std::{io, thread};
 
-use super::read;
-use super::thermometers::Thermometers;
+use serde::Serialize;
+
+use super::thermometers::{self, Thermometers};
 use super::topology::{Location, cpu_folder};
+use super::{entries, read};
 
-/// What one CPU's sensors say. Each is `None` where the system does not offer it.
+/// What one CPU's sensors say of its heat. Each is `None` where the system does not offer it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Reading {
-    pub(crate) megahertz: Option<f64>,
     pub(crate) celsius: Option<f64>,
     /// The times that the core or its package has been slowed for heat, since the system started.
     pub(crate) throttle_events: Option<u64>,
@@ -19,16 +23,30 @@ pub(crate) struct Reading {
 pub(crate) struct Readings {
     pub(crate) cpus: Vec<Reading>,
     /// The highest temperature of any core, die, cluster or package, whether or not its CPUs were asked about.
-    pub(crate) hottest: Option<f64>,
+    pub(crate) hottest: Option<Temperature>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Temperature {
+    pub(crate) sensor: String,
+    pub(crate) celsius: f64,
+}
+
+/// What [`Sensors::watch`] sends.
+pub(crate) enum Sensed {
+    Heat(Readings),
+    /// The clock of the CPU at this place in the list, in megahertz.
+    Clock(usize, Option<f64>),
 }
 
 /// The files that tell of some logical CPUs.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Sensors {
     cpus: Vec<CpuFiles>,
     all_temperatures: Vec<PathBuf>,
 }
 
+#[derive(Clone)]
 struct CpuFiles {
     folder: PathBuf,
     /// The CPU's temperature is the highest of these.
@@ -52,13 +70,45 @@ impl Sensors {
             let events = |file| read(folder.join("thermal_throttle").join(file))?.parse().ok();
             let events = ["core_throttle_count", "package_throttle_count"].into_iter().filter_map(events);
             Reading {
-                megahertz: thousandths(&folder.join("cpufreq/scaling_cur_freq")),
                 celsius: temperatures.iter().filter_map(|file| celsius.get(file).copied()).reduce(f64::max),
                 throttle_events: events.reduce(u64::saturating_add),
             }
         };
-        Readings { cpus: self.cpus.iter().map(reading).collect(), hottest: celsius.values().copied().reduce(f64::max) }
+        let hottest = celsius.iter().max_by(|a, b| a.1.total_cmp(b.1));
+        let hottest = hottest.map(|(file, &celsius)| Temperature { sensor: thermometers::name_of(file), celsius });
+        Readings { cpus: self.cpus.iter().map(reading).collect(), hottest }
     }
+
+    fn megahertz(&self, place: usize) -> Option<f64> {
+        thousandths(&self.cpus[place].folder.join("cpufreq/scaling_cur_freq"))
+    }
+
+    /// Reads the heat now, and everything once in each `interval` for as long as the receiver lives.
+    ///
+    /// The clocks have a thread of their own, since some kernels sleep for about 16 ms in the reading of each.
+    pub(crate) fn watch(&self, interval: Duration) -> io::Result<Receiver<Sensed>> {
+        let (sender, receiver) = mpsc::channel();
+        let _ = sender.send(Sensed::Heat(self.read()));
+        let repeat = |reads: usize, read: fn(&Self, usize) -> Sensed| {
+            let (sensors, sender) = (self.clone(), sender.clone());
+            thread::Builder::new().spawn(move || {
+                let mut started = Instant::now();
+                while (0..reads).all(|place| sender.send(read(&sensors, place)).is_ok()) {
+                    thread::sleep(interval.saturating_sub(started.elapsed()));
+                    started = Instant::now();
+                }
+            })
+        };
+        repeat(1, |sensors, _| Sensed::Heat(sensors.read()))?;
+        repeat(self.cpus.len(), |sensors, place| Sensed::Clock(place, sensors.megahertz(place)))?;
+        Ok(receiver)
+    }
+}
+
+/// The errors that ECC has corrected since the system started, over all memory controllers that Linux's EDAC knows.
+pub(crate) fn corrected_errors(root: &Path) -> Option<u64> {
+    let controllers = entries(&root.join("sys/devices/system/edac/mc")).into_iter();
+    controllers.filter_map(|folder| read(folder.join("ce_count"))?.parse().ok()).reduce(u64::saturating_add)
 }
 
 /// Linux gives clocks in kilohertz, and temperatures in thousandths of a degree.
@@ -109,9 +159,10 @@ mod tests {
     }
 
     /// What `--max-temp` sees when only CPU 0 is under test.
-    fn hottest(parts: &[Files]) -> Option<f64> {
+    fn hottest(parts: &[Files]) -> String {
         let root = tree(parts.concat());
-        Sensors::find(root.path(), &[Location::read(root.path(), 0)]).read().hottest
+        let hottest = Sensors::find(root.path(), &[Location::read(root.path(), 0)]).read().hottest.unwrap();
+        format!("{}: {}", hottest.sensor, hottest.celsius)
     }
 
     #[test]
@@ -119,9 +170,9 @@ mod tests {
         let die = |number, celsius| monitor(number, "k10temp", &[("Tctl", celsius + 27), ("Tdie", celsius)]);
         let monitor_for_each_die = [cpus(4, |cpu| (cpu, cpu / 2)), die(0, 50), die(1, 68), die(2, 71), die(3, 52)];
         assert_eq!(survey(&monitor_for_each_die, [0, 3]).1.map(|reading| reading.celsius), [Some(68.0), Some(71.0)]);
-        assert_eq!(hottest(&monitor_for_each_die), Some(71.0));
+        assert_eq!(hottest(&monitor_for_each_die), "k10temp Tdie (hwmon2): 71");
         let input_for_each_die = [monitor(0, "k10temp", &[("Tctl", 70), ("Tccd1", 55), ("Tccd2", 88)])];
-        assert_eq!(hottest(&input_for_each_die), Some(88.0));
+        assert_eq!(hottest(&input_for_each_die), "k10temp Tccd2 (hwmon0): 88");
     }
 
     #[test]
@@ -130,15 +181,15 @@ mod tests {
             [("littlecore_thermal", 50), ("bigcore0_thermal", 60), ("bigcore1_thermal", 83), ("gpu_thermal", 99)];
         let monitors: Vec<_> =
             (0..).zip(zones).map(|(at, (name, celsius))| monitor(at, name, &[("", celsius)])).collect();
-        assert_eq!(hottest(&monitors), Some(83.0));
-        assert_eq!(hottest(&[monitor(0, "cpu_thermal", &[("", 45), ("", 77), ("", 60)])]), Some(77.0));
+        assert_eq!(hottest(&monitors), "bigcore1_thermal (hwmon2): 83");
+        assert_eq!(hottest(&[monitor(0, "cpu_thermal", &[("", 45), ("", 77), ("", 60)])]), "cpu_thermal (hwmon0): 77");
         let without_monitors = files(&[
             ("sys/class/thermal/thermal_zone0/type", "cluster1-thermal"),
             ("sys/class/thermal/thermal_zone0/temp", "91000"),
             ("sys/class/thermal/thermal_zone1/type", "modem-thermal"),
             ("sys/class/thermal/thermal_zone1/temp", "95000"),
         ]);
-        assert_eq!(hottest(&[without_monitors]), Some(91.0));
+        assert_eq!(hottest(&[without_monitors]), "cluster1-thermal (thermal_zone0): 91");
     }
 
     #[test]
@@ -146,7 +197,7 @@ mod tests {
         for label in ["Package id 0", "Physical id 0"] {
             let machine = [cpus(2, |cpu| (cpu, 0)), monitor(0, "coretemp", &[(label, 90), ("Core 0", 60)])];
             assert_eq!(survey(&machine, [0, 1]).1.map(|reading| reading.celsius), [Some(60.0), Some(90.0)]);
-            assert_eq!(hottest(&machine), Some(90.0));
+            assert_eq!(hottest(&machine), format!("coretemp {label} (hwmon0): 90"));
         }
     }
 
@@ -162,7 +213,8 @@ mod tests {
         let (locations, readings) = survey(&machine, [0, 5, 2, 7]);
         assert_eq!(locations[1].to_string(), "CPU 5 (core 4, package 0)");
         assert_eq!(readings.map(|reading| reading.celsius), [60.0, 61.0, 70.0, 71.0].map(Some));
-        assert_eq!(readings[1], Reading { megahertz: Some(3005.0), celsius: Some(61.0), throttle_events: Some(3) });
+        assert_eq!(readings[1], Reading { celsius: Some(61.0), throttle_events: Some(3) });
+        assert_eq!(Sensors::find(tree(machine.concat()).path(), &locations).megahertz(1), Some(3005.0));
     }
 
     #[test]
@@ -199,6 +251,13 @@ mod tests {
         let (locations, readings) = survey(&machine, [0, 64, 128, 255]);
         assert_eq!(locations[3].to_string(), "CPU 255 (core 63, package 1)");
         assert_eq!(readings.map(|reading| reading.celsius), [55.0, 66.0, 55.0, 66.0].map(Some));
+    }
+
+    #[test]
+    fn corrected_errors_are_summed_over_the_memory_controllers() {
+        let files = [("mc0/ce_count", "3"), ("mc0/ue_count", "9"), ("mc1/ce_count", "4"), ("power/control", "auto")];
+        let root = tree(files.map(|(file, text)| (format!("sys/devices/system/edac/mc/{file}"), text)));
+        assert_eq!([root.path(), &root.path().join("nowhere")].map(corrected_errors), [Some(7), None]);
     }
 
     #[test]

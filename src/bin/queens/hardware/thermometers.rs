@@ -66,6 +66,15 @@ impl Thermometers {
     }
 }
 
+/// What a person can find a temperature file by, as in `coretemp Core 3 (hwmon2)`.
+pub(super) fn name_of(file: &Path) -> String {
+    let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let files = ["name", "type", &name(file).replace("input", "label")];
+    let words = files.into_iter().filter(|&it| it != "temp").filter_map(|it| read(file.with_file_name(it)));
+    let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+    format!("{} ({})", words.join(" "), name(file.parent().unwrap_or(file)))
+}
+
 fn is_cpu_zone(name: &str) -> bool {
     // A cooling device, which is listed beside the zones, can be called `cpufreq-cpu0`.
     CPU_ZONES.iter().any(|start| name.to_lowercase().starts_with(start)) && !name.starts_with("cpufreq")

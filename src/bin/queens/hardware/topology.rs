@@ -8,6 +8,10 @@ use serde::Serialize;
 
 use super::{entries, read};
 
+/// A CPU whose highest clock is below this share of another's is of another kind. The favoured cores of one kind lead
+/// the rest by a few hundredths.
+const SAME_KIND: f64 = 0.92;
+
 /// A logical CPU, and what the system says of its place.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub(crate) struct Location {
@@ -16,6 +20,9 @@ pub(crate) struct Location {
     pub(crate) package: Option<usize>,
     /// On a hybrid CPU, the kind of core. Only cores of one kind should run at one speed.
     pub(crate) kind: Option<String>,
+    /// The first thread of its core. The core's own number will not do, since on Arm it restarts in each cluster.
+    #[serde(skip)]
+    pub(crate) first_sibling: Option<usize>,
 }
 
 /// A logical CPU's folder, under the root of the file system or a stand-in for it.
@@ -29,11 +36,14 @@ pub(super) fn listed_cpus(root: &Path, file: &str) -> Option<Vec<usize>> {
     Some(read(root.join("sys/devices").join(file))?.split(',').filter_map(range).flatten().collect())
 }
 
+fn siblings(root: &Path, cpu: usize) -> Option<Vec<usize>> {
+    listed_cpus(root, &format!("system/cpu/cpu{cpu}/topology/thread_siblings_list"))
+}
+
 /// The cores that are online. On Arm Linux, `num_cpus` gives the usable threads in place of them.
 pub(super) fn cores(root: &Path) -> Option<usize> {
     let online = listed_cpus(root, "system/cpu/online")?;
-    let siblings = online.into_iter().map(|cpu| read(cpu_folder(root, cpu).join("topology/thread_siblings_list")));
-    Some(siblings.collect::<Option<BTreeSet<_>>>()?.len())
+    Some(online.into_iter().map(|cpu| siblings(root, cpu)).collect::<Option<BTreeSet<_>>>()?.len())
 }
 
 /// The bytes of all the caches that these CPUs use. A cache that several of them share counts once.
@@ -49,10 +59,31 @@ pub(crate) fn cache_bytes(root: &Path, cpus: &[usize]) -> u64 {
 impl Location {
     /// Whether both are threads of one core, as far as the system says.
     pub(crate) fn shares_core_with(&self, other: &Self) -> bool {
-        self.core.is_some() && (self.core, self.package) == (other.core, other.package)
+        self.first_sibling.is_some() && self.first_sibling == other.first_sibling
     }
 
-    pub(crate) fn read(root: &Path, cpu: usize) -> Self {
+    /// Linux gives AMD's compact cores and Intel's low-power cores no kind of their own, so their clocks set them apart.
+    pub(crate) fn read_all(root: &Path, cpus: &[usize]) -> Vec<Self> {
+        let gigahertz =
+            |cpu| Some(read(cpu_folder(root, cpu).join("cpufreq/cpuinfo_max_freq"))?.parse::<f64>().ok()? / 1e6);
+        let mut locations: Vec<_> = cpus.iter().map(|&cpu| Self::read(root, cpu)).collect();
+        let mut clocked: Vec<_> = locations.iter_mut().filter_map(|it| Some((gigahertz(it.cpu)?, it))).collect();
+        clocked.sort_by(|a, b| a.1.kind.cmp(&b.1.kind).then(b.0.total_cmp(&a.0)));
+        for kind in clocked.chunk_by_mut(|a, b| a.1.kind == b.1.kind) {
+            let fastest = kind[0].0;
+            let mut leader = fastest;
+            for (clock, location) in kind.iter_mut().filter(|(clock, _)| *clock < SAME_KIND * fastest) {
+                if *clock < SAME_KIND * leader {
+                    leader = *clock;
+                }
+                let name = location.kind.take().map(|name| name + " ").unwrap_or_default();
+                location.kind = Some(format!("{name}up to {leader:.2} GHz"));
+            }
+        }
+        locations
+    }
+
+    pub(super) fn read(root: &Path, cpu: usize) -> Self {
         // An unknown place is given as -1.
         let number = |file| read(cpu_folder(root, cpu).join(file))?.parse::<usize>().ok();
         let intel_kinds = [("cpu_core/cpus", "performance"), ("cpu_atom/cpus", "efficiency")];
@@ -64,6 +95,7 @@ impl Location {
             core: number("topology/core_id"),
             package: number("topology/physical_package_id"),
             kind: kind.map(|&(_, name)| name.to_owned()).or_else(arm_kind),
+            first_sibling: siblings(root, cpu).and_then(|threads| threads.first().copied()),
         }
     }
 }
@@ -87,6 +119,21 @@ mod tests {
         let root = tree((0..3).map(siblings).chain([("sys/devices/system/cpu/online".to_owned(), "0-2")]));
         assert_eq!(cores(root.path()), Some(2));
         assert_eq!(cores(&root.path().join("nowhere")), None);
+        let cpus = Location::read_all(root.path(), &[0, 1, 2]);
+        assert_eq!([1, 2].map(|other| cpus[0].shares_core_with(&cpus[other])), [false, true]);
+    }
+
+    #[test]
+    fn a_much_lower_clock_makes_a_kind_and_a_favoured_core_does_not() {
+        let clocks = [5100, 4900, 3300, 3250, 3800, 2500].into_iter().enumerate();
+        let clocks = clocks.map(|(cpu, clock)| {
+            (format!("sys/devices/system/cpu/cpu{cpu}/cpufreq/cpuinfo_max_freq"), format!("{clock}000"))
+        });
+        let root = tree(clocks.chain([("sys/devices/cpu_atom/cpus".to_owned(), "4-5".to_owned())]));
+        let kinds =
+            Location::read_all(root.path(), &[0, 1, 2, 3, 4, 5]).into_iter().map(|cpu| cpu.kind.unwrap_or_default());
+        let compact = "up to 3.30 GHz";
+        assert_eq!(Vec::from_iter(kinds), ["", "", compact, compact, "efficiency", "efficiency up to 2.50 GHz"]);
     }
 
     #[test]

@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::piece::{Answer, Piece, Workload};
 
+/// A worker that has had no order for this long waits for one, since nobody may be watching the heat.
+pub(super) const ORDERS_LAST: Duration = Duration::from_secs(1);
+
 /// From the supervisor to a worker.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Order {
@@ -15,6 +18,8 @@ pub(crate) enum Order {
     Work(Shift),
     /// Ends the shift after the piece in hand.
     Finish,
+    /// Changes nothing, but shows that the supervisor is still there.
+    Renew,
 }
 
 /// A stretch of one workload. The worker runs at least one piece, however short the shift is.
@@ -28,12 +33,13 @@ pub(crate) struct Shift {
 }
 
 /// From a worker to the supervisor. `pinned_to` is the one CPU on which the worker may run, if there is only one.
-/// `orders_read` counts all the orders so far.
+/// `orders_read` counts all the orders so far. `took` and `cpu_time` include what came between this piece and the one
+/// before, except a wait for orders.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Message {
     Ready { could_pin: bool },
     Began { piece: Piece, orders_read: u64, pinned_to: Option<usize> },
-    Ended { answer: Answer, took: Duration, pinned_to: Option<usize> },
+    Ended { answer: Answer, took: Duration, cpu_time: Duration, pinned_to: Option<usize> },
     Idle { orders_read: u64 },
     Panicked(String),
 }
@@ -59,9 +65,6 @@ pub(crate) trait Link {
 
     /// Whether the worker is known to be pinned to its CPU no longer.
     fn has_strayed(&self) -> bool;
-
-    /// Starts to end the worker, so that many can end at once.
-    fn kill(&mut self);
 }
 
 pub(crate) enum News {
@@ -83,6 +86,7 @@ pub(crate) enum Cause {
     Exit,
     /// The worker gave up when an allocation failed. A fault can cause that too, by asking for an absurd size.
     FailedAllocation,
-    /// The system ended the worker for lack of memory, or at a limit. That says nothing about the CPU.
+    /// The system ended the worker for lack of memory or at a limit, or a program asked it to end.
+    /// That says nothing about the CPU.
     System,
 }

@@ -6,6 +6,7 @@
 //! - The [`supervisor`] does no heavy work, so it is likely to outlive a bad core's mistakes. It checks what the workers
 //!   send, retests each [`fault`], and makes the [`report`].
 //! - The [`command`] turns flags into [`settings`], and shows and saves what happens.
+//! - The [`rack`] sums up saved reports, for `queens compare`.
 
 mod command;
 mod fault;
@@ -20,6 +21,7 @@ mod kernels {
 mod link;
 mod piece;
 mod process;
+mod rack;
 mod report;
 mod schedule;
 mod settings;
@@ -27,3 +29,4 @@ mod supervisor;
 mod worker;
 
 pub(crate) use self::command::Args;
+pub(crate) use self::rack::Rack;

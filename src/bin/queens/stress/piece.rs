@@ -57,7 +57,7 @@ impl Piece {
 
 impl fmt::Display for Piece {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "workload {}, unit {}", self.workload, self.unit)
+        write!(formatter, "workload {}, size {}", self.workload, self.unit)
     }
 }
 

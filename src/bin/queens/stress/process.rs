@@ -1,7 +1,9 @@
 //! A worker as a child process.
 
+use std::cell::RefCell;
 use std::io::{self, BufRead, BufReader, Read};
 use std::process::{Child, ChildStdin, ChildStdout, ExitStatus, Stdio};
+use std::rc::Rc;
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::time::{Duration, Instant};
 
@@ -19,19 +21,36 @@ const LONGEST_LINE: u64 = 4096;
 /// a death is held back for this long, so that the supervisor has stopped by then if it was signalled too.
 const SHARED_SIGNAL_DELAY: Duration = Duration::from_secs(1);
 
-/// A killed worker on a CPU that has locked up never ends, and must not hold up the report.
+/// A killed worker on a CPU that has locked up never ends, and must not hold up the exit.
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
 
 /// Launches workers that each test `memory_bytes`.
 pub(crate) fn launcher(simd: Simd, memory_bytes: u64) -> Launcher {
     // Each worker takes three pipes, and a large machine has more of those than the usual limit allows.
     processes::raise_open_file_limit();
-    Box::new(move |cpu| Ok(Box::new(Process::start(cpu, simd, memory_bytes)?)))
+    let dying = Rc::new(Dying::default());
+    Box::new(move |cpu| Ok(Box::new(Process::start(cpu, simd, memory_bytes, Rc::clone(&dying))?)))
+}
+
+/// Workers that have been killed. One can take long to end, so they are waited for only when the launcher is dropped.
+#[derive(Default)]
+struct Dying(RefCell<Vec<Child>>);
+
+impl Drop for Dying {
+    fn drop(&mut self) {
+        let started = Instant::now();
+        for child in self.0.get_mut() {
+            let _ = child.wait_timeout(LONGEST_WAIT.saturating_sub(started.elapsed()));
+        }
+    }
 }
 
 struct Process {
     cpu: usize,
-    child: Child,
+    id: u32,
+    /// It is there until the drop, which hands it to `dying`.
+    child: Option<Child>,
+    dying: Rc<Dying>,
     stdin: ChildStdin,
     news: Receiver<News>,
     started: Instant,
@@ -41,7 +60,8 @@ struct Process {
 }
 
 impl Process {
-    fn start(cpu: usize, simd: Simd, memory_bytes: u64) -> io::Result<Self> {
+    fn start(cpu: usize, simd: Simd, memory_bytes: u64, dying: Rc<Dying>) -> io::Result<Self> {
+        dying.0.borrow_mut().retain_mut(|child| matches!(child.try_wait(), Ok(None)));
         let memory_kills_before = processes::kills_for_lack_of_memory();
         let mut child = worker::system::command()?
             .args(["stress", "--worker", &cpu.to_string(), "--simd", &simd.to_string()])
@@ -53,7 +73,8 @@ impl Process {
         let stdin = child.stdin.take().expect("stdin is a pipe");
         let stdout = child.stdout.take().expect("stdout is a pipe");
         let (sender, news) = mpsc::channel();
-        let process = Self { cpu, child, stdin, news, started: Instant::now(), memory_kills_before, closed: None };
+        let (id, child, started) = (child.id(), Some(child), Instant::now());
+        let process = Self { cpu, id, child, dying, stdin, news, started, memory_kills_before, closed: None };
         std::thread::Builder::new().spawn(move || read_news(stdout, &sender))?;
         Ok(process)
     }
@@ -61,15 +82,17 @@ impl Process {
     fn death(&mut self) -> Option<Death> {
         // Once the process has been waited for, the system forgets where it was pinned.
         let (closed_at, _) = *self.closed.insert(self.closed.unwrap_or((Instant::now(), self.has_strayed())));
-        let status = match self.child.try_wait() {
+        let child = self.child.as_mut()?;
+        let status = match child.try_wait() {
             Ok(status) => status?,
             Err(error) => return Some(Death { cause: Cause::Signal, description: format!("vanished: {error}") }),
         };
-        if may_be_shared_signal(status) && closed_at.elapsed() < SHARED_SIGNAL_DELAY {
+        // On Windows, Ctrl-C shows only as an exit code.
+        if (cfg!(windows) || is_request_to_end(signal_name(status))) && closed_at.elapsed() < SHARED_SIGNAL_DELAY {
             return None;
         }
         let mut last_words = String::new();
-        if let Some(stderr) = self.child.stderr.take() {
+        if let Some(stderr) = child.stderr.take() {
             // The status is the evidence, and these only add to it.
             let _ = stderr.take(LONGEST_LINE).read_to_string(&mut last_words);
         }
@@ -108,23 +131,21 @@ impl Link for Process {
     }
 
     fn cpu_time_if_runnable(&self) -> Option<Duration> {
-        processes::cpu_time_if_runnable(self.child.id())
+        processes::cpu_time_if_runnable(self.id)
     }
 
     fn has_strayed(&self) -> bool {
-        self.closed.map_or_else(|| affinity::has_strayed(self.child.id(), self.cpu), |(_, had_strayed)| had_strayed)
-    }
-
-    fn kill(&mut self) {
-        // It fails only if the worker has already ended.
-        let _ = self.child.kill();
+        self.closed.map_or_else(|| affinity::has_strayed(self.id, self.cpu), |(_, had_strayed)| had_strayed)
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        self.kill();
-        let _ = self.child.wait_timeout(LONGEST_WAIT);
+        if let Some(mut child) = self.child.take() {
+            // It fails only if the worker has already ended.
+            let _ = child.kill();
+            self.dying.0.borrow_mut().push(child);
+        }
     }
 }
 
@@ -146,6 +167,7 @@ fn explain(status: ExitStatus, last_words: &str, circumstances: Circumstances) -
         Some("SIGKILL" | "SIGXCPU") if circumstances.outlived_time_limit => {
             return by_system("reached the limit on CPU time; raise `ulimit -t`");
         }
+        Some(name) if is_request_to_end(signal) => return by_system(&format!("was ended from outside, by {name}")),
         _ if status.code() == Some(SYSTEM_REFUSED.into()) => Cause::FailedAllocation,
         _ if status.code().is_some() => Cause::Exit,
         _ => Cause::Signal,
@@ -164,9 +186,9 @@ fn signal_name(_status: ExitStatus) -> Option<&'static str> {
     None
 }
 
-/// On Windows, Ctrl-C shows only as an exit code.
-fn may_be_shared_signal(status: ExitStatus) -> bool {
-    cfg!(windows) || matches!(signal_name(status), Some("SIGINT" | "SIGTERM" | "SIGHUP" | "SIGXCPU"))
+/// No fault of a CPU raises these. They come from people, and from programs such as `earlyoom`.
+fn is_request_to_end(signal: Option<&str>) -> bool {
+    matches!(signal, Some("SIGINT" | "SIGTERM" | "SIGHUP" | "SIGQUIT" | "SIGALRM" | "SIGXCPU"))
 }
 
 #[cfg(all(test, unix))]

@@ -9,7 +9,14 @@ use serde::Serialize;
 use super::fault::Fault;
 use super::piece::{Piece, Workload};
 use super::schedule::Phase;
+use crate::hardware::sensors::Temperature;
 use crate::hardware::topology::Location;
+
+/// A CPU with less load than this was shared with other work, which is worth a warning.
+pub(crate) const FULL_LOAD: f64 = 0.8;
+
+/// A CPU with less load than this was not tested.
+pub(crate) const LEAST_LOAD: f64 = 0.1;
 
 /// How one CPU has done so far.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -22,8 +29,10 @@ pub(crate) struct Status {
     pub(crate) checks: u64,
     pub(crate) checks_by_workload: BTreeMap<Workload, u64>,
     pub(crate) faults: u64,
-    /// The time that its checks took.
+    /// The CPU time that its checks took.
     pub(crate) checked_seconds: f64,
+    /// The CPU time that its worker got, as a share of the time that it was meant to work.
+    pub(crate) load: Option<f64>,
     /// The pieces during which its worker was moved off it. They are not among its checks.
     pub(crate) moved_pieces: u64,
     /// The bytes of memory that it read back a whole lap after writing them.
@@ -36,8 +45,28 @@ pub(crate) struct Status {
     pub(crate) max_celsius: Option<f64>,
     /// Whether it has throttled at any time.
     pub(crate) throttled: bool,
+    pub(crate) throttling: Option<Throttling>,
     #[serde(skip)]
     pub(crate) sample: Sample,
+}
+
+impl Status {
+    pub(crate) fn has_load_below(&self, share: f64) -> bool {
+        self.load.is_some_and(|load| load < share)
+    }
+}
+
+/// When a CPU throttled, and how deeply.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub(crate) struct Throttling {
+    /// When it first began, from the start of the test.
+    pub(crate) first_seconds: f64,
+    /// For how long in all.
+    pub(crate) seconds: f64,
+    /// Against its own start.
+    pub(crate) lowest_speed: Option<f64>,
+    /// Whether the CPU itself said that it had slowed for heat.
+    pub(crate) reported: bool,
 }
 
 /// One CPU during the last second or so.
@@ -47,6 +76,7 @@ pub(crate) struct Sample {
     pub(crate) workload: Option<Workload>,
     /// As a share of the speed at which a typical CPU of its kind started.
     pub(crate) speed: Option<f64>,
+    pub(crate) speed_against_start: Option<f64>,
     pub(crate) throttled: bool,
 }
 
@@ -100,13 +130,16 @@ pub(crate) struct Report {
     pub(crate) suspended: Duration,
     pub(crate) faults: Vec<Fault>,
     pub(crate) cpus: Vec<Status>,
+    /// The reading that stopped the test, if one did.
+    pub(crate) too_hot: Option<Temperature>,
     pub(crate) error: Option<io::Error>,
 }
 
 impl Report {
-    /// The CPUs that checked nothing, or whose workers ran mostly elsewhere.
+    /// The CPUs that checked nothing, had next to no load, or whose workers ran mostly elsewhere.
     pub(crate) fn untested(&self) -> Vec<usize> {
-        self.cpus.iter().filter(|cpu| cpu.checks <= cpu.moved_pieces).map(|cpu| cpu.location.cpu).collect()
+        let is_untested = |cpu: &&Status| cpu.checks <= cpu.moved_pieces || cpu.has_load_below(LEAST_LOAD);
+        self.cpus.iter().filter(is_untested).map(|cpu| cpu.location.cpu).collect()
     }
 
     pub(crate) fn verdict(&self) -> Verdict {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use clap::builder::NonEmptyStringValueParser;
 use queens::{Counter, Exercise, Simd};
 
 use super::memory_size::{self, MemorySize};
@@ -22,7 +23,7 @@ use crate::stress::settings::Settings;
 const EXAMPLES: &str = "\
 Examples:
   queens stress
-  queens stress --duration 1h --max-temp 95 --output-dir report
+  queens stress --duration 1h --max-temp 95 --label node7 --output-dir node7
   queens stress --mode cycle --cpus 6,2,0 --duration forever --log stress.log
   queens stress --workload memory --memory 80%
   queens stress --workload float --min-speed 85%";
@@ -38,37 +39,9 @@ pub(crate) struct Args {
     #[arg(long, value_name = "TIME", default_value = "10m", value_parser = length, allow_hyphen_values = true)]
     duration: Length,
 
-    /// The logical CPUs to test, as in 0-3,8; cycle takes them in this order [default: every CPU in the affinity]
+    /// The logical CPUs to test, as in 0-3,8; cycle takes them in this order, with repeats [default: every CPU in the affinity]
     #[arg(long, value_name = "LIST", value_parser = cpu_list)]
     cpus: Option<CpuList>,
-
-    /// The pattern of load
-    #[arg(long, value_enum, default_value_t)]
-    mode: Mode,
-
-    /// In cycle, take the CPUs in a new random order in each round
-    #[arg(long)]
-    shuffle: bool,
-
-    /// A workload's turn in all (5s), a CPU's turn in cycle (30s), or a pulse and a rest (500ms each)
-    #[arg(long, value_name = "TIME", value_parser = values::duration)]
-    dwell: Option<Duration>,
-
-    /// The workloads, with commas between them
-    #[arg(long, value_enum, value_delimiter = ',', default_value = "scalar,vector,join,float,memory")]
-    workload: Vec<Workload>,
-
-    /// The memory to test, for all CPUs together, as in 512M, 8G or 80% of what is free [default: 16 times the caches]
-    #[arg(long, value_name = "SIZE", value_parser = memory_size::parse, allow_hyphen_values = true)]
-    memory: Option<MemorySize>,
-
-    /// The level of vector instructions
-    #[arg(long, value_parser = choices::simd(), default_value_t)]
-    pub(super) simd: Simd,
-
-    /// Run only this unit of each workload, from 0 to 3, to replay a fault
-    #[arg(long, value_name = "ID", value_parser = clap::value_parser!(u8).range(0..=UNITS as i64 - 1))]
-    unit: Option<u8>,
 
     /// Stop, with exit 4, when any core, die or cluster reaches this many degrees Celsius
     #[arg(long, value_name = "C", value_parser = celsius)]
@@ -78,20 +51,58 @@ pub(crate) struct Args {
     #[arg(long, value_name = "P%", value_parser = share, allow_hyphen_values = true)]
     min_speed: Option<f64>,
 
-    /// Append to this file what is running, synced line by line, so that it survives a freeze
-    #[arg(long, value_name = "FILE")]
-    pub(super) log: Option<PathBuf>,
-
-    /// Write stress.md, stress.json, samples.csv and stress.svg to this folder
-    #[arg(long, value_name = "DIR")]
-    pub(super) output_dir: Option<PathBuf>,
-
     /// Go on after a fault, with a new worker, and exit 1 at the end
     #[arg(long)]
     keep_going: bool,
 
+    /// The pattern of load
+    #[arg(long, help_heading = "Load", value_enum, default_value_t)]
+    mode: Mode,
+
+    /// The workloads, with commas between them
+    #[arg(
+        long,
+        help_heading = "Load",
+        value_enum,
+        value_delimiter = ',',
+        default_value = "scalar,vector,join,float,memory"
+    )]
+    workload: Vec<Workload>,
+
+    /// The memory to test, for all CPUs together, as in 512M, 8G or 80% of what is free [default: 16 times the caches]
+    #[arg(long, help_heading = "Load", value_name = "SIZE", value_parser = memory_size::parse, allow_hyphen_values = true)]
+    memory: Option<MemorySize>,
+
+    /// A workload's turn in all (5s), a CPU's turn in cycle (30s), or a pulse and a rest (500ms each)
+    #[arg(long, help_heading = "Load", value_name = "TIME", value_parser = values::duration)]
+    dwell: Option<Duration>,
+
+    /// In cycle, take the CPUs in a new random order in each round
+    #[arg(long, help_heading = "Load")]
+    shuffle: bool,
+
+    /// The level of vector instructions
+    #[arg(long, help_heading = "Load", value_parser = choices::simd(), default_value_t)]
+    pub(super) simd: Simd,
+
+    /// Run only this size of piece, from 0 to 3, to replay a fault
+    #[arg(long, help_heading = "Load", value_name = "ID", value_parser = unit, allow_negative_numbers = true)]
+    unit: Option<usize>,
+
+    /// Write stress.md, stress.json, samples.csv and stress.svg to this folder
+    #[arg(long, help_heading = "Report", value_name = "DIR")]
+    pub(super) output_dir: Option<PathBuf>,
+
+    /// A name for this run, in its report and chart
+    #[arg(long, help_heading = "Report", value_name = "TEXT", value_parser = NonEmptyStringValueParser::new())]
+    pub(super) label: Option<String>,
+
+    /// Append to this file what is running, synced line by line, so that it survives a freeze
+    #[arg(long, help_heading = "Report", value_name = "FILE")]
+    pub(super) log: Option<PathBuf>,
+
     /// How to print the final report
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, help_heading = "Report", value_enum, default_value_t)]
     pub(super) format: ReportFormat,
 
     /// Be the worker for this CPU
@@ -112,15 +123,18 @@ fn length(text: &str) -> Result<Length, String> {
     duration.map(Length).map_err(|rule| rule + "; or forever")
 }
 
-/// In the order given, each CPU once.
+/// In the order given, with any repeats.
 #[derive(Clone)]
 struct CpuList(Vec<usize>);
 
 fn cpu_list(text: &str) -> Result<CpuList, &'static str> {
     let parts: Option<Vec<_>> = text.split(',').map(|part| ranges::read(part, affinity::MAX_CPUS - 1)).collect();
     let cpus = parts.ok_or("CPUs are numbers and rising ranges, as in 0-3,8")?.into_iter().flatten();
-    let mut seen = BTreeSet::new();
-    Ok(CpuList(cpus.filter(|&cpu| seen.insert(cpu)).collect()))
+    Ok(CpuList(cpus.collect()))
+}
+
+fn unit(text: &str) -> Result<usize, &'static str> {
+    text.parse().ok().filter(|&unit| unit < UNITS).ok_or("the size of a piece is 0, 1, 2 or 3")
 }
 
 fn celsius(text: &str) -> Result<f64, &'static str> {
@@ -138,7 +152,7 @@ impl Args {
     pub(super) fn settings(&self, machine: &Machine, console: Console) -> Outcome<Settings> {
         let simd = Counter::new(0).simd(self.simd).settings()?.simd;
         let root = Path::new("/");
-        let allowed_cpus: Vec<_> = affinity::allowed_cpus().into_iter().map(|cpu| Location::read(root, cpu)).collect();
+        let allowed_cpus = Location::read_all(root, &affinity::allowed_cpus());
         let order = self.chosen_cpus(&allowed_cpus)?;
         let cpus: Vec<_> = allowed_cpus.iter().filter(|location| order.contains(&location.cpu)).cloned().collect();
         let sensors = Sensors::find(root, &cpus);
@@ -149,7 +163,7 @@ impl Args {
             )));
         }
         let schedule = self.schedule(&order, &cpus)?;
-        let memory_per_cpu = self.memory_per_cpu(root, &order, console)?;
+        let memory_per_cpu = self.memory_per_cpu(root, &Vec::from_iter(BTreeSet::from_iter(order)), console)?;
 
         let at_once = if self.mode == Mode::Cycle { 1 } else { cpus.len() };
         if let Some(quota) = machine.quota.filter(|&quota| quota < at_once as f64) {
@@ -163,7 +177,7 @@ impl Args {
             sensors,
             allowed_cpus,
             schedule,
-            units: self.unit.map_or(0..UNITS, |unit| unit.into()..usize::from(unit) + 1),
+            units: self.unit.map_or(0..UNITS, |unit| unit..unit + 1),
             simd,
             memory_per_cpu,
             max_celsius: self.max_temp,

@@ -1,7 +1,7 @@
 //! The chart of speed, clock and temperature over time, with the faults marked.
 //!
 //! A few CPUs get a line each. Many would be a tangle, so they are drawn as a band with its median, and only those
-//! that had a fault, or were slowest, get lines of their own.
+//! that had a fault, or slowed the most, get lines of their own.
 
 use std::ops::Range;
 
@@ -13,6 +13,7 @@ use crate::output::chart::{Area, Drawn, FONT, GREY, GRID, Key, MARGIN, Titles, a
 use crate::stress::fault::Fault;
 
 const PANEL_HEIGHT: i32 = 210;
+const SPEED_TITLE: &str = "speed vs start, %";
 
 /// More CPUs than this are drawn as a band.
 const MOST_LINES: usize = 6;
@@ -32,7 +33,7 @@ struct Chart<'a> {
     length: f64,
 }
 
-pub(super) fn draw(model: &str, verdict: &str, history: &History, faults: &[Fault]) -> String {
+pub(super) fn draw(title: &str, verdict: &str, history: &History, faults: &[Fault]) -> String {
     let times = history.moments.iter().map(|moment| moment.seconds).chain(faults.iter().map(|fault| fault.seconds));
     let seconds = times.fold(1.0, f64::max);
     let (time_unit, seconds_in_unit) = match seconds {
@@ -49,15 +50,18 @@ pub(super) fn draw(model: &str, verdict: &str, history: &History, faults: &[Faul
         seconds_in_unit,
         length: 1.01 * seconds / seconds_in_unit,
     };
-    let panels = [
-        (Quantity::Speed, "speed, % of start"),
-        (Quantity::Clock, "clock, MHz"),
-        (Quantity::Temperature, "temperature, °C"),
-    ];
-    let titles = Titles { title: model.to_owned(), notes: vec![verdict.to_owned()] };
-    titles.picture(3 * PANEL_HEIGHT, &chart.legend(), |area| {
-        let areas = area.split_evenly((3, 1));
-        areas.iter().zip(panels).try_for_each(|(area, (quantity, title))| chart.draw_panel(area, quantity, title))
+    let panels =
+        [(Quantity::Speed, SPEED_TITLE), (Quantity::Clock, "clock, MHz"), (Quantity::Temperature, "temperature, °C")];
+    let panels = panels.into_iter().filter_map(|(quantity, title)| Some((quantity, title, chart.heights(quantity)?)));
+    let mut panels: Vec<_> = panels.collect();
+    // A fault in the first moments still needs a panel to be marked in.
+    if panels.is_empty() {
+        panels.push((Quantity::Speed, SPEED_TITLE, 0.0..110.0));
+    }
+    let titles = Titles { title: title.to_owned(), notes: vec![verdict.to_owned()] };
+    titles.picture(PANEL_HEIGHT * panels.len() as i32, &chart.legend(), |area| {
+        let mut panels = area.split_evenly((panels.len(), 1)).into_iter().zip(panels);
+        panels.try_for_each(|(area, (quantity, title, heights))| chart.draw_panel(&area, quantity, title, heights))
     })
 }
 
@@ -73,7 +77,7 @@ fn cpus_with_lines(history: &History, faults: &[Fault]) -> Vec<(usize, String)> 
     let slowest = cpus.iter().copied().filter_map(mean_speed).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(cpu, _)| cpu);
     let faulty =
         cpus.into_iter().filter(|&cpu| Some(cpu) != slowest && faults.iter().any(|fault| fault.location.cpu == cpu));
-    let slowest = slowest.map(|cpu| (cpu, format!("CPU {cpu}, the slowest")));
+    let slowest = slowest.map(|cpu| (cpu, format!("CPU {cpu}, most slowed")));
     slowest.into_iter().chain(faulty.map(|cpu| (cpu, format!("CPU {cpu}")))).take(MOST_LINES).collect()
 }
 
@@ -91,14 +95,13 @@ impl Chart<'_> {
         all.map(|(style, label)| (Key::Solid(style), label)).collect()
     }
 
-    fn draw_panel(&self, panel: &Area, quantity: Quantity, title: &str) -> Drawn {
+    fn draw_panel(&self, panel: &Area, quantity: Quantity, title: &str, heights: Range<f64>) -> Drawn {
         let sorted_values = |moment: &Moment| {
             let mut values: Vec<_> = self.cpus.iter().filter_map(|&cpu| moment.value(cpu, quantity)).collect();
             values.sort_by(f64::total_cmp);
             values
         };
-        let known = heights(self.moments.iter().flat_map(sorted_values), quantity);
-        let Range { start: bottom, end: top } = known.clone().unwrap_or(0.0..1.0);
+        let Range { start: bottom, end: top } = heights;
         let mut plot = ChartBuilder::on(panel)
             .margin_top(20)
             .margin_left(10)
@@ -111,15 +114,11 @@ impl Chart<'_> {
             .bold_line_style(GRID)
             .x_label_formatter(&|&value| mark(value))
             .y_label_formatter(&|&value| mark(value))
-            .y_labels(if known.is_some() { 7 } else { 0 })
+            .y_labels(7)
             .label_style(FONT)
             .x_desc(self.time_unit)
             .y_desc(title)
             .draw()?;
-        if known.is_none() {
-            let middle = (self.length / 2.0, 0.5);
-            plot.draw_series([Text::new("no readings", middle, anchored(HPos::Center))])?;
-        }
 
         let mut lines = Vec::new();
         if self.has_band() {
@@ -163,15 +162,17 @@ impl Chart<'_> {
         let stretches = points.split(Option::is_none).filter(|stretch| !stretch.is_empty());
         stretches.map(|stretch| stretch.iter().flatten().copied().collect()).collect()
     }
-}
 
-/// The range of an axis that holds these values. Speed and clock start at zero, so that noise looks like noise.
-fn heights(values: impl Iterator<Item = f64> + Clone, quantity: Quantity) -> Option<Range<f64>> {
-    let highest = values.clone().reduce(f64::max)?;
-    Some(match quantity {
-        Quantity::Temperature => values.fold(highest, f64::min) - 5.0..highest + 5.0,
-        Quantity::Speed | Quantity::Clock => 0.0..1.1 * highest.max(100.0),
-    })
+    /// The range of an axis, if there are readings. Speed and clock start at zero, so that noise looks like noise.
+    fn heights(&self, quantity: Quantity) -> Option<Range<f64>> {
+        let values =
+            self.moments.iter().flat_map(|moment| self.cpus.iter().filter_map(move |&cpu| moment.value(cpu, quantity)));
+        let highest = values.clone().reduce(f64::max)?;
+        Some(match quantity {
+            Quantity::Temperature => values.fold(highest, f64::min) - 5.0..highest + 5.0,
+            Quantity::Speed | Quantity::Clock => 0.0..1.1 * highest.max(100.0),
+        })
+    }
 }
 
 #[cfg(test)]
@@ -192,7 +193,7 @@ mod tests {
                 let speed = 1.0 - 0.06 * warmth - 0.05 * random.f64() - 0.3 * f64::from(cpu == 1 && seconds > 700.0);
                 let celsius = Some(45.0 + (30.0 + (cpu * 5 % 13) as f64) * warmth + random.f64());
                 let location = Location { cpu, ..Location::default() };
-                let sample = Sample { speed: Some(speed), ..Sample::default() };
+                let sample = Sample { speed_against_start: Some(speed), ..Sample::default() };
                 Status { location, sample, megahertz: Some(4200.0 * speed), celsius, ..Status::default() }
             };
             history.add(&(0..cpus).map(sample).collect::<Vec<_>>(), seconds);
@@ -220,18 +221,19 @@ mod tests {
     fn two_cpus_get_a_line_each() {
         let svg = made_up(2);
         assert!(svg.contains("CPU 0") && svg.contains("CPU 1") && !svg.contains("median"));
-        assert!(svg.contains("Made-up &lt;CPU&gt; &amp; co") && svg.contains("minutes"));
+        assert!(svg.contains("Made-up &lt;CPU&gt; &amp; co") && svg.contains("minutes") && svg.contains("MHz"));
     }
 
     #[test]
     fn of_128_cpus_only_the_slowest_and_the_faulty_get_lines() {
         let svg = made_up(128);
-        assert!(svg.contains("all 128 CPUs") && svg.contains("CPU 1, the slowest") && svg.contains("CPU 127"));
+        assert!(svg.contains("all 128 CPUs") && svg.contains("CPU 1, most slowed") && svg.contains("CPU 127"));
         assert!(!svg.contains("CPU 0") && svg.len() < 200_000);
     }
 
     #[test]
     fn a_test_without_samples_still_has_a_chart() {
-        assert_eq!(draw("", "", &History::default(), &[]).matches("no readings").count(), 3);
+        let svg = draw("", "", &History::default(), &[]);
+        assert!(svg.contains(SPEED_TITLE) && !svg.contains("MHz") && !svg.contains("°C"));
     }
 }

@@ -62,7 +62,7 @@ impl History {
         let full = self.moments.first().map_or(1, |first| first.rounds);
         let mut moment = self.moments.pop_if(|last| last.rounds < full).unwrap_or_default();
         for cpu in cpus {
-            let speed = cpu.sample.speed.map(|share| 100.0 * share);
+            let speed = cpu.sample.speed_against_start.map(|share| 100.0 * share);
             let readings =
                 [(Quantity::Speed, speed), (Quantity::Clock, cpu.megahertz), (Quantity::Temperature, cpu.celsius)];
             for (quantity, value) in readings {

@@ -1,11 +1,12 @@
 //! The log that outlives a freeze. Each line is synced before the work that it announces starts.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
+use std::io::{Read, Seek, SeekFrom};
+use std::path::Path;
 use std::time::SystemTime;
 
-use crate::failure::{Failure, Outcome};
+use super::background::SyncedFile;
+use crate::failure::Outcome;
 use crate::output::table::one_line;
 use crate::stress::report::Verdict;
 
@@ -43,51 +44,23 @@ impl Activity {
     }
 }
 
-/// A file of which every addition is on the disk before the program goes on.
-pub(super) struct SyncedFile {
-    path: PathBuf,
-    file: File,
+/// Opens a log. If its last run never ended, a sentence says what that was doing.
+pub(super) fn open(path: &Path) -> Outcome<(SyncedFile, Option<String>)> {
+    // Windows locks only a file that is open for reading, and then lets no other handle read it.
+    let text = tail(path).unwrap_or_default();
+    let mut log = SyncedFile::open(path, File::options().append(true).read(cfg!(windows)))?;
+    // An earlier run may have frozen in the middle of a line.
+    if !text.is_empty() && !text.ends_with('\n') {
+        log.add("\n".to_owned());
+    }
+    Ok((log, unfinished_run(&text)))
 }
 
-impl SyncedFile {
-    pub(super) fn append_to(path: &Path) -> Outcome<Self> {
-        let file = File::options().append(true).create(true).open(path);
-        let file = file.map_err(|error| Failure::writing(path, &error))?;
-        // A new file's name is only safe once its folder is synced. Not every system can do that.
-        let _ = path.canonicalize().ok().and_then(|path| File::open(path.parent()?).ok()?.sync_all().ok());
-        Ok(Self { path: path.to_owned(), file })
-    }
-
-    pub(super) fn add(&mut self, text: &str) -> io::Result<()> {
-        let synced = self.file.write_all(text.as_bytes()).and_then(|()| match self.file.sync_data() {
-            // A terminal or a pipe has nothing to sync.
-            Err(error) if error.kind() == io::ErrorKind::InvalidInput => Ok(()),
-            other => other,
-        });
-        synced.map_err(|error| io::Error::new(error.kind(), format!("cannot write {}: {error}", self.path.display())))
-    }
+pub(super) fn write(log: &mut SyncedFile, message: &str) {
+    log.add(format!("{} {message}\n", humantime::format_rfc3339_millis(SystemTime::now())));
 }
 
-pub(super) struct Log(SyncedFile);
-
-impl Log {
-    pub(super) fn open(path: &Path) -> Outcome<Self> {
-        let mut file = SyncedFile::append_to(path)?;
-        // An earlier run may have frozen in the middle of a line.
-        if tail(path).is_some_and(|text| !text.is_empty() && !text.ends_with('\n')) {
-            file.add("\n").map_err(Failure::system)?;
-        }
-        Ok(Self(file))
-    }
-
-    pub(super) fn write(&mut self, message: &str) -> io::Result<()> {
-        self.0.add(&format!("{} {message}\n", humantime::format_rfc3339_millis(SystemTime::now())))
-    }
-}
-
-/// If the last run in this log never ended, a sentence that says what it was doing.
-pub(super) fn unfinished_run(path: &Path) -> Option<String> {
-    let text = tail(path)?;
+fn unfinished_run(text: &str) -> Option<String> {
     // The work that half a line announces had not begun.
     let (whole_lines, _) = text.rsplit_once('\n')?;
     let entries = whole_lines.lines().rev().filter_map(|line| line.split_once(' '));

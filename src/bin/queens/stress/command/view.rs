@@ -1,19 +1,24 @@
 //! Shows a running test: a live table on a terminal, plain lines otherwise, the log and the samples.
+//!
+//! It runs on the supervisor's thread, so it leaves all writing to a [`Background`].
 
 use std::io;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::background::{Background, SyncedFile};
 use super::folder::Folder;
-use super::log::{Activity, Log};
+use super::log::{self, Activity};
+use super::summary::Summary;
 use super::words;
 use crate::arguments::ranges;
 use crate::failure::{Failure, Outcome};
+use crate::interrupt;
 use crate::output::console::Console;
 use crate::output::units;
 use crate::stress::fault::Fault;
-use crate::stress::report::{Report, Status, Update};
+use crate::stress::report::{Status, Update};
 use crate::stress::schedule::{Crew, Phase};
 use crate::stress::settings::Settings;
 
@@ -22,14 +27,21 @@ const LINES_EVERY: Duration = Duration::from_secs(30);
 /// A long phase repeats its line in the log this often, which dates a freeze.
 const HEARTBEAT: Duration = Duration::from_secs(10);
 
+/// The report waits this long for the last notes, since stdout may be open while stderr is stopped.
+const SCREEN_PATIENCE: Duration = Duration::from_secs(1);
+
 pub(super) struct View<'a> {
     console: Console,
     settings: &'a Settings,
-    log: Option<Log>,
-    folder: Option<&'a mut Folder>,
-    live: Option<ProgressBar>,
+    screen: Background,
+    log: Option<SyncedFile>,
+    folder: Option<Folder>,
+    /// It is hidden unless stderr is a terminal.
+    live: ProgressBar,
     /// What is running.
     activity: String,
+    /// As of the last samples.
+    cpus: Vec<Status>,
     next_lines: Duration,
     next_heartbeat: Duration,
     has_warned_of_pinning: bool,
@@ -40,77 +52,125 @@ impl<'a> View<'a> {
     pub(super) fn start(
         console: Console,
         settings: &'a Settings,
-        log: Option<Log>,
-        folder: Option<&'a mut Folder>,
+        log: Option<SyncedFile>,
+        folder: Option<Folder>,
         unfinished_run: Option<&str>,
     ) -> Outcome<Self> {
         let style = ProgressStyle::with_template("{msg}").expect("the template is valid");
         let mut view = Self {
             console,
             settings,
+            screen: Background::start()?,
             log,
             folder,
-            live: console.is_live().then(|| ProgressBar::no_length().with_style(style)),
+            live: if console.is_live() { ProgressBar::no_length().with_style(style) } else { ProgressBar::hidden() },
             activity: "starting".to_owned(),
+            cpus: Vec::new(),
             next_lines: LINES_EVERY,
             next_heartbeat: HEARTBEAT,
             has_warned_of_pinning: false,
         };
         if let Some(unfinished_run) = unfinished_run {
-            console.warn(unfinished_run);
-            view.log(unfinished_run).map_err(Failure::system)?;
+            view.warn(unfinished_run);
+            view.log(unfinished_run);
         }
         let opening = words::opening(settings);
-        view.log(&opening).map_err(Failure::system)?;
-        console.note(opening);
+        view.log(&opening);
+        view.log.as_mut().map_or(Ok(()), SyncedFile::wait).map_err(Failure::system)?;
+        view.note(opening);
         Ok(view)
     }
 
-    pub(super) fn finish(mut self, report: &Report) -> Outcome {
-        self.warn_of_pinning(&report.cpus);
-        self.live.iter().for_each(ProgressBar::finish_and_clear);
-        let error = report.error.iter().map(|error| format!("error: {error}"));
-        error.chain([words::verdict(report)]).try_for_each(|line| self.log(&line)).map_err(Failure::system)
-    }
-
-    fn log(&mut self, message: &str) -> io::Result<()> {
-        self.log.as_mut().map_or(Ok(()), |log| log.write(message))
-    }
-
-    fn note(&self, message: &str) {
-        match &self.live {
-            Some(live) => live.suspend(|| self.console.note(message)),
-            None => self.console.note(message),
+    /// Takes in what is new, and returns whether the log holds all that it has been given.
+    pub(super) fn show(&mut self, updates: Vec<Update>, elapsed: Duration) -> io::Result<bool> {
+        for update in updates {
+            match update {
+                Update::Phase(phase) => self.phase(phase, elapsed),
+                Update::Retest(piece, jury, reason) => {
+                    let cpus: Vec<_> = jury.iter().map(|cpu| format!("CPU {cpu}")).collect();
+                    self.log(
+                        &Activity::Retesting.line(format_args!("{piece} on {}, after {reason}", cpus.join(" and "))),
+                    );
+                }
+                Update::Progress(cpus) => self.progress(cpus, elapsed),
+                Update::Fault(fault) => self.fault(&fault),
+                Update::Remark(text) => self.log(&text),
+            }
         }
-    }
-
-    fn warn_of_pinning(&mut self, cpus: &[Status]) {
-        if !self.has_warned_of_pinning && cpus.iter().any(|cpu| !cpu.pinned && cpu.moved_pieces == 0) {
-            self.has_warned_of_pinning = true;
-            self.note("warning: workers cannot be pinned here, so a fault cannot be attributed to a CPU");
+        if interrupt::is_report_wanted() {
+            self.note(format!("{}: {}", self.time(elapsed), self.heartbeat()));
         }
+        self.folder.as_mut().map(|folder| folder.samples.is_synced(elapsed)).transpose()?;
+        self.log.as_mut().map_or(Ok(true), |log| log.is_synced(elapsed))
     }
 
-    fn show_table(&mut self, cpus: &[Status], elapsed: Duration) {
+    /// Ends the log, fills the folder, and calls `print`. None of the three waits for another to get through.
+    ///
+    /// Returns how the printing went, and how the files did.
+    pub(super) fn finish(mut self, summary: &Summary, print: impl FnOnce() -> Outcome) -> (Outcome, Outcome) {
+        summary.error.iter().for_each(|error| self.log(&format!("error: {error}")));
+        summary.warnings.iter().for_each(|warning| self.log(&format!("warning: {warning}")));
+        self.log(&summary.verdict_in_words);
+        self.folder.iter_mut().for_each(|folder| folder.add_report(summary));
+        self.on_screen(ProgressBar::finish_and_clear);
+        summary.warnings.iter().for_each(|warning| self.warn(warning));
+        let _ = self.screen.collect(SCREEN_PATIENCE);
+        let printed = print();
+        let files = self.log.iter_mut().chain(self.folder.as_mut().map(|folder| &mut folder.samples));
+        let written = files.map(SyncedFile::wait).fold(Ok(()), Result::and);
+        let _ = self.screen.collect(Duration::MAX);
+        (printed, written.map_err(Failure::system))
+    }
+
+    fn log(&mut self, message: &str) {
+        self.log.iter_mut().for_each(|file| log::write(file, message));
+    }
+
+    fn on_screen(&mut self, draw: impl FnOnce(&ProgressBar) + Send + 'static) {
+        let live = self.live.clone();
+        self.screen.add(move || {
+            draw(&live);
+            Ok(())
+        });
+    }
+
+    fn note(&mut self, message: String) {
+        let console = self.console;
+        self.on_screen(move |live| live.suspend(|| console.note(message)));
+    }
+
+    fn warn(&mut self, message: &str) {
+        self.note(format!("warning: {message}"));
+    }
+
+    fn time(&self, elapsed: Duration) -> String {
         let total = self.settings.schedule.duration.map(|total| format!(" of {}", units::time(total.as_secs_f64())));
-        let headline =
-            format!("{}{}: {}", units::time(elapsed.as_secs_f64()), total.unwrap_or_default(), self.activity);
-        if let Some(live) = &self.live {
+        units::time(elapsed.as_secs_f64()) + &total.unwrap_or_default()
+    }
+
+    fn show_table(&mut self, elapsed: Duration) {
+        // Tables would pile up behind a stopped terminal.
+        if self.screen.collect(Duration::ZERO).is_err() || self.screen.open_jobs > 0 {
+            return;
+        }
+        let headline = format!("{}: {}", self.time(elapsed), self.activity);
+        if self.console.is_live() {
             // A terminal shows only so many lines, so the CPUs that need attention come first.
-            let mut cpus = cpus.to_vec();
+            let mut cpus = self.cpus.clone();
             cpus.sort_by_key(|cpu| (cpu.faults == 0, !cpu.throttled));
-            live.set_message(format!("{headline}\n{}", words::table(&cpus).text()));
+            self.on_screen(move |live| live.set_message(format!("{headline}\n{}", words::table(&cpus).text())));
         } else if elapsed >= self.next_lines {
             self.next_lines = elapsed + LINES_EVERY;
-            self.console.note(format_args!("{headline}\n{}", words::table(cpus).text()));
+            self.note(format!("{headline}\n{}", words::table(&self.cpus).text()));
         }
     }
 
-    fn heartbeat(&self, cpus: &[Status]) -> String {
-        let checks: u64 = cpus.iter().map(|cpu| cpu.checks).sum();
-        let faults: u64 = cpus.iter().map(|cpu| cpu.faults).sum();
-        let hottest = cpus.iter().filter_map(|cpu| cpu.celsius).reduce(f64::max);
-        let throttled: Vec<_> = cpus.iter().filter(|cpu| cpu.sample.throttled).map(|cpu| cpu.location.cpu).collect();
+    fn heartbeat(&self) -> String {
+        let cpus = || self.cpus.iter();
+        let checks: u64 = cpus().map(|cpu| cpu.checks).sum();
+        let faults: u64 = cpus().map(|cpu| cpu.faults).sum();
+        let hottest = cpus().filter_map(|cpu| cpu.celsius).reduce(f64::max);
+        let throttled: Vec<_> = cpus().filter(|cpu| cpu.sample.throttled).map(|cpu| cpu.location.cpu).collect();
         let facts = [
             Some(format!("{}; {checks} checks so far", self.activity)),
             (faults > 0).then(|| units::plural(faults, "fault")),
@@ -120,20 +180,7 @@ impl<'a> View<'a> {
         facts.into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
 
-    pub(super) fn show(&mut self, update: Update, elapsed: Duration) -> io::Result<()> {
-        match update {
-            Update::Phase(phase) => self.phase(phase, elapsed),
-            Update::Retest(piece, jury, reason) => {
-                let cpus: Vec<_> = jury.iter().map(|cpu| format!("CPU {cpu}")).collect();
-                self.log(&Activity::Retesting.line(format_args!("{piece} on {}, after {reason}", cpus.join(" and "))))
-            }
-            Update::Progress(cpus) => self.progress(&cpus, elapsed),
-            Update::Fault(fault) => self.fault(&fault),
-            Update::Remark(text) => self.log(&text),
-        }
-    }
-
-    fn phase(&mut self, Phase { workload, crew, .. }: Phase, elapsed: Duration) -> io::Result<()> {
+    fn phase(&mut self, Phase { workload, crew, .. }: Phase, elapsed: Duration) {
         let cpus = match crew {
             Crew::Only(place) => self.settings.cpus[place].to_string(),
             Crew::Everyone | Crew::Nobody => words::named(&self.settings.cpu_numbers()),
@@ -142,26 +189,30 @@ impl<'a> View<'a> {
             if crew == Crew::Nobody { (Activity::Resting, "after ") } else { (Activity::Running, "") };
         self.activity = activity.line(format_args!("{after}workload {workload} on {cpus}"));
         self.next_heartbeat = elapsed + HEARTBEAT;
-        self.log(&self.activity.clone())
+        self.log(&self.activity.clone());
     }
 
-    fn progress(&mut self, cpus: &[Status], elapsed: Duration) -> io::Result<()> {
-        self.warn_of_pinning(cpus);
-        self.show_table(cpus, elapsed);
+    fn progress(&mut self, cpus: Vec<Status>, elapsed: Duration) {
+        self.cpus = cpus;
+        self.show_table(elapsed);
+        if !self.has_warned_of_pinning && self.cpus.iter().any(|cpu| !cpu.pinned && cpu.moved_pieces == 0) {
+            self.has_warned_of_pinning = true;
+            self.warn("workers cannot be pinned here, so a fault cannot be attributed to a CPU");
+        }
         if elapsed >= self.next_heartbeat {
             self.next_heartbeat = elapsed + HEARTBEAT;
-            self.log(&self.heartbeat(cpus))?;
+            self.log(&self.heartbeat());
         }
-        self.folder.as_mut().map_or(Ok(()), |folder| folder.add(cpus, elapsed.as_secs_f64()))
+        self.folder.iter_mut().for_each(|folder| folder.add(&self.cpus, elapsed.as_secs_f64()));
     }
 
-    fn fault(&mut self, fault: &Fault) -> io::Result<()> {
+    fn fault(&mut self, fault: &Fault) {
+        let details: String = fault.details().into_iter().map(|(name, fact)| format!("; {name} {fact}")).collect();
+        self.log(&(fault.headline() + &details));
         // Otherwise the report follows at once.
         if self.settings.keep_going {
-            self.note(&fault.to_string());
+            self.note(fault.to_string());
+            self.log(&self.activity.clone());
         }
-        let details: String = fault.details().into_iter().map(|(name, fact)| format!("; {name} {fact}")).collect();
-        self.log(&(fault.headline() + &details))?;
-        if self.settings.keep_going { self.log(&self.activity.clone()) } else { Ok(()) }
     }
 }

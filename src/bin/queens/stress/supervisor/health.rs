@@ -3,17 +3,21 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use super::load::Load;
 use super::speed::{Peers, Timings, speed};
 use crate::hardware::sensors::Reading;
 use crate::hardware::topology::Location;
 use crate::stress::piece::{Answer, Piece, Workload};
-use crate::stress::report::Status;
+use crate::stress::report::{FULL_LOAD, Status, Throttling};
 
 /// A CPU that stays below this share of its starting speed is taken to be throttling.
-const THROTTLED_SPEED: f64 = 0.8;
+pub(crate) const THROTTLED_SPEED: f64 = 0.8;
 
 /// A CPU stays slow when it is slow in this many samples in a row. Samples in which it was idle are passed over.
 const SLOW_SAMPLES: u32 = 3;
+
+/// A worker has stalled once its piece has taken twice the usual time, and this many seconds for the answer to arrive.
+const ANSWER_DELAY: f64 = 0.1;
 
 /// What a sample brought to light.
 pub(super) struct Checkup {
@@ -27,11 +31,18 @@ pub(super) struct Checkup {
 pub(super) struct Health {
     pub(super) status: Status,
     pub(super) timings: Timings,
+    pub(super) load: Load,
+    /// The load as it stood at the last sample that was not too slow.
+    load_when_fast: Load,
+    /// The piece in hand, and the seconds since the last sample in which the CPU was meant to work.
+    recent_duty: Option<(Piece, f64)>,
     /// The pieces since the last sample, with their seconds.
     recent_runs: Vec<(Piece, f64)>,
     throttle_events: Option<u64>,
     has_new_throttle_events: bool,
     samples_below_start: u32,
+    /// The speeds of those samples, until they are booked as throttling.
+    slow_speeds: Vec<f64>,
     samples_below_minimum: u32,
     was_too_slow: bool,
 }
@@ -41,15 +52,21 @@ impl Health {
         Self { status: Status { location, pinned: true, ..Status::default() }, ..Self::default() }
     }
 
+    /// Books time in which the CPU was meant to work, with this piece in hand.
+    pub(super) fn was_on_duty(&mut self, time: Duration, piece: Piece) {
+        self.load.unanswered += time.as_secs_f64();
+        self.recent_duty = Some((piece, self.recent_duty.map_or(0.0, |(_, seconds)| seconds) + time.as_secs_f64()));
+    }
+
     /// Credits a piece. `took` is `None` if the test was suspended during it.
-    pub(super) fn passed(&mut self, piece: Piece, answer: Answer, took: Option<Duration>) {
+    pub(super) fn passed(&mut self, piece: Piece, answer: Answer, took: Option<Duration>, cpu_time: Duration) {
+        self.status.checked_seconds += cpu_time.as_secs_f64();
         self.status.checks += 1;
         *self.status.checks_by_workload.entry(piece.workload).or_default() += 1;
         if let Answer::Memory(Ok(bytes)) = answer {
             self.status.memory_bytes_checked = self.status.memory_bytes_checked.saturating_add(bytes);
         }
         let Some(seconds) = took.map(|took| took.as_secs_f64()) else { return };
-        self.status.checked_seconds += seconds;
         self.recent_runs.push((piece, seconds));
         // In the first lap of memory, most of the time goes on the system handing out pages.
         if answer != Answer::Memory(Ok(0)) {
@@ -59,7 +76,6 @@ impl Health {
 
     pub(super) fn sensed(&mut self, reading: Reading) {
         let status = &mut self.status;
-        status.megahertz = reading.megahertz;
         status.celsius = reading.celsius;
         status.max_celsius = status.max_celsius.into_iter().chain(reading.celsius).reduce(f64::max);
         self.has_new_throttle_events |=
@@ -68,33 +84,51 @@ impl Health {
     }
 
     /// Sums up the time since the last checkup.
-    pub(super) fn checkup(&mut self, peers: &Peers, min_speed: Option<f64>) -> Checkup {
+    pub(super) fn checkup(&mut self, peers: &Peers, min_speed: Option<f64>, now: Duration) -> Checkup {
         let at_start = |piece| self.timings.at_start(piece);
         let of_others = |piece| peers.others_at_present(piece, &self.timings);
         let present: Vec<_> = self.timings.at_present().collect();
-        self.status.speed_against_start = speed(&present, at_start);
-        self.status.speed_against_others = speed(&present, of_others);
+        self.status.speed_against_start = speed(&present, 0.0, at_start);
+        self.status.speed_against_others = speed(&present, 0.0, of_others);
 
         let runs = std::mem::take(&mut self.recent_runs);
         // The CPUs share the memory's bandwidth, and not evenly, so that workload says little about one core.
         let core_runs: Vec<_> = runs.iter().copied().filter(|(piece, _)| piece.workload != Workload::Memory).collect();
-        let against_start = speed(&core_runs, at_start);
-        let against_others = speed(&core_runs, of_others);
-        let throttling_news = self.follow_throttling(against_start);
+        let duty = self.recent_duty.take().filter(|(piece, _)| piece.workload != Workload::Memory);
+        let stalled = duty.and_then(|(piece, seconds)| {
+            Some((self.load.unanswered - 2.0 * self.timings.latest(piece)? - ANSWER_DELAY).clamp(0.0, seconds))
+        });
+        let stalled = stalled.unwrap_or(0.0);
+        self.status.sample.speed_against_start = speed(&runs, stalled, at_start);
+        let against_start = speed(&core_runs, stalled, at_start);
+        let against_others = speed(&core_runs, stalled, of_others);
+        let throttling_news = self.follow_throttling(against_start, now);
         let too_slow = min_speed.and_then(|minimum| self.follow_minimum(minimum, against_start, against_others));
 
         self.status.sample.workload = main_workload(&runs);
-        self.status.sample.speed = speed(&runs, |piece| peers.typical_at_start(piece));
-        Checkup { throttling_news, too_slow: core_runs.last().map(|&(piece, _)| piece).zip(too_slow) }
+        self.status.sample.speed = speed(&runs, stalled, |piece| peers.typical_at_start(piece));
+        Checkup { throttling_news, too_slow: core_runs.last().or(duty.as_ref()).map(|&(piece, _)| piece).zip(too_slow) }
     }
 
-    fn follow_throttling(&mut self, against_start: Option<f64>) -> Option<String> {
+    fn follow_throttling(&mut self, against_start: Option<f64>, now: Duration) -> Option<String> {
         if let Some(speed) = against_start {
             self.samples_below_start = if speed < THROTTLED_SPEED { self.samples_below_start + 1 } else { 0 };
+            self.slow_speeds.push(speed);
+            self.slow_speeds.retain(|_| speed < THROTTLED_SPEED);
         }
         let is_reported = std::mem::take(&mut self.has_new_throttle_events);
         let is_throttling = is_reported || self.samples_below_start >= SLOW_SAMPLES;
-        self.status.throttled |= is_throttling;
+        if is_throttling {
+            // Each sample stands for a second.
+            let seconds = self.slow_speeds.len().max(is_reported.into()) as f64;
+            let first = Throttling { first_seconds: (now.as_secs_f64() - seconds).max(0.0), ..Throttling::default() };
+            let so_far = self.status.throttling.get_or_insert(first);
+            so_far.seconds += seconds;
+            so_far.lowest_speed =
+                self.slow_speeds.drain(..).chain(against_start).chain(so_far.lowest_speed).reduce(f64::min);
+            so_far.reported |= is_reported;
+            self.status.throttled = true;
+        }
         if std::mem::replace(&mut self.status.sample.throttled, is_throttling) == is_throttling {
             return None;
         }
@@ -117,10 +151,17 @@ impl Health {
     ) -> Option<String> {
         let speeds = [against_start.zip(Some("its starting speed")), against_others.zip(Some("the others' speed"))];
         let (speed, yardstick) = speeds.into_iter().flatten().min_by(|a, b| a.0.total_cmp(&b.0))?;
-        self.samples_below_minimum = if speed < minimum { self.samples_below_minimum + 1 } else { 0 };
+        self.samples_below_minimum += 1;
+        if speed >= minimum {
+            self.samples_below_minimum = 0;
+            self.load_when_fast = self.load;
+        }
         let is_news = self.samples_below_minimum >= SLOW_SAMPLES && !self.was_too_slow;
         self.was_too_slow |= is_news;
-        is_news.then(|| format!("{:.0} % of {yardstick}", (100.0 * speed).floor()))
+        let load = self.load.share_since(self.load_when_fast).filter(|&load| load < FULL_LOAD.max(minimum));
+        let shared =
+            load.map(|load| format!(", on a shared CPU: its worker got only {:.0} % of the time", 100.0 * load));
+        is_news.then(|| format!("{:.0} % of {yardstick}{}", (100.0 * speed).floor(), shared.unwrap_or_default()))
     }
 }
 
@@ -140,15 +181,16 @@ mod tests {
     fn follow<const CPUS: usize>(workload: Workload, seconds: &[[u64; CPUS]]) -> ([Health; CPUS], [Checkup; CPUS]) {
         let mut cpus = std::array::from_fn(|cpu| Health::new(Location { cpu, ..Location::default() }));
         let mut checkups = None;
-        for times in seconds {
+        for (second, times) in (1..).zip(seconds) {
             let mut peers = Peers::default();
             for (cpu, &time) in cpus.iter_mut().zip(times) {
                 for _ in 0..8 {
-                    cpu.passed(Piece { workload, unit: 0 }, Answer::Float(Ok(())), Some(Duration::from_millis(time)));
+                    let time = Duration::from_millis(time);
+                    cpu.passed(Piece { workload, unit: 0 }, Answer::Float(Ok(())), Some(time), time);
                 }
                 peers.add(&cpu.timings);
             }
-            checkups = Some(cpus.each_mut().map(|cpu| cpu.checkup(&peers, Some(0.7))));
+            checkups = Some(cpus.each_mut().map(|cpu| cpu.checkup(&peers, Some(0.7), Duration::from_secs(second))));
         }
         (cpus, checkups.unwrap())
     }
@@ -159,6 +201,30 @@ mod tests {
         assert_eq!((cpu.status.speed_against_start, cpu.status.sample.speed), (Some(0.5), Some(0.5)));
         assert_eq!(checkup.throttling_news.unwrap(), "CPU 0 is throttled, at 50 % of its starting speed");
         assert_eq!(checkup.too_slow.unwrap().1, "50 % of its starting speed");
+        let Throttling { first_seconds, seconds, lowest_speed, reported } = cpu.status.throttling.unwrap();
+        assert_eq!((first_seconds, seconds, lowest_speed, reported), (1.0, 3.0, Some(0.5), false));
+    }
+
+    #[test]
+    fn a_second_in_which_no_piece_ends_is_a_slow_one() {
+        let piece = Piece { workload: Workload::Float, unit: 0 };
+        let tenth = Duration::from_millis(100);
+        let mut cpu = Health::new(Location::default());
+        let mut verdicts = Vec::new();
+        // In tenths of a second, the worker stalls from 15 to 33.
+        for now in 1..=40 {
+            cpu.was_on_duty(tenth, piece);
+            if !(16..=33).contains(&now) {
+                let took = Some(tenth * if now == 34 { 19 } else { 1 });
+                cpu.load.answer(tenth, took);
+                cpu.passed(piece, Answer::Float(Ok(())), took, tenth);
+            }
+            if now % 10 == 0 {
+                verdicts.extend(cpu.checkup(&Peers::default(), Some(0.85), tenth * now).too_slow);
+            }
+        }
+        let [(_, words)] = &verdicts[..] else { panic!("{verdicts:?}") };
+        assert!(words.ends_with("starting speed, on a shared CPU: its worker got only 40 % of the time"), "{words}");
     }
 
     #[test]
@@ -183,7 +249,7 @@ mod tests {
         let mut cpu = Health::new(Location::default());
         let news = [7, 7, 8, 8].map(|events| {
             cpu.sensed(Reading { throttle_events: Some(events), ..Reading::default() });
-            cpu.checkup(&Peers::default(), None).throttling_news.unwrap_or_default()
+            cpu.checkup(&Peers::default(), None, Duration::ZERO).throttling_news.unwrap_or_default()
         });
         assert_eq!(news, ["", "", "CPU 0 is throttled, for heat, by its own report", "CPU 0 is no longer throttled"]);
     }

@@ -48,7 +48,7 @@ impl<'a> Judge<'a> {
     }
 
     pub(super) fn statuses(&self) -> Vec<Status> {
-        self.cpus.iter().map(|cpu| cpu.status.clone()).collect()
+        self.cpus.iter().map(|cpu| Status { load: cpu.load.share(), ..cpu.status.clone() }).collect()
     }
 
     pub(super) fn is_inquiring(&self) -> bool {
@@ -62,11 +62,13 @@ impl<'a> Judge<'a> {
                 self.can_pin |= could_pin;
                 self.cpus[place].status.pinned &= could_pin;
             }
-            Event::Answered { was_on_cpu: false, .. } if self.can_pin => self.note_move(place),
-            Event::Answered { piece, answer, took, .. } => {
-                if self.is_signature_accepted(place, piece, answer, clock.elapsed) {
-                    let took = Some(took).filter(|&took| !clock.may_have_interrupted(took));
-                    self.cpus[place].passed(piece, answer, took);
+            Event::Answered { piece, answer, took, cpu_time, was_on_cpu } => {
+                let took = Some(took).filter(|&took| !clock.may_have_interrupted(took));
+                self.cpus[place].load.answer(cpu_time, took);
+                if self.can_pin && !was_on_cpu {
+                    self.note_move(place);
+                } else if self.is_signature_accepted(place, piece, answer, clock.elapsed) {
+                    self.cpus[place].passed(piece, answer, took, cpu_time);
                 }
             }
             Event::Failed(_) if self.cpus[place].status.faults >= FAULTS_DESCRIBED => self.count_fault(place),
@@ -205,7 +207,7 @@ impl<'a> Judge<'a> {
         }
         let mut throttling_news = Vec::new();
         for place in 0..cpus.len() {
-            let checkup = self.cpus[place].checkup(&groups[&group_of(place)], *min_speed);
+            let checkup = self.cpus[place].checkup(&groups[&group_of(place)], *min_speed, now);
             throttling_news.extend(checkup.throttling_news);
             if let Some(((piece, speed), minimum)) = checkup.too_slow.zip(*min_speed) {
                 let symptom = Symptom::new(Kind::Slow, &format!("at least {:.0} %", 100.0 * minimum), &speed);

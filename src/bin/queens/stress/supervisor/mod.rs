@@ -1,11 +1,12 @@
 //! Runs the test: keeps the time, gives the workers their orders, and watches the temperature.
 //!
-//! It is one loop that never waits for a worker, so heat and Ctrl-C are noticed even during a hang or a retest.
+//! It is one loop that waits for no worker, sensor, terminal or disk, so heat and Ctrl-C are always noticed.
 
 mod clock;
 mod health;
 mod inquiry;
 mod judge;
+mod load;
 mod speed;
 #[cfg(test)]
 mod tests;
@@ -13,17 +14,20 @@ mod votes;
 mod watched;
 
 use std::io;
+use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
 use queens::Cancel;
 
 use self::clock::Clock;
+pub(super) use self::health::THROTTLED_SPEED;
 use self::judge::Judge;
 use self::watched::{Event, Watched};
 use super::link::{Order, Shift};
 use super::report::{End, Report, Update};
 use super::schedule::{Crew, Mode, Phase};
 use super::settings::Settings;
+use crate::hardware::sensors::{Sensed, Temperature};
 
 const TICK: Duration = Duration::from_millis(20);
 const SHORTEST_TICK: Duration = Duration::from_millis(1);
@@ -33,8 +37,13 @@ const SAMPLE_EVERY: Duration = Duration::from_secs(1);
 /// With a limit on the temperature, the test stops when no sensor has answered for this long.
 const LONGEST_BLINDNESS: Duration = Duration::from_secs(5);
 
-/// Follows a test as it runs, given each update with the test's time. An error stops the test.
-type Observer<'a> = &'a mut dyn FnMut(Update, Duration) -> io::Result<()>;
+/// A phase that waits longer than this for the log costs its CPUs their load.
+const USUAL_LOG_DELAY: Duration = Duration::from_millis(500);
+
+/// Follows a test as it runs. It is called at every tick with what is new and the test's time, and must not wait.
+///
+/// It returns whether all that it has been told is in the log. An error stops the test.
+type Observer<'a> = &'a mut dyn FnMut(Vec<Update>, Duration) -> io::Result<bool>;
 
 struct Supervisor<'a> {
     observer: Observer<'a>,
@@ -46,9 +55,11 @@ struct Supervisor<'a> {
     workers: Vec<Option<Watched<'a>>>,
     /// The current phase, with its number.
     phase: Option<(usize, Phase)>,
+    /// The next one, while it waits to be logged.
+    announced: Option<(usize, Phase)>,
     /// Whether the time is up, and the workers are finishing their last pieces.
     is_finishing: bool,
-    next_sensing: Duration,
+    too_hot: Option<Temperature>,
     last_sample: Duration,
     last_temperature: Duration,
 }
@@ -63,13 +74,14 @@ pub(crate) fn run<'a>(settings: &'a Settings, observer: Observer<'a>, interrupt:
         clock: Clock::start(),
         workers: Vec::new(),
         phase: None,
+        announced: None,
         is_finishing: false,
-        next_sensing: Duration::ZERO,
+        too_hot: None,
         last_sample: Duration::ZERO,
         last_temperature: Duration::ZERO,
     };
     let ended = supervisor.supervise();
-    supervisor.workers.iter_mut().flatten().for_each(Watched::kill);
+    supervisor.workers.clear();
 
     let concluded = supervisor.judge.conclude_all();
     let now = supervisor.clock.elapsed;
@@ -77,14 +89,15 @@ pub(crate) fn run<'a>(settings: &'a Settings, observer: Observer<'a>, interrupt:
         supervisor.judge.sample(now);
     }
     let told = supervisor.tell_observer();
-    let ended = ended.and_then(|end| concluded.and(told).map(|()| end));
-    let Supervisor { judge, clock, .. } = supervisor;
+    let ended = ended.and_then(|end| concluded.and(told).map(|_| end));
+    let Supervisor { judge, clock, too_hot, .. } = supervisor;
     Report {
         end: *ended.as_ref().unwrap_or(&End::SystemError),
         elapsed: clock.elapsed,
         suspended: clock.suspended,
         cpus: judge.statuses(),
         faults: judge.faults,
+        too_hot,
         error: ended.err(),
     }
 }
@@ -94,20 +107,20 @@ impl Supervisor<'_> {
         for location in &self.settings.cpus {
             self.workers.push(Some(Watched::launch(self.settings, location.cpu)?));
         }
+        let sensors = self.settings.sensors.watch(SENSE_EVERY)?;
         self.clock = Clock::start();
         loop {
             let step = self.clock.tick();
+            self.book_duty(step.unwrap_or_default());
             self.listen(step.unwrap_or_default())?;
-            if self.is_too_hot()? {
+            self.sense(&sensors)?;
+            if self.too_hot.is_some() {
                 return Ok(End::MaxTemp);
             }
             if self.clock.elapsed.as_secs() > self.last_sample.as_secs() {
                 self.last_sample = self.clock.elapsed;
                 self.judge.sample(self.clock.elapsed);
             }
-            // A retest is in the log before it starts, in case it freezes the machine.
-            self.tell_observer()?;
-            self.judge.start_retests();
             if let Some(end) = self.reason_to_end() {
                 return Ok(end);
             }
@@ -116,17 +129,40 @@ impl Supervisor<'_> {
                     // The workers' shifts ran out while the test's own time stood still.
                     (0..self.workers.len()).for_each(|place| self.give_shift(place));
                 }
-                self.follow_schedule()?;
+                self.follow_schedule();
+            }
+            // Work is in the log before it starts, in case it freezes the machine.
+            if self.tell_observer()? {
+                self.judge.start_retests();
+                if let Some(phase) = self.announced.take() {
+                    self.phase = Some(phase);
+                    (0..self.workers.len()).for_each(|place| self.give_shift(place));
+                }
             }
             self.replace_blamed_workers()?;
-            let phase = self.phase.filter(|_| !self.is_finishing);
-            let phase_left = phase.map_or(TICK, |(_, phase)| phase.ends.saturating_sub(self.clock.elapsed));
+            let phase_ends = self.phase.map_or(Duration::ZERO, |(_, phase)| phase.ends);
+            let phase_left = if self.is_finishing { TICK } else { phase_ends.saturating_sub(self.clock.elapsed) };
             std::thread::sleep(phase_left.clamp(SHORTEST_TICK, TICK));
         }
     }
 
-    fn tell_observer(&mut self) -> io::Result<()> {
-        self.judge.updates.drain(..).try_for_each(|update| (self.observer)(update, self.clock.elapsed))
+    fn tell_observer(&mut self) -> io::Result<bool> {
+        (self.observer)(std::mem::take(&mut self.judge.updates), self.clock.elapsed)
+    }
+
+    /// Books the last `step` to the CPUs that were meant to work in it.
+    fn book_duty(&mut self, step: Duration) {
+        let Some((_, phase)) = self.phase else { return };
+        let (schedule, now) = (&self.settings.schedule, self.clock.elapsed);
+        let held_up = self.announced.filter(|_| now > phase.ends + USUAL_LOG_DELAY).map(|(_, next)| next.crew);
+        let goes_on = schedule.mode == Mode::All || held_up.is_some();
+        let until = if goes_on { schedule.duration.unwrap_or(now) } else { phase.ends };
+        for (place, worker) in self.workers.iter().enumerate() {
+            let is_on_duty = phase.crew.includes(place) || held_up.is_some_and(|crew| crew.includes(place));
+            if let Some(worker) = worker.as_ref().filter(|_| is_on_duty) {
+                self.judge.cpus[place].was_on_duty(now.min(until).saturating_sub(now - step), worker.piece);
+            }
+        }
     }
 
     fn listen(&mut self, step: Duration) -> io::Result<()> {
@@ -141,29 +177,26 @@ impl Supervisor<'_> {
         self.judge.advance_inquiries(step)
     }
 
-    /// Reads the sensors, if that is due.
-    fn is_too_hot(&mut self) -> io::Result<bool> {
-        let now = self.clock.elapsed;
-        if now < self.next_sensing {
-            return Ok(false);
-        }
-        self.next_sensing = now + SENSE_EVERY;
-        let readings = self.settings.sensors.read();
-        self.judge.cpus.iter_mut().zip(readings.cpus).for_each(|(cpu, reading)| cpu.sensed(reading));
-        let Some(limit) = self.settings.max_celsius else { return Ok(false) };
-        match readings.hottest {
-            Some(hottest) if hottest >= limit => {
-                let remark = format!("a sensor reads {hottest:.1} °C, and the limit is {limit} °C");
-                self.judge.updates.push(Update::Remark(remark));
-                return Ok(true);
+    /// Takes in what the sensors have said since the last tick.
+    fn sense(&mut self, sensors: &Receiver<Sensed>) -> io::Result<()> {
+        let limit = self.settings.max_celsius;
+        for sensed in sensors.try_iter() {
+            match sensed {
+                Sensed::Clock(place, megahertz) => self.judge.cpus[place].status.megahertz = megahertz,
+                Sensed::Heat(readings) => {
+                    self.judge.cpus.iter_mut().zip(readings.cpus).for_each(|(cpu, reading)| cpu.sensed(reading));
+                    let Some(hottest) = readings.hottest else { continue };
+                    self.last_temperature = self.clock.elapsed;
+                    if limit.is_some_and(|limit| hottest.celsius >= limit) {
+                        self.too_hot = Some(hottest);
+                    }
+                }
             }
-            Some(_) => self.last_temperature = now,
-            None if now - self.last_temperature >= LONGEST_BLINDNESS => {
-                return Err(io::Error::other("the sensors no longer answer, so --max-temp cannot protect the CPUs"));
-            }
-            None => {}
         }
-        Ok(false)
+        if limit.is_some() && self.clock.elapsed - self.last_temperature >= LONGEST_BLINDNESS {
+            return Err(io::Error::other("the sensors no longer answer, so --max-temp cannot protect the CPUs"));
+        }
+        Ok(())
     }
 
     fn reason_to_end(&self) -> Option<End> {
@@ -177,26 +210,26 @@ impl Supervisor<'_> {
         reasons.into_iter().find_map(|(end, applies)| applies.then_some(end))
     }
 
-    fn follow_schedule(&mut self) -> io::Result<()> {
+    /// Announces the next phase when it is due, or tells the workers to finish.
+    fn follow_schedule(&mut self) {
         let schedule = &self.settings.schedule;
         let now = self.clock.elapsed;
         let number = match self.phase {
-            None => 0,
             Some(_) if schedule.duration.is_some_and(|duration| now >= duration) => {
                 self.is_finishing = true;
-                self.workers.iter_mut().flatten().for_each(|worker| worker.order(Order::Finish));
-                return Ok(());
+                self.announced = None;
+                return self.workers.iter_mut().flatten().for_each(|worker| worker.order(Order::Finish));
             }
+            _ if self.announced.is_some() => return,
+            None => 0,
             Some((number, phase)) if now >= phase.ends && self.has_had_its_turn(phase.crew) => {
                 schedule.next(number, now)
             }
-            Some(_) => return Ok(()),
+            Some(_) => return,
         };
         let phase = schedule.phase(number);
-        (self.observer)(Update::Phase(phase), now)?;
-        self.phase = Some((number, phase));
-        (0..self.workers.len()).for_each(|place| self.give_shift(place));
-        Ok(())
+        self.judge.updates.push(Update::Phase(phase));
+        self.announced = Some((number, phase));
     }
 
     /// However short a CPU's first turn is, it lasts until the CPU has shown something.

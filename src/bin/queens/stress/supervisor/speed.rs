@@ -32,6 +32,10 @@ impl Timings {
         self.first.get(&piece).filter(|runs| runs.len() == RUNS).map(median)
     }
 
+    pub(super) fn latest(&self, piece: Piece) -> Option<f64> {
+        self.latest.get(&piece).map(median)
+    }
+
     pub(super) fn at_present(&self) -> impl Iterator<Item = (Piece, f64)> {
         self.latest.iter().map(|(&piece, runs)| (piece, median(runs)))
     }
@@ -70,13 +74,13 @@ impl Peers {
     pub(super) fn others_at_present(&self, piece: Piece, own: &Timings) -> Option<f64> {
         let sorted = self.at_present.get(&piece)?;
         let middle = sorted.len().checked_sub(2)? / 2;
-        let is_own_before = median(own.latest.get(&piece)?) <= sorted[middle];
+        let is_own_before = own.latest(piece)? <= sorted[middle];
         Some(sorted[middle + usize::from(is_own_before)])
     }
 }
 
-/// The speed of those runs for which `usual` knows a time.
-pub(super) fn speed(runs: &[(Piece, f64)], usual: impl Fn(Piece) -> Option<f64>) -> Option<f64> {
+/// The speed of those runs for which `usual` knows a time. For `stalled` seconds more, nothing got done.
+pub(super) fn speed(runs: &[(Piece, f64)], stalled: f64, usual: impl Fn(Piece) -> Option<f64>) -> Option<f64> {
     let mut by_piece: HashMap<Piece, Vec<f64>> = HashMap::new();
     for &(piece, seconds) in runs {
         by_piece.entry(piece).or_default().push(seconds);
@@ -87,5 +91,5 @@ pub(super) fn speed(runs: &[(Piece, f64)], usual: impl Fn(Piece) -> Option<f64>)
         should_take += usual * times.len() as f64;
         took += times.iter().sum::<f64>();
     }
-    (took > 0.0).then(|| should_take / took)
+    (took > 0.0 || runs.is_empty() && stalled > 0.0).then(|| should_take / (took + stalled))
 }

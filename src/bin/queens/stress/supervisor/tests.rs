@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::collections::VecDeque;
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use queens::Simd;
@@ -24,7 +25,12 @@ const TWELFTHS_OF_11: u128 = 12 * 2680;
 type Behaviour = fn(usize) -> Option<News>;
 
 fn ended(answer: Answer, cpu: usize) -> Option<News> {
-    Some(News::Message(Message::Ended { answer, took: Duration::ZERO, pinned_to: Some(cpu) }))
+    Some(News::Message(Message::Ended {
+        answer,
+        took: Duration::ZERO,
+        cpu_time: Duration::from_secs(1),
+        pinned_to: Some(cpu),
+    }))
 }
 
 fn counted(twelfths: u128, signature: u64) -> Option<News> {
@@ -78,12 +84,11 @@ impl Link for MadeUpWorker {
     fn has_strayed(&self) -> bool {
         false
     }
-
-    fn kill(&mut self) {}
 }
 
 fn settings(mode: Mode, cpus: &[usize], behaviour: Behaviour) -> Settings {
-    let location = |&cpu: &usize| Location { cpu, core: Some(cpu / 2), package: Some(cpu / 256), kind: None };
+    let location =
+        |&cpu: &usize| Location { cpu, core: Some(cpu / 2), package: Some(cpu / 256), ..Location::default() };
     let bad_runs = Rc::new(Cell::new(0));
     let dwell = Some(Duration::from_millis(2));
     Settings {
@@ -109,12 +114,12 @@ fn settings(mode: Mode, cpus: &[usize], behaviour: Behaviour) -> Settings {
 /// Interrupts the test after this many phases.
 fn run_for(mut phases: usize, settings: &Settings) -> Report {
     let interrupt = Cancel::new();
-    let mut observer = |update, _| {
-        phases = phases.saturating_sub(usize::from(matches!(update, Update::Phase(_))));
+    let mut observer = |updates: Vec<Update>, _| {
+        phases = phases.saturating_sub(updates.iter().filter(|update| matches!(update, Update::Phase(_))).count());
         if phases == 0 {
             interrupt.cancel();
         }
-        Ok(())
+        Ok(true)
     };
     run(settings, &mut observer, &interrupt)
 }
@@ -208,12 +213,37 @@ fn keeping_going_counts_every_fault_and_describes_the_first_few() {
     assert!(report.cpus[1].faults > FAULTS_DESCRIBED && report.cpus[0].checks >= 100);
 }
 
-#[test]
-fn a_cpu_at_the_temperature_limit_stops_the_run() {
-    let files = [("name", "k10temp"), ("temp1_input", "91500")];
+/// A machine with one thermometer, which the test may heat up to 90 °C. Returns its root, and the thermometer's file.
+fn with_thermometer(settings: &mut Settings) -> (tempfile::TempDir, PathBuf) {
+    let files = [("name", "k10temp"), ("temp1_input", "50000")];
     let root = crate::hardware::tree(files.map(|(file, text)| (format!("sys/class/hwmon/hwmon0/{file}"), text)));
-    let mut settings = Settings { max_celsius: Some(90.0), ..settings(Mode::All, &CPUS, sound) };
     settings.sensors = Sensors::find(root.path(), &settings.cpus);
-    let report = run_for(5000, &settings);
+    settings.max_celsius = Some(90.0);
+    let thermometer = root.path().join("sys/class/hwmon/hwmon0/temp1_input");
+    (root, thermometer)
+}
+
+#[test]
+fn heat_stops_the_run_and_no_work_starts_while_the_log_hangs() {
+    let mut settings = settings(Mode::All, &CPUS, sound);
+    let (_root, thermometer) = with_thermometer(&mut settings);
+    let mut hung_log = |_, _| queens::replace_file(&thermometer, b"91500").map(|()| false);
+    let report = run(&settings, &mut hung_log, &Cancel::new());
     assert_eq!((report.end, report.is_pass(), report.cpus[0].max_celsius), (End::MaxTemp, false, Some(91.5)));
+    assert_eq!((report.too_hot.unwrap().sensor.as_str(), report.cpus[0].checks), ("k10temp (hwmon0)", 0));
+}
+
+#[cfg(unix)]
+#[test]
+fn clocks_that_never_answer_hold_up_neither_the_test_nor_the_heat_guard() {
+    let mut settings = settings(Mode::All, &Vec::from_iter(0..256), sound);
+    let (root, thermometer) = with_thermometer(&mut settings);
+    let clock = root.path().join("sys/devices/system/cpu/cpu7/cpufreq/scaling_cur_freq");
+    std::fs::create_dir_all(clock.parent().unwrap()).unwrap();
+    assert!(std::process::Command::new("mkfifo").arg(clock).status().unwrap().success());
+    let mut heat_later = |_, now| {
+        if now > SAMPLE_EVERY { queens::replace_file(&thermometer, b"91500").map(|()| true) } else { Ok(true) }
+    };
+    let report = run(&settings, &mut heat_later, &Cancel::new());
+    assert!(report.end == End::MaxTemp && report.cpus.iter().all(|cpu| cpu.checks > 0));
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use crate::output::units;
 use crate::stress::fault::{Kind, Symptom};
-use crate::stress::link::{Cause, Death, Link, Message, News, Order};
+use crate::stress::link::{Cause, Death, Link, Message, News, ORDERS_LAST, Order};
 use crate::stress::piece::{Answer, Piece};
 use crate::stress::settings::Settings;
 
@@ -28,6 +28,7 @@ pub(super) enum Event {
         piece: Piece,
         answer: Answer,
         took: Duration,
+        cpu_time: Duration,
         was_on_cpu: bool,
     },
     /// The worker is of no further use.
@@ -68,11 +69,12 @@ pub(super) struct Watched<'a> {
     is_idle: bool,
     is_in_piece: bool,
     /// The piece in hand, or else the last one.
-    piece: Piece,
+    pub(super) piece: Piece,
     began_on_cpu: bool,
     held_order: Option<Order>,
     orders_sent: u64,
     orders_read: u64,
+    since_order: Duration,
     silence: Silence,
 }
 
@@ -92,6 +94,7 @@ impl<'a> Watched<'a> {
             held_order: None,
             orders_sent: 0,
             orders_read: 0,
+            since_order: Duration::ZERO,
             silence: Silence::default(),
         })
     }
@@ -105,16 +108,13 @@ impl<'a> Watched<'a> {
         if let Some(order) = self.held_order.take_if(|_| self.orders_sent - self.orders_read < MAX_UNREAD_ORDERS) {
             self.link.send(&order);
             self.orders_sent += 1;
+            self.since_order = Duration::ZERO;
         }
     }
 
     /// Whether the worker has carried out all its orders, and so owes no message.
     pub(super) fn is_done(&self) -> bool {
         self.is_idle && self.orders_read == self.orders_sent && self.held_order.is_none()
-    }
-
-    pub(super) fn kill(&mut self) {
-        self.link.kill();
     }
 
     /// What has happened since the last call, which was `step` ago. Nothing follows a failure or a refusal.
@@ -135,6 +135,10 @@ impl<'a> Watched<'a> {
             }
         }
         self.send_held_order();
+        self.since_order += step;
+        if self.since_order >= ORDERS_LAST / 4 && !self.is_idle && self.orders_read == self.orders_sent {
+            self.order(Order::Renew);
+        }
         if self.has_hung() {
             let actual = format!("no answer in {}", units::time(self.settings.patience.as_secs_f64()));
             events.push(self.failure(Kind::Hang, "an answer", &actual));
@@ -160,13 +164,15 @@ impl<'a> Watched<'a> {
                 self.began_on_cpu = pinned_to == Some(self.cpu);
                 None
             }
-            Message::Ended { answer, took, pinned_to } if self.is_in_piece && took / 2 <= self.started.elapsed() => {
+            Message::Ended { answer, took, cpu_time, pinned_to }
+                if self.is_in_piece && took / 2 <= self.started.elapsed() =>
+            {
                 self.is_in_piece = false;
                 let piece = self.piece;
                 let was_on_cpu = self.began_on_cpu && pinned_to == Some(self.cpu);
                 Some(match Symptom::of_answer(answer, piece, self.settings.simd) {
                     Some(symptom) => Event::Failed(Trouble::new(piece, symptom, was_on_cpu)),
-                    None => Event::Answered { piece, answer, took, was_on_cpu },
+                    None => Event::Answered { piece, answer, took, cpu_time, was_on_cpu },
                 })
             }
             Message::Idle { orders_read } if is_between_pieces && possible_orders.contains(&orders_read) => {

@@ -8,12 +8,13 @@ use std::process;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
+use cpu_time::ProcessTime;
 use queens::{Engine, Exercise, Simd};
 
 use super::kernels::float;
 use super::kernels::memory::Region;
 use super::kernels::vector::Level;
-use super::link::{self, Message, Order, Shift};
+use super::link::{self, Message, ORDERS_LAST, Order, Shift};
 use super::piece::{Answer, Piece, UNITS, Workload};
 use crate::failure::{Failure, Outcome};
 use crate::hardware::affinity;
@@ -38,7 +39,8 @@ pub(super) fn serve(cpu: usize, simd: Simd, memory_bytes: u64) -> Outcome {
     let region = Region::reserve(memory_bytes);
     let orders = listen().map_err(|error| Failure::system(format_args!("cannot start a thread: {error}")))?;
     say(&Message::Ready { could_pin });
-    Worker { cpu, simd, level: Level::new(simd), region, times: HashMap::new(), last: None }.obey(&orders)
+    let since = (Instant::now(), ProcessTime::now());
+    Worker { cpu, simd, level: Level::new(simd), region, times: HashMap::new(), last: None, since }.obey(&orders)
 }
 
 fn say(message: &Message) {
@@ -68,24 +70,33 @@ struct Worker {
     /// How long each piece took last time.
     times: HashMap<Piece, Duration>,
     last: Option<Piece>,
+    /// When the last piece or wait ended, by the clock and in CPU time.
+    since: (Instant, ProcessTime),
 }
 
 impl Worker {
     fn obey(mut self, orders: &Receiver<Order>) -> ! {
         let mut orders_read = 0;
+        let mut last_order = Instant::now();
         let mut current: Option<(Shift, Instant)> = None;
         loop {
             let is_over = current.as_ref().is_none_or(|(shift, ends)| !shift.carry_on && Instant::now() >= *ends);
-            let awaited = is_over.then(|| {
+            if is_over {
                 say(&Message::Idle { orders_read });
                 current = None;
-                orders.recv().expect("the listener ends the process before it hangs up")
-            });
-            for order in awaited.into_iter().chain(orders.try_iter()) {
+            }
+            let mut order = orders.try_recv().ok();
+            if order.is_none() && (is_over || last_order.elapsed() >= ORDERS_LAST) {
+                order = orders.recv().ok();
+                self.since.0 = Instant::now();
+            }
+            for order in order.into_iter().chain(orders.try_iter()) {
                 orders_read += 1;
+                last_order = Instant::now();
                 current = match order {
                     Order::Work(shift) => Some((shift.clone(), Instant::now() + shift.length)),
                     Order::Finish => current.map(|(shift, _)| (Shift { carry_on: false, ..shift }, Instant::now())),
+                    Order::Renew => current,
                 };
             }
             if let Some((shift, ends)) = &current {
@@ -111,10 +122,10 @@ impl Worker {
             affinity::pin_to(self.cpu);
         }
         say(&Message::Began { piece, orders_read, pinned_to: affinity::own_cpu() });
-        let started = Instant::now();
         let answer = self.run(piece);
-        let took = started.elapsed();
-        say(&Message::Ended { answer, took, pinned_to: affinity::own_cpu() });
+        let before = std::mem::replace(&mut self.since, (Instant::now(), ProcessTime::now()));
+        let (took, cpu_time) = (self.since.0 - before.0, self.since.1.duration_since(before.1));
+        say(&Message::Ended { answer, took, cpu_time, pinned_to: affinity::own_cpu() });
         self.times.insert(piece, took);
         self.last = Some(piece);
     }

@@ -5,7 +5,12 @@ pub(crate) use self::unix::{command, settle_in};
 
 #[cfg(not(unix))]
 pub(crate) fn command() -> std::io::Result<std::process::Command> {
-    Ok(std::process::Command::new(std::env::current_exe()?))
+    // Without this flag, Windows deals new processes out among the processor groups, in each of which the same numbers
+    // stand for other CPUs.
+    const INHERIT_PARENT_AFFINITY: u32 = 0x0001_0000;
+    let mut command = std::process::Command::new(std::env::current_exe()?);
+    std::os::windows::process::CommandExt::creation_flags(&mut command, INHERIT_PARENT_AFFINITY);
+    Ok(command)
 }
 
 #[cfg(not(unix))]
@@ -34,6 +39,11 @@ mod unix {
             unsafe {
                 libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong)
             };
+            // A request for a line of progress may be sent to every process of the test.
+            for signal in [libc::SIGUSR1, libc::SIGUSR2] {
+                // SAFETY: to ignore a signal needs no handler.
+                unsafe { libc::signal(signal, libc::SIG_IGN) };
+            }
             mask_caught_signals(libc::SIG_BLOCK);
             Ok(())
         };
@@ -46,8 +56,9 @@ mod unix {
     pub(crate) fn settle_in() {
         // SAFETY: the limit is a valid one, and the default action needs no handler.
         unsafe {
-            // A core dump would hold all the memory under test.
-            libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 });
+            // A core dump would hold all the memory under test. Linux pipes one to a program whatever the limit is,
+            // unless it is exactly 1.
+            libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 1, rlim_max: 1 });
             for signal in CAUGHT_BY_RUST {
                 libc::signal(signal, libc::SIG_DFL);
             }
@@ -59,6 +70,8 @@ mod unix {
             // should kill a worker, not the supervisor or the user's other programs.
             let _ = std::fs::write("/proc/self/comm", "queens");
             let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
+            // A hard limit of 0 cannot be raised to 1. This keeps the memory out of a dump even then.
+            let _ = std::fs::write("/proc/self/coredump_filter", "0");
         }
     }
 
