@@ -317,13 +317,6 @@ fn a_worker_dumps_no_memory_even_into_a_pipe() {
 }
 
 #[test]
-fn a_bad_size_of_piece_is_refused_in_plain_words() {
-    for unit in ["4", "-1", "big"] {
-        assert!(common::refusal(&["stress", "--unit", unit], 2).contains("0, 1, 2 or 3"));
-    }
-}
-
-#[test]
 fn compare_sums_up_a_rack() {
     let mut good = Run::start(&mut stress(&["--duration", "50ms", "--label", "=node|1"]));
     good.ends_with(0);

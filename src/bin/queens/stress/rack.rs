@@ -15,11 +15,11 @@ use crate::failure::{Failure, Outcome};
 use crate::output::table::{Column, Table};
 use crate::output::units;
 
-/// The facts of one run, each under its name in JSON and CSV. What its report does not say is null.
-type Facts = Vec<(&'static str, Value)>;
+/// One fact about a run: its name in JSON and CSV, its title for people, and its value, or null if that is not known.
+type Fact = (&'static str, &'static str, Value);
 
 pub(crate) struct Rack {
-    runs: Vec<Facts>,
+    runs: Vec<Vec<Fact>>,
     passes: usize,
 }
 
@@ -51,21 +51,17 @@ impl Rack {
 
     pub(crate) fn render(&self, format: TableFormat) -> String {
         let is_for_people = format != TableFormat::Csv;
-        let column = |(place, (name, _)): (usize, &(&str, Value))| {
-            let title =
-                if is_for_people { name.replace("seconds", "time").replace('_', " ") } else { name.to_string() };
-            if self.runs.iter().any(|run| run[place].1.is_number()) {
-                Column::Right(title)
-            } else {
-                Column::Left(title)
-            }
+        let column = |(place, &(name, title, _)): (usize, &Fact)| {
+            let is_number = self.runs.iter().any(|run| run[place].2.is_number());
+            let side = if is_number { Column::Right } else { Column::Left };
+            side(if is_for_people { title } else { name })
         };
-        let row = |run: &Facts| run.iter().map(|(name, value)| cell(name, value, is_for_people)).collect();
+        let row = |run: &Vec<Fact>| run.iter().map(|fact| cell(fact, is_for_people)).collect();
         let columns = self.runs[0].iter().enumerate().map(column).collect();
         let mut table = Table { columns, rows: self.runs.iter().map(row).collect() };
         if is_for_people {
             // A run without a label has its path for a name.
-            let has_labels = self.runs.iter().any(|run| run[0].1 != run[1].1);
+            let has_labels = self.runs.iter().any(|run| run[0].2 != run[1].2);
             table.retain_columns(|title, cells| {
                 (has_labels || title != "path") && cells.iter().any(|cell| !cell.is_empty())
             });
@@ -76,7 +72,9 @@ impl Rack {
             TableFormat::Markdown => format!("{}\n{total}", table.markdown()),
             TableFormat::Csv => table.csv(),
             TableFormat::Json => {
-                let runs = Value::from_iter(self.runs.iter().cloned().map(Value::from_iter));
+                let object =
+                    |run: &Vec<Fact>| Value::from_iter(run.iter().map(|(name, _, value)| (*name, value.clone())));
+                let runs = Value::from_iter(self.runs.iter().map(object));
                 format!("{:#}\n", json!({ "passed": self.passes, "runs": runs }))
             }
         }
@@ -107,7 +105,7 @@ fn verdict(report: &Value) -> Verdict {
     }
 }
 
-fn facts(path: &Path, name: Option<&String>, report: &Value) -> Facts {
+fn facts(path: &Path, name: Option<&String>, report: &Value) -> Vec<Fact> {
     let path = path.display().to_string();
     let of_cpus = |field: &'static str| list(report, "cpus").filter_map(move |cpu| cpu[field].as_f64());
     let cpus_with = |field: &str, applies: &dyn Fn(&Value) -> bool| {
@@ -120,28 +118,28 @@ fn facts(path: &Path, name: Option<&String>, report: &Value) -> Facts {
     let length = |field: &str| json!(report[field].as_array().map(Vec::len));
     let machine = &report["machine"];
     vec![
-        ("name", json!(name.map(String::as_str).or(report["label"].as_str()).unwrap_or(&path))),
-        ("path", json!(path)),
-        ("verdict", json!(verdict(report).word())),
-        ("ended_by", report["ended_by"].clone()),
-        ("seconds", report["seconds"].clone()),
-        ("cpus", length("cpus")),
-        ("faults", json!(of_cpus("faults").reduce(|a, b| a + b).map(|faults| faults as u64))),
-        ("faulty_cpus", cpus_with("faults", &|fault| fault["attributed"] == true)),
-        ("lowest_load", json!(of_cpus("load").reduce(f64::min))),
-        ("max_celsius", json!(of_cpus("max_celsius").reduce(f64::max))),
-        ("throttled_cpus", cpus_with("cpus", &|cpu| cpu["throttled"] == true)),
-        ("corrected_errors", report["corrected_errors"].clone()),
-        ("warnings", length("warnings")),
-        ("model", machine["model"].clone()),
-        ("microcode", machine["microcode"].clone()),
-        ("bios", machine["bios"].clone()),
-        ("date", report["date"].clone()),
+        ("name", "run", json!(name.map(String::as_str).or(report["label"].as_str()).unwrap_or(&path))),
+        ("path", "path", json!(path)),
+        ("verdict", "verdict", json!(verdict(report).word())),
+        ("ended_by", "ended by", report["ended_by"].clone()),
+        ("seconds", "time", report["seconds"].clone()),
+        ("cpus", "CPUs", length("cpus")),
+        ("faults", "faults", json!(of_cpus("faults").reduce(|a, b| a + b).map(|faults| faults as u64))),
+        ("faulty_cpus", "on CPUs", cpus_with("faults", &|fault| fault["attributed"] == true)),
+        ("lowest_load", "least load", json!(of_cpus("load").reduce(f64::min))),
+        ("max_celsius", "max °C", json!(of_cpus("max_celsius").reduce(f64::max))),
+        ("throttled_cpus", "throttled", cpus_with("cpus", &|cpu| cpu["throttled"] == true)),
+        ("corrected_errors", "ECC", report["corrected_errors"].clone()),
+        ("warnings", "warnings", length("warnings")),
+        ("model", "model", machine["model"].clone()),
+        ("microcode", "microcode", machine["microcode"].clone()),
+        ("bios", "BIOS", machine["bios"].clone()),
+        ("date", "date", report["date"].clone()),
     ]
 }
 
-fn cell(name: &str, value: &Value, is_for_people: bool) -> String {
-    match (name, value.as_f64().filter(|_| is_for_people), value) {
+fn cell((name, _, value): &Fact, is_for_people: bool) -> String {
+    match (*name, value.as_f64().filter(|_| is_for_people), value) {
         ("seconds", Some(seconds), _) => units::time(seconds),
         ("lowest_load", Some(load), _) => format!("{:.0} %", 100.0 * load),
         (_, Some(number), _) => format!("{number:.0}"),

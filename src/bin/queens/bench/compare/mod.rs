@@ -15,26 +15,29 @@ use clap::builder::NonEmptyStringValueParser;
 use self::cases::Comparison;
 use super::destination::{Chart, Destination};
 use super::distinct;
-use super::record::Record;
+use super::record::{FILE_NAME, Record};
 use super::results::{ResultRow, Results};
 use super::verdict::Tolerance;
-use crate::failure::{Failure, Outcome};
+use crate::failure::{Failure, Outcome, with_verdict};
 use crate::output::console::Console;
 use crate::output::table::one_line;
+use crate::stress::Rack;
 
 const EXAMPLES: &str = "\
 Examples:
   queens compare before after --tolerance 10% --fail-if-slower
-  queens compare laptop.json desktop.json server.json --output-dir review";
+  queens compare laptop.json desktop.json server.json --output-dir review
+  queens compare node1/stress.json node2/stress.json";
 
 const STEM: &str = "compare";
 const CHARTS: [Chart<Comparison>; 1] = [("compare.svg", report::chart)];
 
-/// Set saved benchmarks side by side, in a ranked table and a chart, with verdicts
+/// Set saved benchmarks side by side, in a ranked table and a chart, with verdicts; or sum up stress reports
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// Records of `queens bench`, or folders that hold a bench.json; the others are compared with the first
+    /// Records of `queens bench`, or folders that hold a bench.json; the others are compared with the first. Or
+    /// reports of `queens stress`, or their folders
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
 
@@ -59,6 +62,15 @@ impl Args {
     pub(crate) fn run(self, console: Console) -> Outcome {
         if self.name.len() > self.files.len() || distinct(&self.name).len() < self.name.len() {
             return Err(Failure::usage("give each run one --name at most, and no two the same"));
+        }
+        let has_benchmark = self.files.iter().any(|path| path.join(FILE_NAME).exists());
+        if let Some(rack) = if has_benchmark { None } else { Rack::open(&self.files, &self.name)? } {
+            if self.fail_if_slower || self.tolerance.is_some() {
+                return Err(Failure::usage("--fail-if-slower and --tolerance judge benchmarks, not stress reports"));
+            }
+            self.destination.prepare::<Rack>(STEM, &[])?;
+            let render = |rack: &Rack, _: &[String], format| rack.render(format);
+            return with_verdict(self.destination.deliver(STEM, &[], &rack, (&[], 0), render, console), rack.verdict());
         }
         if self.fail_if_slower && self.files.len() < 2 {
             return Err(Failure::usage("--fail-if-slower needs a later run to compare with the first"));

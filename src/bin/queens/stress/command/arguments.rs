@@ -39,7 +39,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "TIME", default_value = "10m", value_parser = length, allow_hyphen_values = true)]
     duration: Length,
 
-    /// The logical CPUs to test, as in 0-3,8; cycle takes them in this order, with repeats [default: every CPU in the affinity]
+    /// The logical CPUs to test, as in 0-3,8; cycle takes this order, with repeats [default: all in the affinity]
     #[arg(long, value_name = "LIST", value_parser = cpu_list)]
     cpus: Option<CpuList>,
 
@@ -60,17 +60,13 @@ pub(crate) struct Args {
     mode: Mode,
 
     /// The workloads, with commas between them
-    #[arg(
-        long,
-        help_heading = "Load",
-        value_enum,
-        value_delimiter = ',',
-        default_value = "scalar,vector,join,float,memory"
-    )]
+    #[arg(long, value_enum, value_delimiter = ',', default_value = "scalar,vector,join,float,memory")]
+    #[arg(help_heading = "Load")]
     workload: Vec<Workload>,
 
     /// The memory to test, for all CPUs together, as in 512M, 8G or 80% of what is free [default: 16 times the caches]
-    #[arg(long, help_heading = "Load", value_name = "SIZE", value_parser = memory_size::parse, allow_hyphen_values = true)]
+    #[arg(long, value_name = "SIZE", value_parser = memory_size::parse, allow_hyphen_values = true)]
+    #[arg(help_heading = "Load")]
     memory: Option<MemorySize>,
 
     /// A workload's turn in all (5s), a CPU's turn in cycle (30s), or a pulse and a rest (500ms each)
@@ -86,23 +82,25 @@ pub(crate) struct Args {
     pub(super) simd: Simd,
 
     /// Run only this size of piece, from 0 to 3, to replay a fault
-    #[arg(long, help_heading = "Load", value_name = "ID", value_parser = unit, allow_negative_numbers = true)]
-    unit: Option<usize>,
+    #[arg(long, value_name = "ID", value_parser = clap::value_parser!(u8).range(0..=UNITS as i64 - 1))]
+    #[arg(help_heading = "Load")]
+    unit: Option<u8>,
 
     /// Write stress.md, stress.json, samples.csv and stress.svg to this folder
-    #[arg(long, help_heading = "Report", value_name = "DIR")]
+    #[arg(long, help_heading = "Output", value_name = "DIR")]
     pub(super) output_dir: Option<PathBuf>,
 
     /// A name for this run, in its report and chart
-    #[arg(long, help_heading = "Report", value_name = "TEXT", value_parser = NonEmptyStringValueParser::new())]
+    #[arg(long, value_name = "TEXT", value_parser = NonEmptyStringValueParser::new())]
+    #[arg(help_heading = "Output")]
     pub(super) label: Option<String>,
 
     /// Append to this file what is running, synced line by line, so that it survives a freeze
-    #[arg(long, help_heading = "Report", value_name = "FILE")]
+    #[arg(long, help_heading = "Output", value_name = "FILE")]
     pub(super) log: Option<PathBuf>,
 
     /// How to print the final report
-    #[arg(long, help_heading = "Report", value_enum, default_value_t)]
+    #[arg(long, help_heading = "Output", value_enum, default_value_t)]
     pub(super) format: ReportFormat,
 
     /// Be the worker for this CPU
@@ -131,10 +129,6 @@ fn cpu_list(text: &str) -> Result<CpuList, &'static str> {
     let parts: Option<Vec<_>> = text.split(',').map(|part| ranges::read(part, affinity::MAX_CPUS - 1)).collect();
     let cpus = parts.ok_or("CPUs are numbers and rising ranges, as in 0-3,8")?.into_iter().flatten();
     Ok(CpuList(cpus.collect()))
-}
-
-fn unit(text: &str) -> Result<usize, &'static str> {
-    text.parse().ok().filter(|&unit| unit < UNITS).ok_or("the size of a piece is 0, 1, 2 or 3")
 }
 
 fn celsius(text: &str) -> Result<f64, &'static str> {
@@ -177,7 +171,7 @@ impl Args {
             sensors,
             allowed_cpus,
             schedule,
-            units: self.unit.map_or(0..UNITS, |unit| unit..unit + 1),
+            units: self.unit.map_or(0..UNITS, |unit| unit.into()..usize::from(unit) + 1),
             simd,
             memory_per_cpu,
             max_celsius: self.max_temp,
