@@ -70,7 +70,9 @@ fn command() -> String {
     let mut line = "queens".to_owned();
     while let Some(word) = words.next() {
         if matches!(word.split('=').next(), Some("--log" | "--output-dir")) {
-            _ = (!word.contains('=')).then(|| words.next());
+            if !word.contains('=') {
+                words.next();
+            }
         } else if word.chars().all(|it| it.is_ascii_alphanumeric() || "-_.,:=%/+".contains(it)) {
             line += &format!(" {word}");
         } else {

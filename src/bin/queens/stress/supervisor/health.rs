@@ -44,6 +44,9 @@ pub(super) struct Health {
     /// The speeds of those samples, until they are booked as throttling.
     slow_speeds: Vec<f64>,
     samples_below_minimum: u32,
+    /// The seconds of work by which the CPU is behind the minimum speed since a stall. Until it has made them up, a fast
+    /// sample does not end a run of slow ones.
+    arrears: f64,
     was_too_slow: bool,
 }
 
@@ -95,15 +98,14 @@ impl Health {
         // The CPUs share the memory's bandwidth, and not evenly, so that workload says little about one core.
         let core_runs: Vec<_> = runs.iter().copied().filter(|(piece, _)| piece.workload != Workload::Memory).collect();
         let duty = self.recent_duty.take().filter(|(piece, _)| piece.workload != Workload::Memory);
-        let stalled = duty.and_then(|(piece, seconds)| {
-            Some((self.load.unanswered - 2.0 * self.timings.latest(piece)? - ANSWER_DELAY).clamp(0.0, seconds))
-        });
-        let stalled = stalled.unwrap_or(0.0);
+        let overdue = |piece| Some(self.load.unanswered - 2.0 * self.timings.latest(piece)? - ANSWER_DELAY);
+        let stalled = duty.and_then(|(piece, seconds)| Some(overdue(piece)?.clamp(0.0, seconds))).unwrap_or(0.0);
         self.status.sample.speed_against_start = speed(&runs, stalled, at_start);
         let against_start = speed(&core_runs, stalled, at_start);
         let against_others = speed(&core_runs, stalled, of_others);
         let throttling_news = self.follow_throttling(against_start, now);
-        let too_slow = min_speed.and_then(|minimum| self.follow_minimum(minimum, against_start, against_others));
+        let too_slow =
+            min_speed.and_then(|minimum| self.follow_minimum(minimum, stalled > 0.0, against_start, against_others));
 
         self.status.sample.workload = main_workload(&runs);
         self.status.sample.speed = speed(&runs, stalled, |piece| peers.typical_at_start(piece));
@@ -146,13 +148,18 @@ impl Health {
     fn follow_minimum(
         &mut self,
         minimum: f64,
+        has_stalled: bool,
         against_start: Option<f64>,
         against_others: Option<f64>,
     ) -> Option<String> {
         let speeds = [against_start.zip(Some("its starting speed")), against_others.zip(Some("the others' speed"))];
         let (speed, yardstick) = speeds.into_iter().flatten().min_by(|a, b| a.0.total_cmp(&b.0))?;
-        self.samples_below_minimum += 1;
-        if speed >= minimum {
+        if has_stalled || self.arrears > 0.0 {
+            self.arrears = (self.arrears + minimum - speed).max(0.0);
+        }
+        if speed < minimum {
+            self.samples_below_minimum += 1;
+        } else if self.arrears == 0.0 {
             self.samples_below_minimum = 0;
             self.load_when_fast = self.load;
         }
@@ -205,26 +212,36 @@ mod tests {
         assert_eq!((first_seconds, seconds, lowest_speed, reported), (1.0, 3.0, Some(0.5), false));
     }
 
-    #[test]
-    fn a_second_in_which_no_piece_ends_is_a_slow_one() {
+    /// What is held against a CPU in a minute, if it stalls for 1.8 s in every `period` tenths of a second.
+    fn with_stalls(period: u32) -> Vec<String> {
         let piece = Piece { workload: Workload::Float, unit: 0 };
         let tenth = Duration::from_millis(100);
         let mut cpu = Health::new(Location::default());
         let mut verdicts = Vec::new();
-        // In tenths of a second, the worker stalls from 15 to 33.
-        for now in 1..=40 {
+        for now in 1..=600 {
             cpu.was_on_duty(tenth, piece);
-            if !(16..=33).contains(&now) {
-                let took = Some(tenth * if now == 34 { 19 } else { 1 });
+            if !(11..=28).contains(&(now % period)) {
+                let took = Some(tenth * if now % period == 29 { 19 } else { 1 });
                 cpu.load.answer(tenth, took);
                 cpu.passed(piece, Answer::Float(Ok(())), took, tenth);
             }
             if now % 10 == 0 {
-                verdicts.extend(cpu.checkup(&Peers::default(), Some(0.85), tenth * now).too_slow);
+                verdicts
+                    .extend(cpu.checkup(&Peers::default(), Some(0.85), tenth * now).too_slow.map(|(_, words)| words));
             }
         }
-        let [(_, words)] = &verdicts[..] else { panic!("{verdicts:?}") };
-        assert!(words.ends_with("starting speed, on a shared CPU: its worker got only 40 % of the time"), "{words}");
+        verdicts
+    }
+
+    #[test]
+    fn stalls_that_keep_a_cpu_below_the_minimum_are_too_slow_however_they_fall() {
+        for period in 30..=80 {
+            assert!(
+                with_stalls(period)[0].contains("starting speed, on a shared CPU: its worker got only"),
+                "{period}"
+            );
+        }
+        assert!(with_stalls(300).is_empty());
     }
 
     #[test]

@@ -152,7 +152,7 @@ impl Supervisor<'_> {
 
     /// Books the last `step` to the CPUs that were meant to work in it.
     fn book_duty(&mut self, step: Duration) {
-        let Some((_, phase)) = self.phase else { return };
+        let Some((_, phase)) = self.phase.or(self.announced) else { return };
         let (schedule, now) = (&self.settings.schedule, self.clock.elapsed);
         let held_up = self.announced.filter(|_| now > phase.ends + USUAL_LOG_DELAY).map(|(_, next)| next.crew);
         let goes_on = schedule.mode == Mode::All || held_up.is_some();
