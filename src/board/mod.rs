@@ -20,7 +20,8 @@ use std::collections::BTreeSet;
 
 pub use self::attacks::{Attack, AttackCounts, Line};
 pub use self::notation::{
-    Base, Boards, Found, Notation, PrintError, ReadError, ReadErrorKind, Reader, Setting, Symbols, TooManySymbols,
+    Base, Boards, Found, Notation, PrintError, ReadError, ReadErrorKind, Reader, Setting, Skipped, Symbols,
+    TooManySymbols,
 };
 pub use self::square::Square;
 pub use self::symmetry::Symmetry;

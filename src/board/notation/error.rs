@@ -3,8 +3,9 @@
 use std::fmt::{self, Display};
 use std::io;
 
-use super::settings::{Base, MAX_MARKED, Notation};
-use crate::board::BoardError;
+use super::settings::{Base, MAX_MARKED, Notation, Settings};
+use super::text::Passage;
+use crate::board::{Board, BoardError};
 
 /// The kinds of [`ReadError`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -74,7 +75,7 @@ impl ReadError {
         &self.cause
     }
 
-    /// The settings that may mend it. Each is an alternative to the others.
+    /// The settings that get past it. Each is an alternative to the others.
     pub fn settings(&self) -> &[Setting] {
         &self.settings
     }
@@ -124,7 +125,12 @@ impl Fault {
         Self::new(ReadErrorKind::Malformed, cause).moved_to(part)
     }
 
-    /// The same, with a cause that goes on from the quoted `part`.
+    /// A text with several readings, and the settings that choose between them.
+    pub(super) fn ambiguous(cause: impl Display, settings: impl IntoIterator<Item = Setting>) -> Self {
+        Self::new(ReadErrorKind::Ambiguous, cause).mended_by(settings)
+    }
+
+    /// A malformed text, with a cause that goes on from the quoted `part`.
     pub(super) fn quoting(part: &str, cause: impl Display) -> Self {
         const LONGEST: usize = 24;
         let escaped =
@@ -132,6 +138,19 @@ impl Fault {
         let quoted: String = part.chars().take(LONGEST).map(escaped).collect();
         let cut = if part.chars().nth(LONGEST).is_some() { "…" } else { "" };
         Self::at(part, format_args!("`{quoted}{cut}` {cause}"))
+    }
+
+    /// An input that has nothing but words, of which this is the first, or not even those.
+    pub(super) fn no_board(word: Option<&str>) -> Self {
+        const EXAMPLE: &str = "write a board as in `1 3 0 2`, `b4 d5` or a grid of Q and .";
+        let fault = word.map(|word| Self::quoting(word, format_args!("is not part of any notation: {EXAMPLE}")));
+        let empty = Self::new(ReadErrorKind::NoBoard, format_args!("the input is empty, or only comments: {EXAMPLE}"));
+        fault.unwrap_or(empty).of_kind(ReadErrorKind::NoBoard)
+    }
+
+    pub(super) fn several_boards(second_line: usize) -> Self {
+        let cause = format!("there are several boards, and the second starts on line {second_line}");
+        Self::new(ReadErrorKind::SeveralBoards, cause + ": give one board at a time")
     }
 
     pub(super) fn too_many_marked() -> Self {
@@ -163,21 +182,43 @@ impl Fault {
         self
     }
 
-    pub(super) fn without_place(self) -> ReadError {
-        *self.error
+    /// The error at a line and a column that are already known, or at none.
+    pub(super) fn placed(self, position: Option<(usize, usize)>) -> ReadError {
+        ReadError { position, ..*self.error }
     }
 
-    /// Finds the line and column. `text` is a part of the input that starts on `first_line`.
-    pub(super) fn locate(self, text: &str, first_line: usize) -> ReadError {
-        let before = self.address.and_then(|address| text.get(..address.checked_sub(text.as_ptr().addr())?));
-        ReadError { position: before.map(|before| position_after(before, first_line)), ..*self.error }
+    /// Finds the line and the column.
+    pub(super) fn locate(self, passage: &Passage) -> ReadError {
+        let offset = self.address.and_then(|address| passage.offset_of(address));
+        self.placed(offset.map(|offset| passage.position(offset)))
     }
-}
 
-/// The line and column of what follows a text that starts on `first_line`.
-pub(super) fn position_after(text: &str, first_line: usize) -> (usize, usize) {
-    let last_line = text.rsplit('\n').next().unwrap_or_default();
-    (first_line + text.matches('\n').count(), last_line.chars().count() + 1)
+    /// Locates the fault, and keeps only the settings that get past it. `retry` reads the passage with other settings.
+    pub(super) fn verified(
+        self,
+        passage: &Passage,
+        given: Settings,
+        retry: impl Fn(&Settings) -> Parsed<()>,
+    ) -> ReadError {
+        let offset = self.address.and_then(|address| passage.offset_of(address));
+        let symbol = offset.and_then(|offset| passage.text[offset..].chars().next());
+        let mut error = self.locate(passage);
+        error.settings.retain(|&setting| {
+            let mut settings = given;
+            match setting {
+                Setting::Notation(notation) => settings.notation = Some(notation),
+                Setting::Base(base) => settings.base = Some(base),
+                Setting::Size(size) => settings.size = Some(size),
+                Setting::AnySize => settings.size = given.size.or(Some(Board::MAX_SIZE)),
+                Setting::Symbols => settings.empty.add(symbol),
+            }
+            // The text may have another fault further on, or need a second setting.
+            retry(&settings).err().map(|next| next.locate(passage)).is_none_or(|next| {
+                next.position > error.position || next.kind == ReadErrorKind::Ambiguous && next.cause != error.cause
+            })
+        });
+        error
+    }
 }
 
 impl From<BoardError> for Fault {

@@ -1,20 +1,14 @@
 //! `1Q2/3Q/Q3/2Q1`: the first field of Forsyth–Edwards Notation, with runs of any length.
 
 use std::borrow::Cow;
-use std::io::{self, Write};
 
-use super::choice::{Draft, Fit};
+use super::choice::{Context, Draft, Reading};
 use super::error::{Fault, Parsed};
-use super::print::Sink;
-use super::text::{Entry, Kind, Span, words};
+use super::text::{Span, Token, words};
 use crate::{Board, Square};
 
-pub(super) fn fit(span: Span) -> Fit {
-    if span.has(Kind::Position) { Fit::Tokens } else { Fit::None }
-}
-
-pub(super) fn read<'a>(span: Span<'a>) -> Parsed<Vec<Draft<'a>>> {
-    let read_entry = |Entry { token, .. }: Entry<'a>| {
+pub(super) fn read<'a>(span: Span<'a>, reading: &mut Reading<'a>) -> Parsed<()> {
+    let read_entry = |token: Token<'a>, _: Context| {
         let board = match words::position(token.text) {
             Some(Cow::Borrowed(ranks)) => read_ranks(ranks),
             Some(Cow::Owned(ranks)) => read_ranks(&ranks).map_err(|fault| fault.moved_to(token.text)),
@@ -23,7 +17,7 @@ pub(super) fn read<'a>(span: Span<'a>) -> Parsed<Vec<Draft<'a>>> {
         };
         Ok(Draft::new(board?, token.text, None))
     };
-    span.entries().map(read_entry).collect()
+    reading.add_each(span.entries().map(|entry| entry.token).collect(), |token| token.text, read_entry)
 }
 
 fn read_ranks(ranks: &str) -> Parsed<Board> {
@@ -49,29 +43,4 @@ fn read_ranks(ranks: &str) -> Parsed<Board> {
         }
     }
     Ok(Board::from_queens(size, queens)?)
-}
-
-pub(super) fn write(sink: &mut Sink<impl Write>, size: usize, queens: impl Iterator<Item = Square>) -> io::Result<()> {
-    let mut queens = queens.peekable();
-    // A lone `1` would read back as a list.
-    let closing = if size == 1 && queens.peek().is_none() { "/" } else { "" };
-    for row in 0..size {
-        if row > 0 {
-            sink.byte(b'/')?;
-        }
-        let mut written = 0;
-        loop {
-            let queen = queens.next_if(|queen| queen.row == row);
-            let column = queen.map_or(size, |queen| queen.column);
-            if column > written {
-                sink.number((column - written) as u64)?;
-            }
-            if queen.is_none() {
-                break;
-            }
-            sink.byte(b'Q')?;
-            written = column + 1;
-        }
-    }
-    sink.text(closing)
 }

@@ -1,13 +1,9 @@
 //! `(0, 1), (1, 3), (2, 0), (3, 2)`: the row and column of each queen. Also `{0: 1}`, `1/2` and a table of two columns.
 
-use std::io::{self, Write};
-
-use super::choice::{Context, Draft, Fit};
+use super::choice::{Context, Fit};
 use super::error::{Fault, Parsed};
-use super::placed::{self, Placed};
-use super::print::Sink;
+use super::placed::{NO_QUEEN, Placed};
 use super::text::{Entry, Gap, Kind, Span};
-use crate::Square;
 
 /// The numbers must come two by two, with one sort of punctuation within the pairs and another between them.
 pub(super) fn fit(span: Span, context: Context) -> Fit {
@@ -62,45 +58,28 @@ fn is_table(span: Span, start: &[Entry], context: Context) -> bool {
     alternates && !within.has(Gap::LINE) && !is_two_by_two_matrix
 }
 
-pub(super) fn read<'a>(span: Span<'a>, context: Context) -> Parsed<Vec<Draft<'a>>> {
-    placed::boards(&scan(span, context.columns_first)?, context.base(), context)
-}
-
 pub(super) fn scan(span: Span<'_>, columns_first: bool) -> Parsed<Vec<Placed<'_>>> {
     const FORM: &str = "a pair is two whole numbers, a row and a column, as in (0, 1)";
-    let number = |entry: Entry| {
-        entry
-            .token
-            .number()
-            .ok_or_else(|| Fault::quoting(entry.token.text, format_args!("is not a row or a column: {FORM}")))
-    };
+    let refusal = |entry: Entry, cause| Fault::quoting(entry.token.text, format_args!("{cause}: {FORM}"));
+    let number = |entry: Entry| entry.token.number().ok_or_else(|| refusal(entry, "is not a row or a column"));
     let mut pairs = Vec::new();
     let mut entries = span.entries();
     let mut needs_bracket = false;
     while let Some(first) = entries.next() {
         let row = number(first)?;
         if needs_bracket && !first.gap.has(Gap::CLOSE | Gap::SEMICOLON) {
-            return Err(Fault::quoting(first.token.text, format_args!("is a third number: {FORM}")));
+            return Err(refusal(first, "is a third number"));
         }
-        let is_partner = |second: &Entry| {
-            second.depth == first.depth
-                && !second.gap.has(Gap::CLOSE)
-                && (first.depth > 0 || !second.gap.has(Gap::LINE))
-        };
-        let Some(second) = entries.next().filter(is_partner) else {
-            return Err(Fault::quoting(first.token.text, format_args!("has no partner: {FORM}")));
-        };
+        let ends = if first.depth > 0 { Gap::CLOSE } else { Gap::CLOSE | Gap::LINE };
+        let second = entries.next().filter(|second| second.depth == first.depth && !second.gap.has(ends));
+        let second = second.ok_or_else(|| refusal(first, "has no partner"))?;
         needs_bracket = first.depth > 0 && !second.gap.has(Gap::COLON | Gap::LINK);
-        // `{0: 1, 1: None}`
-        if second.token.kind == Kind::Vacant && second.gap.has(Gap::COLON) {
-            continue;
-        }
-        let (row, column) = if columns_first { (number(second)?, row) } else { (row, number(second)?) };
+        let (row, column) = match second.token.kind {
+            Kind::Vacant if second.gap.has(Gap::COLON) => (row, NO_QUEEN),
+            _ if columns_first => (number(second)?, row),
+            _ => (row, number(second)?),
+        };
         pairs.push(Placed { row, column, source: span.slice(first.index..=second.index).source(), gap: first.gap });
     }
     Ok(pairs)
-}
-
-pub(super) fn write(sink: &mut Sink<impl Write>, queens: impl Iterator<Item = Square>) -> io::Result<()> {
-    sink.joined(", ", queens, |sink, queen| write!(sink, "{queen}"))
 }

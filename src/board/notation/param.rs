@@ -12,8 +12,8 @@
 use super::choice::{Context, Draft};
 use super::error::{Fault, Parsed, ReadErrorKind};
 use super::pairs;
-use super::settings::{Base, MAX_MARKED};
-use super::text::{Key, Passage, Role};
+use super::settings::{Base, MAX_MARKED, Notation};
+use super::text::{Key, Name, Passage, Role};
 use crate::{Board, Square};
 
 const LISTS: [Role; 4] = [Role::Init, Role::Diagonals, Role::Sums, Role::Differences];
@@ -21,6 +21,14 @@ const LISTS: [Role; 4] = [Role::Init, Role::Diagonals, Role::Sums, Role::Differe
 /// Whether the passage has one of the lists that only CSPLib has.
 pub(super) fn has_lists(passage: &Passage) -> bool {
     LISTS.iter().any(|&role| passage.span(role).len() > 0)
+}
+
+/// Whether the passage is one of CSPLib's instances. A solution in Essence, as in `letting q be [2, 4, 1, 3]`, is not.
+pub(super) fn fits(Context { passage, size, .. }: Context) -> bool {
+    let (notes, has_blocks) = (passage.notes, passage.has_blocks());
+    let is_in_its_syntax = notes.has_blocks_parameter || notes.is_letting && (has_blocks || size.is_some());
+    let has_unknown_list = passage.label(Role::Board).is_some_and(|label| Name::of(label) == Name::Unknown);
+    has_lists(passage) || is_in_its_syntax && (!passage.is_filled(Role::Board) || has_blocks && has_unknown_list)
 }
 
 /// Reads all but `blocks`, which any notation may have.
@@ -40,7 +48,7 @@ pub(super) fn read<'a>(passage: &'a Passage, context: Context) -> Parsed<Draft<'
         board.block(square)?;
     }
     for pair in pairs::scan(passage.span(Role::Init), false)? {
-        let placed = board.place(pair.square(Base::Zero, size)?);
+        let placed = board.place(pair.square(Notation::Pairs, Base::Zero, size)?);
         placed.map_err(|error| Fault::at(pair.source, format_args!("{error}: remove one of the two")))?;
     }
     let start = LISTS.iter().find_map(|&role| passage.label(role));

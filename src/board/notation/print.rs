@@ -3,8 +3,8 @@
 use std::fmt;
 use std::io::{self, Write};
 
+use super::grid;
 use super::settings::Notation;
-use super::{fen, grid, list, pairs, squares};
 use crate::{Board, Square};
 
 /// Why a notation cannot hold a board.
@@ -61,9 +61,9 @@ impl Notation {
             Square { row, column }
         });
         let mut sink = Sink::new(out);
-        write(&mut sink, self, size, queens, std::iter::empty())?;
+        sink.board(self, size, queens, std::iter::empty())?;
         sink.byte(b'\n')?;
-        sink.drain()
+        sink.flush()
     }
 }
 
@@ -119,27 +119,8 @@ impl fmt::Display for Printed<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { board, notation } = *self;
         let mut sink = Sink::new(AsciiFormatter(formatter));
-        write(&mut sink, notation, board.size(), board.queens(), board.blocked())
-            .and_then(|()| sink.drain())
-            .map_err(|_| fmt::Error)
-    }
-}
-
-fn write(
-    sink: &mut Sink<impl Write>,
-    notation: Notation,
-    size: usize,
-    queens: impl Iterator<Item = Square>,
-    blocked: impl Iterator<Item = Square>,
-) -> io::Result<()> {
-    match notation {
-        Notation::List => list::write(sink, size, queens),
-        Notation::Grid => grid::write(sink, size, queens, blocked),
-        Notation::Fen => fen::write(sink, size, queens),
-        Notation::Pairs => pairs::write(sink, queens),
-        Notation::Squares => squares::write(sink, size, queens),
-        Notation::Index => squares::write_index(sink, size, queens),
-        Notation::Param => Err(io::Error::other(PrintError::ReadOnly(notation))),
+        let written = sink.board(notation, board.size(), board.queens(), board.blocked());
+        written.and_then(|()| sink.flush()).map_err(|_| fmt::Error)
     }
 }
 
@@ -157,29 +138,86 @@ impl Write for AsciiFormatter<'_, '_> {
 }
 
 /// Gathers ASCII on the stack, so that a writer behind a `dyn` is called once for many bytes.
-pub(super) struct Sink<W> {
+struct Sink<W> {
     out: W,
     buffer: [u8; 256],
     filled: usize,
 }
 
 impl<W: Write> Sink<W> {
-    pub(super) fn new(out: W) -> Self {
+    fn new(out: W) -> Self {
         Self { out, buffer: [0; _], filled: 0 }
     }
 
+    /// Writes a board from its squares, which come row by row.
+    fn board<Queens, Blocked>(
+        &mut self,
+        notation: Notation,
+        size: usize,
+        queens: Queens,
+        blocked: Blocked,
+    ) -> io::Result<()>
+    where
+        Queens: Iterator<Item = Square>,
+        Blocked: Iterator<Item = Square>,
+    {
+        let (mut queens, mut blocked) = (queens.peekable(), blocked.peekable());
+        match notation {
+            Notation::List => self.joined(b" ", 0..size, |sink, row| match queens.next_if(|queen| queen.row == row) {
+                Some(queen) => sink.number(queen.column as u64),
+                None => sink.byte(b'_'),
+            }),
+            Notation::Grid => self.joined(b"\n", 0..size, |sink, row| {
+                (0..size).map(|column| Square { row, column }).try_for_each(|square| {
+                    let mark =
+                        queens.next_if_eq(&square).and(Some(b'Q')).or(blocked.next_if_eq(&square).and(Some(b'#')));
+                    sink.byte(mark.unwrap_or(b'.'))
+                })
+            }),
+            // A lone `1` would read back as a list.
+            Notation::Fen if size == 1 && queens.peek().is_none() => self.write_all(b"1/"),
+            Notation::Fen => self.joined(b"/", 0..size, |sink, row| {
+                let run = |sink: &mut Self, length| if length > 0 { sink.number(length as u64) } else { Ok(()) };
+                let mut written = 0;
+                while let Some(queen) = queens.next_if(|queen| queen.row == row) {
+                    run(sink, queen.column - written).and_then(|()| sink.byte(b'Q'))?;
+                    written = queen.column + 1;
+                }
+                run(sink, size - written)
+            }),
+            Notation::Param => Err(io::Error::other(PrintError::ReadOnly(notation))),
+            // An empty text is not a board.
+            _ if queens.peek().is_none() => self.write_all(b"[]"),
+            Notation::Pairs => self.joined(b", ", queens, |sink, queen| write!(sink, "{queen}")),
+            Notation::Squares => self.joined(b" ", queens, |sink, queen| write!(sink, "{}", queen.name(size))),
+            Notation::Index => self.joined(b" ", queens, |sink, queen| sink.number(queen.index(size))),
+        }
+    }
+
     #[inline]
-    pub(super) fn byte(&mut self, byte: u8) -> io::Result<()> {
+    fn joined<Item, const LENGTH: usize>(
+        &mut self,
+        separator: &[u8; LENGTH],
+        items: impl Iterator<Item = Item>,
+        mut write: impl FnMut(&mut Self, Item) -> io::Result<()>,
+    ) -> io::Result<()> {
+        for (index, item) in items.enumerate() {
+            if index > 0 {
+                self.reserve(LENGTH)?.copy_from_slice(separator);
+            }
+            write(self, item)?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn byte(&mut self, byte: u8) -> io::Result<()> {
         self.reserve(1)?[0] = byte;
         Ok(())
     }
 
-    pub(super) fn text(&mut self, text: &str) -> io::Result<()> {
-        self.write_all(text.as_bytes())
-    }
-
     #[inline]
-    pub(super) fn number(&mut self, mut number: u64) -> io::Result<()> {
+    fn number(&mut self, mut number: u64) -> io::Result<()> {
         if number < 100 {
             // Without a branch on the length, which in a stream of solutions would be mispredicted all the time.
             let is_short = number < 10;
@@ -196,29 +234,13 @@ impl<W: Write> Sink<W> {
         Ok(())
     }
 
-    /// Writes each queen, or `[]` if there is none: an empty text is not a board.
-    pub(super) fn joined(
-        &mut self,
-        separator: &str,
-        mut queens: impl Iterator<Item = Square>,
-        write: impl Fn(&mut Self, Square) -> io::Result<()>,
-    ) -> io::Result<()> {
-        let Some(first) = queens.next() else { return self.text("[]") };
-        write(self, first)?;
-        queens.try_for_each(|queen| self.text(separator).and_then(|()| write(self, queen)))
-    }
-
     #[inline]
     fn reserve(&mut self, length: usize) -> io::Result<&mut [u8]> {
         if self.filled + length > self.buffer.len() {
-            self.drain()?;
+            self.flush()?;
         }
         self.filled += length;
         Ok(&mut self.buffer[self.filled - length..self.filled])
-    }
-
-    pub(super) fn drain(&mut self) -> io::Result<()> {
-        self.out.write_all(&self.buffer[..std::mem::take(&mut self.filled)])
     }
 }
 
@@ -230,6 +252,6 @@ impl<W: Write> Write for Sink<W> {
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.drain()
+        self.out.write_all(&self.buffer[..std::mem::take(&mut self.filled)])
     }
 }

@@ -5,10 +5,10 @@ use std::io::Read;
 use std::iter::FusedIterator;
 use std::str::FromStr;
 
-use super::choice::{self, Context, Earlier};
-use super::error::{Fault, Parsed, ReadError, ReadErrorKind, Setting, position_after};
+use super::choice::{self, Draft, Earlier};
+use super::error::{Fault, Parsed, ReadError};
 use super::settings::{Base, MAX_BYTES, Notation, Settings, Symbols};
-use super::text::{Passage, Splitter};
+use super::text::{End, Kind, Lines, Passage, Role, Splitter};
 use crate::Board;
 
 /// Reads boards from text in any [`Notation`]. [`str::parse`] does the same with nothing set.
@@ -94,15 +94,9 @@ impl Reader {
     /// # Ok::<(), queens::board::ReadError>(())
     /// ```
     pub fn boards<R: Read>(&self, input: R) -> Boards<R> {
-        Boards {
-            splitter: Splitter::new(input, self.settings),
-            settings: self.settings,
-            earlier: Earlier::default(),
-            waiting: VecDeque::new(),
-            skipped_lines: 0,
-            lines: LineCounter::default(),
-            has_failed: false,
-        }
+        let (splitter, earlier, waiting, skipped) = Default::default();
+        let lines = Some(Lines::new(input));
+        Boards { lines, splitter, settings: self.settings, earlier, waiting, skipped }
     }
 }
 
@@ -130,85 +124,89 @@ pub struct Found {
     pub warning: Option<ReadError>,
 }
 
+/// The lines that were titles, comments or frames. Blank lines do not count.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Skipped {
+    /// How many there were.
+    pub lines: usize,
+    /// How many of them hold a digit, and so may have been meant as boards.
+    pub lines_with_digits: usize,
+    /// The number and the text of the first that holds one.
+    pub first_with_digit: Option<(usize, String)>,
+}
+
 /// The boards of an input. An input without any gives one error, and nothing follows an error.
+///
+/// The last item is an error if a label or a title that introduces boards has none somewhere in the input.
 #[must_use = "iterators are lazy"]
 pub struct Boards<R> {
-    splitter: Splitter<R>,
+    /// The input, until it has ended or failed.
+    lines: Option<Lines<R>>,
+    splitter: Splitter,
     settings: Settings,
     earlier: Earlier,
-    waiting: VecDeque<Found>,
-    skipped_lines: usize,
-    lines: LineCounter,
-    has_failed: bool,
+    waiting: VecDeque<Result<Found, ReadError>>,
+    skipped: Skipped,
 }
 
 impl<R: Read> Boards<R> {
     /// How many lines so far were titles, comments or frames. Blank lines do not count.
     pub fn skipped_lines(&self) -> usize {
-        self.skipped_lines
+        self.skipped.lines
     }
 
-    /// The one board that is left.
+    /// The lines that have been skipped so far.
+    pub fn skipped(&self) -> &Skipped {
+        &self.skipped
+    }
+
+    /// The one board that is left. Whatever is skipped beside it is taken as a title.
     ///
     /// # Errors
     /// The input cannot be read, or holds no board or several.
     pub fn only(&mut self) -> Result<Found, ReadError> {
-        let first = self.next().unwrap_or_else(|| Err(empty_input().without_place()))?;
-        let Some(second) = self.next().transpose()? else { return Ok(first) };
-        let may_be_one_list =
-            second.notation == Notation::List && self.settings.notation.is_none() && second.line > first.line;
-        let cause = format_args!(
-            "there are several boards, and the second starts on line {}: give one board at a time",
-            second.line
-        );
-        let fault = Fault::new(ReadErrorKind::SeveralBoards, cause);
-        Err(fault.mended_by(may_be_one_list.then_some(Setting::Notation(Notation::List))).without_place())
+        self.settings.wants_one = true;
+        let first = self.next().unwrap_or_else(|| Err(Fault::no_board(None).placed(None)))?;
+        self.next().transpose()?.map_or(Ok(first), |second| Err(Fault::several_boards(second.line).placed(None)))
     }
 
-    /// Reads the next passage. Returns whether there was one.
-    fn read_passage(&mut self) -> Parsed<bool> {
-        if self.earlier.boards == 0 {
-            check_symbols(&self.settings)?;
+    /// Reads a passage into `waiting`, and drops its text.
+    fn read_passage(&mut self) -> Result<(), ReadError> {
+        let Self { lines: Some(lines), splitter, settings, earlier, .. } = self else { return Ok(()) };
+        let filled = check_symbols(settings).and_then(|()| splitter.fill(lines, settings));
+        let passage = &splitter.passage;
+        filled.map_err(|fault| fault.locate(passage))?;
+        let (reading, outcome) = choice::read(passage, settings, *earlier);
+        // A setting would change how the boards of earlier passages read, so then none is tried, and none is named.
+        let retry =
+            |changed: &Settings| choice::read(passage, if earlier.boards > 0 { settings } else { changed }, *earlier).1;
+        let outcome = outcome.map_err(|fault| fault.verified(passage, *settings, retry));
+        let rest = reading.rest.and_then(|rest| passage.offset_of(rest.as_ptr().addr()));
+        let has_board = passage.span(Role::Board).len() + passage.numbers.len() > 0;
+        if passage.end == End::Length && has_board && outcome.is_ok() && (rest.is_none() || reading.drafts.is_empty()) {
+            // So far it is all one board.
+            return Ok(());
         }
-        if !self.splitter.advance()? {
-            return Ok(false);
+
+        self.skipped.add(passage, rest, &reading.drafts);
+        let (mut line, mut counted) = (passage.position(0).0, 0);
+        for (notation, Draft { board, source, base, doubt }) in reading.drafts {
+            let offset = passage.offset_of(source.as_ptr().addr()).unwrap_or(0).min(passage.last_line).max(counted);
+            line += passage.text.as_bytes()[counted..offset].iter().filter(|&&byte| byte == b'\n').count();
+            counted = offset;
+            let base = base.or((notation == Notation::List).then_some(Base::Zero));
+            self.waiting.push_back(Ok(Found { board, line, notation, base, warning: doubt.map(|it| it.placed(None)) }));
         }
-        let passage = self.splitter.passage();
-        let notes = &passage.notes;
-        let size = self.settings.size.or(notes.size);
-        let context =
-            Context { settings: &self.settings, size, columns_first: notes.columns_first, earlier: self.earlier };
-        let reading = choice::read(passage, context).map_err(|fault| {
-            match notes.ended_by.filter(|_| self.earlier.boards == 0) {
-                Some(words) => {
-                    let (line, column) = position_after(&passage.text[..words.offset()], passage.first_line);
-                    fault.with_remark(format_args!("the words at line {line}, column {column} end this board"))
-                }
-                None => fault,
-            }
-        })?;
-        self.skipped_lines += reading.skipped_lines;
-        if reading.drafts.is_empty() && self.earlier.boards == 0 {
-            let board = board_of_nothing(passage, &self.settings)?;
-            self.waiting.push_back(Found { board, line: 1, notation: Notation::List, base: None, warning: None });
+        outcome?;
+        *earlier = reading.context.earlier;
+        earlier.continued = rest.and(Some(reading.notation));
+        if passage.end != End::Input {
+            splitter.forget(rest);
+            return Ok(());
         }
-        for (notation, draft) in reading.drafts {
-            check_size(&draft.board, notation, self.settings.size, notes.size)
-                .map_err(|fault| if self.earlier.boards > 0 { fault.moved_to(draft.start) } else { fault })?;
-            self.earlier.boards += 1;
-            self.earlier.size = Some(draft.board.size());
-            self.earlier.list_base = self.earlier.list_base.or(draft.base.filter(|_| notation == Notation::List));
-            let warning = draft.doubt.map(Fault::without_place);
-            let base = draft.base.or((notation == Notation::List).then_some(Base::Zero));
-            self.waiting.push_back(Found {
-                board: draft.board,
-                line: self.lines.line_of(draft.start, passage),
-                notation,
-                base,
-                warning,
-            });
-        }
-        Ok(true)
+        self.lines = None;
+        if settings.wants_one { Ok(()) } else { splitter.introductions.require_boards() }
     }
 }
 
@@ -216,87 +214,43 @@ impl<R: Read> Iterator for Boards<R> {
     type Item = Result<Found, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        while self.waiting.is_empty() && !self.has_failed {
-            match self.read_passage() {
-                Ok(true) => {}
-                Ok(false) => break,
-                Err(fault) => {
-                    self.has_failed = true;
-                    self.waiting.clear();
-                    let passage = self.splitter.passage();
-                    return Some(Err(fault.locate(&passage.text, passage.first_line)));
-                }
+        while self.waiting.is_empty() && self.lines.is_some() {
+            if let Err(error) = self.read_passage() {
+                self.lines = None;
+                self.waiting.push_back(Err(error));
             }
         }
-        self.waiting.pop_front().map(Ok)
+        self.waiting.pop_front()
     }
 }
 
 impl<R: Read> FusedIterator for Boards<R> {}
 
-/// Numbers the lines of boards, without going back to the start of the text for each. One line may hold many passages.
-#[derive(Default)]
-struct LineCounter {
-    /// The line that the text starts with. When that changes, so have the offsets.
-    first_line: usize,
-    offset: usize,
-    lines_passed: usize,
-}
-
-impl LineCounter {
-    fn line_of(&mut self, part: &str, passage: &Passage) -> usize {
-        if self.first_line != passage.first_line {
-            *self = Self { first_line: passage.first_line, offset: 0, lines_passed: 0 };
+impl Skipped {
+    /// Counts the lines of a passage, up to the offset `rest`, that its boards have not used.
+    fn add(&mut self, passage: &Passage, rest: Option<usize>, drafts: &[(Notation, Draft)]) {
+        for mark in passage.skipped.iter().take_while(|mark| rest.is_none_or(|rest| mark.offset() < rest)) {
+            let line = mark.token(&passage.text);
+            let [start, end] = [line.text.as_ptr(), line.text.as_bytes().as_ptr_range().end];
+            let board = drafts[..drafts.partition_point(|(_, draft)| draft.source.as_ptr() < end)].last();
+            let is_row =
+                matches!(board, Some((Notation::Grid, grid)) if grid.source.as_bytes().as_ptr_range().end > start);
+            let is_named = !drafts.is_empty() && !passage.is_filled(Role::Board);
+            if line.kind == Kind::Aside && is_row || line.kind == Kind::Number && is_named {
+                continue;
+            }
+            self.lines += 1;
+            if line.text.contains(|symbol: char| symbol.is_ascii_digit()) {
+                self.lines_with_digits += 1;
+                let first = || (passage.position(mark.offset()).0, line.text.trim().to_owned());
+                self.first_with_digit.get_or_insert_with(first);
+            }
         }
-        let offset = part.as_ptr().addr().wrapping_sub(passage.text.as_ptr().addr());
-        if let Some(passed) = passage.text.as_bytes().get(self.offset..offset) {
-            self.lines_passed += passed.iter().filter(|&&byte| byte == b'\n').count();
-            self.offset = offset;
-        }
-        self.first_line + self.lines_passed
     }
 }
 
 fn check_symbols(settings: &Settings) -> Parsed<()> {
     let mut symbols = settings.queen.as_slice().iter().chain(settings.empty.as_slice());
-    match symbols.find(|&&symbol| settings.meanings(symbol).count() > 1) {
-        Some(symbol) => {
-            let cause = format_args!("the symbol {symbol:?} is given two meanings: keep one of them");
-            Err(Fault::new(ReadErrorKind::Ambiguous, cause))
-        }
-        None => Ok(()),
-    }
-}
-
-fn check_size(board: &Board, notation: Notation, given: Option<usize>, stated: Option<usize>) -> Parsed<()> {
-    let shows_size = matches!(notation, Notation::List | Notation::Grid | Notation::Fen);
-    let (size, source) = match (given, stated) {
-        (Some(given), _) if given != board.size() => (given, "given"),
-        // A board that has the given size by itself shows that a `size:` beside it is the size of something else.
-        (_, Some(stated)) if stated != board.size() && !(shows_size && given.is_some()) => {
-            (stated, "stated in the text")
-        }
-        _ => return Ok(()),
-    };
-    let cause = format!("the board is {0} × {0}, but the size {source} is {size}", board.size());
-    Err(Fault::new(ReadErrorKind::WrongSize, cause + ": leave the size out, or correct one of them"))
-}
-
-const EXAMPLE: &str = "write a board as in `1 3 0 2`, `b4 d5` or a grid of Q and .";
-
-/// An input without a board is the board of no rows, if that is the size, because that board prints as nothing.
-fn board_of_nothing(passage: &Passage, settings: &Settings) -> Parsed<Board> {
-    match passage.notes.first_word {
-        Some(word) => {
-            let fault =
-                Fault::quoting(word.token(&passage.text).text, format_args!("is not part of any notation: {EXAMPLE}"));
-            Err(fault.of_kind(ReadErrorKind::NoBoard))
-        }
-        None if settings.size == Some(0) => Ok(Board::new(0)?),
-        None => Err(empty_input()),
-    }
-}
-
-fn empty_input() -> Fault {
-    Fault::new(ReadErrorKind::NoBoard, format_args!("the input is empty, or only comments: {EXAMPLE}"))
+    let Some(symbol) = symbols.find(|&&symbol| settings.meanings(symbol).count() > 1) else { return Ok(()) };
+    Err(Fault::ambiguous(format_args!("the symbol {symbol:?} is given two meanings: keep one of them"), []))
 }

@@ -67,6 +67,11 @@ pub struct Symbols {
 impl Symbols {
     const MAX: usize = 16;
 
+    /// Adds a character, if there is one and there is room.
+    pub(super) fn add(&mut self, character: Option<char>) {
+        *self = self.as_slice().iter().copied().chain(character).collect::<String>().parse().unwrap_or(*self);
+    }
+
     pub(super) fn as_slice(&self) -> &[char] {
         &self.characters[..self.count]
     }
@@ -110,6 +115,8 @@ pub(super) struct Settings {
     pub(super) queen: Symbols,
     pub(super) empty: Symbols,
     pub(super) blocked: Symbols,
+    /// Whether the caller takes only one board.
+    pub(super) wants_one: bool,
 }
 
 impl Settings {

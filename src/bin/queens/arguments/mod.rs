@@ -21,7 +21,8 @@ pub(crate) fn parse<T: clap::Parser>() -> Result<T, clap::Error> {
         let takes_values = flag.get_action().takes_values();
         flag.allow_negative_numbers(takes_values)
     };
-    T::from_arg_matches(&T::command().mut_subcommands(|command| command.mut_args(take_negatives)).try_get_matches()?)
+    let program = T::command().mut_subcommands(|command| command.mut_args(take_negatives));
+    reading::mistyped_flag(program.clone()).map_or_else(|| T::from_arg_matches(&program.try_get_matches()?), Err)
 }
 
 /// Plain words for a number that was refused in Rust's or clap's. `None` for any other mistake.

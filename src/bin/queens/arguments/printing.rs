@@ -11,6 +11,7 @@ use crate::arguments::values::ReportFormat;
 use crate::failure::{Failure, Outcome};
 
 #[derive(clap::Args, Clone, Copy)]
+#[command(next_help_heading = "Output")]
 pub(crate) struct Printing {
     /// The notation in which to print boards [default: list]
     #[arg(long, value_name = "NOTATION", value_parser = choices::printable_notation(), ignore_case = true)]

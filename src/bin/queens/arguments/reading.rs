@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
+use clap::error::{ContextKind, ContextValue};
 use queens::Board;
 use queens::board::{Base, Found, Notation, ReadError, ReadErrorKind, Reader, Symbols};
 
@@ -14,18 +15,22 @@ use crate::output::console::Console;
 use crate::output::table::one_line;
 use crate::output::units::plural;
 
+// A later flag wins over an earlier one, so that one which an error names can always be added.
 #[derive(clap::Args, Clone, Copy)]
+#[command(next_help_heading = "Reading a board")]
 pub(crate) struct Reading {
     /// The board's notation [default: recognised from the content]
     #[arg(long, value_name = "NOTATION", value_parser = choices::notation(), ignore_case = true)]
+    #[arg(overrides_with = "read_as")]
     read_as: Option<Notation>,
 
     /// The number of the first row and column in a list, pairs or an index
     #[arg(long, value_name = "0|1", value_parser = choices::base(), hide_possible_values = true)]
+    #[arg(overrides_with = "base")]
     base: Option<Base>,
 
     /// The board's size, where its notation does not give it
-    #[arg(long, value_name = "N", value_parser = size, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = size, allow_negative_numbers = true, overrides_with = "size")]
     pub(crate) size: Option<usize>,
 
     /// Further symbols for a queen in a grid
@@ -91,6 +96,21 @@ pub(crate) fn say_what_was_read(first: &Found, boards: u64, skipped_lines: usize
     if let Some(warning) = &first.warning {
         console.warn(warning);
     }
+}
+
+/// The error for a mistyped flag. Clap would take one for BOARD, which may start with a hyphen.
+pub(crate) fn mistyped_flag(program: clap::Command) -> Option<clap::Error> {
+    let without_hyphens = |arg: clap::Arg| if arg.is_positional() { arg.allow_hyphen_values(false) } else { arg };
+    let error = program.mut_subcommands(|command| command.mut_args(without_hyphens)).try_get_matches().err()?;
+    let Some(ContextValue::String(unknown)) = error.get(ContextKind::InvalidArg) else { return None };
+    let is_flag = |argument: &str| {
+        let name = argument.split('=').next().unwrap_or_default().trim_start_matches('-');
+        name.starts_with(char::is_alphabetic) && name.chars().all(|symbol| symbol.is_alphanumeric() || symbol == '-')
+    };
+    let is_mistyped =
+        |argument: &str| argument.starts_with(unknown) && is_flag(argument) && !Path::new(argument).exists();
+    let is_found = std::env::args_os().any(|argument| argument.to_str().is_some_and(is_mistyped));
+    (error.kind() == clap::error::ErrorKind::UnknownArgument && is_found).then_some(error)
 }
 
 /// Parses the size of a board, for N and `--size`.
@@ -184,6 +204,6 @@ fn neither_file_nor_board(argument: &str, error: &ReadError) -> Failure {
 }
 
 /// The first characters of a user's text, on one line.
-fn start_of(text: &str, longest: usize) -> String {
+pub(crate) fn start_of(text: &str, longest: usize) -> String {
     one_line(&text.chars().take(longest).chain(text.chars().nth(longest).map(|_| '…')).collect::<String>())
 }

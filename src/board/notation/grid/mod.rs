@@ -2,14 +2,11 @@
 
 mod rows;
 
-use std::io::{self, Write};
-
 use self::rows::{Delimiter, RowTokens, written};
-use super::choice::{Context, Draft, Fit};
+use super::choice::{Context, Draft, Fit, Reading};
 use super::error::{Fault, Parsed, ReadErrorKind, Setting};
-use super::print::Sink;
 use super::settings::{Cell, MAX_MARKED, Settings};
-use super::text::{Kind, Span, words};
+use super::text::{End, Kind, Span, words};
 use crate::{Board, Square};
 
 /// The largest grid that is printed or read.
@@ -23,7 +20,7 @@ pub(super) fn fit(span: Span, context: Context) -> Fit {
     let is_own =
         |symbol| words::QUEENS.contains(&symbol) || "·□⬜⬛".contains(symbol) || settings.is_given_symbol(symbol);
     let mut words = span.iter().filter(|token| matches!(token.kind, Kind::Cells | Kind::Stray));
-    if span.entries().next().is_some_and(|first| matches!(first.token.kind, Kind::Square | Kind::Position)) {
+    if span.starts_with(Kind::Square) || span.starts_with(Kind::Position) {
         Fit::None
     } else if words.any(|word| word.text.contains(is_own) || words::is_any_of(word.text, &["true", "false"])) {
         Fit::Tokens
@@ -88,39 +85,49 @@ fn is_sheet(rows: &[RowTokens], settings: &Settings) -> bool {
     is_square && rows.iter().all(|row| cells(row) > 1) && filled <= 2 * rows.len()
 }
 
-pub(super) fn read<'a>(span: Span<'a>, context: Context) -> Parsed<Vec<Draft<'a>>> {
+pub(super) fn read<'a>(span: Span<'a>, reading: &mut Reading<'a>) -> Parsed<()> {
+    let context = reading.context;
     let settings = context.settings;
     if let Some(size) = context.size.filter(|_| is_flat_matrix(span, context) && !span.has(Kind::Aside)) {
         let cells: Vec<Cell> = written(span, settings).flatten().collect();
-        let row = RowTokens { span: span.slice(..0), follows_break: false };
+        let row = RowTokens { span, follows_break: false };
         let table = Table { width: size, rows: cells.chunks(size).map(|cells| (row, cells.to_vec())).collect() };
-        check_one_kind_of_queen([span], settings)?;
-        return Ok(vec![Draft::new(table.board(size)?, span.source(), None)]);
+        check_one_kind_of_queen([span].into_iter(), settings)?;
+        return reading.add_each(vec![table], Table::source, Table::draft);
     }
     let rows = rows::split(span, settings)?;
-    let whole = read_block(&rows, context);
-    let is_end = |row: &RowTokens, next: &RowTokens| next.follows_break || row.is_dashes() && !next.is_dashes();
-    let blocks =
-        || rows.chunk_by(|row, next| !is_end(row, next)).filter(|block| !block.iter().all(|row| row.is_rule(settings)));
-    // The rows are one board if they can be. If they are not, and the first block is, then each block is.
-    let is_one = whole.as_ref().is_ok_and(|drafts| drafts.len() == 1);
-    if is_one
-        || blocks().nth(1).is_none()
-        || blocks().take(2).all(|block| block.len() < 3 || read_block(block, context).is_err())
-    {
-        return whole;
+    let is_board = |block: &[RowTokens<'a>]| block.len() > 2 && tables(block, context).is_ok();
+    // One or two ruled lines are no board, and neither are comments unless they make a square.
+    let is_drawn = |block: &&[RowTokens<'a>]| {
+        let is_tall = block.len() > 2 && !block[0].span.source().starts_with('#');
+        is_tall || !block.iter().all(|row| row.is_rule(settings)) || is_board(block)
+    };
+    let mut blocks: Vec<_> = rows.chunk_by(|row, next| !row.ends_board_before(*next)).filter(is_drawn).collect();
+    // The rows are one board if they can be. If they are not, and one of the first blocks is, then each block is.
+    let is_one = || context.end != End::Length && tables(&rows, context).is_ok_and(|tables| tables.len() == 1);
+    if blocks.len() < 2 || !blocks.iter().take(2).any(|block| is_board(block)) || is_one() {
+        blocks = vec![&rows];
     }
-    blocks().try_fold(Vec::new(), |mut drafts, block| {
-        drafts.extend(read_block(block, context)?);
-        Ok(drafts)
-    })
+    let longest = context.earlier.continued.and(context.earlier.size).map_or(usize::MAX, |size| 2 * size);
+    let mut parts = Vec::new();
+    for block in blocks {
+        // The first table starts where the block does, since its labels have been taken off.
+        let mut start = block.first().map(|row| row.span.source());
+        match tables(block, context) {
+            Ok(tables) => parts.extend(tables.into_iter().map(|it| (start.take().unwrap_or(it.source()), Ok(it)))),
+            Err(fault) if parts.is_empty() && block.len() > longest => return Err(fault),
+            // A short block may only be cut short.
+            Err(fault) => parts.push((start.unwrap_or_default(), Err(fault))),
+        }
+    }
+    reading.add_each(parts, |&(source, _)| source, |(_, table), context| table?.draft(context))
 }
 
-/// Reads one grid, or several that have nothing between them.
-fn read_block<'a>(rows: &[RowTokens<'a>], context: Context) -> Parsed<Vec<Draft<'a>>> {
+/// The rows of one grid, or of several that have nothing between them.
+fn tables<'a>(rows: &[RowTokens<'a>], context: Context) -> Parsed<Vec<Table<'a>>> {
     let settings = context.settings;
     let rows = rows::without_labels(rows, settings);
-    let read = |delimiter| Table::new(&rows, delimiter, settings)?.drafts(context);
+    let read = |delimiter| Table::new(&rows, delimiter, settings)?.unstack(context);
     let Some(delimiter) = Delimiter::of(&rows) else { return read(None) };
     // Where empty squares are written out, a delimiter may also be a border, an indent or a row's trailing comma.
     let mut cells = rows.iter().filter(|row| !row.is_rule(settings)).flat_map(|row| written(row.span, settings));
@@ -133,11 +140,8 @@ fn read_block<'a>(rows: &[RowTokens<'a>], context: Context) -> Parsed<Vec<Draft<
 }
 
 /// Beside a `Q`, a `1` means something else, such as the number of attackers in a heat map.
-fn check_one_kind_of_queen<'a>(
-    rows: impl IntoIterator<Item = Span<'a>, IntoIter: Clone>,
-    settings: &Settings,
-) -> Parsed<()> {
-    let words = rows.into_iter().flat_map(Span::iter).map(|token| token.text);
+fn check_one_kind_of_queen<'a>(rows: impl Iterator<Item = Span<'a>> + Clone, settings: &Settings) -> Parsed<()> {
+    let words = rows.flat_map(Span::iter).map(|token| token.text);
     let is_letter = |symbol| symbol != '1' && settings.cell(symbol) == Some(Cell::Queen);
     match words.clone().find_map(|word| word.matches('1').next()).filter(|_| !settings.is_given_symbol('1')) {
         Some(one) if words.into_iter().any(|word| word.contains(is_letter)) => {
@@ -185,27 +189,29 @@ impl<'a> Table<'a> {
         Ok(Self { width, rows })
     }
 
-    fn drafts(mut self, context: Context) -> Parsed<Vec<Draft<'a>>> {
+    /// Cuts a table that holds two squares or more into those. Otherwise it must be one square itself.
+    fn unstack(mut self, context: Context) -> Parsed<Vec<Self>> {
         let (height, width) = (self.rows.len(), self.width);
         let has_blanks = self.rows.iter().any(|(_, cells)| cells.contains(&Cell::Blank));
         let is_stack = width > 2
-            && height > width
-            && height % width == 0
+            && height >= 2 * width
             && context.size.is_none_or(|size| size == width)
             && (!has_blanks || self.rows.iter().all(|(_, cells)| cells.contains(&Cell::Queen)));
-        let size = if is_stack { width } else { self.size(context.size)? };
-        let mut drafts = Vec::new();
-        let mut rows = self.rows.into_iter().peekable();
-        while let Some(start) = rows.peek().map(|(row, _)| row.span.source()) {
-            let table = Self { width, rows: rows.by_ref().take(if is_stack { size } else { height }).collect() };
-            let is_aside = |row: &RowTokens| row.words().next().is_some_and(|word| word.kind == Kind::Aside);
-            let aside_rows = table.rows.iter().filter(|(row, _)| is_aside(row)).count();
-            drafts.push(Draft { aside_rows, ..Draft::new(table.board(size)?, start, None) });
+        if !is_stack {
+            self.width = self.size(context.size)?;
+            self.rows.resize(self.width, (self.rows[height - 1].0, Vec::new()));
+            return Ok(vec![self]);
         }
-        Ok(drafts)
+        let mut rows = self.rows.into_iter();
+        Ok((0..height.div_ceil(width)).map(|_| Self { width, rows: rows.by_ref().take(width).collect() }).collect())
     }
 
-    fn board(&self, size: usize) -> Parsed<Board> {
+    fn source(&self) -> &'a str {
+        self.rows[0].0.span.source_through(self.rows[self.rows.len() - 1].0.span)
+    }
+
+    fn draft(mut self, context: Context) -> Parsed<Draft<'a>> {
+        let size = self.size(context.size)?;
         let holding = |wanted| {
             self.rows.iter().enumerate().flat_map(move |(row, (_, cells))| {
                 let columns = cells.iter().enumerate().filter(move |&(_, &cell)| cell == wanted);
@@ -217,17 +223,15 @@ impl<'a> Table<'a> {
         }
         let mut board = Board::from_queens(size, holding(Cell::Queen))?;
         holding(Cell::Blocked).try_for_each(|square| board.block(square).map(drop))?;
-        Ok(board)
+        Ok(Draft::new(board, self.source(), None))
     }
 
     /// A spreadsheet leaves out its last rows and columns if they are blank, or adds some. The given size settles that.
     fn size(&mut self, given: Option<usize>) -> Parsed<usize> {
         let (height, width) = (self.rows.len(), self.width);
         let Some(&(last_row, _)) = self.rows.get(width).or(self.rows.last()) else {
-            return Err(Fault::new(
-                ReadErrorKind::NoBoard,
-                "there is no board here: write a row on each line, as in `.Q..`",
-            ));
+            let cause = "there is no board here: write a row on each line, as in `.Q..`";
+            return Err(Fault::new(ReadErrorKind::NoBoard, cause));
         };
         if height == width {
             return Ok(width);
@@ -250,11 +254,8 @@ impl<'a> Table<'a> {
                 Ok(size)
             }
             _ if is_sheet => {
-                let sizes = [height.min(width), height.max(width)]
-                    .into_iter()
-                    .filter(|&size| fits(size) || size == height && has_margin);
-                Err(Fault::at(last_row.span.source(), cause + ": empty cells count, so remove any that are extra")
-                    .settled_by(sizes.map(Setting::Size)))
+                let fault = Fault::at(last_row.span.source(), cause + ": empty cells count, so remove extra ones");
+                Err(fault.settled_by([height.min(width), height.max(width)].map(Setting::Size)))
             }
             _ => Err(Fault::at(last_row.span.source(), cause + ": add what is missing, or remove what is extra")),
         }
@@ -266,23 +267,4 @@ fn commonest(numbers: impl Iterator<Item = usize>) -> Option<usize> {
     let mut numbers: Vec<usize> = numbers.collect();
     numbers.sort_unstable();
     numbers.chunk_by(usize::eq).max_by_key(|run| run.len()).map(|run| run[0])
-}
-
-pub(super) fn write(
-    sink: &mut Sink<impl Write>,
-    size: usize,
-    queens: impl Iterator<Item = Square>,
-    blocked: impl Iterator<Item = Square>,
-) -> io::Result<()> {
-    let (mut queens, mut blocked) = (queens.peekable(), blocked.peekable());
-    for row in 0..size {
-        if row > 0 {
-            sink.byte(b'\n')?;
-        }
-        for square in (0..size).map(|column| Square { row, column }) {
-            let queen = queens.next_if_eq(&square).map(|_| b'Q');
-            sink.byte(queen.or_else(|| blocked.next_if_eq(&square).map(|_| b'#')).unwrap_or(b'.'))?;
-        }
-    }
-    Ok(())
 }

@@ -39,6 +39,12 @@ impl<'a> RowTokens<'a> {
         self.span.has(Kind::Aside) && self.words().all(|word| word.text.bytes().all(|byte| byte == b'-'))
     }
 
+    /// Whether a break or a ruled line parts the two. Dashes may also be an empty row among others that have dashes.
+    pub(super) fn ends_board_before(self, next: Self) -> bool {
+        let is_like_next = || next.span.source().contains('-') && next.span.source().len() == self.span.source().len();
+        next.follows_break || self.is_dashes() && !next.is_dashes() && !is_like_next()
+    }
+
     pub(super) fn words(self) -> impl DoubleEndedIterator<Item = Token<'a>> {
         self.span.iter().filter(holds_cells)
     }
@@ -81,10 +87,8 @@ impl Delimiter {
         let kind = kinds.find(|&kind| rows.iter().any(|row| row.span.has(kind)))?;
         let is_bordered =
             |row: &RowTokens| row.span.kinds().next() == Some(kind) && row.span.kinds().next_back() == Some(kind);
-        Some(Self {
-            kind,
-            has_border: kind == Kind::Bar && rows.iter().filter(|row| row.span.has(kind)).all(is_bordered),
-        })
+        let has_border = kind == Kind::Bar && rows.iter().filter(|row| row.span.has(kind)).all(is_bordered);
+        Some(Self { kind, has_border })
     }
 }
 
@@ -143,19 +147,9 @@ fn lines<'a>(span: Span<'a>, settings: &Settings) -> Vec<RowTokens<'a>> {
     let [line] = rows[..] else { return rows };
     // `0 1; 1 0` or `.Q. Q.. ..Q`
     let row = |span| RowTokens { span, follows_break: false };
-    let parts = |kind| -> Vec<RowTokens> {
-        line.span
-            .split(|token| token.kind == kind)
-            .filter(|part| part.entries().next().is_some() || part.has(Kind::Aside))
-            .map(row)
-            .collect()
-    };
-    let words = || -> Vec<RowTokens> {
-        (0..line.span.len())
-            .map(|index| row(line.span.slice(index..=index)))
-            .filter(|word| word.words().next().is_some())
-            .collect()
-    };
+    let is_written = |part: &RowTokens| part.words().next().is_some();
+    let parts = |kind| line.span.split(|token| token.kind == kind).map(row).filter(is_written).collect::<Vec<_>>();
+    let words = || (0..line.span.len()).map(|at| row(line.span.slice(at..=at))).filter(is_written).collect::<Vec<_>>();
     let is_square = |parts: &Vec<RowTokens>| parts.len() > 1 && written(parts[0].span, settings).count() == parts.len();
     let first_width = line.words().next().map_or(0, |word| words::cells(word.text, settings).count());
     let by_words = || Some(first_width).filter(|&width| width > 1).map(|_| words()).filter(is_square);
@@ -178,23 +172,24 @@ pub(super) fn without_labels<'a>(rows: &[RowTokens<'a>], settings: &Settings) ->
     if rows.len() > 2 && rows[0].span.source() == (rows.len() - 1).to_string() {
         rows.remove(0);
     }
-    // A spreadsheet's label has a cell of its own.
-    let is_padding = |kind: Kind| matches!(kind, Kind::Quote | Kind::Colon);
-    let is_separator =
-        |kind: Option<Kind>| usize::from(matches!(kind, Some(Kind::Comma | Kind::Semicolon | Kind::Tab)));
-    if count_by_one(rows.iter().filter(|row| !row.is_rule(settings)).map(|row| row.words().next()), fewest) {
-        for row in rows.iter_mut().filter(|row| !row.is_rule(settings)) {
-            let rest =
-                row.span.slice(row.span.iter().position(|token| holds_cells(&token)).map_or(0, |label| label + 1)..);
-            let rest = rest.slice(rest.kinds().take(1).filter(|&kind| is_padding(kind)).count()..);
-            row.span = rest.slice(is_separator(rest.kinds().next())..);
+    // A label goes with its quote or colon, and in a spreadsheet with the separator after it.
+    let label_length = |kinds: &mut dyn Iterator<Item = Kind>| {
+        let mut kinds = kinds.peekable();
+        let padding = kinds.next_if(|kind| matches!(kind, Kind::Quote | Kind::Colon));
+        1 + padding.iter().count()
+            + usize::from(matches!(kinds.next(), Some(Kind::Comma | Kind::Semicolon | Kind::Tab)))
+    };
+    let mut drawn: Vec<&mut RowTokens> = rows.iter_mut().filter(|row| !row.is_rule(settings)).collect();
+    if count_by_one(drawn.iter().map(|row| row.words().next()), fewest) {
+        for RowTokens { span, .. } in &mut drawn {
+            let label = span.iter().position(|token| holds_cells(&token)).unwrap_or(0);
+            *span = span.slice(label + label_length(&mut span.kinds().skip(label + 1))..);
         }
     }
-    if count_by_one(rows.iter().filter(|row| !row.is_rule(settings)).map(|row| row.words().next_back()), fewest) {
-        for row in rows.iter_mut().filter(|row| !row.is_rule(settings)) {
-            let rest = row.span.slice(..row.span.iter().rposition(|token| holds_cells(&token)).unwrap_or(0));
-            let rest = rest.slice(..rest.len() - rest.kinds().rev().take(1).filter(|&kind| is_padding(kind)).count());
-            row.span = rest.slice(..rest.len() - is_separator(rest.kinds().next_back()));
+    if count_by_one(drawn.iter().map(|row| row.words().next_back()), fewest) {
+        for RowTokens { span, .. } in drawn {
+            let label = span.iter().rposition(|token| holds_cells(&token)).unwrap_or(0);
+            *span = span.slice(..label + 1 - label_length(&mut span.kinds().take(label).rev()));
         }
     }
     rows
@@ -203,10 +198,8 @@ pub(super) fn without_labels<'a>(rows: &[RowTokens<'a>], settings: &Settings) ->
 /// Whether the words are at least `fewest` numbers that count up from 0 or 1, or down to it.
 fn count_by_one<'a>(words: impl Iterator<Item = Option<Token<'a>>>, fewest: usize) -> bool {
     let number = |word: Option<Token>| {
-        word.map(|word| word.text.trim_end_matches('.'))
-            .filter(|text| text.len() == 1 || !text.starts_with('0'))?
-            .parse::<usize>()
-            .ok()
+        let digits = word?.text.trim_end_matches('.');
+        digits.parse::<usize>().ok().filter(|_| digits.len() == 1 || !digits.starts_with('0'))
     };
     let Some(mut numbers) = words.map(number).collect::<Option<Vec<_>>>() else { return false };
     if numbers.first() > numbers.last() {

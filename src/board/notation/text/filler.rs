@@ -2,38 +2,18 @@
 
 use super::labels::{Name, Role};
 use super::passage::{Notes, Passage, unsupported};
-use super::statements::TokenCounts;
-use super::tokens::{Kind, Mark, Span, Token};
+use super::tokens::{Kind, Mark, Span};
 use super::words;
 use crate::board::notation::error::{Fault, Parsed};
 
-/// Where a token stands on a line that holds a FEN position.
-#[derive(Clone, Copy, PartialEq)]
-enum BesidePosition {
-    Before,
-    After,
-    /// Among the later fields, which say whose move it is and the like.
-    InFields,
-}
-
-impl BesidePosition {
-    /// Moves past a token, and returns whether it only names the position or is one of its fields.
-    fn skips(&mut self, token: Token) -> bool {
-        if token.kind == Kind::Position {
-            *self = Self::After;
-            return false;
-        }
-        if *self == Self::After && (token.kind == Kind::Word || ["w", "b"].contains(&token.text)) {
-            *self = Self::InFields;
-        }
-        *self == Self::InFields || !token.kind.is_entry() || matches!(token.kind, Kind::Word | Kind::Number)
-    }
-}
-
 #[derive(Default)]
 pub(super) struct Filler {
+    /// Brackets that are opened before any value. If a label comes next, they are an object's and are dropped.
+    pub(super) waiting: Vec<Mark>,
+    /// Whether they open an array of boards, so that even words in it are one.
+    pub(super) expects_board: bool,
     depth: usize,
-    outermost: Option<Mark>,
+    pub(super) outermost: Option<Mark>,
     /// Whether brackets have enclosed labels, as in JSON. Those brackets belong to no value.
     pub(super) is_in_object: bool,
     /// A fact that has a role of its own, and the depth at which it ends.
@@ -48,25 +28,22 @@ impl Filler {
     }
 
     pub(super) fn require_closed(&self, text: &str) -> Parsed<()> {
-        match self.outermost.filter(|_| self.is_open()) {
-            Some(open) => {
-                Err(Fault::quoting(open.token(text).text, "is never closed: is the end of the board missing?"))
-            }
-            None => Ok(()),
-        }
+        let Some(open) = self.outermost.filter(|_| self.is_open()) else { return Ok(()) };
+        Err(Fault::at(open.token(text).text, "a bracket is never closed: is the end of the board missing?"))
     }
 
-    /// Adds a value under a role. Returns the size, if a fact such as `board(6)` states it.
-    pub(super) fn add(
-        &mut self,
-        passage: &mut Passage,
-        role: Role,
-        value: &[Mark],
-        counts: &TokenCounts,
-    ) -> Parsed<Option<u64>> {
+    /// Adds the waiting brackets and a value under a role. Returns the size, if a fact such as `board(6)` states it.
+    pub(super) fn add(&mut self, passage: &mut Passage, role: Role, value: &[Mark]) -> Parsed<Option<u64>> {
+        if !self.waiting.is_empty() {
+            let brackets = std::mem::take(&mut self.waiting);
+            self.add(passage, role, &brackets)?;
+        }
         let Passage { text, sections, notes, .. } = passage;
         let mut size = None;
-        let mut beside_position = BesidePosition::Before;
+        let has_position = |marks: &[Mark]| marks.iter().any(|mark| mark.kind == Kind::Position);
+        let is_fen = has_position(value);
+        // Beside a FEN position: whether it has been passed, and whether its later fields have begun.
+        let mut beside_position = is_fen.then_some((false, false));
         for (index, &mark) in value.iter().enumerate() {
             let token = mark.token(text);
             let name = self.fact.map(|(name, _)| name);
@@ -95,8 +72,20 @@ impl Filler {
                 Kind::Close => {
                     return Err(Fault::quoting(token.text, "closes nothing: is the start of the board missing?"));
                 }
-                _ if counts.positions > 0 && beside_position.skips(token) => continue,
                 _ => {}
+            }
+            if is_fen && matches!(mark.kind, Kind::Open | Kind::Comma) && self.is_open() {
+                // An item of an array that is no position must be refused, and not skipped as the name of one.
+                let item = value[index + 1..].split(|mark| matches!(mark.kind, Kind::Open | Kind::Comma)).next();
+                beside_position = item.is_some_and(has_position).then_some((false, false));
+            } else if let Some((is_after, is_in_fields)) = &mut beside_position {
+                let is_position = mark.kind == Kind::Position;
+                *is_in_fields |= *is_after && (mark.kind == Kind::Word || ["w", "b"].contains(&token.text));
+                (*is_after, *is_in_fields) = (*is_after || is_position, *is_in_fields && !is_position);
+                let is_name = !mark.kind.is_entry() || matches!(mark.kind, Kind::Word | Kind::Number);
+                if (*is_in_fields || is_name) && !matches!(mark.kind, Kind::Open | Kind::Close) {
+                    continue;
+                }
             }
             if name == Some(Name::Size) {
                 size = size.or(token.number());
@@ -111,7 +100,8 @@ impl Filler {
                 }
                 *count += 1;
             }
-            section.has_entries |= mark.kind.is_entry();
+            let last_kind = || section.marks.iter().map(|mark| mark.kind).rfind(|&kind| kind != Kind::LineBreak);
+            section.is_filled |= mark.kind.is_entry() || mark.kind == Kind::Close && last_kind() == Some(Kind::Open);
             section.marks.push(mark);
         }
         Ok(size)

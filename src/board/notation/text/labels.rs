@@ -4,7 +4,7 @@ use super::words::is_any_of;
 
 /// The part of a board that a value describes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(in crate::board) enum Role {
+pub(crate) enum Role {
     /// The queens, in any notation.
     #[default]
     Board,
@@ -24,7 +24,7 @@ impl Role {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::board) enum Name {
+pub(crate) enum Name {
     Of(Role),
     /// `n` or `size`.
     Size,
@@ -37,26 +37,11 @@ pub(in crate::board) enum Name {
 
 impl Name {
     /// The meaning of a label, by its last word. `blocked_squares` and `Solution 2` go by the word before that.
-    pub(in crate::board) fn of(label: &str) -> Self {
+    pub(crate) fn of(label: &str) -> Self {
         const FILLERS: [&str; 7] = ["squares", "square", "cells", "cell", "fields", "positions", "list"];
-        const QUEENS: [&str; 16] = [
-            "q",
-            "qs",
-            "queen",
-            "queens",
-            "solution",
-            "solutions",
-            "answer",
-            "result",
-            "board",
-            "columns",
-            "cols",
-            "placed",
-            "placement",
-            "position",
-            "pos",
-            "array",
-        ];
+        const QUEENS: &str = "q qs queen queens solution solutions answer result board columns cols placed placement \
+            position pos array";
+        const NOT_QUEENS: &str = "forbidden excluded wall walls hole holes obstacle obstacles";
         let mut words = label.rsplit(|symbol: char| !symbol.is_alphabetic()).filter(|word| !word.is_empty());
         let Some(word) = words.find(|word| !is_any_of(word, &FILLERS)) else { return Self::Of(Role::Board) };
         let word = word.to_ascii_lowercase();
@@ -70,10 +55,8 @@ impl Name {
             "numsum" => Self::Length(Role::Sums),
             "numdiff" => Self::Length(Role::Differences),
             "n" | "size" if label.trim_end_matches(['"', '\'']).ends_with(char::is_alphabetic) => Self::Size,
-            "forbidden" | "excluded" | "wall" | "walls" | "hole" | "holes" | "obstacle" | "obstacles" => {
-                Self::Unsupported
-            }
-            word if QUEENS.contains(&word) => Self::Of(Role::Board),
+            word if QUEENS.split(' ').any(|name| name == word) => Self::Of(Role::Board),
+            word if NOT_QUEENS.split(' ').any(|name| name == word) => Self::Unsupported,
             _ => Self::Unknown,
         }
     }
@@ -85,7 +68,7 @@ impl Name {
 
 /// What the name of a single number says about it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::board) enum Key {
+pub(crate) enum Key {
     /// `"row": 0`
     Row,
     /// `column 1`

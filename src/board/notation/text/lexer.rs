@@ -1,4 +1,4 @@
-//! Cuts a line into tokens. Spaces, colours, comments and the wrappers of programming languages leave none.
+//! Cuts a line into tokens. Spaces, colours, comments, frames and the wrappers of programming languages leave none.
 
 use super::tokens::{Kind, Mark, Span};
 use super::words;
@@ -7,17 +7,17 @@ use crate::board::notation::settings::{Notation, Settings};
 
 pub(super) struct Lexer<'a> {
     pub(super) settings: &'a Settings,
-    /// The size, if it is known. On a large board, `abc12` is a square and not a word.
-    pub(super) size: Option<usize>,
+    /// The largest size that the board may have. On a large board, `abc12` is a square and not a word.
+    pub(super) size: usize,
     pub(super) text: &'a str,
     pub(super) marks: &'a mut Vec<Mark>,
 }
 
 impl Lexer<'_> {
-    /// Reads the last line of the text, which begins at `start`. Returns whether it is only digits, spaces and commas.
-    pub(super) fn line(mut self, start: usize) -> Parsed<bool> {
+    /// Reads the last line of the text, which begins at `start`.
+    pub(super) fn line(mut self, start: usize) -> Parsed<()> {
         if !self.settings.has_symbols() && self.plain_line(start) {
-            return Ok(true);
+            return Ok(());
         }
         self.marks.clear();
         self.any_line(start);
@@ -26,7 +26,8 @@ impl Lexer<'_> {
             return Err(Fault::quoting(error.text, "is a spreadsheet's error value: correct this cell"));
         }
         self.unwrap();
-        Ok(false)
+        self.cut_ruled_line();
+        Ok(())
     }
 
     fn span(&self) -> Span<'_> {
@@ -70,7 +71,9 @@ impl Lexer<'_> {
                 '\x1b' => (None, escape_length(rest)),
                 '\t' => (Some(Kind::Tab), 1),
                 _ if is_space(first) || is_lost_space(previous, rest) => (None, first.len_utf8()),
-                _ if !is_in_double_quotes && starts_comment(rest, self.marks.is_empty()) => return,
+                _ if !is_in_double_quotes && starts_comment(rest, self.marks.is_empty()) => {
+                    (None, comment_length(rest))
+                }
                 '.' if ends_statement(&self.text[..at], &rest[1..]) => (None, 1),
                 // A line break in a string literal.
                 '\\' if rest.starts_with("\\n") => (Some(Kind::LineBreak), 2),
@@ -133,8 +136,7 @@ impl Lexer<'_> {
 
     fn kind(&self, word: &str, has_terms: bool) -> Kind {
         let is_square = |(file, _): (&str, _)| {
-            file.len() <= 2
-                || 26_usize.checked_pow(file.len() as u32 - 1).is_some_and(|columns| Some(columns) < self.size)
+            file.len() <= 2 || 26_usize.checked_pow(file.len() as u32 - 1).is_some_and(|columns| columns < self.size)
         };
         // `2/2` is an empty board on its own, and a row and a column among other terms.
         let may_be_position = word.contains('/')
@@ -144,24 +146,17 @@ impl Lexer<'_> {
         let is_one_square = self.settings.notation == Some(Notation::Fen)
             && ["Q", "q", "1"].contains(&word)
             && self.marks.last().is_none_or(|last| matches!(last.kind, Kind::Quote | Kind::Colon));
-        if word.contains(|symbol| self.settings.is_given_symbol(symbol)) && words::is_cells(word, self.settings) {
-            Kind::Cells
-        } else if is_one_square {
-            Kind::Position
-        } else if words::whole_number(word).is_some() {
-            Kind::Number
-        } else if words::is_vacant(word) {
-            Kind::Vacant
-        } else if may_be_position && words::position(word).is_some() {
-            Kind::Position
-        } else if words::square_name(word).is_some_and(is_square) {
-            Kind::Square
-        } else if words::is_cells(word, self.settings) {
-            Kind::Cells
-        } else if words::is_prose(word) && !word.split('/').all(|part| words::is_cells(part, self.settings)) {
-            Kind::Word
-        } else {
-            Kind::Stray
+        let is_cells = |word| words::is_cells(word, self.settings);
+        match word {
+            _ if word.contains(|symbol| self.settings.is_given_symbol(symbol)) && is_cells(word) => Kind::Cells,
+            _ if is_one_square => Kind::Position,
+            _ if words::whole_number(word).is_some() => Kind::Number,
+            _ if words::is_vacant(word) => Kind::Vacant,
+            _ if may_be_position && words::position(word).is_some() => Kind::Position,
+            _ if words::square_name(word).is_some_and(is_square) => Kind::Square,
+            _ if is_cells(word) => Kind::Cells,
+            _ if words::is_prose(word) && !word.split('/').all(is_cells) => Kind::Word,
+            _ => Kind::Stray,
         }
     }
 
@@ -207,8 +202,13 @@ impl Lexer<'_> {
 
     /// Marks the names of facts and calls, and takes out the arguments of a call that are no part of a board.
     fn unwrap(&mut self) {
+        // R starts each line of a vector with the index of its first element, as in `[1] 2 4 1 3`.
+        let is_vector = |next: Kind| next.is_entry() || next == Kind::Quote;
+        let start = self.marks.first_chunk().filter(|_| self.span().source().starts_with('['));
+        let kinds = start.map(|marks| marks.map(|mark| mark.kind));
+        let has_index = matches!(kinds, Some([_, Kind::Number, Kind::Close, next]) if is_vector(next));
         let mut kept = 0;
-        let mut index = 0;
+        let mut index = if has_index { 3 } else { 0 };
         while index < self.marks.len() {
             let (keep, length) = wrapper(self.span().slice(index..self.marks.len().min(index + 12)));
             for mark in keep {
@@ -218,6 +218,22 @@ impl Lexer<'_> {
             index += length;
         }
         self.marks.truncate(kept);
+    }
+
+    /// A line that only draws a frame leaves no tokens. Dashes may also be a row of a grid, so they become an aside.
+    fn cut_ruled_line(&mut self) {
+        let is_stroke =
+            |symbol| !self.settings.is_given_symbol(symbol) && (words::is_frame(symbol) || "-_#–—".contains(symbol));
+        let drawn = || self.span().iter().filter(|token| token.kind.is_entry() || token.kind == Kind::Colon);
+        if !drawn().all(|token| token.text.chars().all(is_stroke)) {
+            return;
+        }
+        // A lone `*` is more likely a slip in a board than a frame.
+        if drawn().any(|token| token.text.contains(words::is_frame)) && self.span().source().len() > 2 {
+            self.marks.clear();
+        } else if drawn().any(|token| token.text.starts_with("---")) {
+            self.marks.iter_mut().filter(|mark| mark.kind.is_entry()).for_each(|mark| mark.kind = Kind::Aside);
+        }
     }
 }
 
@@ -244,8 +260,8 @@ fn wrapper(span: Span) -> (impl Iterator<Item = Mark> + use<>, usize) {
         }
         // A number in a wrapper, as in `[np.int64(1), Some(3)]`.
         _ if is_call && (name.starts_with("np.") || name == "Some") && text(3) == ")" => ([mark(2), None], 4),
-        // `Solution(s)` is prose.
-        _ if is_call && !(text(2).starts_with(char::is_alphabetic) && text(3) == ")") => {
+        // `Solution(s)` and `main()` are prose.
+        _ if is_call && text(2) != ")" && !(text(2).starts_with(char::is_alphabetic) && text(3) == ")") => {
             ([as_kind(0, Kind::Fact), None], 1)
         }
         _ => ([mark(0), None], 1),
@@ -267,11 +283,8 @@ fn ends_statement(before: &str, after: &str) -> bool {
 }
 
 fn is_space(symbol: char) -> bool {
-    symbol.is_whitespace()
-        || matches!(
-            symbol,
-            '\x1a' | '\x1b' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe0e}' | '\u{fe0f}' | '\u{feff}'
-        )
+    let is_invisible = matches!(symbol, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe0e}' | '\u{fe0f}' | '\u{feff}');
+    symbol.is_whitespace() || matches!(symbol, '\x1a' | '\x1b') || is_invisible
 }
 
 /// Whether `rest` starts with one byte that was not UTF-8, between two numbers. It is a no-break space there.
@@ -283,6 +296,12 @@ fn is_lost_space(previous: char, rest: &str) -> bool {
 fn starts_comment(rest: &str, starts_line: bool) -> bool {
     ["%", "$", "//", "/*"].iter().any(|mark| rest.starts_with(mark))
         || starts_line && [">>>", "```", "<!--"].iter().any(|mark| rest.starts_with(mark))
+}
+
+/// A comment ends at its closing mark, if it has one, and otherwise with its line.
+fn comment_length(rest: &str) -> usize {
+    let marks = [("/*", "*/"), ("<!--", "-->")].into_iter().find(|(open, _)| rest.starts_with(open));
+    marks.and_then(|(_, close)| Some(rest.find(close)? + close.len())).unwrap_or(rest.len())
 }
 
 fn punctuation(symbol: char) -> Option<Kind> {

@@ -1,29 +1,22 @@
-//! Gathers statements into passages, as a stream: it holds only the lines since the last sure end of a board.
+//! Gathers statements into passages, as a stream: it holds only the text that has not yet been read as boards.
+//!
+//! A title, a label or a change of notation ends a passage. Boards that stay together are told apart by their notation.
 
 use std::io::Read;
 
 use super::filler::Filler;
-use super::labels::{Name, Role};
+use super::introductions::Introductions;
+use super::labels::{Key, Name, Role};
 use super::lexer::Lexer;
 use super::lines::Lines;
-use super::passage::{self, Passage};
-use super::shape::{Next, Shape};
-use super::statements::{self, Statement, TokenCounts};
+use super::passage::{End, Passage};
+use super::statements::{self, Meaning, Statement, TokenCounts};
 use super::tokens::{Kind, Mark, Span};
-use super::words;
 use crate::board::notation::error::{Fault, Parsed, ReadErrorKind};
-use crate::board::notation::settings::Settings;
+use crate::board::notation::settings::{Notation, Settings};
 
-enum Meaning {
-    /// Part of a board.
-    Value(Role),
-    Size(u64),
-    /// A label or opening brackets whose value is still to come.
-    Opening,
-    Prose,
-    /// Punctuation between statements.
-    Nothing,
-}
+/// The bytes of text after which a passage is handed out though it has not ended.
+const LONG_PASSAGE: usize = 1 << 15;
 
 /// The line in hand.
 #[derive(Default)]
@@ -32,347 +25,322 @@ struct Line {
     statements: Vec<Statement>,
     /// How many of the statements have been dealt with.
     done: usize,
-    start: usize,
-    is_plain: bool,
-    is_used: bool,
-    has_named_numbers: bool,
+    number: usize,
+    /// The kind under which it goes into [`Passage::skipped`], for as long as nothing on it has been used.
+    skipped_as: Option<Kind>,
 }
 
-pub(in crate::board) struct Splitter<R> {
-    lines: Lines<R>,
-    settings: Settings,
+#[derive(Default)]
+pub(crate) struct Splitter {
     line: Line,
-    passage: Passage,
+    pub(crate) passage: Passage,
     filler: Filler,
     shape: Shape,
+    pub(crate) introductions: Introductions,
     /// The role of a value that has no label.
     role: Role,
-    /// The label and the brackets that wait for a value.
-    label: Option<Mark>,
-    brackets: Vec<Mark>,
+    /// A label that waits for its value, and its line.
+    label: Option<(Mark, usize)>,
     /// The latest size that the text states.
     size: Option<usize>,
-    is_handed_out: bool,
-    is_finished: bool,
 }
 
-impl<R: Read> Splitter<R> {
-    pub(in crate::board) fn new(input: R, settings: Settings) -> Self {
-        Self {
-            lines: Lines::new(input),
-            settings,
-            line: Line::default(),
-            passage: Passage { first_line: 1, ..Passage::default() },
-            filler: Filler::default(),
-            shape: Shape::default(),
-            role: Role::Board,
-            label: None,
-            brackets: Vec::new(),
-            size: None,
-            is_handed_out: false,
-            is_finished: false,
-        }
-    }
-
-    pub(in crate::board) fn passage(&self) -> &Passage {
-        &self.passage
-    }
-
-    /// Moves on to the next passage. Returns whether there is one; the last may hold no board.
-    pub(in crate::board) fn advance(&mut self) -> Parsed<bool> {
-        if self.is_finished {
-            return Ok(false);
-        }
-        if std::mem::replace(&mut self.is_handed_out, true) {
-            self.forget_passage();
-        }
-        loop {
-            let Some(statement) = self.line.statements.get(self.line.done).cloned() else {
-                if self.next_line()? {
-                    continue;
+impl Splitter {
+    /// Adds statements to the passage until it ends.
+    pub(crate) fn fill(&mut self, lines: &mut Lines<impl Read>, settings: &Settings) -> Parsed<()> {
+        // A board that is longer than this is handed out again each time that it has doubled.
+        let longest = LONG_PASSAGE.max(2 * self.passage.last_line);
+        self.passage.end = loop {
+            if let Some(statement) = self.line.statements.get(self.line.done).cloned() {
+                if !self.take(&statement)? {
+                    break End::NextBoard;
                 }
-                return self.finish().map(|()| true);
-            };
-            let counts = TokenCounts::of(self.span().slice(statement.value.clone()));
-            let meaning = self.meaning(&statement, &counts);
-            if let Meaning::Value(role) = meaning
-                && !self.filler.is_open()
-                && self.shape.is_ended_by(self.next(role, &statement, &counts), &self.passage)
-            {
-                self.passage.notes.ended_by = self.shape.title;
-                return Ok(true);
+                self.line.done += 1;
+            } else if !self.next_line(lines, settings)? {
+                if !self.filler.is_in_object {
+                    self.filler.add(&mut self.passage, self.role, &[])?;
+                }
+                self.drop_waiting(false);
+                self.filler.require_closed(&self.passage.text).and_then(|()| self.settle_size())?;
+                break End::Input;
+            } else if self.passage.last_line > longest && self.role == Role::Board {
+                // Blocked squares and CSPLib's lists hold for all of a passage, so one that has them is read whole.
+                if self.passage.sections[1..].iter().all(|section| section.marks.is_empty()) {
+                    break End::Length;
+                }
             }
-            self.take(&statement, meaning, &counts)?;
-            self.line.done += 1;
-        }
-    }
-
-    fn span(&self) -> Span<'_> {
-        Span { text: &self.passage.text, marks: &self.line.marks }
-    }
-
-    fn known_size(&self) -> Option<usize> {
-        self.settings.size.or(self.size)
-    }
-
-    /// Drops the passage that was handed out, and the lines that only it needed.
-    fn forget_passage(&mut self) {
-        let text = &mut self.passage.text;
-        let waiting = self.label.iter().chain(self.brackets.first()).map(|mark| mark.start as usize).min();
-        let length = match waiting.filter(|&start| start < self.line.start) {
-            Some(start) => text[..start].rfind('\n').map_or(0, |end| end + 1),
-            None => self.line.start,
         };
-        if length > 0 {
-            self.passage.first_line += text.bytes().take(length).filter(|&byte| byte == b'\n').count();
-            text.drain(..length);
-            self.line.start -= length;
-            for mark in self.line.marks.iter_mut().chain(&mut self.brackets).chain(&mut self.label) {
-                mark.start -= length as u32;
-                mark.end -= length as u32;
-            }
-        }
-        self.passage.clear();
-        self.shape = Shape::default();
+        Ok(())
     }
 
-    fn next_line(&mut self) -> Parsed<bool> {
-        let line = &mut self.line;
-        let passage = &mut self.passage;
-        if !line.is_used && !passage.text[line.start..].trim().is_empty() {
-            *if line.has_named_numbers { &mut passage.notes.number_lines } else { &mut passage.notes.skipped_lines } +=
-                1;
+    /// Drops the passage that has been read. With `rest`, the board that starts at that offset is kept.
+    pub(crate) fn forget(&mut self, rest: Option<usize>) {
+        let Self { passage, line, filler, shape, label, .. } = self;
+        passage.clear(rest);
+        *shape = if rest.is_some() { *shape } else { Shape::default() };
+        let waiting = label.iter().map(|(label, _)| label).chain(filler.waiting.first()).map(|mark| mark.offset());
+        let length = waiting.chain(rest).fold(passage.last_line, usize::min);
+        if length > 0 {
+            let (row, column) = passage.position(length);
+            (passage.before, passage.last_line) = ((row - 1, column - 1), passage.last_line - length);
+            passage.text.drain(..length);
+            let kept = passage.sections[Role::Board as usize].marks.iter_mut().chain(&mut passage.skipped);
+            let named = passage.numbers.iter_mut().flat_map(|number| [&mut number.name, &mut number.value]);
+            let held = filler.waiting.iter_mut().chain(&mut filler.outermost).chain(&mut shape.title);
+            let in_hand = line.marks.iter_mut().chain(label.as_mut().map(|(label, _)| label));
+            kept.chain(named).chain(held).chain(in_hand).for_each(|mark| mark.shift(length));
         }
+    }
+
+    fn next_line(&mut self, lines: &mut Lines<impl Read>, settings: &Settings) -> Parsed<bool> {
+        let Self { line, passage, .. } = self;
+        let end = passage.text.len() as u32;
+        let start = std::mem::replace(&mut passage.last_line, end as usize) as u32;
+        passage.skipped.extend(line.skipped_as.take().map(|kind| Mark { kind, start, end }));
+        line.number += usize::from(line.number == 0 || passage.text.ends_with('\n'));
         line.marks.clear();
         line.statements.clear();
-        (line.done, line.start, line.is_used, line.has_named_numbers) = (0, passage.text.len(), false, false);
-        if !self.lines.append_to(&mut passage.text)? {
+        line.done = 0;
+        if !lines.append_to(&mut passage.text)? {
             return Ok(false);
         }
-        let size = self.settings.size.or(self.size);
-        let lexer = Lexer { settings: &self.settings, size, text: &passage.text, marks: &mut line.marks };
-        line.is_plain = lexer.line(line.start)?;
-        if line.is_plain && !line.marks.is_empty() {
-            line.statements.push(Statement { label: 0..0, value: 0..line.marks.len() });
-        } else if !self.take_ruled_line() {
-            let span = Span { text: &self.passage.text, marks: &self.line.marks };
-            self.passage.notes.is_letting |= span.get(0).is_some_and(|first| first.text == "letting");
-            statements::split(span, &mut self.line.statements);
+        let text = &passage.text[passage.last_line..];
+        line.skipped_as = (!text.trim().is_empty()).then_some(Kind::Word);
+        // A chess name and its space take at least four bytes on any large board.
+        let size = settings.size.or(self.size).unwrap_or(text.len() / 4);
+        Lexer { settings, size, text: &passage.text, marks: &mut line.marks }.line(passage.last_line)?;
+
+        let span = Span { text: &passage.text, marks: &line.marks };
+        let marks = &mut passage.sections[self.role as usize].marks;
+        if let Some(first) = span.get(0) {
+            passage.notes.is_letting |= first.text == "letting";
+            statements::split(span, &mut line.statements);
+        } else if !marks.is_empty() {
+            marks.push(Mark { kind: Kind::LineBreak, start: end, end });
         }
         Ok(true)
     }
 
-    /// Deals with a line that is blank or only draws a frame, and returns whether it is one. Dashes become an aside.
-    fn take_ruled_line(&mut self) -> bool {
-        let is_stroke =
-            |symbol| !self.settings.is_given_symbol(symbol) && (words::is_frame(symbol) || "-_#–—".contains(symbol));
-        let mut drawn = self.span().iter().filter(|token| token.kind.is_entry() || token.kind == Kind::Colon);
-        if !drawn.clone().all(|token| token.text.chars().all(is_stroke)) {
-            return false;
-        }
-        // A lone `*` is more likely a slip in a board than a frame.
-        let is_frame =
-            drawn.clone().any(|token| token.text.contains(words::is_frame)) && self.span().source().len() > 2;
-        let is_dashes = drawn.any(|token| token.text.starts_with("---"));
-        drop(drawn);
-        let is_blank = self.line.marks.is_empty();
-        self.shape.is_after_blank_line |= is_blank || is_frame || is_dashes;
-        if is_blank || is_frame {
-            let end = self.passage.text.len() as u32 - 1;
-            let marks = &mut self.passage.sections[self.role as usize].marks;
-            if !marks.is_empty() {
-                marks.push(Mark { kind: Kind::LineBreak, start: end, end });
-            }
-        } else if is_dashes {
-            self.line.marks.iter_mut().filter(|mark| mark.kind.is_entry()).for_each(|mark| mark.kind = Kind::Aside);
-        }
-        is_blank || is_frame
-    }
-
-    fn meaning(&self, statement: &Statement, counts: &TokenCounts) -> Meaning {
-        let value = self.span().slice(statement.value.clone());
-        let has_no_entries = counts.entries() + counts.asides == 0;
-        if !statement.label.is_empty() {
-            let label = self.span().slice(statement.label.clone()).source();
-            let name = Name::of(label);
-            let number = passage::single_value(value).map(|mark| mark.token(value.text));
-            return match number.and_then(|token| token.number().zip(Some(token.text))) {
-                Some((size, _)) if name == Name::Size => Meaning::Size(size),
-                Some((_, digits)) if passage::is_digit_list(label, digits) && is_permutation(digits) => {
-                    Meaning::Value(Role::Board)
-                }
-                _ if has_no_entries && (counts.closes == 0 || counts.opens > counts.closes) => Meaning::Opening,
-                _ if has_no_entries && (matches!(name, Name::Of(_)) || value.kinds().any(Kind::is_separator)) => {
-                    Meaning::Value(name.role())
-                }
-                _ if label.starts_with("letting") && value.kinds().next() == Some(Kind::Open) => {
-                    Meaning::Value(name.role())
-                }
-                // CSPLib's lists, and blocked squares, are never skipped for a slip in them.
-                _ if name.role() != Role::Board && (counts.opens > 0 || counts.readable() > 1) => {
-                    Meaning::Value(name.role())
-                }
-                _ if counts.could_be_labelled_board(value) => Meaning::Value(name.role()),
-                _ => Meaning::Prose,
-            };
-        }
-        let is_whole_line = self.line.statements.len() == 1;
-        if value.len() == 0 {
-            Meaning::Nothing
-        } else if self.filler.is_open() {
-            Meaning::Value(self.role)
-        } else if has_no_entries && counts.opens > 0 && (counts.closes == 0 || self.filler.is_in_object) {
-            Meaning::Opening
-        } else if has_no_entries && self.brackets.is_empty() && (!is_whole_line || self.filler.is_in_object) {
-            Meaning::Nothing
-        } else if !is_whole_line && counts.readable() < 2 && !has_no_entries || !counts.could_be_bare_board(value) {
-            Meaning::Prose
+    /// Deals with a statement, unless it belongs to the next passage. Returns whether it did.
+    fn take(&mut self, statement: &Statement) -> Parsed<bool> {
+        let line = Span { text: &self.passage.text, marks: &self.line.marks };
+        let (label, value) = (line.slice(statement.label.clone()), line.slice(statement.value.clone()));
+        let counts = TokenCounts::of(value);
+        let meaning = if label.len() > 0 {
+            self.filler.require_closed(line.text)?;
+            statements::labelled(label, value, &counts, &self.introductions)
         } else {
-            // A grid under the title `Blocked` holds its own blocked squares.
-            Meaning::Value(if counts.cell_words + counts.asides > 0 { Role::Board } else { self.role })
+            statements::bare(value, &counts, self.line.statements.len() == 1, self.role, &self.filler)
+        };
+        if let Meaning::Value(role) = meaning {
+            let fact = value.get(0).filter(|first| first.kind == Kind::Fact);
+            let is_block_fact = fact.is_some_and(|fact| Name::of(fact.text).role() == Role::Blocked);
+            let next = Next {
+                role: if is_block_fact { Role::Blocked } else { role },
+                label: (label.len() > 0).then(|| label.source()),
+                counts: &counts,
+                notation: counts.notation(value),
+            };
+            if !self.filler.is_open() && self.shape.is_ended_by(next, &self.passage) {
+                self.passage.notes.ended_by = self.shape.title;
+                return Ok(false);
+            }
+            let is_below_caption = !self.filler.is_open() && self.shape.is_caption_of(next, &self.passage);
+            self.shape = if is_below_caption { Shape::default() } else { self.shape }.after(next);
+            if is_below_caption {
+                std::mem::swap(&mut self.passage.caption, &mut self.passage.sections[Role::Board as usize]);
+            }
         }
-    }
 
-    fn next<'a>(&'a self, role: Role, statement: &Statement, counts: &'a TokenCounts) -> Next<'a> {
-        let label = Some(self.span().slice(statement.label.clone())).filter(|label| label.len() > 0);
-        let value = self.span().slice(statement.value.clone());
-        Next { role, label: label.map(Span::source), value, counts, settings: &self.settings, size: self.known_size() }
-    }
-
-    fn take(&mut self, statement: &Statement, meaning: Meaning, counts: &TokenCounts) -> Parsed<()> {
         let marks = &self.line.marks;
         let joined = |marks: &[Mark]| marks.first().zip(marks.last()).map(|(first, last)| first.through(*last));
         let label = joined(&marks[statement.label.clone()]);
-        if label.is_some() {
-            self.filler.require_closed(&self.passage.text)?;
-        }
-        if label.is_some() || matches!(meaning, Meaning::Prose) {
-            self.filler.is_in_object |= !self.brackets.is_empty() || counts.opens > counts.closes && label.is_none();
-            self.brackets.clear();
-            self.label = None;
-        }
         let words = label.or(joined(&marks[statement.value.clone()]));
-        let name = || Name::of(words.map_or("", |words| words.token(&self.passage.text).text));
-        match meaning {
-            Meaning::Value(role) => return self.take_value(role, statement, label, counts),
-            Meaning::Nothing => self.line.is_used = true,
-            Meaning::Size(size) => {
-                self.size = Some(usize::try_from(size).unwrap_or(usize::MAX));
-                self.line.is_used = true;
-                self.shape.title = self.shape.title.or(words);
-            }
-            Meaning::Opening => {
-                let opens = marks[statement.value.clone()].iter().filter(|mark| mark.kind == Kind::Open);
-                self.brackets.extend(opens);
-                self.line.is_used |= counts.opens > 0;
-                if label.is_some() {
-                    self.role = name().role();
-                    self.label = label;
-                    self.shape.title = self.shape.title.or(label);
-                    if self.role == Role::Blocked && counts.opens > 0 {
-                        self.passage.sections[Role::Blocked as usize].label = label;
-                    }
-                }
-            }
-            Meaning::Prose => {
-                let heading_role = name().role();
-                let start = label.map_or(statement.value.start, |_| statement.label.start);
-                let numbers = self.passage.numbers.len();
-                self.passage.note_prose(&marks[start..statement.value.end], statement.label.len(), self.role);
-                self.line.has_named_numbers |= self.passage.numbers.len() > numbers;
-                // `Blocked` heads blocked squares, and so does the `row,col` below it.
-                if label.is_none()
-                    && !self.line.has_named_numbers
-                    && (self.role != Role::Blocked || self.passage.has_entries(Role::Blocked))
-                {
-                    self.role = if heading_role == Role::Blocked { Role::Blocked } else { Role::Board };
-                }
-                self.shape.title = self.shape.title.or(words);
-            }
+        // In `best: [{"row": 0, "col": 1}, …]`, the board is written in labels.
+        let axis = label.and_then(|_| Key::of_axis(marks[statement.label.start].token(&self.passage.text).text));
+        if let Some((above, line)) = self.label.take_if(|_| axis.is_some() && self.role == Role::Board) {
+            self.introductions.board(Some(&self.passage.text[above.offset()..]), line);
         }
-        Ok(())
+        if label.is_some() || matches!(meaning, Meaning::Words) {
+            self.filler.is_in_object |=
+                !self.filler.waiting.is_empty() || counts.opens > counts.closes && label.is_none();
+            self.drop_waiting(label.is_none());
+        }
+        match (meaning, words) {
+            (Meaning::Value(role), _) => self.take_value(role, statement, label, counts)?,
+            (Meaning::Words, Some(words)) => self.take_words(statement, words),
+            (Meaning::Opening, _) => self.take_opening(statement, label, &counts),
+            (Meaning::Size(size), _) => {
+                self.size = Some(usize::try_from(size).unwrap_or(usize::MAX));
+                self.shape.title = self.shape.title.or(words);
+                self.line.skipped_as = None;
+            }
+            // Punctuation alone on a line, such as the end of an object, is not worth a mention.
+            _ => self.line.skipped_as = self.line.skipped_as.filter(|_| self.line.statements.len() > 1),
+        }
+        Ok(true)
     }
 
-    fn take_value(
-        &mut self,
-        role: Role,
-        statement: &Statement,
-        label: Option<Mark>,
-        counts: &TokenCounts,
-    ) -> Parsed<()> {
-        let continues_line = self.filler.is_open();
-        if !continues_line && self.shape.is_caption_of(self.next(role, statement, counts), &self.passage) {
-            std::mem::swap(&mut self.passage.caption, &mut self.passage.sections[Role::Board as usize]);
-            self.shape = Shape::default();
+    /// Lets go of the label and the brackets that have waited in vain. `has_words` is whether words came instead.
+    fn drop_waiting(&mut self, has_words: bool) {
+        let has_brackets = !std::mem::take(&mut self.filler.waiting).is_empty();
+        // Brackets round other labels are an object's, which is no board and no failure.
+        if let Some((label, line)) = self.label.take().filter(|_| !has_brackets || has_words) {
+            self.introductions.skip(&self.passage.text[label.offset()..], has_brackets, line);
         }
-        self.shape = self.shape.after(self.next(role, statement, counts));
-        if let Some(label) = label.or(self.label.take().filter(|_| !self.brackets.is_empty() || role != Role::Board)) {
+    }
+
+    fn take_opening(&mut self, statement: &Statement, label: Option<Mark>, counts: &TokenCounts) {
+        let value = &self.line.marks[statement.value.clone()];
+        self.filler.waiting.extend(value.iter().filter(|mark| mark.kind == Kind::Open));
+        self.label = label.map(|label| (label, self.line.number)).or(self.label);
+        let name = self.label.map_or("", |(label, _)| label.token(&self.passage.text).text);
+        let is_array = self.filler.waiting.last().is_some_and(|open| open.token(&self.passage.text).text == "[");
+        self.filler.expects_board = is_array && Name::of(name) == Name::Of(Role::Board);
+        // `Found:` is as much a part of the board below it as a bracket is, but `Solution 3:` is a title.
+        self.line.skipped_as.take_if(|_| counts.opens > 0 || !name.contains(char::is_numeric));
+        if label.is_some() {
+            self.role = Name::of(name).role();
+            self.shape.title = self.shape.title.or(label);
+            if counts.opens > 0 && self.role == Role::Blocked {
+                self.passage.sections[Role::Blocked as usize].label = label;
+            }
+        }
+    }
+
+    /// `words` is the statement's label, or all of it.
+    fn take_words(&mut self, statement: &Statement, words: Mark) {
+        let start = if statement.label.is_empty() { statement.value.start } else { statement.label.start };
+        let marks = &self.line.marks[start..statement.value.end];
+        let numbers = self.passage.numbers.len();
+        self.passage.note_prose(marks, statement.label.len(), self.role);
+        let text = words.token(&self.passage.text).text;
+        if self.passage.numbers.len() > numbers {
+            self.line.skipped_as = self.line.skipped_as.and(Some(Kind::Number));
+        } else if statement.label.is_empty() && (self.role != Role::Blocked || self.passage.is_filled(Role::Blocked)) {
+            // `Blocked` heads blocked squares, and so does the `row,col` below it.
+            self.role = if Name::of(text).role() == Role::Blocked { Role::Blocked } else { Role::Board };
+        }
+        // `Solutions:` may introduce the boards, and then their total.
+        if !text.trim_matches('"').eq_ignore_ascii_case("solutions") {
+            self.introductions.skip(&self.passage.text[words.offset()..], true, self.line.number);
+        }
+        self.shape.title = self.shape.title.or(Some(words));
+    }
+
+    fn take_value(&mut self, role: Role, at: &Statement, label: Option<Mark>, counts: TokenCounts) -> Parsed<()> {
+        let is_continued = label.is_some() || self.filler.is_open();
+        let above = self.label.map(|(label, _)| label);
+        if let Some(label) = label.or(above.filter(|_| !self.filler.waiting.is_empty() || role != Role::Board)) {
             self.passage.set_label(role, label)?;
         }
-        let is_first = self.passage.sections[role as usize].marks.is_empty();
-        self.copy_tokens(role, statement, label.is_some(), counts)?;
+        if role == Role::Board && counts.entries + counts.opens + self.filler.waiting.len() == 0 {
+            self.drop_waiting(false);
+        } else if role == Role::Board {
+            let words = label.or(above).map(|label| &self.passage.text[label.offset()..]);
+            self.introductions.board(words, self.label.map_or(self.line.number, |(_, line)| line));
+        }
+        self.label = None;
 
-        let value = Span { text: &self.passage.text, marks: &self.line.marks[statement.value.clone()] };
-        // A list in square brackets is complete, but more pairs may follow `blocked: (1, 2)` on the next line.
-        let is_complete = !self.filler.is_open() && value.iter().any(|token| token.text == "]");
-        self.role = if is_complete && (label.is_some() || continues_line) { Role::Board } else { role };
-        let is_aside = value.kinds().find(|&kind| kind.is_entry() || kind == Kind::Aside) == Some(Kind::Aside);
-        let is_only_numbers = self.line.is_plain && value.len() == counts.columns;
-        let is_plain_list = is_only_numbers && counts.stands_alone(&self.settings, self.known_size());
-        self.passage.notes.aside_lines += usize::from(is_aside);
-        self.passage.notes.is_plain_list = is_first && role == Role::Board && is_plain_list;
-        self.line.is_used = true;
-        self.settle_size()
-    }
-
-    /// Adds the waiting brackets, the value and a line break to the passage.
-    fn copy_tokens(&mut self, role: Role, statement: &Statement, has_label: bool, counts: &TokenCounts) -> Parsed<()> {
-        let mut value = &self.line.marks[statement.value.clone()];
-        let line_break = value.last().map(|last| last.followed_by(Kind::LineBreak));
+        let mut value = &self.line.marks[at.value.clone()];
+        let is_line_whole = self.passage.text.ends_with('\n') || at.value.end < self.line.marks.len();
+        let line_break = value.last().filter(|_| is_line_whole).map(|last| last.followed_by(Kind::LineBreak));
         // The separator that ends `q = 1 3 0 2;` or `"q": [1, 3, 0, 2],` is no part of the value.
-        if let Some((last, rest)) = value.split_last().filter(|_| has_label && counts.opens <= counts.closes) {
+        if let Some((last, rest)) = value.split_last().filter(|_| label.is_some() && counts.opens <= counts.closes) {
             let ends_statement = counts.closes > 0 || rest.iter().all(|mark| mark.kind != last.kind);
             value = if matches!(last.kind, Kind::Comma | Kind::Semicolon) && ends_statement { rest } else { value };
         }
-        if self.line.is_plain && self.brackets.is_empty() && !self.filler.is_open() {
-            let section = &mut self.passage.sections[role as usize];
-            section.marks.extend_from_slice(value);
-            section.has_entries |= counts.columns > 0;
-        } else {
-            self.filler.add(&mut self.passage, role, &std::mem::take(&mut self.brackets), &TokenCounts::default())?;
-            let size = self.filler.add(&mut self.passage, role, value, counts)?;
-            self.size = size.map(|size| usize::try_from(size).unwrap_or(usize::MAX)).or(self.size);
-        }
+        let size = self.filler.add(&mut self.passage, role, value)?;
+        self.size = size.map(|size| usize::try_from(size).unwrap_or(usize::MAX)).or(self.size);
         self.passage.sections[role as usize].marks.extend(line_break);
-        Ok(())
+
+        let value = Span { text: &self.passage.text, marks: value };
+        // A list in square brackets is complete, but more pairs may follow `blocked: (1, 2)` on the next line.
+        let is_complete = is_continued && !self.filler.is_open() && value.iter().any(|token| token.text == "]");
+        self.role = if is_complete { Role::Board } else { role };
+        let first = value.kinds().find(|&kind| kind.is_entry() || kind == Kind::Aside);
+        self.line.skipped_as = self.line.skipped_as.and(first.filter(|&kind| kind == Kind::Aside));
+        self.settle_size()
     }
 
     /// Gives the passage the size that the text has stated.
     fn settle_size(&mut self) -> Parsed<()> {
         match (std::mem::replace(&mut self.passage.notes.size, self.size), self.size) {
-            (Some(first), Some(second))
-                if first != second && (0..Role::COUNT).any(|role| self.passage.sections[role].has_entries) =>
-            {
+            (Some(first), Some(second)) if first != second && self.passage.sections.iter().any(|it| it.is_filled) => {
                 let cause = format_args!("the size is given twice, as {first} and as {second}: remove one of them");
                 Err(Fault::new(ReadErrorKind::WrongSize, cause))
             }
             _ => Ok(()),
         }
     }
+}
 
-    fn finish(&mut self) -> Parsed<()> {
-        self.is_finished = true;
-        if !self.filler.is_in_object {
-            self.filler.add(&mut self.passage, self.role, &self.brackets, &TokenCounts::default())?;
+/// A value that is about to join a passage.
+#[derive(Clone, Copy)]
+struct Next<'a> {
+    role: Role,
+    label: Option<&'a str>,
+    counts: &'a TokenCounts,
+    notation: Option<Notation>,
+}
+
+/// What the passage looks like so far.
+#[derive(Clone, Copy, Default)]
+struct Shape {
+    /// The number of values so far.
+    values: usize,
+    last: TokenCounts,
+    notation: Option<Notation>,
+    /// Whether blocked squares have followed the queens, so that they are not those of the next board too.
+    is_closed: bool,
+    /// The first words that have followed the last value.
+    title: Option<Mark>,
+}
+
+impl Shape {
+    fn is_ended_by(&self, next: Next, passage: &Passage) -> bool {
+        let Next { role, label, counts, notation } = next;
+        if !passage.is_filled(role) || self.is_caption_of(next, passage) {
+            false
+        } else if self.title.is_some() {
+            // A ruled line below a footer is no board, but in a run of grids it may be a row.
+            counts.entries + counts.opens > 0 || self.last.cell_words > 0
+        } else if let Some(label) = label {
+            // `Row 2: . . Q .` and `Queen 2: (1, 3)` go on from the line before.
+            let is_same_label = passage.label(role).is_none_or(|earlier| first_word(earlier) == first_word(label));
+            let is_row = counts.is_grid_row() && self.notation.is_none_or(|shown| shown == Notation::Grid);
+            let is_one_queen = counts.entries <= 2 && counts.positions == 0 && counts.columns != 1;
+            !(is_same_label && (is_row || is_one_queen))
+        } else {
+            let is_other = |notation| self.is_closed || self.notation.is_some_and(|shown| shown != notation);
+            role == Role::Board && notation.is_some_and(is_other)
         }
-        self.filler.require_closed(&self.passage.text)?;
-        self.settle_size()
+    }
+
+    /// Whether the next value is the first row of a grid, and all that came before is a board on one line.
+    fn is_caption_of(&self, next: Next, passage: &Passage) -> bool {
+        let is_one_line = self.values == 1 && !self.last.is_grid_row() && passage.caption().is_none();
+        if next.role != Role::Board || !is_one_line || !next.counts.is_grid_row() {
+            return false;
+        }
+        match passage.label(Role::Board) {
+            Some(_) => next.label.is_none() && (next.counts.cell_words > 0 || next.counts.columns > 2),
+            None => next.notation == Some(Notation::Grid) && self.notation.is_some_and(|shown| shown != Notation::Grid),
+        }
+    }
+
+    /// The shape once the value has joined the passage.
+    fn after(self, Next { role, counts, notation, .. }: Next) -> Self {
+        if counts.entries > 0 && role == Role::Board {
+            let notation = notation.or(self.notation);
+            return Self { values: self.values + 1, last: *counts, notation, ..Self::default() };
+        }
+        let is_ruled_line = counts.entries + counts.opens == 0;
+        let is_closed = self.is_closed || role != Role::Board && self.values > 0;
+        Self { title: self.title.filter(|_| is_ruled_line && self.values > 0), is_closed, ..self }
     }
 }
 
-/// Whether the digits are those from 0 or from 1 upwards, in any order.
-fn is_permutation(digits: &str) -> bool {
-    let mut digits = digits.as_bytes().to_vec();
-    digits.sort_unstable();
-    digits[0] <= b'1' && digits.windows(2).all(|pair| pair[0] + 1 == pair[1])
+fn first_word(label: &str) -> Option<&str> {
+    label.split(|symbol: char| !symbol.is_alphabetic()).next()
 }

@@ -1,11 +1,11 @@
 //! Tokens, and views of a run of them.
 
-use std::ops::{BitOr, RangeBounds};
+use std::ops::{BitOr, Range, RangeBounds};
 
 use super::words;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::board) enum Kind {
+pub(crate) enum Kind {
     /// A whole number.
     Number,
     /// No queen: `_`, `.`, `-1`, `None`, `""`.
@@ -42,41 +42,47 @@ pub(in crate::board) enum Kind {
 
 impl Kind {
     /// Whether it is more than punctuation.
-    pub(in crate::board) fn is_entry(self) -> bool {
+    pub(crate) fn is_entry(self) -> bool {
         use Kind::*;
         matches!(self, Number | Vacant | Cells | Square | Position | Word | Stray)
     }
 
-    pub(in crate::board) fn is_separator(self) -> bool {
+    pub(crate) fn is_separator(self) -> bool {
         matches!(self, Self::Comma | Self::Semicolon | Self::Bar)
     }
 
     /// Whether it can stand between the cells of a spreadsheet or a table.
-    pub(in crate::board) fn divides_cells(self) -> bool {
+    pub(crate) fn divides_cells(self) -> bool {
         self.is_separator() || self == Self::Tab
     }
 }
 
 /// A token as it is stored, by its place in the text. The largest board has a hundred million, so it is kept small.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::board) struct Mark {
+pub(crate) struct Mark {
     pub(super) kind: Kind,
     pub(super) start: u32,
     pub(super) end: u32,
 }
 
 impl Mark {
-    pub(in crate::board) fn token(self, text: &str) -> Token<'_> {
+    pub(crate) fn token(self, text: &str) -> Token<'_> {
         Token { kind: self.kind, text: &text[self.start as usize..self.end as usize] }
     }
 
-    pub(in crate::board) fn offset(self) -> usize {
+    pub(crate) fn offset(self) -> usize {
         self.start as usize
     }
 
     /// The stretch from the start of this token to the end of a later one.
-    pub(in crate::board) fn through(self, last: Self) -> Self {
+    pub(crate) fn through(self, last: Self) -> Self {
         Self { end: last.end, ..self }
+    }
+
+    /// Follows the token when the first `length` bytes of the text are dropped.
+    /// If it was among them, it keeps only its kind.
+    pub(super) fn shift(&mut self, length: usize) {
+        (self.start, self.end) = (self.start.saturating_sub(length as u32), self.end.saturating_sub(length as u32));
     }
 
     /// A token without text, at the end of this one.
@@ -86,62 +92,86 @@ impl Mark {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(in crate::board) struct Token<'a> {
-    pub(in crate::board) kind: Kind,
-    pub(in crate::board) text: &'a str,
+pub(crate) struct Token<'a> {
+    pub(crate) kind: Kind,
+    pub(crate) text: &'a str,
 }
 
 impl Token<'_> {
-    pub(in crate::board) fn number(self) -> Option<u64> {
+    pub(crate) fn number(self) -> Option<u64> {
         if self.kind == Kind::Number { words::whole_number(self.text) } else { None }
     }
 }
 
 /// A run of tokens.
 #[derive(Clone, Copy)]
-pub(in crate::board) struct Span<'a> {
+pub(crate) struct Span<'a> {
     pub(super) text: &'a str,
     pub(super) marks: &'a [Mark],
 }
 
 impl<'a> Span<'a> {
-    pub(in crate::board) fn len(self) -> usize {
+    pub(crate) fn len(self) -> usize {
         self.marks.len()
     }
 
-    pub(in crate::board) fn get(self, index: usize) -> Option<Token<'a>> {
+    pub(crate) fn get(self, index: usize) -> Option<Token<'a>> {
         self.marks.get(index).map(|mark| mark.token(self.text))
     }
 
-    pub(in crate::board) fn iter(self) -> impl DoubleEndedIterator<Item = Token<'a>> + ExactSizeIterator + Clone {
+    pub(crate) fn iter(self) -> impl DoubleEndedIterator<Item = Token<'a>> + ExactSizeIterator + Clone {
         self.marks.iter().map(move |mark| mark.token(self.text))
     }
 
-    pub(in crate::board) fn kinds(self) -> impl DoubleEndedIterator<Item = Kind> + ExactSizeIterator + Clone {
+    pub(crate) fn kinds(self) -> impl DoubleEndedIterator<Item = Kind> + ExactSizeIterator + Clone {
         self.marks.iter().map(|mark| mark.kind)
     }
 
-    pub(in crate::board) fn has(self, kind: Kind) -> bool {
+    pub(crate) fn has(self, kind: Kind) -> bool {
         self.kinds().any(|other| other == kind)
     }
 
-    pub(in crate::board) fn slice(self, range: impl RangeBounds<usize>) -> Self {
+    /// Whether the first entry is of this kind.
+    pub(crate) fn starts_with(self, kind: Kind) -> bool {
+        self.kinds().find(|kind| kind.is_entry()) == Some(kind)
+    }
+
+    pub(crate) fn slice(self, range: impl RangeBounds<usize>) -> Self {
         Self { marks: &self.marks[(range.start_bound().cloned(), range.end_bound().cloned())], ..self }
     }
 
     /// The parts between the tokens for which `is_end` holds.
-    pub(in crate::board) fn split(self, is_end: impl Fn(Token) -> bool) -> impl Iterator<Item = Self> {
+    pub(crate) fn split(self, is_end: impl Fn(Token) -> bool) -> impl DoubleEndedIterator<Item = Self> {
         self.marks.split(move |mark| is_end(mark.token(self.text))).map(move |marks| Self { marks, ..self })
     }
 
     /// The text from the first token to the last.
-    pub(in crate::board) fn source(self) -> &'a str {
-        let ends = self.marks.first().zip(self.marks.last());
+    pub(crate) fn source(self) -> &'a str {
+        self.source_through(self)
+    }
+
+    /// The text from the first token to the last one of a later span.
+    pub(crate) fn source_through(self, last: Self) -> &'a str {
+        let ends = self.marks.first().zip(last.marks.last());
         ends.map_or("", |(first, last)| &self.text[first.start as usize..last.end as usize])
     }
 
+    /// The text from the first token to the end of what has been read.
+    pub(super) fn onwards(self) -> &'a str {
+        self.marks.first().map_or("", |first| &self.text[first.offset()..])
+    }
+
+    /// The places of the brackets that enclose nothing, such as `[]`.
+    pub(crate) fn empty_brackets(self) -> impl Iterator<Item = Range<usize>> {
+        let mut open = None;
+        self.kinds().enumerate().filter(|&(_, kind)| kind != Kind::LineBreak).filter_map(move |(index, kind)| {
+            let start = std::mem::replace(&mut open, (kind == Kind::Open).then_some(index));
+            start.filter(|_| kind == Kind::Close).map(|start| start..index + 1)
+        })
+    }
+
     /// The tokens that are more than punctuation, each with the punctuation before it.
-    pub(in crate::board) fn entries(self) -> impl Iterator<Item = Entry<'a>> + Clone {
+    pub(crate) fn entries(self) -> impl Iterator<Item = Entry<'a>> + Clone {
         let mut gap = Gap::NONE;
         let mut depth = 0_usize;
         self.marks.iter().enumerate().filter_map(move |(index, mark)| {
@@ -170,37 +200,37 @@ impl<'a> Span<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub(in crate::board) struct Entry<'a> {
-    pub(in crate::board) token: Token<'a>,
+pub(crate) struct Entry<'a> {
+    pub(crate) token: Token<'a>,
     /// Its place in the span.
-    pub(in crate::board) index: usize,
-    pub(in crate::board) gap: Gap,
+    pub(crate) index: usize,
+    pub(crate) gap: Gap,
     /// The number of brackets round it.
-    pub(in crate::board) depth: usize,
+    pub(crate) depth: usize,
 }
 
 /// The set of the kinds of punctuation between two entries.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::board) struct Gap(u16);
+pub(crate) struct Gap(u16);
 
 impl Gap {
-    pub(in crate::board) const NONE: Self = Self(0);
-    pub(in crate::board) const COMMA: Self = Self(1);
+    pub(crate) const NONE: Self = Self(0);
+    pub(crate) const COMMA: Self = Self(1);
     /// A semicolon or a bar.
-    pub(in crate::board) const SEMICOLON: Self = Self(2);
-    pub(in crate::board) const COLON: Self = Self(4);
-    pub(in crate::board) const LINK: Self = Self(8);
-    pub(in crate::board) const LINE: Self = Self(16);
+    pub(crate) const SEMICOLON: Self = Self(2);
+    pub(crate) const COLON: Self = Self(4);
+    pub(crate) const LINK: Self = Self(8);
+    pub(crate) const LINE: Self = Self(16);
     /// A second line break.
-    pub(in crate::board) const BLANK_LINE: Self = Self(32);
-    pub(in crate::board) const CLOSE: Self = Self(64);
+    pub(crate) const BLANK_LINE: Self = Self(32);
+    pub(crate) const CLOSE: Self = Self(64);
     /// A second closing bracket.
-    pub(in crate::board) const OUTER_CLOSE: Self = Self(128);
+    pub(crate) const OUTER_CLOSE: Self = Self(128);
     /// A second comma, semicolon or bar.
-    pub(in crate::board) const BLANK_CELL: Self = Self(256);
+    pub(crate) const BLANK_CELL: Self = Self(256);
 
     /// Whether it holds any of these.
-    pub(in crate::board) fn has(self, any: Self) -> bool {
+    pub(crate) fn has(self, any: Self) -> bool {
         self.0 & any.0 != 0
     }
 }

@@ -6,10 +6,10 @@ use percent_encoding::percent_decode_str;
 
 use crate::board::notation::settings::{Cell, Settings};
 
-pub(in crate::board) const QUEENS: [char; 5] = ['Q', 'q', '♛', '♕', '👑'];
+pub(crate) const QUEENS: [char; 5] = ['Q', 'q', '♛', '♕', '👑'];
 
 /// The value of `3`, or of `3.`, `3.0` or `3.000e+00` from an array of floats; `u64::MAX` if it is larger.
-pub(in crate::board) fn whole_number(word: &str) -> Option<u64> {
+pub(crate) fn whole_number(word: &str) -> Option<u64> {
     let mut number = 0_u64;
     for (length, byte) in word.bytes().enumerate() {
         if !byte.is_ascii_digit() {
@@ -29,7 +29,7 @@ fn whole_float(word: &str, digits: usize, units: u64) -> Option<u64> {
     (float.fract() == 0.0 && float < 1e15).then_some(float as u64)
 }
 
-pub(in crate::board) fn is_any_of(word: &str, names: &[&str]) -> bool {
+pub(crate) fn is_any_of(word: &str, names: &[&str]) -> bool {
     names.iter().any(|name| word.eq_ignore_ascii_case(name))
 }
 
@@ -53,7 +53,7 @@ fn whole_cell(word: &str, settings: &Settings) -> Option<Cell> {
 }
 
 /// The cells of a word. An `Err` is a character that is no cell.
-pub(in crate::board) fn cells<'a>(word: &'a str, settings: &Settings) -> impl Iterator<Item = Result<Cell, &'a str>> {
+pub(crate) fn cells<'a>(word: &'a str, settings: &Settings) -> impl Iterator<Item = Result<Cell, &'a str>> {
     let whole = whole_cell(word, settings);
     let symbols = if whole.is_some() { "" } else { word }.char_indices();
     let symbols = symbols.map(|(start, symbol)| settings.cell(symbol).ok_or(&word[start..start + symbol.len_utf8()]));
@@ -65,7 +65,7 @@ pub(super) fn is_cells(word: &str, settings: &Settings) -> bool {
 }
 
 /// The file and the rank of `b4`, `B4`, `Qb4` or `♛b4`.
-pub(in crate::board) fn square_name(word: &str) -> Option<(&str, &str)> {
+pub(crate) fn square_name(word: &str) -> Option<(&str, &str)> {
     // A sentence's full stop is no part of the name, but the dots of a grid's row make it none.
     let word = word.strip_suffix('.').unwrap_or(word);
     let without_piece =
@@ -77,12 +77,12 @@ pub(in crate::board) fn square_name(word: &str) -> Option<(&str, &str)> {
     (!file.is_empty() && is_rank).then_some((file, rank))
 }
 
-pub(in crate::board) fn is_digits(word: &str) -> bool {
+pub(crate) fn is_digits(word: &str) -> bool {
     !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// The ranks of the FEN position that the word is, or that it holds if it is an address.
-pub(in crate::board) fn position(word: &str) -> Option<Cow<'_, str>> {
+pub(crate) fn position(word: &str) -> Option<Cow<'_, str>> {
     const FIELD_ENDS: [char; 7] = ['=', '_', '+', '&', '?', '#', ' '];
     if !word.contains("://") {
         // Board editors join the later fields with `_` or `+`.
@@ -132,6 +132,11 @@ pub(super) fn is_prose(word: &str) -> bool {
         letters.next().is_some_and(|first| !first.is_ascii() || letters.any(|letter| letter != first))
     };
     let is_dimensions = word.split_once(['x', 'X', '×']).is_some_and(|(rows, rest)| rows == rest && is_digits(rows));
+    // Joining the columns of a list with a hole in it gives `24None3`.
+    let is_glued = |hole| word.split(hole).all(|part| part.is_empty() || is_digits(part));
+    if ["None", "nan", "null", "undefined"].into_iter().any(is_glued) {
+        return false;
+    }
     is_dimensions || is_date(word) || word.split(|symbol: char| !symbol.is_alphanumeric()).any(is_worded)
 }
 

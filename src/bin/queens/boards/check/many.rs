@@ -1,16 +1,18 @@
 //! The verdict on a stream of boards: which are bad, which are repeats, and which solutions are missing.
 
 use std::collections::HashMap;
+use std::io::{self, BufWriter, Seek, Write};
 
 use queens::Board;
 use queens::board::Found;
 use queens::solve::{Solutions, SolveError, Solver};
 use serde::Serialize;
+use tempfile::SpooledTempFile;
 
-use super::one::Verdict;
+use super::one::{Verdict, is_zero};
 use crate::arguments::values::ReportFormat;
 use crate::failure::{Failure, Outcome};
-use crate::output::console::{print, print_json};
+use crate::output::console::{print, with_stdout};
 use crate::output::units::plural;
 
 /// Up to this size, counting the solutions takes well under a second. Above it, the published count is compared with.
@@ -31,6 +33,9 @@ pub(super) struct Audit {
     format: ReportFormat,
     seen: Seen,
     faults_found: usize,
+    /// The faults as JSON. They are printed only with a verdict, and there may be millions, so they wait on disk.
+    faults: BufWriter<SpooledTempFile>,
+    last_size: usize,
     report: Report,
 }
 
@@ -43,8 +48,8 @@ struct Report {
     repeated: u64,
     #[serde(flatten)]
     completeness: Option<Completeness>,
-    /// Empty for text, which prints each fault when it is found.
-    faults: Vec<Fault>,
+    #[serde(skip_serializing_if = "is_zero")]
+    skipped_lines: usize,
 }
 
 /// What `--all` finds. The counts are strings, and are `None` for a size that nobody has counted.
@@ -67,7 +72,8 @@ struct Fault {
 
 impl Audit {
     pub(super) fn new(rules: Rules, format: ReportFormat) -> Self {
-        Self { rules, format, seen: Seen::default(), faults_found: 0, report: Report::default() }
+        let faults = BufWriter::new(SpooledTempFile::new(1 << 20));
+        Self { rules, format, seen: Seen::default(), faults_found: 0, faults, last_size: 0, report: Report::default() }
     }
 
     pub(super) fn boards(&self) -> u64 {
@@ -83,7 +89,8 @@ impl Audit {
     pub(super) fn add(&mut self, Found { board, line, .. }: &Found) -> Outcome {
         self.report.boards += 1;
         let number = self.report.boards;
-        let problem = match self.problem_of(board) {
+        let last_size = std::mem::replace(&mut self.last_size, board.size());
+        let problem = match self.problem_of(board, last_size) {
             Some(problem) => {
                 self.report.invalid += 1;
                 problem
@@ -101,16 +108,24 @@ impl Audit {
         match self.format {
             _ if self.rules.limit.is_some_and(|limit| self.faults_found > limit) => {}
             ReportFormat::Text => print(format_args!("board {number}, line {line}: {problem}"))?,
-            ReportFormat::Json => self.report.faults.push(Fault { board: number, line: *line, problem }),
+            ReportFormat::Json => {
+                let fault = serde_json::to_string(&Fault { board: number, line: *line, problem });
+                let comma = if self.faults_found > 1 { "," } else { "" };
+                write!(self.faults, "{comma}{}", fault.map_err(Failure::system)?).map_err(cannot_keep_faults)?;
+            }
         }
         Ok(())
     }
 
     /// Why the board does not pass by itself.
-    fn problem_of(&self, board: &Board) -> Option<String> {
+    fn problem_of(&self, board: &Board, last_size: usize) -> Option<String> {
         let n = board.size();
         if let Some(size) = self.rules.all_of_size.filter(|&size| size != n) {
             return Some(format!("it is {n} × {n}, and the first board is {size} × {size}"));
+        }
+        // A solver that prints `[0]` for a larger board has placed one queen, and has not solved the 1 × 1 board.
+        if n == 1 && last_size > 4 {
+            return Some(format!("it has one row, and the board before it has {last_size}"));
         }
         if Verdict::of(board).passes(self.rules.partial) {
             return None;
@@ -122,12 +137,21 @@ impl Audit {
     }
 
     /// Looks for missing solutions if that is asked, and prints the verdict.
-    pub(super) fn finish(&mut self) -> Outcome {
+    pub(super) fn finish(&mut self, skipped_lines: usize) -> Outcome {
+        self.report.skipped_lines = skipped_lines;
         self.report.completeness = self.rules.all_of_size.map(|n| self.completeness(n)).transpose()?;
         self.report.passed = self.passes();
         match self.format {
             ReportFormat::Text => print(self.summary()),
-            ReportFormat::Json => print_json(&self.report),
+            ReportFormat::Json => {
+                let report = serde_json::to_string(&self.report).map_err(Failure::system)?;
+                self.faults.rewind().map_err(cannot_keep_faults)?;
+                with_stdout(|stdout| {
+                    write!(stdout, r#"{},"faults":["#, &report[..report.len() - 1])?;
+                    io::copy(self.faults.get_mut(), stdout)?;
+                    writeln!(stdout, "]}}")
+                })
+            }
         }
     }
 
@@ -171,6 +195,10 @@ impl Audit {
         });
         lines.join("\n")
     }
+}
+
+fn cannot_keep_faults(error: io::Error) -> Failure {
+    Failure::system(format_args!("cannot keep the faults in a temporary file: {error}; --limit names fewer"))
 }
 
 /// A solution up to this size fits in 128 bits, at five bits for each row and five for the size.

@@ -5,12 +5,15 @@ mod one;
 
 use std::ffi::OsString;
 
-use queens::board::{Found, ReadErrorKind};
+use clap::builder::RangedU64ValueParser;
+use queens::board::{Found, Notation, ReadErrorKind, Skipped};
+use queens::{Board, Square};
 
-use crate::arguments::reading::{Reading, Source, say_what_was_read};
+use crate::arguments::reading::{Reading, Source, say_what_was_read, start_of};
 use crate::arguments::values::ReportFormat;
 use crate::failure::{Failure, Outcome, with_verdict};
 use crate::output::console::Console;
+use crate::output::units::plural;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -42,8 +45,8 @@ pub(crate) struct Args {
     all: bool,
 
     /// Name at most this many faults [default: 100 attacking pairs of one board, or every bad board of several]
-    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(..=1_000_000))]
-    limit: Option<u32>,
+    #[arg(long, value_name = "K", value_parser = RangedU64ValueParser::<usize>::new().range(0..=1_000_000))]
+    limit: Option<usize>,
 
     /// How to print the verdict
     #[arg(long, value_enum, default_value_t)]
@@ -57,38 +60,67 @@ impl Args {
     pub(crate) fn run(self, console: Console) -> Outcome {
         let source = Source::of(&self.board)?;
         let mut boards = self.reading.reader().boards(source.open()?);
-        let start: Vec<Found> = match boards.by_ref().take(2).collect() {
+        let mut start: Vec<Found> = match boards.by_ref().take(2).collect() {
             Ok(start) => start,
             // A solver rightly prints no board at all for n = 2 and n = 3.
             Err(error) if error.kind() == ReadErrorKind::NoBoard && self.all && self.reading.size.is_some() => vec![],
             Err(error) => return Err(source.failure(&error)),
         };
-        let limit = self.limit.map(|limit| limit as usize);
         if let ([only], false) = (&start[..], self.all) {
             say_what_was_read(only, 1, boards.skipped_lines(), console);
-            let findings = one::Findings::new(&only.board, limit.unwrap_or(PAIRS_NAMED));
-            return with_verdict(findings.print(self.format), yes_if(findings.verdict.passes(self.partial)));
+            say_what_was_skipped(boards.skipped(), console);
+            let findings = one::Findings::new(&only.board, self.limit.unwrap_or(PAIRS_NAMED));
+            let printed = findings.print(self.format, boards.skipped_lines());
+            return with_verdict(printed, yes_if(findings.verdict.passes(self.partial)));
+        }
+        if let ([only], None) = (&mut start[..], self.reading.size) {
+            leave_chessboard(only);
         }
 
         let size = start.first().map(|first| first.board.size()).or(self.reading.size);
-        let rules = many::Rules { partial: self.partial, all_of_size: size.filter(|_| self.all), limit };
+        let rules = many::Rules { partial: self.partial, all_of_size: size.filter(|_| self.all), limit: self.limit };
         let mut audit = many::Audit::new(rules, self.format);
         let mut has_warned = start.first().is_some_and(|first| first.warning.is_some());
-        let mut add = |found: &Found| {
-            if let Some(warning) = found.warning.as_ref().filter(|_| !has_warned) {
-                console.warn(format_args!("line {}: {warning}", found.line));
+        let checked = start.iter().cloned().map(Ok).chain(&mut boards).try_for_each(|found| {
+            let found = found.map_err(|error| source.failure(&error))?;
+            let line = found.line;
+            let n = found.board.size();
+            let other_size =
+                (!self.all && Some(n) != size).then(|| format!("this board is {n} × {n}, unlike the first"));
+            if let Some(warning) =
+                found.warning.as_ref().map(ToString::to_string).or(other_size).filter(|_| !has_warned)
+            {
+                console.warn(format_args!("line {line}: {warning}"));
                 has_warned = true;
             }
-            audit.add(found)
-        };
-        let checked = start
-            .iter()
-            .try_for_each(&mut add)
-            .and_then(|()| boards.by_ref().try_for_each(|found| add(&found.map_err(|error| source.failure(&error))?)));
+            audit.add(&found)
+        });
         if let (Some(first), Ok(())) = (start.first(), &checked) {
             say_what_was_read(first, audit.boards(), boards.skipped_lines(), console);
         }
-        with_verdict(checked.and_then(|()| audit.finish()), yes_if(audit.passes()))
+        let finished = checked.and_then(|()| {
+            say_what_was_skipped(boards.skipped(), console);
+            audit.finish(boards.skipped_lines())
+        });
+        with_verdict(finished, yes_if(audit.passes()))
+    }
+}
+
+/// A skipped line with a digit may be a board in a form that the reader does not know, so even a script is told.
+fn say_what_was_skipped(skipped: &Skipped, console: Console) {
+    if let Some((number, text)) = &skipped.first_with_digit {
+        let (lines, text) = (plural(skipped.lines_with_digits, "line"), start_of(text, 60));
+        console.note(format_args!("skipped {lines} with a digit; the first is line {number}: {text}"));
+    }
+}
+
+/// With `--all`, one line of chess names is meant as a solution. So it is put on the smaller board that it may fill.
+fn leave_chessboard(found: &mut Found) {
+    let (size, empty_rows) = (found.board.queen_count(), found.board.size().saturating_sub(found.board.queen_count()));
+    let moved = found.board.queens().map(|queen| Some(Square::new(queen.row.checked_sub(empty_rows)?, queen.column)));
+    let board = moved.collect::<Option<Vec<_>>>().and_then(|queens| Board::from_queens(size, queens).ok());
+    if let Some(board) = board.filter(|board| found.notation == Notation::Squares && size > 0 && board.is_solved()) {
+        (found.board, found.warning) = (board, None);
     }
 }
 

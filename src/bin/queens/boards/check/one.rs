@@ -51,10 +51,10 @@ impl<'a> Findings<'a> {
         Self { board, verdict, pair_count: board.attacking_pair_count(), first_pairs }
     }
 
-    pub(super) fn print(&self, format: ReportFormat) -> Outcome {
+    pub(super) fn print(&self, format: ReportFormat, skipped_lines: usize) -> Outcome {
         match format {
             ReportFormat::Text => with_stdout(|stdout| self.write(stdout)),
-            ReportFormat::Json => print_json(&self.report()),
+            ReportFormat::Json => print_json(&self.report(skipped_lines)),
         }
     }
 
@@ -73,7 +73,7 @@ impl<'a> Findings<'a> {
         }
     }
 
-    fn report(&self) -> Report {
+    fn report(&self, skipped_lines: usize) -> Report {
         let n = self.board.size();
         let pair = |attack: &Attack| Pair {
             first: SquareJson::new(attack.first, n),
@@ -89,6 +89,7 @@ impl<'a> Findings<'a> {
             blocked: self.board.blocked_count(),
             attacking_pairs: self.pair_count.to_string(),
             attacks: self.first_pairs.iter().map(pair).collect(),
+            skipped_lines,
         }
     }
 }
@@ -104,6 +105,13 @@ struct Report {
     /// A string, like every count that can outgrow a double.
     attacking_pairs: String,
     attacks: Vec<Pair>,
+    #[serde(skip_serializing_if = "is_zero")]
+    skipped_lines: usize,
+}
+
+/// Scripts compare the whole report on a clean text with what the first releases printed, so it has no `skipped_lines`.
+pub(super) fn is_zero(skipped_lines: &usize) -> bool {
+    *skipped_lines == 0
 }
 
 #[derive(Serialize)]

@@ -1,16 +1,11 @@
 //! `1 3 0 2`: the column of each row's queen.
 
-mod several;
-
-use std::io::{self, Write};
-
-use super::choice::{Context, Draft, Fit};
+use super::choice::{Context, Draft, Fit, Reading};
 use super::error::{Fault, Parsed, ReadErrorKind, Setting};
-use super::pairs;
-use super::print::Sink;
 use super::settings::{Base, Notation};
-use super::text::{Entry, Gap, Kind, Span, Token};
-use crate::{Board, Square};
+use super::text::{Entry, Gap, Kind, Span, Token, words};
+use super::{pairs, several};
+use crate::Board;
 
 /// A row's column as it is written, or one of the two marks below.
 type Column = u32;
@@ -19,24 +14,14 @@ const VACANT: Column = Column::MAX;
 const BLANK: Column = Column::MAX - 1;
 
 fn column(token: Token) -> Parsed<Column> {
-    match (token.number(), token.text) {
-        (Some(column), _) => Ok(column.min(u64::from(BLANK - 1)) as Column),
-        _ if token.kind == Kind::Vacant => Ok(VACANT),
-        (_, "..." | "…") => Err(Fault::quoting(
-            token.text,
-            "stands for columns that were left out: print the whole array, as with `tolist()`",
-        )),
-        _ => {
-            let fault =
-                Fault::quoting(token.text, "is not a column: a list holds whole numbers, and _ for an empty row");
-            Err(fault.mended_by(
-                token
-                    .text
-                    .contains(|symbol: char| !symbol.is_numeric() && !".-".contains(symbol))
-                    .then_some(Setting::Symbols),
-            ))
-        }
-    }
+    let cause = match (token.number(), token.text) {
+        (Some(column), _) => return Ok(column.min(u64::from(BLANK - 1)) as Column),
+        _ if token.kind == Kind::Vacant => return Ok(VACANT),
+        (_, "..." | "…") => "stands for columns that were left out: print the whole array, as with `tolist()`",
+        _ => "is not a column: a list holds whole numbers, and _ for an empty row",
+    };
+    let may_be_cell = !token.text.starts_with(|symbol: char| symbol.is_numeric() || ".-".contains(symbol));
+    Err(Fault::quoting(token.text, cause).mended_by(may_be_cell.then_some(Setting::Symbols)))
 }
 
 /// Any numbers are a list. Numbers that are laid out as pairs are just as good a list if they fill the given size.
@@ -48,15 +33,26 @@ pub(super) fn fit(span: Span, context: Context) -> Fit {
     if is_permutation && pairs::fit(span, context) == Fit::Layout { Fit::Layout } else { Fit::Possible }
 }
 
-pub(super) fn read<'a>(span: Span<'a>, mut context: Context) -> Parsed<Vec<Draft<'a>>> {
-    let mut lists = several::split(span, context)?;
-    let mut drafts = Vec::new();
-    for list in lists.spans {
-        let draft = read_one(list, context)?;
-        context.earlier.list_base = draft.base.or(context.earlier.list_base);
-        drafts.push(Draft { doubt: lists.doubt.take().or(draft.doubt), ..draft });
-    }
-    Ok(drafts)
+pub(super) fn read<'a>(span: Span<'a>, reading: &mut Reading<'a>) -> Parsed<()> {
+    let lists = several::lists(span, reading.context);
+    let is_alone = lists.len() == 1;
+    let read = |list: Span<'a>, context: Context| {
+        let is_digits = list.source().len() >= several::FEWEST_DIGITS && words::is_digits(list.source());
+        if is_alone || is_digits || list.entries().nth(2).is_some() {
+            return read_one(list, context);
+        }
+        list.entries().try_for_each(|entry| column(entry.token).map(drop))?;
+        let cause = "is too short to be one of several boards: make the lines equally long";
+        Err(Fault::quoting(list.source(), cause).settled_by([Setting::Notation(Notation::List)]))
+    };
+    reading.add_each(lists, |list| list.source(), read)
+}
+
+/// Whether several lines can only be one long list: they share no column, and the first is too short for its columns.
+pub(super) fn is_wrapped(span: Span, first_line_length: usize) -> bool {
+    let columns: Vec<Column> = span.entries().map(|entry| column(entry.token).unwrap_or(BLANK)).collect();
+    let is_beyond_first_line = |&column: &Column| column < BLANK && column as usize > first_line_length;
+    first_line_length > 1 && are_distinct(&columns) && columns.iter().any(is_beyond_first_line)
 }
 
 /// Whether no column of the board is given twice.
@@ -66,38 +62,25 @@ fn are_distinct(columns: &[Column]) -> bool {
 }
 
 fn read_one<'a>(span: Span<'a>, context: Context) -> Parsed<Draft<'a>> {
-    let start: Vec<Token> = span.entries().take(2).map(|entry| entry.token).collect();
+    let mut tokens = span.entries().map(|entry| entry.token);
     let is_digits = |text: &str| text.bytes().all(|byte| b"0123456789_.".contains(&byte));
-    match start[..] {
-        [only] if is_digits(only.text) && !span.kinds().any(|kind| kind.is_separator() || kind == Kind::Tab) => {
+    let is_whole = |token: Token| token.kind == Kind::Number && !token.text.contains('.');
+    match (tokens.next(), tokens.next()) {
+        (Some(only), None) if is_digits(only.text) && !span.kinds().any(Kind::divides_cells) => {
             return read_digits(only.text, context);
         }
         // An array of floats has a full stop after every number.
-        [first, second]
-            if first.text.len() > 1
-                && first.text.ends_with('.')
-                && !second.text.contains('.')
-                && second.kind == Kind::Number =>
-        {
-            return Err(Fault::quoting(
-                first.text,
-                "may be a column or the number of the line: remove it, or its full stop",
-            ));
+        (Some(first), Some(second)) if first.text.len() > 1 && first.text.ends_with('.') && is_whole(second) => {
+            let cause = "may be a column or the number of the line: remove it, or its full stop";
+            return Err(Fault::quoting(first.text, cause));
         }
         _ => {}
     }
     let mut columns = cells(span, context.size)?;
-    let source = |wanted| {
-        span.iter()
-            .find(|&token| token.kind == Kind::Number && column(token).ok() == Some(wanted))
-            .map_or("", |token| token.text)
-    };
+    let source = |wanted| span.iter().find(|&it| it.number() == Some(u64::from(wanted))).map_or("", |it| it.text);
     let rows = columns.len();
     if rows == 0 {
-        let size = context
-            .size
-            .ok_or_else(|| Fault::new(ReadErrorKind::Ambiguous, "the list is empty").mended_by([Setting::AnySize]))?;
-        return Ok(Draft::new(Board::new(size)?, span.source(), None));
+        return Ok(Draft::new(empty_board(context.size.or(context.earlier.size))?, span.source(), None));
     }
     let is_flat_matrix = rows > 8 && rows.isqrt().pow(2) == rows && columns.iter().all(|&column| column <= 1);
     let margin = columns.iter().take_while(|&&column| column == BLANK).count();
@@ -111,43 +94,39 @@ fn read_one<'a>(span: Span<'a>, context: Context) -> Parsed<Draft<'a>> {
         }
         _ => {}
     }
-    let (board, base) = build(&columns, context, source)?;
-    let doubt = doubt
-        .filter(|_| context.size.is_none())
-        .map(|(cause, size)| Fault::at(span.source(), cause).settled_by([Setting::Size(size)]));
-    Ok(Draft { doubt, ..Draft::new(board, span.source(), base) })
+    let doubt = doubt.filter(|_| context.size.is_none()).map(|(it, size)| Fault::ambiguous(it, [Setting::Size(size)]));
+    Ok(Draft { doubt, source: span.source(), ..build(&columns, context, source)? })
+}
+
+/// The board that `[]` stands for.
+pub(super) fn empty_board(size: Option<usize>) -> Parsed<Board> {
+    let cause = "an empty list has no queens, and does not show the size of its board";
+    Ok(Board::new(size.ok_or_else(|| Fault::ambiguous(cause, [Setting::AnySize]))?)?)
 }
 
 /// Reads `2413`.
 pub(super) fn read_digits<'a>(digits: &'a str, context: Context) -> Parsed<Draft<'a>> {
     if digits.len() > 9 && digits.contains(|symbol: char| symbol.is_ascii_digit()) {
-        return Err(Fault::quoting(
-            digits,
-            "is too long for a list without spaces, which has at most 9 rows: separate the columns",
-        ));
+        let cause = "is too long for a list without spaces, which has at most 9 rows: separate the columns";
+        return Err(Fault::quoting(digits, cause));
     }
     let columns: Vec<Column> = digits.chars().map(|symbol| symbol.to_digit(10).unwrap_or(VACANT)).collect();
     let source = |wanted| char::from_digit(wanted, 10).and_then(|digit| digits.matches(digit).next()).unwrap_or(digits);
-    let (board, base) = build(&columns, context, source).map_err(|fault| match digits.parse() {
-        Ok(size @ 2..100) => {
-            Fault::quoting(digits, "is not a list of columns: if it is the size of an empty board, leave it out")
-                .mended_by([Setting::Size(size)])
+    match (build(&columns, context, source), digits.parse()) {
+        (Err(_), Ok(size @ 2..100)) if context.earlier.boards == 0 => {
+            let fault = Fault::quoting(digits, "is not a list of columns, but it may be the size of an empty board");
+            context.size.filter(|&given| given == size).ok_or(fault.mended_by([Setting::Size(size)]))?;
+            Ok(Draft::new(Board::new(size)?, digits, None))
         }
-        _ => fault,
-    })?;
-    Ok(Draft::new(board, digits, base))
+        (draft, _) => Ok(Draft { source: digits, ..draft? }),
+    }
 }
 
 /// Reads a token for each row, where there is no punctuation to heed.
-pub(super) fn read_tokens<'a>(tokens: impl Iterator<Item = Token<'a>> + Clone, context: Context) -> Parsed<Draft<'a>> {
-    let mut columns = Vec::with_capacity(tokens.size_hint().0);
-    for token in tokens.clone() {
-        columns.push(column(token)?);
-    }
-    let source =
-        |wanted| tokens.clone().find(|&token| column(token).ok() == Some(wanted)).map_or("", |token| token.text);
-    let (board, base) = build(&columns, context, source)?;
-    Ok(Draft::new(board, tokens.clone().next().map_or("", |first| first.text), base))
+pub(super) fn read_tokens<'a>(tokens: &[Token<'a>], context: Context) -> Parsed<Draft<'a>> {
+    let columns = tokens.iter().map(|&token| column(token)).collect::<Parsed<Vec<_>>>()?;
+    let source = |wanted| tokens.iter().find(|it| it.number() == Some(u64::from(wanted))).map_or("", |it| it.text);
+    Ok(Draft { source: tokens[0].text, ..build(&columns, context, source)? })
 }
 
 /// The columns of one list, with a blank for each empty cell between separators.
@@ -174,9 +153,8 @@ fn cells(span: Span, size: Option<usize>) -> Parsed<Vec<Column>> {
         match kind {
             Kind::Comma if previous == Kind::Close => continue,
             Kind::Comma => {
-                blanks += usize::from(
-                    previous == Kind::Comma || columns.is_empty() && matches!(previous, Kind::LineBreak | Kind::Open),
-                );
+                let is_first = columns.is_empty() && matches!(previous, Kind::LineBreak | Kind::Open);
+                blanks += usize::from(previous == Kind::Comma || is_first);
                 trailing = trailing.or(Some(token.text)).filter(|_| !columns.is_empty());
             }
             Kind::LineBreak | Kind::Close => {
@@ -226,47 +204,27 @@ fn has_blank_tab_cells(span: Span, size: Option<usize>) -> Parsed<bool> {
     }
 }
 
-/// Settles the base, and makes the board. The base is `None` if no column shows it. `source` finds a column's text.
-fn build<'a>(
-    columns: &[Column],
-    context: Context,
-    source: impl Fn(Column) -> &'a str,
-) -> Parsed<(Board, Option<Base>)> {
+/// Settles the base, and makes the board. Its base is `None` if no column shows it. `source` finds a column's text.
+fn build<'a>(columns: &[Column], context: Context, source: impl Fn(Column) -> &'a str) -> Parsed<Draft<'a>> {
     let size = columns.len();
     let is_one_to_size =
         || columns.iter().all(|&column| (1..=size).contains(&(column as usize))) && are_distinct(columns);
     let shown = || if columns.contains(&0) { Some(Base::Zero) } else { is_one_to_size().then_some(Base::One) };
-    let base = context.settings.base.or(context.earlier.list_base).or_else(shown);
+    let base = context.base.or(context.earlier.list_base).or_else(shown);
     let first = usize::from(base == Some(Base::One));
     let is_off_board = |&&column: &&Column| column < BLANK && !(first..first + size).contains(&(column as usize));
     let Some(&column) = columns.iter().find(is_off_board) else {
         let columns = columns.iter().map(|&column| (column < BLANK).then(|| column as usize - first));
-        return Ok((Board::from_columns(columns)?, base));
+        return Ok(Draft::new(Board::from_columns(columns)?, "", base));
     };
     let cause = format!("is off the {size} × {size} board, whose columns are {first} to {}", first + size - 1);
     let fault = |remedy| Fault::quoting(source(column), cause + remedy).of_kind(ReadErrorKind::OffBoard);
     Err(match column as usize {
-        _ if context.settings.base.is_none() && context.earlier.list_base.is_some() => {
+        _ if context.base.is_none() && context.earlier.list_base.is_some() => {
             fault(", as on the boards before it: correct it")
         }
         0 => fault(": write _ for an empty row"),
-        column if column == size && context.size.is_none_or(|given| given <= size) => {
-            fault("").mended_by([Setting::Base(Base::One)])
-        }
+        column if column == size => fault("").mended_by([Setting::Base(Base::One)]),
         _ => fault(": write _ for each empty row").mended_by([Setting::Notation(Notation::Index)]),
     })
-}
-
-pub(super) fn write(sink: &mut Sink<impl Write>, size: usize, queens: impl Iterator<Item = Square>) -> io::Result<()> {
-    let mut queens = queens.peekable();
-    for row in 0..size {
-        if row > 0 {
-            sink.byte(b' ')?;
-        }
-        match queens.next_if(|queen| queen.row == row) {
-            Some(queen) => sink.number(queen.column as u64)?,
-            None => sink.byte(b'_')?,
-        }
-    }
-    Ok(())
 }
