@@ -52,7 +52,7 @@ fn rank(column: &str, size: usize) -> String {
 }
 
 /// The ways to print one board of a size.
-const FORMS: [fn(&Columns, usize) -> String; 26] = [
+const FORMS: [fn(&Columns, usize) -> String; 27] = [
     |board, _| board.join(" "),
     |board, _| each(board, ",", |_, column| from_one(column)),
     |board, _| each(board, "", |_, column| from_one(column)),
@@ -82,6 +82,7 @@ const FORMS: [fn(&Columns, usize) -> String; 26] = [
             |row: usize, _: &str| format!("\n{} {}", row + 1, grid(&board[row..=row], size, ["Q", ".", " ", ""]));
         each(board, "", ranked)
     },
+    |board, _| each(board, "; ", |row, column| format!("{row},{column}")),
     |board, size| format!("[\"{}\"]", grid(board, size, ["Q", ".", "", "\", \""])),
 ];
 

@@ -47,8 +47,8 @@ fn is_table(span: Span, start: &[Entry], context: Context) -> bool {
     let within = second.gap;
     let ends_pair = |gap: Gap| match first.depth {
         _ if gap == within => false,
-        0 => gap.has(Gap::LINE) == third.gap.has(Gap::LINE),
-        _ => gap.has(Gap::SEMICOLON) && !gap.has(Gap::BLANK_CELL),
+        0 => gap.has(Gap::LINE) || !third.gap.has(Gap::LINE),
+        _ => gap.has(Gap::SEMICOLON | Gap::CLOSE) && !gap.has(Gap::BLANK_CELL),
     };
     let mut gaps = span.entries().map(|entry| entry.gap).enumerate().skip(1);
     let alternates = gaps.all(|(index, gap)| if index % 2 == 1 { gap == within } else { ends_pair(gap) });

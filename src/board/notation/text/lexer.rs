@@ -261,7 +261,10 @@ fn wrapper(span: Span) -> (impl Iterator<Item = Mark> + use<>, usize) {
         // A number in a wrapper, as in `[np.int64(1), Some(3)]`.
         _ if is_call && (name.starts_with("np.") || name == "Some") && text(3) == ")" => ([mark(2), None], 4),
         // `Solution(s)` and `main()` are prose.
-        _ if is_call && text(2) != ")" && !(text(2).starts_with(char::is_alphabetic) && text(3) == ")") => {
+        _ if is_call
+            && !span.slice(1..).source().starts_with("()")
+            && !(text(2).starts_with(char::is_alphabetic) && text(3) == ")") =>
+        {
             ([as_kind(0, Kind::Fact), None], 1)
         }
         _ => ([mark(0), None], 1),
