@@ -160,3 +160,15 @@ fn no_flag_of_any_command_gives_a_raw_parser_message() {
     assert!(refusal(&["count", "14", "--split-rows", "1-3"], 2).contains("whole number"));
     assert!(refusal(&["show", "a1", "--square", "0"], 2).contains("from 1 to 6000"));
 }
+
+#[test]
+fn every_help_has_the_common_flags_first_and_the_notation_last() {
+    for (command, help) in helps() {
+        let groups: Vec<_> = help.split("\n\n").filter(|group| flags(group).next().is_some()).collect();
+        assert!(groups[0].starts_with("Options:"), "{command}");
+        assert!(groups[1..].iter().flat_map(|group| flags(group)).all(|(flag, _)| flag != "--from"), "{command}");
+        if let Some(place) = groups.iter().position(|group| flags(group).any(|(flag, _)| flag == "--read-as")) {
+            assert!(place > 0 && place == groups.len() - 1, "{command}");
+        }
+    }
+}

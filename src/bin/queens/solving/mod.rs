@@ -13,6 +13,7 @@ use crate::output::console::Console;
 
 /// The board from which a search starts.
 #[derive(clap::Args)]
+#[command(next_help_heading = None)]
 struct Start {
     /// The board's size
     #[arg(value_parser = reading::size)]
