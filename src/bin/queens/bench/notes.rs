@@ -1,8 +1,10 @@
 //! The lines beside a table that say what ran where and when, so that the table can stand alone.
 
+use queens::Counter;
+
 use super::distinct;
 use super::record::Record;
-use super::subject::Shown;
+use super::subject::{Shown, Subject};
 use crate::arguments::values::TableFormat;
 use crate::output::chart::Titles;
 use crate::output::table::{Table, markdown_text, one_line};
@@ -24,22 +26,22 @@ pub(super) fn machine(record: &Record) -> String {
     facts.join(", ")
 }
 
-/// The build of the program, the vector levels that ran, and the plans after the first that no column shows.
+/// The build of the program, and the vector levels that ran.
 pub(super) fn program(record: &Record) -> String {
     let subjects = || record.rows.iter().map(|row| &row.subject);
     let levels = subjects().filter_map(|subject| subject.simd.clone());
-    let mut facts = vec![
-        format!("queens {}", record.queens_version),
-        format!("workload {}", record.workload_version),
-        record.compiler.clone(),
-    ];
+    let mut facts = vec![format!("queens {}", record.queens_version), record.compiler.clone()];
     facts.extend(distinct(levels.chain(record.score.iter().map(|score| score.simd.clone()))));
-    let plans = distinct(subjects().filter_map(|subject| Some((&subject.engine, subject.plan?))));
-    let is_shared = plans.iter().all(|&(_, plan)| plan == plans[0].1);
-    let is_shown = Shown::among(subjects()).plan;
-    let name = |&(engine, plan): &_| if is_shared { format!("plan {plan}") } else { format!("{engine} plan {plan}") };
-    facts.extend(distinct(plans.iter().filter(|&&(_, plan)| plan > 1 && !is_shown).map(name)));
+    // Times of an older plan must not pass for this release's best. Which was the newest in another is not known.
+    if record.queens_version == env!("CARGO_PKG_VERSION") && !Shown::among(subjects()).plan {
+        facts.extend(distinct(subjects().filter_map(older_plan)));
+    }
     facts.join(", ")
+}
+
+fn older_plan(subject: &Subject) -> Option<String> {
+    let newest = Counter::new(subject.n).engine(subject.engine.parse().ok()?).settings().ok()?.plan;
+    subject.plan.filter(|&plan| plan < newest).map(|plan| format!("{} with its older plan {plan}", subject.engine))
 }
 
 /// Everything but the warnings.

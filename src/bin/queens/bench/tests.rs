@@ -36,7 +36,7 @@ fn the_terminal_table_fits_in_eighty_columns() {
     let expected = "\
 Sample CPU, 2 cores, 4 threads (2 usable), a quota of 2.00 CPUs, performance
   governor, linux x86_64
-queens 0.1.0, workload 1, rustc 1.95.0, avx2
+queens 0.1.0, rustc 1.95.0, avx2
 Wall time of whole processes, in interleaved runs after a warm-up, with every
   count checked
 
@@ -47,6 +47,17 @@ Wall time of whole processes, in interleaved runs after a warm-up, with every
 22  join                1  skipped
 ";
     assert_eq!(render(sample(), Text), expected);
+}
+
+#[test]
+fn a_table_names_a_plan_only_if_its_release_has_a_newer_one() {
+    let mut record = sample();
+    record.queens_version = env!("CARGO_PKG_VERSION").to_owned();
+    assert!(render(record.clone(), Markdown).contains("join with its older plan 1"));
+    let newest = queens::Counter::new(16).engine(Engine::Join).settings().unwrap().plan;
+    record.rows.truncate(2);
+    record.rows.iter_mut().for_each(|row| row.subject.plan = Some(newest));
+    assert!(!render(record, Markdown).contains("plan"));
 }
 
 #[test]

@@ -103,7 +103,7 @@ fn differences_from_the_first(comparison: &Comparison, number: usize) -> Vec<Str
         };
         if let Some((their_plan, our_plan)) = theirs.plan.zip(ours.plan).filter(|(theirs, ours)| theirs != ours) {
             reasons.push(format!(
-                "its {} ran plan {our_plan}, and not plan {their_plan}, which is other work",
+                "its {} divides up the work in another way (plan {our_plan}, and not plan {their_plan})",
                 case.method
             ));
         }
