@@ -121,6 +121,8 @@ fn two_stored_runs_can_be_gated() {
     }
     queens(&["compare", &after, &before, "--tolerance", "10%", "--fail-if-slower"]).success();
     assert!(refusal(&["compare", &before, "--fail-if-slower"], 2).contains("a later run"));
+    let unlike = score(folder.path(), "unlike", 1.0, &[]);
+    assert!(refusal(&["compare", &before, &after, &unlike, "--fail-if-slower"], 2).contains("cannot judge unlike"));
     assert!(refusal(&["compare", &before, "--name", "a", "--name", "b"], 2).contains("one --name"));
 }
 

@@ -81,6 +81,13 @@ impl Args {
         if !comparison.has_anything_in_common() {
             return Err(Failure::usage(caveats::nothing_in_common(&comparison)));
         }
+        let unjudged = (1..comparison.runs.len()).find(|&run| !comparison.has_ratio(run));
+        if let Some(run) = unjudged.filter(|_| self.fail_if_slower) {
+            let name = &comparison.runs[run].name;
+            return Err(Failure::usage(format_args!(
+                "--fail-if-slower cannot judge {name}, which has nothing in common with the first run; leave it out"
+            )));
+        }
         self.destination.prepare(STEM, &CHARTS)?;
         let caveats = caveats::all(&comparison);
         let reported = self.destination.deliver(STEM, &CHARTS, &comparison, (&caveats, 0), report::render, console);
