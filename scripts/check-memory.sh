@@ -8,7 +8,7 @@ queens=${1:-$(dirname "$0")/../target/release/queens}
 command -v valgrind >/dev/null || { echo "error: valgrind is missing" >&2 && exit 3; }
 
 for simd in auto portable; do
-  for method in "backtrack" "join --plan 1" "join --plan 2"; do
+  for method in "backtrack --plan 1" backtrack "join --plan 1" "join --plan 2" join; do
     # shellcheck disable=SC2086 # The method is several words.
     valgrind --quiet --error-exitcode=1 "$queens" count 2-13 --engine $method --simd $simd --threads 2 --quiet >/dev/null
   done
