@@ -74,17 +74,16 @@ impl Measurement<'_> {
     ) -> Outcome {
         let started = Instant::now();
         while started.elapsed() < CONFIRMING {
-            let suspects: Vec<bool> =
-                judge(record).rows.iter().map(|row| row.change.is_some_and(Change::may_be_slowdown)).collect();
-            if !suspects.contains(&true) {
+            let rows = judge(record).rows;
+            let is_suspect = |&number: &usize| rows[number].change.is_some_and(Change::may_be_slowdown);
+            let suspects: Vec<usize> = (0..rows.len()).filter(is_suspect).collect();
+            if suspects.is_empty() {
                 break;
             }
             std::thread::sleep(BETWEEN_CONFIRMATIONS);
             // A complete record has a row for each entry.
-            for ((entry, row), _) in
-                entries.iter().zip(&mut record.rows).zip(suspects).filter(|(_, is_suspect)| *is_suspect)
-            {
-                self.time(entry, row, record.whole_processes)?;
+            for number in suspects {
+                self.time(&entries[number], &mut record.rows[number], record.whole_processes)?;
             }
         }
         Ok(())

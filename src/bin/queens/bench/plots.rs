@@ -20,15 +20,13 @@ pub(super) fn time(results: &Results) -> String {
     let line = |(series, rows): (Subject, Vec<&ResultRow>)| {
         Line::new(series.method_and_threads(shown), rows.iter().filter_map(|row| Some((row.subject.n, row.seconds()?))))
     };
+    let by_series = grouped(rows().map(|row| (Subject { n: 0, ..row.subject.clone() }, row)));
     LineChart {
         titles: titles(results, "Time to count all solutions"),
         x_title: "board size n".to_owned(),
         y_title: "median time (log scale)".to_owned(),
         scale: Scale::Time,
-        lines: grouped(rows().map(|row| (Subject { n: 0, ..row.subject.clone() }, row)))
-            .into_iter()
-            .map(line)
-            .collect(),
+        lines: by_series.into_iter().map(line).collect(),
     }
     .to_svg()
 }

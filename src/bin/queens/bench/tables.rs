@@ -76,7 +76,7 @@ fn readable(results: &Results, format: TableFormat) -> Table {
         .right("solutions/s", |row| row.solutions_per_second().filter(|_| is_believed(row)).map(units::large_number));
     columns.right("relative", |row| Some(units::three_figures(row.relative?) + "×"));
     columns.number("speed-up", 2, |row| row.speed_up);
-    columns.right("efficiency", |row| Some(format!("{:.0} %", 100.0 * row.efficiency()?)));
+    columns.right("efficiency", |row| row.efficiency().map(units::percent));
     columns.right("serial", |row| Some(format!("{:.1} %", 100.0 * row.serial_fraction()?)));
     columns.left("checked", |row| Some(if row.checked? { "yes" } else { "no" }));
     add_readable_change(&mut columns, results);

@@ -35,6 +35,11 @@ pub(crate) fn large_number(value: f64) -> String {
     three_figures(value / scale) + prefix
 }
 
+/// A share of one, to the nearest hundredth: `85 %`.
+pub(crate) fn percent(share: f64) -> String {
+    format!("{:.0} %", 100.0 * share)
+}
+
 /// `1 thread`, `2 threads`.
 pub(crate) fn plural<T: PartialEq + From<u8> + std::fmt::Display>(count: T, noun: &str) -> String {
     format!("{count} {noun}{}", if count == T::from(1) { "" } else { "s" })

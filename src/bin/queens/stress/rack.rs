@@ -62,9 +62,8 @@ impl Rack {
         if is_for_people {
             // A run without a label has its path for a name.
             let has_labels = self.runs.iter().any(|run| run[0].2 != run[1].2);
-            table.retain_columns(|title, cells| {
-                (has_labels || title != "path") && cells.iter().any(|cell| !cell.is_empty())
-            });
+            table.retain_columns(|title, _| has_labels || title != "path");
+            table.remove_empty_columns();
         }
         let total = format!("{} of {} passed\n", self.passes, units::plural(self.runs.len(), "run"));
         match format {
@@ -141,7 +140,7 @@ fn facts(path: &Path, name: Option<&String>, report: &Value) -> Vec<Fact> {
 fn cell((name, _, value): &Fact, is_for_people: bool) -> String {
     match (*name, value.as_f64().filter(|_| is_for_people), value) {
         ("seconds", Some(seconds), _) => units::time(seconds),
-        ("lowest_load", Some(load), _) => format!("{:.0} %", 100.0 * load),
+        ("lowest_load", Some(load), _) => units::percent(load),
         (_, Some(number), _) => format!("{number:.0}"),
         (_, _, Value::Null) => String::new(),
         (_, _, Value::String(text)) => text.clone(),

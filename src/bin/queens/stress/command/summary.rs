@@ -107,7 +107,7 @@ impl<'a> Summary<'a> {
                 "THROTTLED means that a CPU said it had slowed down for heat, or stayed below {} of its starting speed, \
                  as it does at a power limit or when it is shared. That is no fault. Its row says for how long in all, \
                  when it first began, and its lowest speed against its start.",
-                words::percent(THROTTLED_SPEED)
+                units::percent(THROTTLED_SPEED)
             )
         })
     }
@@ -151,14 +151,10 @@ impl<'a> Summary<'a> {
             ),
             ("Highest temperature", hottest.map(|celsius| format!("{celsius:.0} °C"))),
             ("Temperature limit", self.max_temp.map(|celsius| format!("{celsius} °C"))),
-            ("Minimum speed", self.min_speed.map(words::percent)),
+            ("Minimum speed", self.min_speed.map(units::percent)),
         ];
-        names
-            .into_iter()
-            .chain(machine.identity())
-            .chain(facts)
-            .filter_map(|(name, fact)| Some((name, fact?)))
-            .collect()
+        let all = names.into_iter().chain(machine.identity()).chain(facts);
+        all.filter_map(|(name, fact)| Some((name, fact?))).collect()
     }
 }
 
@@ -184,7 +180,7 @@ fn warnings(report: &Report, settings: &Settings, corrected_errors: Option<u64>)
     let moved = cpus_where(&|cpu| cpu.moved_pieces > 0)
         .map(|cpus| format!("a worker was moved off {cpus}, and what it did elsewhere does not count"));
     let shared = cpus_where(&|cpu| cpu.faults == 0 && cpu.has_load_below(FULL_LOAD)).map(|cpus| {
-        let full = words::percent(FULL_LOAD);
+        let full = units::percent(FULL_LOAD);
         format!("{cpus} had a load under {full}, so the test was lighter than it should be; stop other programs")
     });
     let corrected = corrected_errors.filter(|&errors| errors > 0).map(|errors| {

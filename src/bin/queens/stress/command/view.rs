@@ -88,9 +88,8 @@ impl<'a> View<'a> {
                 Update::Phase(phase) => self.phase(phase, elapsed),
                 Update::Retest(piece, jury, reason) => {
                     let cpus: Vec<_> = jury.iter().map(|cpu| format!("CPU {cpu}")).collect();
-                    self.log(
-                        &Activity::Retesting.line(format_args!("{piece} on {}, after {reason}", cpus.join(" and "))),
-                    );
+                    let cpus = cpus.join(" and ");
+                    self.log(&Activity::Retesting.line(format_args!("{piece} on {cpus}, after {reason}")));
                 }
                 Update::Progress(cpus) => self.progress(cpus, elapsed),
                 Update::Fault(fault) => self.fault(&fault),

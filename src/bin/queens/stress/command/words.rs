@@ -6,16 +6,12 @@ use super::log::Activity;
 use crate::arguments::ranges;
 use crate::output::table::Column::{Left, Right};
 use crate::output::table::Table;
-use crate::output::units;
+use crate::output::units::{self, percent};
 use crate::stress::report::{End, LEAST_LOAD, Report, Status, Throttling};
 use crate::stress::settings::Settings;
 
 pub(super) fn named(cpus: &[usize]) -> String {
     format!("CPU{} {}", if cpus.len() == 1 { "" } else { "s" }, ranges::write(cpus))
-}
-
-pub(super) fn percent(share: f64) -> String {
-    format!("{:.0} %", 100.0 * share)
 }
 
 pub(super) fn opening(settings: &Settings) -> String {
@@ -76,21 +72,16 @@ pub(super) fn verdict(report: &Report) -> String {
     let starved: Vec<_> = starved.map(|cpu| cpu.location.cpu).collect();
     let heat = report.too_hot.as_ref().map(|it| format!("; {} read {:.1} °C", it.sensor, it.celsius));
     let grounds = match report.end {
-        _ if !report.faults.is_empty() && faulty.is_empty() => {
-            format!(": {faults} in {time}, on unknown CPUs")
-        }
         _ if !faulty.is_empty() => format!(": {faults} in {time}, on {}", named(&faulty)),
+        _ if !report.faults.is_empty() => format!(": {faults} in {time}, on unknown CPUs"),
         End::MaxTemp => format!(": stopped at the temperature limit after {time} and {checks}, with no fault"),
         End::SystemError => format!(": stopped by an error after {time} and {checks}, with no fault"),
         _ if report.cpus.iter().any(was_moved) => {
             format!(": {} checked too little in {time}, because workers were moved off", named(&untested))
         }
         _ if !starved.is_empty() => {
-            format!(
-                ": {} had a load under {} in {time}; stop other programs, or raise the priority",
-                named(&starved),
-                percent(LEAST_LOAD)
-            )
+            let (cpus, least) = (named(&starved), percent(LEAST_LOAD));
+            format!(": {cpus} had a load under {least} in {time}; stop other programs, or raise the priority")
         }
         _ if !untested.is_empty() => format!(": {} checked nothing in {time}; run for longer", named(&untested)),
         End::Interrupted => format!(" so far: {checks} and no fault, interrupted after {time}"),

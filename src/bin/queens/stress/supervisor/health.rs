@@ -7,6 +7,7 @@ use super::load::Load;
 use super::speed::{Peers, Timings, speed};
 use crate::hardware::sensors::Reading;
 use crate::hardware::topology::Location;
+use crate::output::units::percent;
 use crate::stress::piece::{Answer, Piece, Workload};
 use crate::stress::report::{FULL_LOAD, Status, Throttling};
 
@@ -138,7 +139,7 @@ impl Health {
         let facts = [
             Some(format!("CPU {} is {state}", self.status.location.cpu)),
             is_reported.then(|| "for heat, by its own report".to_owned()),
-            against_start.map(|speed| format!("at {:.0} % of its starting speed", 100.0 * speed)),
+            against_start.map(|speed| format!("at {} of its starting speed", percent(speed))),
             self.status.megahertz.map(|megahertz| format!("{megahertz:.0} MHz")),
             self.status.celsius.map(|celsius| format!("{celsius:.0} °C")),
         ];
@@ -166,8 +167,7 @@ impl Health {
         let is_news = self.samples_below_minimum >= SLOW_SAMPLES && !self.was_too_slow;
         self.was_too_slow |= is_news;
         let load = self.load.share_since(self.load_when_fast).filter(|&load| load < FULL_LOAD.max(minimum));
-        let shared =
-            load.map(|load| format!(", on a shared CPU: its worker got only {:.0} % of the time", 100.0 * load));
+        let shared = load.map(|load| format!(", on a shared CPU: its worker got only {} of the time", percent(load)));
         is_news.then(|| format!("{:.0} % of {yardstick}{}", (100.0 * speed).floor(), shared.unwrap_or_default()))
     }
 }

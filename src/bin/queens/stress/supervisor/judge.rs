@@ -10,6 +10,7 @@ use super::inquiry::{Charge, Inquiry, jury};
 use super::speed::Peers;
 use super::votes::Votes;
 use super::watched::{Event, Trouble, refusal};
+use crate::output::units::percent;
 use crate::stress::fault::{Fault, Kind, Retest, Symptom};
 use crate::stress::piece::{Answer, Piece};
 use crate::stress::report::{Status, Update};
@@ -210,7 +211,7 @@ impl<'a> Judge<'a> {
             let checkup = self.cpus[place].checkup(&groups[&group_of(place)], *min_speed, now);
             throttling_news.extend(checkup.throttling_news);
             if let Some(((piece, speed), minimum)) = checkup.too_slow.zip(*min_speed) {
-                let symptom = Symptom::new(Kind::Slow, &format!("at least {:.0} %", 100.0 * minimum), &speed);
+                let symptom = Symptom::new(Kind::Slow, &format!("at least {}", percent(minimum)), &speed);
                 let replay = self.settings.replay_for_speed(piece.workload, minimum);
                 self.record(place, Trouble::new(piece, symptom, true), Vec::new(), replay, now);
             }
