@@ -14,4 +14,5 @@ for simd in auto portable; do
   done
 done
 valgrind --quiet --error-exitcode=1 "$queens" count 14-16 --engine join --threads 2 --quiet >/dev/null
+valgrind --quiet --error-exitcode=1 "$queens" count --from "c5 h9" --size 15 --engine join --threads 2 --quiet >/dev/null
 echo "valgrind found no bad access in any engine or plan"

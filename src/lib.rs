@@ -36,7 +36,7 @@ pub mod solve;
 
 pub use board::{Board, Square};
 pub use cancel::Cancel;
-pub use count::published::solutions as published_solutions;
+pub use count::published::{solutions as published_solutions, unconfirmed_solutions};
 pub use count::{
     Count, Counter, Engine, Error, Estimate, Exercise, Progress, Reduction, Settings, Stats, Unique, Verification,
     checkpoint,

@@ -217,7 +217,7 @@ fn shards_of_an_older_plan_are_finished_with_the_flag_that_merge_names() {
     };
     count("1", &["--plan", "1"]);
     assert!(refusal(&["merge", &all], 1).contains("--engine backtrack --plan 1"));
-    count("2", &[]);
+    count("2", &["--plan", "2"]);
     let message = refusal(&["merge", &all], 2);
     assert!(message.contains("follows plan 2") && message.contains("--plan 1"), "{message}");
     fs::remove_file(path(&folder, "2")).unwrap();

@@ -43,13 +43,15 @@ fn auto_takes_the_join_only_where_it_is_faster_and_able() {
     assert_eq!([8, 14].map(Counter::new).map(engine), [Engine::Backtrack, Engine::Join]);
     let partial: Board = "0 2 4 _ _ _ _ _ _ _ _ _ _ _".parse().unwrap();
     assert_eq!(engine(Counter::from_board(&partial)), Engine::Backtrack);
-    assert!(matches!(Counter::from_board(&partial).engine(Engine::Join).run(), Err(Error::NeedsEmptyBoard(_))));
+    assert_eq!(engine(Counter::from_board(&partial).engine(Engine::Join)), Engine::Join);
+    assert!(matches!(Counter::from_board(&partial).engine(Engine::Join).plan(2).run(), Err(Error::NeedsEmptyBoard(_))));
 }
 
 #[test]
 fn impossible_settings_are_errors() {
     assert!(matches!(queens::count(33), Err(Error::TooLarge { limit: 32, .. })));
-    assert!(matches!(Counter::new(28).engine(Engine::Join).run(), Err(Error::TooLarge { limit: 27, .. })));
+    assert!(matches!(Counter::new(31).engine(Engine::Join).run(), Err(Error::TooLarge { limit: 30, .. })));
+    assert!(matches!(Counter::new(28).engine(Engine::Join).plan(2).run(), Err(Error::TooLarge { limit: 27, .. })));
     assert_eq!(Counter::new(8).threads(0).run(), Err(Error::ThreadCount(0)));
 }
 

@@ -40,8 +40,8 @@ fn bad_input_gets_one_message_and_exit_2() {
         (&["8", "-t", "0"], "from 1 to"),
         (&["8", "-t", "1000000"], "from 1 to"),
         (&["8", "--simd", foreign], "lacks"),
-        (&["8,28", "--engine", "join"], "up to n = 27"),
-        (&["--from", "b4 d5", "--engine", "join"], "empty board"),
+        (&["8,31", "--engine", "join"], "up to n = 30"),
+        (&["--from", "b4 d5", "--engine", "join", "--plan", "2"], "empty board"),
         (&["--from", "b4 d5", "--unique"], "cannot be used with"),
         (&["8-9", "--checkpoint", "unused"], "one size"),
         (&["8", "--shard", "1/2"], "--checkpoint"),
@@ -56,7 +56,7 @@ fn bad_input_gets_one_message_and_exit_2() {
 fn completions_are_counted_and_verified() {
     for (board, completions) in [("b4 d5", "2\n"), ("a8", "4\n"), ("0 _ _ _", "0\n"), ("1 3 0 2", "1\n")] {
         let run = queens(&["count", "--from", board, "--verify"]).success().stdout(completions);
-        assert!(stderr(&run).contains("the reference engine agrees"));
+        assert!(stderr(&run).contains("the join engine agrees"));
     }
     assert!(refusal(&["count", "--from", "0 1 2 3"], 1).contains("diagonal"));
 }

@@ -58,9 +58,11 @@ fn a_count_is_verified_by_a_method_other_than_its_own() {
     for engine in [Engine::Backtrack, Engine::Reference] {
         assert_eq!(methods(Counter::new(8).engine(engine), engine), Err(Error::VerifiesItself(engine)));
     }
-    assert!(matches!(methods(Counter::new(28), Engine::Join), Err(Error::TooLarge { limit: 27, .. })));
+    assert!(matches!(methods(Counter::new(31), Engine::Join), Err(Error::TooLarge { limit: 30, .. })));
     let partial = Counter::from_board(&"0 _ _ _ _".parse().unwrap());
-    assert!(matches!(methods(partial, Engine::Join), Err(Error::NeedsEmptyBoard(_))));
+    assert_eq!(methods(partial.clone(), Engine::Join), Ok([Engine::Backtrack, Engine::Join]));
+    assert_eq!(methods(partial.clone().engine(Engine::Join), Engine::Auto), Ok([Engine::Join, Engine::Backtrack]));
+    assert_eq!(methods(partial.engine(Engine::Join), Engine::Join), Err(Error::VerifiesItself(Engine::Join)));
 }
 
 #[test]

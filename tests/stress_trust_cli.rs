@@ -121,13 +121,15 @@ impl Blockage {
 
 #[test]
 fn a_worker_rests_while_its_supervisor_is_stopped() {
-    let run = Run::start(&mut stress(&[]));
+    // The smallest pieces would fill the pipe with their results before the worker's orders lapse.
+    let run =
+        Run::start(Command::new(QUEENS).args(["stress", "--cpus", &cpus()[0], "--workload", "scalar", "--unit", "3"]));
     let worker = run.worker();
     send(SIGSTOP, run.child.id());
     sleep(Duration::from_secs(3));
     let before = writes(worker);
     sleep(Duration::from_millis(500));
-    // It must not be a full pipe that stopped it, since with larger pieces that takes most of a minute.
+    // It must not be a full pipe that stopped it, since that can take most of a minute.
     assert!(writes(worker) == before && !fs::read_to_string(format!("/proc/{worker}/wchan")).unwrap().contains("pipe"));
     send(SIGCONT, run.child.id());
     eventually(|| (writes(worker) > before).then_some(()));

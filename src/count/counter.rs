@@ -1,12 +1,14 @@
 //! The builder through which a count is set up and run.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::backtrack::{Reduction, Variation};
 use super::driver::Driver;
+use super::engine::join_is_faster;
 use super::estimate::{Budget, Estimate};
+use super::join;
 use super::problem::Problem;
 use super::progress::{OnProgress, Progress};
 use super::stats::StatsRecorder;
@@ -32,6 +34,8 @@ pub struct Counter<'a> {
     n: usize,
     /// `None` for an empty board.
     start: Option<Result<Problem, Error>>,
+    /// Once a count or one of its clones has worked it out.
+    join_is_faster: Arc<OnceLock<bool>>,
     engine: Engine,
     plan: Option<u32>,
     variation: Variation,
@@ -53,6 +57,7 @@ impl<'a> Counter<'a> {
         Self {
             n,
             start: None,
+            join_is_faster: Arc::default(),
             engine: Engine::Auto,
             plan: None,
             variation: Variation::default(),
@@ -71,14 +76,14 @@ impl<'a> Counter<'a> {
         Self { start: Some(Problem::from_board(board)), ..Self::new(board.size()) }
     }
 
-    /// Chooses the engine. The default is the fastest that can do the job.
+    /// Chooses the engine. The default is the one that is likely to be faster, judged by the board alone.
     pub fn engine(self, engine: Engine) -> Self {
         Self { engine, ..self }
     }
 
     /// Chooses the version of the engine's plan, which is how it cuts the count into units.
     ///
-    /// The default is the version in the checkpoint, or else the newest. All shards of a count need the same one.
+    /// The default is the version in the checkpoint, or in the shards beside a new one, or else the newest. All shards of a count need the same one.
     pub fn plan(self, version: u32) -> Self {
         Self { plan: Some(version), ..self }
     }
@@ -133,7 +138,8 @@ impl<'a> Counter<'a> {
     /// board's count must also meet the mod-8 identity. [`Count::verified_by`] holds the evidence.
     ///
     /// [`Engine::Auto`] is the fastest engine that shares no search code with the first. After a count by the join,
-    /// [`Engine::Join`] is the join's other plan. That is much quicker, but the two plans share their kernels.
+    /// [`Engine::Join`] is another of the join's plans, which only an empty board up to n = 27 has. That is much quicker,
+    /// but the plans share their kernels.
     ///
     /// ```
     /// use queens::{Counter, Engine};
@@ -204,6 +210,19 @@ impl<'a> Counter<'a> {
         self.task()?.estimate_verification(None)
     }
 
+    /// Estimates the search for symmetric solutions, which [`Counter::unique`] and the mod-8 identity need.
+    ///
+    /// # Errors
+    /// A setting cannot be met, or the sampling was cancelled.
+    pub fn estimate_unique(&self) -> Result<Estimate, Error> {
+        self.task()?.estimate_unique()
+    }
+
+    /// The engine and the plan that were asked for, where they were not left open.
+    pub(crate) fn choices(&self) -> (Option<Engine>, Option<u32>) {
+        (Some(self.engine).filter(|&engine| engine != Engine::Auto), self.plan)
+    }
+
     /// The same settings, for the count that a file holds.
     pub(crate) fn for_saved(self, problem: Problem, engine: Engine, plan: u32) -> Self {
         let variation = Variation::default();
@@ -228,19 +247,23 @@ impl<'a> Counter<'a> {
     }
 
     fn first_engine(&self, problem: &Problem) -> Result<Engine, Error> {
-        match self.engine {
-            Engine::Auto | Engine::Backtrack if !self.variation.is_usual() => Ok(Engine::Backtrack),
-            other if !self.variation.is_usual() => Err(Error::BacktrackerOnly(other)),
+        let join_can =
+            Engine::Join.takes(self.n) && self.plan.is_none_or(|version| join::check_board(problem, version).is_ok());
+        Ok(match self.engine {
+            Engine::Auto | Engine::Backtrack if !self.variation.is_usual() => Engine::Backtrack,
+            other if !self.variation.is_usual() => return Err(Error::BacktrackerOnly(other)),
             // The backtracker is wanted for the second count, so the first must be by another.
-            Engine::Auto
-                if self.verify_with == Some(Engine::Backtrack)
-                    && problem.is_empty_board()
-                    && self.n <= Engine::Join.max_n() =>
-            {
-                Ok(verify::other_engine(Engine::Backtrack, problem))
+            Engine::Auto if self.verify_with == Some(Engine::Backtrack) && self.n <= Engine::Join.max_n() => {
+                verify::other_engine(Engine::Backtrack, problem)
             }
-            engine => engine.resolve(problem),
-        }
+            Engine::Auto if join_can && *self.join_is_faster.get_or_init(|| join_is_faster(problem)) => {
+                // Where the join has only one plan for the board, it cannot make both counts.
+                let is_second = self.verify_with == Some(Engine::Join) && join::check_board(problem, 1).is_err();
+                if is_second { Engine::Backtrack } else { Engine::Join }
+            }
+            engine if engine.takes(self.n) => engine,
+            _ => Engine::Backtrack,
+        })
     }
 
     /// Checks the settings, and settles those that were left to choose.
@@ -258,14 +281,14 @@ impl<'a> Counter<'a> {
         let backend = Backend::new(self.simd).ok_or(Error::SimdUnavailable(self.simd))?;
         let engine = self.first_engine(&problem)?;
         let plan = self.plan.unwrap_or(engine.newest_plan());
-        engine.check_plan(plan)?;
+        engine.check_plan(plan, &problem)?;
         let second = self
             .verify_with
             .map(|wanted| verify::second_method(Method { engine, plan }, wanted, &problem))
             .transpose()?;
-        let tally = self.stats.then(|| Arc::new(StatsRecorder::new(threads.count(), engine == Engine::Backtrack)));
+        let recorder = self.stats.then(|| Arc::new(StatsRecorder::new(threads.count(), engine == Engine::Backtrack)));
         let driver =
-            Driver { backend, threads, cancel: self.cancel.clone(), on_progress: self.on_progress.clone(), tally };
+            Driver { backend, threads, cancel: self.cancel.clone(), on_progress: self.on_progress.clone(), recorder };
         Ok(Task {
             problem,
             engine,

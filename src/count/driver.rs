@@ -19,8 +19,9 @@ use crate::{Cancel, Error};
 /// How long a thread gathers finished units before it reports them. Many units are too short to report one by one.
 const GATHER: Duration = Duration::from_millis(20);
 
-/// A run of units is at most 1/(this × threads) of the work that is left, so that the threads finish together.
-const RUNS_PER_THREAD: f64 = 3.0;
+/// A run of units is at most 1/(this × threads) of the work that is left, so that the threads finish together. Shorter runs
+/// would repeat more of the join's work, since each may start in the middle of a walk.
+const RUNS_PER_THREAD: f64 = 2.0;
 
 /// Consecutive units that are finished.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,7 +37,7 @@ pub(crate) struct Driver<'a> {
     pub(crate) threads: Threads,
     pub(crate) cancel: Cancel,
     pub(crate) on_progress: Option<OnProgress<'a>>,
-    pub(crate) tally: Option<Arc<StatsRecorder>>,
+    pub(crate) recorder: Option<Arc<StatsRecorder>>,
 }
 
 impl Driver<'_> {
@@ -60,8 +61,8 @@ impl Driver<'_> {
         let share_in_hand = threads as f64 / units_in(todo) as f64;
         let work = plan.total_work(todo);
         let meter = Meter::new(earlier_work, work, share_in_hand, pause.clone(), self.on_progress.clone());
-        let tally = self.tally.as_deref();
-        let job = |cancel| Job { plan, cancel, meter: &meter, tally, on_done, unfinished: Mutex::default() };
+        let recorder = self.recorder.as_deref();
+        let job = |cancel| Job { plan, cancel, meter: &meter, recorder, on_done, unfinished: Mutex::default() };
 
         let (mut twelfths, mut left) = self.run_job(job(&pause), todo, threads)?;
         if !left.is_empty() && !self.cancel.is_cancelled() {
@@ -165,7 +166,7 @@ struct Job<'a> {
     plan: &'a dyn Plan,
     cancel: &'a Cancel,
     meter: &'a Meter<'a>,
-    tally: Option<&'a StatsRecorder>,
+    recorder: Option<&'a StatsRecorder>,
     on_done: &'a (dyn Fn(&Stretch) + Sync),
     /// The ends of the runs that were cancelled.
     unfinished: Mutex<Vec<Range<u64>>>,
@@ -199,9 +200,10 @@ impl Job<'_> {
         while stretch.units.end < run.end {
             let unit = stretch.units.end;
             let on_tick = |share| gauge.set(self.plan.work(&stretch.units) + share * self.plan.work(&(unit..unit + 1)));
-            let mut watch = Watch::new(self.cancel).ticking(&on_tick);
+            let watch = Watch::new(self.cancel).ticking(&on_tick);
+            let mut watch = if self.recorder.is_some() { watch.timing() } else { watch };
             let step = self.step(unit..run.end, worker, &mut watch);
-            let nodes = watch.nodes();
+            let (longest_lap, nodes) = (watch.lap(), watch.nodes());
             match step {
                 Ok(step) => {
                     stretch.units.end = step.units.end;
@@ -211,8 +213,8 @@ impl Job<'_> {
                 Err(error) => return Err(error),
             }
             let before_step = std::mem::replace(&mut elapsed, started.elapsed());
-            if let Some(tally) = self.tally {
-                tally.add(thread, stretch.units.end - unit, elapsed - before_step, nodes);
+            if let Some(recorder) = self.recorder {
+                recorder.add(thread, stretch.units.end - unit, elapsed - before_step, longest_lap, nodes);
             }
             if elapsed >= GATHER {
                 break;
@@ -266,7 +268,7 @@ mod tests {
 
     fn driver(threads: usize) -> Driver<'static> {
         let backend = Backend::new(Simd::Auto).unwrap();
-        Driver { backend, threads: Threads::Own(threads), cancel: Cancel::new(), on_progress: None, tally: None }
+        Driver { backend, threads: Threads::Own(threads), cancel: Cancel::new(), on_progress: None, recorder: None }
     }
 
     #[test]

@@ -4,7 +4,7 @@ use super::backtrack::{self, Variation};
 use super::join;
 use super::plan::Plan;
 use super::problem::{MAX_N, Problem};
-use super::reference::ReferencePlan;
+use super::reference::{self, ReferencePlan};
 use crate::Error;
 use crate::names::names;
 
@@ -17,7 +17,7 @@ pub enum Engine {
     Auto,
     /// Vectorised bitmask backtracking with 8-fold symmetry; any board up to n = 32
     Backtrack,
-    /// Joins the board's four quarters without visiting each solution; empty boards up to n = 27
+    /// Joins the board's four quarters without visiting each solution; any board up to n = 30
     Join,
     /// A plain, slow search that shares nothing with the others
     Reference,
@@ -29,17 +29,9 @@ impl Engine {
         if self == Self::Join { join::MAX_N } else { MAX_N }
     }
 
-    /// The engine that runs when this one is asked to count `problem`; never [`Engine::Auto`].
-    pub(crate) fn resolve(self, problem: &Problem) -> Result<Self, Error> {
-        match self {
-            Self::Join if !problem.is_empty_board() => Err(Error::NeedsEmptyBoard("the join engine")),
-            Self::Auto if problem.is_empty_board() && (join::FASTER_FROM..=join::MAX_N).contains(&problem.n()) => {
-                Ok(Self::Join)
-            }
-            Self::Join if problem.n() >= join::MIN_N => Ok(Self::Join),
-            Self::Auto | Self::Join => Ok(Self::Backtrack),
-            other => Ok(other),
-        }
+    /// Whether this engine counts boards of this size itself. The join hands the smallest to the backtracker.
+    pub(crate) fn takes(self, n: usize) -> bool {
+        self != Self::Auto && n <= self.max_n() && (self != Self::Join || n >= join::MIN_N)
     }
 
     /// The newest version of this engine's plan. Versions run from 1, and every earlier one is kept.
@@ -53,19 +45,49 @@ impl Engine {
         }
     }
 
-    /// One version of the plan of an engine that [`Engine::resolve`] gave.
+    /// One version of the plan of an engine that [takes](Engine::takes) the problem.
     pub(crate) fn plan(self, version: u32, problem: &Problem) -> Result<Box<dyn Plan>, Error> {
-        self.check_plan(version)?;
+        self.check_plan(version, problem)?;
         Ok(match self {
             Self::Reference => Box::new(ReferencePlan(*problem)),
-            Self::Join => join::plan(problem.n(), version),
+            Self::Join => join::plan(problem, version),
             Self::Auto | Self::Backtrack => backtrack::plan(problem, version, Variation::default())?,
         })
     }
 
-    pub(crate) fn check_plan(self, version: u32) -> Result<(), Error> {
+    /// Fails unless the engine has this version of its plan, and that version counts the problem.
+    pub(crate) fn check_plan(self, version: u32, problem: &Problem) -> Result<(), Error> {
         let newest = self.newest_plan();
-        if (1..=newest).contains(&version) { Ok(()) } else { Err(Error::NoSuchPlan { engine: self, version, newest }) }
+        if !(1..=newest).contains(&version) {
+            return Err(Error::NoSuchPlan { engine: self, version, newest });
+        }
+        if self == Self::Join { join::check_board(problem, version) } else { Ok(()) }
+    }
+}
+
+/// Whether the join is likely to count a problem sooner than the backtracker.
+///
+/// It depends on the board alone, so that all shards of a count agree.
+pub(crate) fn join_is_faster(problem: &Problem) -> bool {
+    /// The join's cycles before it does any work, most of them to make its plan.
+    const LEAST_CYCLES: f64 = 1e7;
+    if !(join::FASTER_FROM..=join::MAX_N).contains(&problem.n()) {
+        return false;
+    }
+    problem.is_empty_board() || {
+        let searching = backtrack::estimated_cycles(problem);
+        searching > LEAST_CYCLES && searching > LEAST_CYCLES + join::estimated_cycles(problem)
+    }
+}
+
+/// Whether the join would take so long over a problem that even the reference is quicker.
+///
+/// On a crowded board a search ends early, but the join still goes through all its cells.
+pub(crate) fn join_is_hopeless(problem: &Problem) -> bool {
+    const CYCLES_THAT_MATTER: f64 = 1e10;
+    !problem.is_empty_board() && {
+        let joining = join::estimated_cycles(problem);
+        joining > CYCLES_THAT_MATTER && joining > reference::estimated_cycles(problem)
     }
 }
 

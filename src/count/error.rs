@@ -7,7 +7,7 @@ use crate::{Counter, Engine, Simd};
 #[non_exhaustive]
 pub enum Error {
     /// The board is larger than the engine can count.
-    #[error("n = {n} is too large: {} counts boards up to n = {limit}", counter_name(*engine))]
+    #[error("n = {n} is too large: {} counts boards up to n = {limit}", counter_name(*engine, *limit))]
     #[non_exhaustive]
     TooLarge {
         /// The size that was asked for.
@@ -18,7 +18,7 @@ pub enum Error {
         limit: usize,
     },
     /// The request is only possible on an empty board.
-    #[error("{0} needs an empty board; count completions with the backtrack engine")]
+    #[error("{0} needs an empty board")]
     NeedsEmptyBoard(&'static str),
     /// The engine has no plan of this version.
     #[error("the {engine} engine has no plan {version}: its newest is plan {newest}")]
@@ -79,8 +79,12 @@ pub enum Error {
     WrongCount(String),
 }
 
-fn counter_name(engine: Engine) -> String {
-    if engine == Engine::Auto { "queens".to_owned() } else { format!("the {engine} engine") }
+fn counter_name(engine: Engine, limit: usize) -> String {
+    match engine {
+        Engine::Auto => "queens".to_owned(),
+        _ if limit < engine.max_n() => format!("this plan of the {engine} engine"),
+        _ => format!("the {engine} engine"),
+    }
 }
 
 fn available_levels() -> String {

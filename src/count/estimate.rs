@@ -12,7 +12,6 @@ use std::time::{Duration, Instant};
 use super::plan::{Plan, Worker};
 use super::threads::{own_pool, units_in};
 use super::timer::Timer;
-use super::watch::Watch;
 use crate::simd::Backend;
 use crate::{Cancel, Error, machine};
 
@@ -31,6 +30,9 @@ const MOST_SHARE_OF_COUNT: f64 = 0.03;
 /// ...which it can judge after this many units that hold work, or after this long.
 const SAMPLES_TO_JUDGE: u32 = 64;
 const TIME_TO_JUDGE: Duration = Duration::from_millis(500);
+
+/// In seconds.
+const LONG_SET_UP: f64 = 0.05;
 
 /// What sampling cannot see, such as heat and other programs, as a share of the estimate.
 const UNSEEN_ERROR: f64 = 0.1;
@@ -56,13 +58,13 @@ pub struct Estimate {
     pub samples: u64,
 }
 
-/// The time of one unit, and the time of the whole count that follows from it.
+/// The time of some units of one family, and the time of the whole count that follows from it.
 struct Sample {
     unit_seconds: f64,
     whole_seconds: f64,
 }
 
-/// Estimates of the whole count's core-seconds, one from each unit.
+/// Estimates of the whole count's core-seconds, one from each family that was drawn.
 #[derive(Default)]
 struct Samples {
     count: u64,
@@ -179,7 +181,12 @@ impl Sampling<'_> {
         outlasts_the_count || is_out_of_proportion || is_overdue
     }
 
-    /// Times a unit of the family at `position` / 2⁶⁴ of the way through the work, and scales that up to all of it.
+    /// The one of `units` in which the plan's work comes to `work`.
+    fn unit_holding(&self, units: &Range<u64>, work: f64) -> u64 {
+        self.plan.unit_at_work(&(units.start + 1..units.end), work) - 1
+    }
+
+    /// Times units of the family at `position` / 2⁶⁴ of the way through the work, and scales that up to all of it.
     fn sample_at(
         &self,
         position: u64,
@@ -192,20 +199,29 @@ impl Sampling<'_> {
         let place = work_before[1..self.todo.len()].partition_point(|&before| before <= work);
         let range = &self.todo[place];
         let work_in_plan = self.plan.work_before(range.start) + (work - work_before[place]);
-        let family = self.plan.family(self.plan.unit_at_work(&(range.start + 1..range.end), work_in_plan) - 1);
+        let family = self.plan.family(self.unit_holding(range, work_in_plan));
         let family = family.start.max(range.start)..family.end.min(range.end);
-        let unit = timer.random.u64(family.clone());
-
-        let mut watch = Watch::new(self.cancel);
-        watch.check()?;
-        let started = Instant::now();
-        worker.prepare(unit, &mut watch)?;
-        let set_up = started.elapsed().as_secs_f64();
-        let seconds = worker.time(unit, timer)?;
         let family_work = self.plan.work(&family);
-        let unit_work = self.plan.work(&(unit..unit + 1));
-        let such_units = if unit_work > 0.0 { family_work / unit_work } else { (family.end - family.start) as f64 };
-        let family_seconds = if seconds > 0.0 { set_up + seconds * such_units } else { 0.0 };
+        let draw = |timer: &mut Timer<'_>| {
+            self.unit_holding(&family, self.plan.work_before(family.start) + timer.random.f64() * family_work)
+        };
+
+        timer.watch().check()?;
+        let started = Instant::now();
+        let mut unit = draw(timer);
+        worker.prepare(unit, &mut timer.watch())?;
+        let set_up = started.elapsed().as_secs_f64();
+        // A long set-up is worth using for several units, since those of one family can differ widely.
+        let (mut units, mut seconds, mut scaled_seconds) = (0.0, 0.0, 0.0);
+        while units == 0.0 || set_up > LONG_SET_UP && started.elapsed().as_secs_f64() < 2.0 * set_up {
+            let unit_seconds = worker.time(unit, timer)?;
+            let unit_work = self.plan.work(&(unit..unit + 1));
+            let such_units = if unit_work > 0.0 { family_work / unit_work } else { (family.end - family.start) as f64 };
+            (units, seconds, scaled_seconds) =
+                (units + 1.0, seconds + unit_seconds, scaled_seconds + unit_seconds * such_units);
+            unit = draw(timer);
+        }
+        let family_seconds = if seconds > 0.0 { set_up + scaled_seconds / units } else { 0.0 };
         let families = if family_work > 0.0 { all_work / family_work } else { 1.0 };
         Ok(Sample { unit_seconds: seconds, whole_seconds: families * family_seconds })
     }

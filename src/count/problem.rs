@@ -80,6 +80,12 @@ impl Problem {
         self
     }
 
+    /// The same problem with its rows as columns, which has as many solutions.
+    pub(crate) fn transposed(self) -> Self {
+        let column = |column| (0..self.n).map(|row| (self.allowed[row] >> column & 1) << row).sum();
+        Self { n: self.n, allowed: std::array::from_fn(column) }
+    }
+
     /// The same problem turned upside down, which has as many solutions.
     pub(crate) fn flipped(mut self) -> Self {
         self.allowed[..self.n].reverse();

@@ -1,8 +1,7 @@
 //! Published counts. They are only ever compared with, never given as a result.
 //!
-//! Sources: OEIS A000170 and A002562 (OEIS Foundation, CC BY-SA 4.0). Q(28) was first reported by peterallenwebb/n-queens.
-//! The pnqueens and ColorSplit projects report the same number. Q(29) has been computed only once, so it is no ground
-//! to call a count wrong.
+//! Up to n = 27 they are from OEIS A000170 and A002562 (OEIS Foundation, CC BY-SA 4.0). Q(28) was first reported by
+//! peterallenwebb/n-queens, and the pnqueens and ColorSplit projects report the same number. Q(29) is from pnqueens.
 
 use crate::Error;
 
@@ -69,11 +68,18 @@ const UNIQUE: [u64; 28] = [
     29_363_495_934_315_694,
 ];
 
-/// The published number of solutions of the empty board, where there is one (OEIS A000170, up to n = 28).
+/// The published number of solutions of the empty board, where several computations agree on one: up to n = 28.
 ///
 /// It is there to compare a count with. No count that this crate returns is taken from it.
 pub fn solutions(n: usize) -> Option<u128> {
     SOLUTIONS.get(n).map(|&count| count.into())
+}
+
+/// The number of solutions that has been computed only once, where there is such a one: for n = 29, by pnqueens.
+///
+/// It is no ground to call a count wrong.
+pub fn unconfirmed_solutions(n: usize) -> Option<u128> {
+    (n == 29).then_some(28_898_919_943_828_158_328)
 }
 
 /// Fails if a count of all solutions differs from the published one.

@@ -43,10 +43,37 @@ impl Worker for ReferencePlan {
     }
 }
 
+/// Roughly the cycles that the search takes, on the scale of the other engines' estimates.
+///
+/// By Knuth's method, a random descent stands for the product of the choices that it had.
+pub(crate) fn estimated_cycles(problem: &Problem) -> f64 {
+    const DESCENTS: usize = 2000;
+    const CYCLES_PER_NODE: f64 = 500.0;
+    let mut random = fastrand::Rng::with_seed(0);
+    let mut nodes = 0.0;
+    for _ in 0..DESCENTS {
+        let (mut queens, mut boards) = (Vec::new(), 1.0);
+        while queens.len() < problem.n() {
+            let choices: Vec<_> = (0..problem.n()).filter(|&column| is_free(problem, &queens, column)).collect();
+            let Some(&column) = random.choice(&choices) else { break };
+            boards *= choices.len() as f64;
+            nodes += boards;
+            queens.push(column);
+        }
+    }
+    CYCLES_PER_NODE * nodes / DESCENTS as f64
+}
+
+/// Whether the row below the queens can have one in this column.
+fn is_free(problem: &Problem, queens: &[usize], column: usize) -> bool {
+    let row = queens.len();
+    let attacks = |(above, &other): (usize, &usize)| other == column || other.abs_diff(column) == row - above;
+    problem.rows()[row] >> column & 1 == 1 && !queens.iter().enumerate().any(attacks)
+}
+
 /// The ways to fill the remaining rows, given the columns of the queens in the rows above.
 fn completions(problem: &Problem, queens: &mut Vec<usize>, watch: &mut Watch<'_>) -> Result<u128, Error> {
-    let row = queens.len();
-    if row == problem.n() {
+    if queens.len() == problem.n() {
         return Ok(1);
     }
     watch.visit(1);
@@ -54,9 +81,8 @@ fn completions(problem: &Problem, queens: &mut Vec<usize>, watch: &mut Watch<'_>
         watch.tick(0.0)?;
     }
     let mut total = 0;
-    for column in (0..problem.n()).filter(|column| problem.rows()[row] >> column & 1 == 1) {
-        let attacks = |(above, &other): (usize, &usize)| other == column || other.abs_diff(column) == row - above;
-        if !queens.iter().enumerate().any(attacks) {
+    for column in 0..problem.n() {
+        if is_free(problem, queens, column) {
             queens.push(column);
             total += completions(problem, queens, watch)?;
             queens.pop();

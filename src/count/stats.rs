@@ -25,7 +25,8 @@ pub struct Stats {
 impl Stats {
     /// The largest unit's share of the work, from 0 to 1. Threads can make a count at most 1 / this times faster.
     ///
-    /// Work is measured in boards visited for the backtracker, and in time for the other engines.
+    /// Work is measured in boards visited for the backtracker, and in time for the other engines. There, each piece of
+    /// set-up that other threads would have to wait for counts as a unit too.
     pub fn largest_unit_share(&self) -> f64 {
         let share = match self.nodes {
             Some(nodes) => self.largest.nodes as f64 / nodes as f64,
@@ -62,13 +63,13 @@ impl StatsRecorder {
         Self { threads: (0..threads).map(|_| Mutex::default()).collect(), counts_nodes }
     }
 
-    /// Adds one unit, or several that were passed over together.
-    pub(crate) fn add(&self, thread: usize, units: u64, time: Duration, nodes: u64) {
+    /// Adds one unit, or several that were passed over together. One thread alone could do the `longest_lap` of it.
+    pub(crate) fn add(&self, thread: usize, units: u64, time: Duration, longest_lap: Duration, nodes: u64) {
         let mut work = self.threads[thread].lock().unwrap_or_else(PoisonError::into_inner);
         work.units += units;
         work.busy += time;
         work.nodes += u128::from(nodes);
-        work.largest.time = work.largest.time.max(time);
+        work.largest.time = work.largest.time.max(longest_lap);
         work.largest.nodes = work.largest.nodes.max(nodes);
     }
 

@@ -79,14 +79,21 @@ pub(crate) struct Task<'a> {
 
 impl<'a> Task<'a> {
     pub(crate) fn make_plan(&self) -> Result<Box<dyn Plan>, Error> {
-        match self.engine {
+        let started = Instant::now();
+        let plan = match self.engine {
             Engine::Backtrack => backtrack::plan(&self.problem, self.plan, self.variation),
             engine => engine.plan(self.plan, &self.problem),
+        };
+        // Every thread waits for this.
+        if let Some(recorder) = &self.driver.recorder {
+            let time = started.elapsed();
+            recorder.add(0, 0, time, time, 0);
         }
+        plan
     }
 
     pub(crate) fn stats(&self) -> Option<Stats> {
-        self.driver.tally.as_deref().map(StatsRecorder::stats)
+        self.driver.recorder.as_deref().map(StatsRecorder::stats)
     }
 
     fn simd(&self) -> Simd {
@@ -124,6 +131,12 @@ impl<'a> Task<'a> {
         self.driver.estimate(&*plan, todo.unwrap_or(&plan.all_units()), Budget::InProportion).map(Some)
     }
 
+    /// Estimates the search for symmetric solutions. Those of the quarter turn are far fewer, and are left out.
+    pub(crate) fn estimate_unique(&self) -> Result<Estimate, Error> {
+        let plan = TurnPlan { n: self.problem.n(), turn: Turn::Half };
+        self.driver.estimate(&plan, &plan.all_units(), Budget::InProportion)
+    }
+
     /// Turns the twelfths of the whole plan into a checked count.
     pub(crate) fn conclude(&self, twelfths: u128) -> Result<Count, Error> {
         let n = self.problem.n();
@@ -158,7 +171,7 @@ impl<'a> Task<'a> {
             plan,
             variation: Variation::default(),
             second: None,
-            driver: Driver { on_progress, tally: None, ..self.driver.clone() },
+            driver: Driver { on_progress, recorder: None, ..self.driver.clone() },
             // Finding the unique solutions checks the mod-8 identity, which needs doing only once.
             unique: self.problem.is_empty_board() && !self.unique,
             started: Instant::now(),
@@ -179,7 +192,7 @@ impl<'a> Task<'a> {
 
     fn classify(&self, total: u128) -> Result<Unique, Error> {
         let n = self.problem.n();
-        let silent = Driver { on_progress: None, tally: None, ..self.driver.clone() };
+        let silent = Driver { on_progress: None, recorder: None, ..self.driver.clone() };
         let unchanged_by = |turn| solutions(silent.sum(&TurnPlan { n, turn })?);
         let unique = Unique::classify(n, total, unchanged_by(Turn::Half)?, unchanged_by(Turn::Quarter)?)?;
         published::check_unique(n, unique.total)?;

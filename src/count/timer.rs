@@ -32,6 +32,11 @@ impl<'a> Timer<'a> {
         Self { cancel, slice, random: fastrand::Rng::with_seed(seed), least_parts: 0.0 }
     }
 
+    /// For work that is not timed.
+    pub(crate) fn watch(&self) -> Watch<'a> {
+        Watch::new(self.cancel)
+    }
+
     /// The seconds that `evaluate` takes. A long one that ticks is stopped, and its pace is carried on to the end.
     ///
     /// The pace is taken from its first tick above zero, so that its set-up counts only once.
@@ -50,7 +55,7 @@ impl<'a> Timer<'a> {
             }
         };
         let has_pace = |_| projected.get().is_some();
-        let worth = evaluate(&mut Watch::new(self.cancel).ticking(&on_tick).giving_up(&has_pace));
+        let worth = evaluate(&mut self.watch().ticking(&on_tick).giving_up(&has_pace));
         match (worth, projected.get()) {
             (Err(Error::Cancelled), Some(seconds)) => Ok(seconds),
             (worth, _) => worth.map(|_| started.elapsed().as_secs_f64()),
@@ -75,10 +80,10 @@ impl<'a> Timer<'a> {
             let choices: Vec<u32> = squares(unattacked.rows()[row]).collect();
             if choices.len() != 1 && parts > self.least_parts {
                 let started = Instant::now();
-                if search(&problem, &mut Watch::new(self.cancel).giving_up(&is_too_long)).is_ok() {
+                if search(&problem, &mut self.watch().giving_up(&is_too_long)).is_ok() {
                     return Ok(parts * started.elapsed().as_secs_f64());
                 }
-                Watch::new(self.cancel).check()?;
+                self.watch().check()?;
                 self.least_parts = 2.0 * parts;
             }
             let Some(&queen) = self.random.choice(&choices) else { return Ok(0.0) };
@@ -87,7 +92,7 @@ impl<'a> Timer<'a> {
             problem.restrict(row, queen);
         }
         let started = Instant::now();
-        search(&problem, &mut Watch::new(self.cancel))?;
+        search(&problem, &mut self.watch())?;
         Ok(parts * started.elapsed().as_secs_f64())
     }
 }

@@ -51,7 +51,7 @@ pub(crate) enum Turn {
     Quarter = 4,
 }
 
-/// Counts the solutions that a turn leaves unchanged. A unit is a square of the first row to be filled.
+/// Counts the solutions that a turn leaves unchanged. A unit is a square in each of the first rows to be filled.
 #[derive(Clone, Copy)]
 pub(crate) struct TurnPlan {
     pub(crate) n: usize,
@@ -98,23 +98,31 @@ impl TurnPlan {
         Some(lines)
     }
 
-    /// Fills the empty row nearest the middle, where queens constrain each other most, from the squares `within`.
-    fn completions(&self, lines: Lines, within: u32, watch: &Watch<'_>) -> Result<u128, Error> {
+    /// The rows whose squares a unit chooses: enough to keep it within a second or so.
+    fn chosen_rows(&self) -> u32 {
+        1 + self.n.saturating_sub(14) as u32 / 4
+    }
+
+    /// Fills the empty row nearest the middle, where queens constrain each other most.
+    ///
+    /// The first rows take the squares that are `chosen` for them.
+    fn completions(&self, lines: Lines, chosen: &[u32], watch: &Watch<'_>) -> Result<u128, Error> {
         let row = self.n / 2 + (lines.rows >> (self.n / 2)).trailing_ones() as usize;
         if row == self.n {
             return Ok(1);
         }
         watch.check()?;
+        let (&within, chosen) = chosen.split_first().unwrap_or((&u32::MAX, &[]));
         squares(self.free_squares(lines, row) & within)
             .filter_map(|queen| self.with_orbit(lines, row, queen.trailing_zeros() as usize))
-            .map(|lines| self.completions(lines, u32::MAX, watch))
+            .map(|lines| self.completions(lines, chosen, watch))
             .sum()
     }
 }
 
 impl Plan for TurnPlan {
     fn units(&self) -> u64 {
-        self.n as u64 / 2
+        self.n as u64 / 2 * (self.n as u64).pow(self.chosen_rows() - 1)
     }
 
     fn worker(&self, _backend: Backend) -> Box<dyn Worker + '_> {
@@ -128,8 +136,11 @@ impl Worker for TurnPlan {
         let empty = Lines::default();
         let middle = self.n / 2;
         let start = if self.n % 2 == 1 { self.with_queen(empty, middle, middle) } else { empty };
-        // The units cover the left half of a row, and mirror images the right half.
-        Ok(2 * WHOLE * self.completions(start, 1 << unit, watch)?)
+        // The squares are the digits of the unit's number. The first covers the left half of its row, and mirror images
+        // cover the right half.
+        let digit = |place| unit / (self.n as u64).pow(place) % self.n as u64;
+        let chosen: Vec<u32> = (0..self.chosen_rows()).rev().map(|place| 1 << digit(place)).collect();
+        Ok(2 * WHOLE * self.completions(start, &chosen, watch)?)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::engine::join_is_hopeless;
 use super::problem::Problem;
 use crate::{Engine, Error};
 
@@ -28,9 +29,8 @@ pub(crate) struct Method {
 
 /// The fastest engine that shares no search code with `engine`, and can count the problem.
 pub(super) fn other_engine(engine: Engine, problem: &Problem) -> Engine {
-    let join_can = problem.n() <= Engine::Join.max_n() && Engine::Join.resolve(problem) == Ok(Engine::Join);
     match engine {
-        Engine::Backtrack if join_can => Engine::Join,
+        Engine::Backtrack if Engine::Join.takes(problem.n()) && !join_is_hopeless(problem) => Engine::Join,
         Engine::Backtrack => Engine::Reference,
         _ => Engine::Backtrack,
     }
@@ -42,12 +42,12 @@ pub(super) fn second_method(first: Method, wanted: Engine, problem: &Problem) ->
         return Err(Error::TooLarge { n: problem.n(), engine: wanted, limit: wanted.max_n() });
     }
     // The join hands the smallest boards to the backtracker, which may have made the first count.
-    let is_left_open = wanted == Engine::Auto || wanted.resolve(problem)? != wanted;
-    let engine = if is_left_open { other_engine(first.engine, problem) } else { wanted };
+    let engine = if wanted.takes(problem.n()) { wanted } else { other_engine(first.engine, problem) };
     let plan = match engine {
         _ if engine != first.engine => Some(engine.newest_plan()),
-        // The join's plans work out different sums. The backtracker's only cut the same search differently.
-        Engine::Join => (1..=engine.newest_plan()).rev().find(|&plan| plan != first.plan),
+        // The join's plan 1 works out other sums than its later plans. The backtracker's only cut one search differently.
+        Engine::Join if first.plan == 1 => Some(engine.newest_plan()),
+        Engine::Join => engine.check_plan(1, problem).ok().map(|()| 1),
         _ => None,
     };
     plan.map(|plan| Method { engine, plan }).ok_or(Error::VerifiesItself(engine))

@@ -1,5 +1,8 @@
 //! What a kernel reports to while it is inside a unit: progress, cancellation, statistics and the stress test's signature.
 
+use std::cell::Cell;
+use std::time::{Duration, Instant};
+
 use crate::{Cancel, Error};
 
 /// Watches the evaluation of units.
@@ -9,11 +12,13 @@ pub(crate) struct Watch<'a> {
     gives_up: Option<&'a dyn Fn(u64) -> bool>,
     signature: Option<u64>,
     nodes: u64,
+    /// When the present lap began, and the longest lap so far. A lap is work that only one thread can do.
+    laps: Cell<Option<(Instant, Duration)>>,
 }
 
 impl<'a> Watch<'a> {
     pub(crate) fn new(cancel: &'a Cancel) -> Self {
-        Self { cancel, on_tick: None, gives_up: None, signature: None, nodes: 0 }
+        Self { cancel, on_tick: None, gives_up: None, signature: None, nodes: 0, laps: Cell::new(None) }
     }
 
     /// Also tells `on_tick`, every few milliseconds, what share of the unit is done.
@@ -28,9 +33,28 @@ impl<'a> Watch<'a> {
 
     /// Also keeps a checksum of the kernel's working state, which reveals faults that leave the count unchanged.
     ///
-    /// The checksum depends on the unit and the vector level, and not on what the worker did before.
+    /// The checksum depends on the units and the vector level.
     pub(crate) fn signing(self) -> Self {
         Self { signature: Some(0), ..self }
+    }
+
+    /// Also times laps, from now.
+    pub(crate) fn timing(self) -> Self {
+        Self { laps: Cell::new(Some((Instant::now(), Duration::ZERO))), ..self }
+    }
+
+    /// Ends a lap, since what follows could be done by another thread. Returns the longest; zero unless timing.
+    pub(crate) fn lap(&self) -> Duration {
+        self.laps.update(|laps| laps.map(|(began, longest)| (Instant::now(), longest.max(began.elapsed()))));
+        self.laps.get().map_or(Duration::ZERO, |(_, longest)| longest)
+    }
+
+    /// Waits for another thread, which is no part of any lap.
+    pub(crate) fn waiting<T>(&self, wait: impl FnOnce() -> T) -> T {
+        let longest = self.lap();
+        let result = wait();
+        self.laps.update(|laps| laps.map(|_| (Instant::now(), longest)));
+        result
     }
 
     /// The checksum so far; zero unless signing.

@@ -2,7 +2,7 @@
 //!
 //! Given a plain array there, the compiler takes a running sum apart into scalars, at twice the cost.
 
-use std::ops::Add;
+use std::ops::{Add, Mul};
 
 #[cfg(target_arch = "x86_64")]
 type Lanes = std::arch::x86_64::__m128i;
@@ -45,19 +45,75 @@ impl From<Octet> for [u16; 8] {
     }
 }
 
+/// Applies an SSE2 operation to all the lanes of two octets, or on other CPUs a method of `u16` to each.
+macro_rules! lane_by_lane {
+    ($first:expr, $second:expr, $sse2:ident, $method:ident) => {{
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: SSE2 is part of x86-64.
+        let octet = Octet(unsafe { std::arch::x86_64::$sse2($first.0, $second.0) });
+        #[cfg(not(target_arch = "x86_64"))]
+        let octet = {
+            let (first, second) = (<[u16; 8]>::from($first), <[u16; 8]>::from($second));
+            Octet::new(std::array::from_fn(|lane| first[lane].$method(second[lane])))
+        };
+        octet
+    }};
+}
+
+impl Octet {
+    #[inline(always)]
+    pub(crate) fn saturating_add(self, other: Self) -> Self {
+        lane_by_lane!(self, other, _mm_adds_epu16, saturating_add)
+    }
+
+    /// Takes `self` as four wrapping sums of 32 bits, and adds two lanes' products to each. The factors are below 2¹⁵.
+    #[inline(always)]
+    pub(crate) fn add_pairs_of_products(self, first: Self, second: Self) -> Self {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: SSE2 is part of x86-64.
+        return Self(unsafe {
+            use std::arch::x86_64::{_mm_add_epi32, _mm_madd_epi16};
+            _mm_add_epi32(self.0, _mm_madd_epi16(first.0, second.0))
+        });
+        #[cfg(not(target_arch = "x86_64"))]
+        {
+            let (sums, first, second) = (self.as_u32s(), <[u16; 8]>::from(first), <[u16; 8]>::from(second));
+            let product = |lane: usize| u32::from(first[lane]) * u32::from(second[lane]);
+            let sums = std::array::from_fn(|at| sums[at].wrapping_add(product(at)).wrapping_add(product(at + 4)));
+            // SAFETY: both are 16 bytes, and any bytes are a value of either.
+            Self(unsafe { std::mem::transmute::<[u32; 4], Lanes>(sums) })
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn as_u32s(self) -> [u32; 4] {
+        // SAFETY: both are 16 bytes, and any bytes are a value of either.
+        unsafe { std::mem::transmute::<Lanes, [u32; 4]>(self.0) }
+    }
+
+    /// SSE2 has no maximum of unsigned lanes, so this adds what the other has more.
+    #[inline(always)]
+    pub(crate) fn max(self, other: Self) -> Self {
+        other + lane_by_lane!(self, other, _mm_subs_epu16, saturating_sub)
+    }
+}
+
 /// Lane by lane, wrapping.
 impl Add for Octet {
     type Output = Self;
 
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: SSE2 is part of x86-64.
-        return Self(unsafe { std::arch::x86_64::_mm_add_epi16(self.0, other.0) });
-        #[cfg(not(target_arch = "x86_64"))]
-        {
-            let (first, second) = (<[u16; 8]>::from(self), <[u16; 8]>::from(other));
-            Self::new(std::array::from_fn(|lane| first[lane].wrapping_add(second[lane])))
-        }
+        lane_by_lane!(self, other, _mm_add_epi16, wrapping_add)
+    }
+}
+
+/// Lane by lane, wrapping.
+impl Mul for Octet {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, other: Self) -> Self {
+        lane_by_lane!(self, other, _mm_mullo_epi16, wrapping_mul)
     }
 }

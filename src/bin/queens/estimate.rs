@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use queens::Engine;
+use queens::{Engine, Estimate};
 use serde::Serialize;
 
 use crate::arguments::counting::Counting;
@@ -15,10 +15,14 @@ const EXAMPLES: &str = "\
 Examples:
   queens estimate 22
   queens estimate 22-24 --format json
+  queens estimate 28 --cores 1000
   queens estimate 19 --engine backtrack --threads 1";
 
 /// From this size on, a unit of the join takes about a second or more.
 const LONG_UNITS_FROM: usize = 26;
+
+/// A core takes whole shards, and a count has at most a million.
+const MOST_CORES: u64 = 1_000_000;
 
 /// Estimate the time and memory that a count would take here, from a sample of its units
 #[derive(clap::Args)]
@@ -27,6 +31,10 @@ pub(super) struct Args {
     /// How long to sample each size; it takes longer where a single unit does
     #[arg(long, value_name = "TIME", default_value = "3s", value_parser = values::duration)]
     sample_time: Duration,
+
+    /// Also forecast the count on this many cores like these, as on a cluster
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..=MOST_CORES))]
+    cores: Option<u64>,
 
     /// How to print the estimates
     #[arg(long, value_enum, default_value_t)]
@@ -50,12 +58,49 @@ struct Forecast {
     units: String,
     samples: u64,
     plan: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cluster: Option<Cluster>,
+}
+
+/// The count in shards of one thread each.
+#[derive(Serialize)]
+struct Cluster {
+    cores: u64,
+    seconds: f64,
+    shards: u64,
+}
+
+impl Cluster {
+    fn new(cores: u64, estimate: &Estimate) -> Self {
+        /// A shard repeats some set-up, which counts for little in this long.
+        const SHORTEST_SHARD: f64 = 60.0;
+        /// Schedulers favour jobs of hours.
+        const USUAL_SHARD: f64 = 4.0 * 3600.0;
+        /// Shards differ in length, and with several for each core that evens out.
+        const LEAST_ROUNDS: u64 = 4;
+        /// More than this are a burden to a scheduler, and to `merge`.
+        const MANY_SHARDS: u64 = 10_000;
+        let shards_of = |seconds: f64| (estimate.core_seconds / seconds) as u64;
+        let wanted = shards_of(USUAL_SHARD).max(LEAST_ROUNDS * cores).min(MANY_SHARDS.max(cores));
+        let shards = wanted.min(shards_of(SHORTEST_SHARD)).min(estimate.units).max(1);
+        // A last round that is not full would leave cores idle.
+        let shards = if shards > cores { shards - shards % cores } else { shards };
+        Self { cores, seconds: estimate.core_seconds / cores.min(shards) as f64, shards }
+    }
 }
 
 impl Args {
     pub(super) fn run(self, console: Console) -> Outcome {
-        for counter in self.counting.counters(console, |counter| counter)? {
+        for counter in self.counting.counters(console, |counter| counter)?.0 {
             let settings = counter.settings()?;
+            self.counting.explain_engine(settings, console);
+            let (threads, cpus) = (settings.threads, queens::usable_cpus());
+            if threads > cpus {
+                console.warn(format_args!(
+                    "{threads} threads would share the {} here. For {threads} cores like these, use --cores {threads}",
+                    units::plural(cpus, "CPU")
+                ));
+            }
             if settings.engine == Engine::Join && settings.n >= LONG_UNITS_FROM {
                 console.note(format_args!("n = {}: units are large, so sampling may overrun", settings.n));
             }
@@ -73,6 +118,7 @@ impl Args {
                 units: estimate.units.to_string(),
                 samples: estimate.samples,
                 plan: settings.plan,
+                cluster: self.cores.map(|cores| Cluster::new(cores, &estimate)),
             };
             match self.format {
                 ReportFormat::Text => print(forecast.text()),
@@ -92,8 +138,13 @@ impl Forecast {
         let memory = self.memory_bytes.div_ceil(1 << 20);
         // This sums wall-clock times. It is CPU time only where nothing else runs, so it is not called that.
         let sum = if self.threads > 1 { format!("; {core_time} summed over the threads") } else { String::new() };
-        format!(
+        let here = format!(
             "n = {n}: about {time} ({low} to {high}) and up to {memory} MiB on {threads}{sum} ({engine} engine, {simd})"
-        )
+        );
+        let Some(Cluster { cores, seconds, shards }) = self.cluster else { return here };
+        let [time, each] = [seconds, self.core_seconds / shards as f64].map(units::time);
+        let idle = if shards < cores { "; the count is too short to use more" } else { "" };
+        let [cores, shards] = [(cores, "core"), (shards, "shard")].map(|(count, noun)| units::plural(count, noun));
+        format!("{here}\nn = {n}: about {time} on {cores} like these, in {shards} of {each} on one thread each{idle}")
     }
 }

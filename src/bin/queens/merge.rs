@@ -33,6 +33,10 @@ pub(super) struct Args {
     #[arg(long, value_name = "PERCENT", value_parser = percentage)]
     recheck: Option<f64>,
 
+    /// Do not check the mod-8 identity, which takes many minutes on the largest boards
+    #[arg(long)]
+    skip_identity: bool,
+
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: ReportFormat,
@@ -81,7 +85,7 @@ impl Args {
             self.audit(merger, &mut report, console)?;
             Ok(())
         } else {
-            Err(Failure::wrong(what_is_missing(&report, missing.len(), settings)))
+            Err(Failure::wrong(what_is_missing(&report, missing.len())))
         };
         let printed = match (self.format, &report.solutions) {
             (ReportFormat::Json, _) => print_json(&report),
@@ -96,8 +100,10 @@ impl Args {
         let Settings { n, is_empty_board, .. } = merger.settings()?;
         let display = ProgressDisplay::new(console, format!("n = {n}, rechecking"));
         let cancel = interrupt::catch_for_count();
+        let checks_identity = is_empty_board && n >= 2 && !self.skip_identity;
         let merger = merger.configure(|counter| {
-            self.hardware.apply(counter).cancel_with(&cancel).on_progress(|progress| display.update(progress))
+            let counter = self.hardware.apply(counter).unique(checks_identity).cancel_with(&cancel);
+            counter.on_progress(|progress| display.update(progress))
         });
 
         let mut findings =
@@ -108,18 +114,39 @@ impl Args {
             findings.push(format!("{} of {pieces} came out the same again", recheck.checked));
             report.rechecked_pieces = Some(recheck.checked);
         }
+        if checks_identity {
+            let search = self.hardware.apply(Counter::new(n)).cancel_with(&cancel);
+            announce_symmetric_search(&search, "; --skip-identity leaves it out", console)?;
+        }
+        let total = merger.total()?.solutions;
+        report.solutions = Some(total.to_string());
         if is_empty_board {
-            announce_symmetric_search(n, console);
+            findings.push(comparison(n, total, console));
         }
-        report.solutions = Some(merger.total()?.solutions.to_string());
-        if is_empty_board && queens::published_solutions(n).is_some() {
-            findings.push("the total is the published one".to_owned());
-        }
-        if is_empty_board && n >= 2 {
+        if checks_identity {
             findings.push("the mod-8 identity holds".to_owned());
+        } else if is_empty_board && self.skip_identity {
+            findings.push("the mod-8 identity was not checked".to_owned());
         }
         console.note(format_args!("n = {n}: {}", findings.join("; ")));
         Ok(())
+    }
+}
+
+/// How a total stands to earlier counts. One that differs from a confirmed count has been refused by now.
+fn comparison(n: usize, total: u128, console: Console) -> String {
+    match queens::unconfirmed_solutions(n) {
+        _ if queens::published_solutions(n).is_some() => "the total is the published one".to_owned(),
+        Some(earlier) if earlier == total => {
+            "the total agrees with the only earlier computation, by pnqueens".to_owned()
+        }
+        Some(earlier) => {
+            console.warn(format_args!(
+                "the only earlier computation of n = {n}, by pnqueens, gave {earlier}. Nothing here shows which is right"
+            ));
+            "the total differs from the only earlier computation".to_owned()
+        }
+        None => "there is no published count to compare the total with".to_owned(),
     }
 }
 
@@ -133,19 +160,15 @@ fn with_flags(error: CheckpointError) -> Failure {
     ))
 }
 
-fn what_is_missing(report: &Report, missing: usize, settings: Settings) -> String {
+fn what_is_missing(report: &Report, missing: usize) -> String {
     if report.shards == 1 {
         return "the count is unfinished; the `queens count` command that began it resumes it".to_owned();
     }
-    let list = &report.missing;
+    let Report { missing: list, engine, plan, .. } = report;
     let shards = units::plural(report.shards, "shard");
-    let mut message = format!(
+    format!(
         "missing or unfinished, {missing} of {shards}: {list}\n\
-         Count those, for example with sbatch --array={list}, and merge again"
-    );
-    let Settings { n, engine, plan, .. } = settings;
-    if Counter::new(n).engine(engine).settings().is_ok_and(|newest| newest.plan != plan) {
-        message += &format!("\nThe files follow an older plan, so count with --engine {engine} --plan {plan}");
-    }
-    message
+         Count those, for example with sbatch --array={list}, and merge again\n\
+         Unless they are saved beside the others, count them with --engine {engine} --plan {plan}"
+    )
 }

@@ -199,6 +199,15 @@ fn look_ahead<W: Words, const AHEAD: usize>(attacks: Attacks<W>, rows: &[OpenRow
     (untried, hopeful.unless_zero(untried))
 }
 
+/// The squares that the search tries in the first of `rows`, for one board.
+pub(super) fn hopeful_choices(attacks: Attacks, rows: &[OpenRow]) -> u32 {
+    match rows.first_chunk().map(|rows| look_ahead::<u32, 5>(attacks, rows)) {
+        Some((_, 0)) => 0,
+        Some((untried, _)) => untried,
+        None => attacks.choices(&rows[0]),
+    }
+}
+
 /// The solutions among the boards on which a `queen` was just placed.
 #[inline(always)]
 fn last_two_rows<W: Words>(attacks: Attacks<W>, queen: W, next: &OpenRow<W>, last: &OpenRow<W>) -> usize {

@@ -59,6 +59,12 @@ pub(crate) fn plan(problem: &Problem, version: u32, variation: Variation) -> Res
     })
 }
 
+/// Roughly the cycles that the search of a partial board takes, on the scale of the join's estimates.
+pub(crate) fn estimated_cycles(problem: &Problem) -> f64 {
+    const CYCLES_PER_PLACEMENT: f64 = 3.2;
+    CYCLES_PER_PLACEMENT * survey::placements_tried(tightest_end_first(problem))
+}
+
 /// The backtracker's plan: a unit is a placement of the first rows.
 pub(crate) struct BacktrackPlan {
     cases: Vec<Case>,

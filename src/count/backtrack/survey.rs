@@ -2,10 +2,11 @@
 //!
 //! Each version of the plan has a method of its own. Checkpoints rely on the exact results, so neither may change.
 
+use super::kernel::hopeful_choices;
 use super::prefix::Prefix;
-use super::rows::{Attacks, OpenRows};
+use super::rows::{Attacks, OpenRow, OpenRows};
 use super::symmetry::Case;
-use crate::count::problem::{MAX_N, squares};
+use crate::count::problem::{MAX_N, Problem, squares};
 
 /// Plan 1 makes this many random descents into each case of each subtree.
 const DESCENTS: u32 = 8;
@@ -67,12 +68,8 @@ impl Survey {
             let problems = cases.iter().filter_map(|case| prefix.applied_to(&case.problem));
             searches.extend(problems.filter_map(OpenRows::with_filled_rows).map(|rows| Search { subtree, rows }));
         }
-        let mut width = NARROWEST_BEAM;
-        let mut sweep = Sweep::new(&searches, subtrees.len(), width);
-        while sweep.needs_a_beam_wider_than(width) {
-            width *= 4;
-            sweep = Sweep::new(&searches, subtrees.len(), width);
-        }
+        let sweep =
+            Sweep::wide_enough(&searches, subtrees.len(), WIDEST_USUAL_BEAM, |attacks, rows| attacks.choices(&rows[0]));
 
         let mut sizes_before = vec![0.0];
         for (subtree, size) in sweep.sizes.iter().enumerate() {
@@ -84,6 +81,12 @@ impl Survey {
         let units_with_work = next_rows.map(|row| sweep.boards[row] * units_per_board).collect();
         Self { size: sweep.size(), sizes_before, units_with_work, most_units: sweep.size() / PLACEMENTS_PER_UNIT }
     }
+}
+
+/// Estimates the queens that the search of a problem tries, given that it looks ahead.
+pub(super) fn placements_tried(problem: Problem) -> f64 {
+    let search = OpenRows::new(problem).map(|rows| Search { subtree: 0, rows });
+    Sweep::wide_enough(search.as_slice(), 1, 4 * NARROWEST_BEAM, hopeful_choices).size()
 }
 
 fn descend(rows: &OpenRows, boards: &mut [f64; MAX_N], random: &mut Random) {
@@ -105,6 +108,9 @@ struct Search {
     rows: OpenRows,
 }
 
+/// The squares that a search tries in the first of some rows.
+type Choose = fn(Attacks, &[OpenRow]) -> u32;
+
 /// One pass of a beam down the board.
 struct Sweep {
     /// The estimated boards that are filled down to each row.
@@ -118,7 +124,18 @@ struct Sweep {
 }
 
 impl Sweep {
-    fn new(searches: &[Search], subtrees: usize, width: usize) -> Self {
+    fn wide_enough(searches: &[Search], subtrees: usize, widest_usual: usize, choose: Choose) -> Self {
+        let mut width = NARROWEST_BEAM;
+        loop {
+            let sweep = Self::new(searches, subtrees, width, choose);
+            if !sweep.needs_a_beam_wider_than(width, widest_usual) {
+                return sweep;
+            }
+            width *= 4;
+        }
+    }
+
+    fn new(searches: &[Search], subtrees: usize, width: usize, choose: Choose) -> Self {
         let n = searches.first().map_or(0, |search| search.rows.len());
         let mut sweep = Self { boards: [0.0; MAX_N], sizes: vec![0.0; subtrees], is_exact: true, rows_unseen: 0 };
         let mut random = Random::default();
@@ -128,12 +145,12 @@ impl Sweep {
         for row in 0..n {
             let mut children = 0;
             for (search, attacks) in &mut beam {
-                let row = &search.rows[row];
-                *attacks = attacks.down_to(row);
-                let choices = attacks.choices(row).count_ones();
+                let rows = &search.rows[row..];
+                *attacks = attacks.down_to(&rows[0]);
+                let choices = choose(*attacks, rows).count_ones();
                 children += choices as usize;
                 // The search skips the rows that are already filled.
-                if !row.allowed.is_power_of_two() {
+                if !rows[0].allowed.is_power_of_two() {
                     sweep.sizes[search.subtree] += weight * f64::from(choices);
                 }
             }
@@ -143,7 +160,7 @@ impl Sweep {
             }
             sweep.boards[row] = weight * children as f64;
             let stride = children.div_ceil(width);
-            beam = one_child_in(stride, &beam, row, &mut random);
+            beam = one_child_in(stride, &beam, row, choose, &mut random);
             weight *= stride as f64;
             sweep.is_exact &= stride == 1;
         }
@@ -154,9 +171,9 @@ impl Sweep {
         self.sizes.iter().sum()
     }
 
-    fn needs_a_beam_wider_than(&self, width: usize) -> bool {
+    fn needs_a_beam_wider_than(&self, width: usize, widest_usual: usize) -> bool {
         let is_large = self.size() > width as f64 * PLACEMENTS_PER_BEAM_BOARD;
-        !self.is_exact && (is_large && width < WIDEST_USUAL_BEAM || self.rows_unseen > FEW_ROWS && width < WIDEST_BEAM)
+        !self.is_exact && (is_large && width < widest_usual || self.rows_unseen > FEW_ROWS && width < WIDEST_BEAM)
     }
 }
 
@@ -165,13 +182,14 @@ fn one_child_in<'a>(
     stride: usize,
     beam: &[(&'a Search, Attacks)],
     row: usize,
+    choose: Choose,
     random: &mut Random,
 ) -> Vec<(&'a Search, Attacks)> {
     let mut taken = Vec::new();
     let mut passed = 0;
     let mut wanted = random.below(stride);
     for &(search, attacks) in beam {
-        let choices = attacks.choices(&search.rows[row]);
+        let choices = choose(attacks, &search.rows[row..]);
         while let Some(queen) = squares(choices).nth(wanted - passed) {
             taken.push((search, attacks.with(queen)));
             wanted = taken.len() * stride + random.below(stride);

@@ -100,7 +100,7 @@ impl Header {
         };
         let problem = (masks.len() == n).then(|| Problem::from_rows(&masks))?;
         let engine: Engine = value("engine")?.parse().ok()?;
-        let plan = value("plan")?.parse().ok().filter(|&plan| engine.check_plan(plan).is_ok())?;
+        let plan = value("plan")?.parse().ok().filter(|&plan| engine.check_plan(plan, &problem).is_ok())?;
         let header = Self {
             role,
             problem,
@@ -109,7 +109,7 @@ impl Header {
             units: value("units")?.parse().ok()?,
             shard: value("shard")?.parse().ok()?,
         };
-        (n <= engine.max_n() && engine.resolve(&problem) == Ok(engine)).then_some(header)
+        engine.takes(n).then_some(header)
     }
 
     /// The text of a section. The count's own comes first, so it starts with the file's first line.
@@ -188,7 +188,7 @@ impl Section {
         if header.units != plan.units() {
             return Err(OTHER_PLAN.to_owned());
         }
-        let mut ledger = Ledger::new(header.shard.units(plan));
+        let mut ledger = Ledger::of_shard(header.shard, plan);
         let mut damaged = Vec::new();
         let header = header.line();
         let records = (self.first_line..).zip(self.text.lines()).skip(1);

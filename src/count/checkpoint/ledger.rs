@@ -3,11 +3,17 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::shard::Shard;
 use crate::count::driver::Stretch;
+use crate::count::plan::Plan;
+use crate::count::threads::units_in;
 
 /// Neighbouring stretches are joined into pieces of up to this fraction of a shard. That keeps a file small however
 /// many units there are, and a piece cheap to recompute.
 const PIECES: u64 = 2048;
+
+/// Thousands of shards have fewer pieces each, so that all their files can be summed in little time and memory.
+const PIECES_OF_ALL_SHARDS: u64 = 1 << 21;
 
 #[derive(Clone)]
 pub(super) struct Ledger {
@@ -19,8 +25,13 @@ pub(super) struct Ledger {
 }
 
 impl Ledger {
-    pub(super) fn new(owed: Vec<Range<u64>>) -> Self {
-        let longest_piece = owed.iter().map(|range| range.end - range.start).sum::<u64>().div_ceil(PIECES);
+    pub(super) fn of_shard(shard: Shard, plan: &dyn Plan) -> Self {
+        Self::new(shard.units(plan), shard.of)
+    }
+
+    /// For one of so many `shards`.
+    pub(super) fn new(owed: Vec<Range<u64>>, shards: usize) -> Self {
+        let longest_piece = units_in(&owed).div_ceil(PIECES.min(PIECES_OF_ALL_SHARDS / shards as u64));
         Self { owed, pieces: BTreeMap::new(), longest_piece }
     }
 

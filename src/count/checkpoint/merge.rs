@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -51,7 +50,7 @@ impl<'a> Merger<'a> {
         let paths: Vec<PathBuf> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
         let mut merger: Option<Self> = None;
         for path in &paths {
-            for file in if path.is_dir() { files_in(path)? } else { vec![path.clone()] } {
+            for file in if path.is_dir() { store::files_in(path)? } else { vec![path.clone()] } {
                 let Some(contents) = read_file(&file, file == *path, &warn)? else { continue };
                 let merger = match &mut merger {
                     Some(merger) => merger,
@@ -122,7 +121,8 @@ impl<'a> Merger<'a> {
 
     /// The count, once the files are proved to cover its plan exactly once.
     ///
-    /// An empty board's count is compared with the published one, and must meet the mod-8 identity.
+    /// An empty board's count is compared with the published one, and must meet the mod-8 identity. On the largest
+    /// boards that takes many minutes, and `merger.configure(|counter| counter.unique(false))` leaves it out.
     ///
     /// # Errors
     /// Shards are missing or unfinished, or the count fails a check.
@@ -203,14 +203,4 @@ fn read_file(path: &Path, was_named: bool, warn: Warn<'_>) -> Result<Option<Cont
         warn(format!("{} is damaged or no checkpoint, and is passed over", path.display()));
     }
     Ok(None)
-}
-
-/// The plain files in a folder, by name, except hidden ones.
-fn files_in(folder: &Path) -> Result<Vec<PathBuf>, CheckpointError> {
-    let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
-    let entries = entries.map_err(|error| CheckpointError::Read(folder.to_owned(), error))?;
-    let visible = entries.iter().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    let mut files: Vec<_> = visible.map(fs::DirEntry::path).filter(|path| path.is_file()).collect();
-    files.sort();
-    Ok(files)
 }

@@ -1,6 +1,6 @@
 //! Counts with a checkpoint: resumes from it, and saves to it as the work goes.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
@@ -9,9 +9,10 @@ use super::format::{Contents, Header, Role, Section};
 use super::ledger::Ledger;
 use super::part::{Part, load, lock};
 use super::shard::Shard;
-use super::store::Store;
+use super::store::{self, Store};
 use super::{CheckpointError, Warn};
 use crate::count::driver::Driver;
+use crate::count::problem::Problem;
 use crate::count::task::Task;
 use crate::{Count, Counter, Error, Estimate, Settings, Stats};
 
@@ -21,6 +22,7 @@ use crate::{Count, Counter, Error, Estimate, Settings, Stats};
 pub struct Checkpoint<'a> {
     task: Task<'a>,
     shard: Shard,
+    followed: Option<PathBuf>,
     count: Part,
     verification: Option<Part>,
     /// The file's verifications by other methods, which are kept as they are.
@@ -34,8 +36,8 @@ pub struct Checkpoint<'a> {
 impl<'a> Checkpoint<'a> {
     /// Opens or makes the file for a shard of this count, and writes nothing into it yet.
     ///
-    /// Where the counter leaves the engine or the plan open, the file decides. `warn` hears of trouble that the count
-    /// can go on from, such as a damaged record.
+    /// Where the counter leaves the engine or the plan open, the file decides. A new shard [follows](Self::followed) the
+    /// shards beside it. `warn` hears of trouble that the count can go on from, such as a damaged record.
     ///
     /// # Errors
     /// A setting cannot be met, or the file is in use, belongs to another count, or cannot be read.
@@ -59,10 +61,18 @@ impl<'a> Checkpoint<'a> {
         // An empty file is one that was made for the purpose, or by a count that was killed before its first save.
         let contents =
             (!bytes.is_empty()).then(|| Contents::parse(&bytes)).transpose().map_err(|why| unusable(&why))?;
-        if let Some(Contents { header, .. }) = &contents
-            && header.problem == task.problem
-        {
-            task = counter.clone().defaulting_to(header.engine, header.plan).task()?;
+        let mut followed = None;
+        match &contents {
+            Some(Contents { header, .. }) if header.problem == task.problem => {
+                task = counter.clone().defaulting_to(header.engine, header.plan).task()?;
+            }
+            None if shard != Shard::WHOLE => {
+                if let Some((other, header)) = shard_to_follow(path, counter, &task.problem, &warn) {
+                    task = counter.clone().defaulting_to(header.engine, header.plan).task()?;
+                    followed = Some(other);
+                }
+            }
+            _ => {}
         }
         let count = open_count(path, &task, shard, contents.as_ref(), &warn)?;
         let mut sections = contents.map_or(Vec::new(), |contents| contents.verifications);
@@ -70,6 +80,7 @@ impl<'a> Checkpoint<'a> {
         Ok(Self {
             task,
             shard,
+            followed,
             count,
             verification,
             other_sections: sections,
@@ -82,6 +93,14 @@ impl<'a> Checkpoint<'a> {
     /// What the count runs with.
     pub fn settings(&self) -> Settings {
         self.task.settings()
+    }
+
+    /// The shard from which this new one took its engine and plan, if it did.
+    ///
+    /// It does so where its folder holds shards of the same board, all of one engine and plan. So a count that an older
+    /// release began goes on as it began. An engine or a plan that the counter chooses wins.
+    pub fn followed(&self) -> Option<&Path> {
+        self.followed.as_deref()
     }
 
     /// How the work since the file was opened has been spread, if [`Counter::stats`] asked for that.
@@ -197,6 +216,31 @@ fn with_result(count: Count, saved: Result<(), CheckpointError>) -> Result<Optio
     }
 }
 
+/// One of the shards of a problem in the folder of `path`, if all that the counter's choices allow have one method.
+fn shard_to_follow(path: &Path, counter: &Counter<'_>, problem: &Problem, warn: Warn<'_>) -> Option<(PathBuf, Header)> {
+    let (engine, plan) = counter.choices();
+    if engine.is_some() && plan.is_some() {
+        return None;
+    }
+    // A file that cannot be read is no evidence, and no reason to refuse this count.
+    let files = store::files_in(std::path::absolute(path).ok()?.parent()?).ok()?;
+    let mut shards = files.into_iter().filter_map(|file| {
+        let header = Contents::parse(&store::read_start(&file).ok()?).ok()?.header;
+        let is_like = header.problem == *problem
+            && engine.is_none_or(|engine| engine == header.engine)
+            && plan.is_none_or(|plan| plan == header.plan);
+        (is_like && header.shard != Shard::WHOLE).then_some((file, header))
+    });
+    let (first, ours) = shards.next()?;
+    let Some((other, theirs)) = shards.find(|(_, header)| (header.engine, header.plan) != (ours.engine, ours.plan))
+    else {
+        return Some((first, ours));
+    };
+    let (first, other) = (first.display(), other.display());
+    warn(format!("{first} holds {ours}, but {other} holds {theirs}, so this shard follows neither"));
+    None
+}
+
 fn open_count(
     path: &Path,
     task: &Task<'_>,
@@ -209,7 +253,7 @@ fn open_count(
     let header =
         Header { role: Role::Count, problem: task.problem, engine: task.engine, plan: task.plan, units, shard };
     let ledger = match contents {
-        None => Ledger::new(shard.units(&*plan)),
+        None => Ledger::of_shard(shard, &*plan),
         Some(Contents { header: saved, count, .. }) if (Header { units, ..*saved }) == header => {
             load(path, count, saved, &*plan, warn)?
         }
@@ -247,7 +291,7 @@ fn open_verification(
             let shard = Shard::WHOLE;
             let units = plan.units();
             let header = Header { role: Role::Verify, problem, engine: second.engine, plan: second.plan, units, shard };
-            (header, Ledger::new(shard.units(&*plan)))
+            (header, Ledger::of_shard(shard, &*plan))
         }
     };
     Ok(Some(Part::new(header, plan, ledger)))

@@ -29,6 +29,22 @@ pub(super) fn read(path: &Path) -> Result<Vec<u8>, CheckpointError> {
     File::open(path).and_then(|file| read_all(&file)).map_err(|error| CheckpointError::Read(path.to_owned(), error))
 }
 
+/// Enough of a plain file's first bytes to hold any header.
+pub(super) fn read_start(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(1024).read_to_end(&mut bytes).map(|_| bytes)
+}
+
+/// The plain files in a folder, by name, except hidden ones.
+pub(super) fn files_in(folder: &Path) -> Result<Vec<PathBuf>, CheckpointError> {
+    let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
+    let entries = entries.map_err(|error| CheckpointError::Read(folder.to_owned(), error))?;
+    let visible = entries.iter().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let mut files: Vec<_> = visible.map(fs::DirEntry::path).filter(|path| path.is_file()).collect();
+    files.sort();
+    Ok(files)
+}
+
 fn read_all(file: &File) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     file.take(MOST_BYTES).read_to_end(&mut bytes).map(|_| bytes)

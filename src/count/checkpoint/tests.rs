@@ -75,11 +75,21 @@ fn the_units_and_shards_of_every_size_are_those_of_their_plan() {
             let plan = engine.plan(version, &Problem::empty(n)).unwrap();
             format!("{} {:?}", plan.units(), Shard { number: 3, of: 7 }.units(&*plan))
         };
-        let largest = if engine == Engine::Join { 27 } else { 32 };
+        let largest = if engine == Engine::Backtrack { 32 } else { [27, 27, 30][version as usize - 1] };
         crc32fast::hash((2..=largest).map(describe).collect::<String>().as_bytes())
     };
     assert_eq!(ENGINES.map(|engine| fingerprint(engine, 1)), [4_136_668_329, 2_873_422_935]);
     assert_eq!(ENGINES.map(|engine| fingerprint(engine, 2)), [410_324_899, 3_590_133_908]);
+    assert_eq!(fingerprint(Engine::Join, 3), 3_175_919_493);
+
+    let partial = |n: usize| {
+        let mut problem = Problem::empty(n);
+        problem.restrict(0, !1);
+        (0..n / 8).for_each(|queen| problem.restrict(3 * queen + 1, 4 << (5 * queen)));
+        let plan = Engine::Join.plan(3, &problem).unwrap();
+        format!("{} {:?}", plan.units(), Shard { number: 3, of: 7 }.units(&*plan))
+    };
+    assert_eq!(crc32fast::hash((2..=30).map(partial).collect::<String>().as_bytes()), 3_537_817_096);
 }
 
 #[test]
@@ -91,11 +101,11 @@ fn a_second_count_that_differs_is_a_wrong_count() {
         |counter: &Counter<'_>| Checkpoint::open(&path, counter, Shard::WHOLE, drop)?.run(Duration::from_secs(30));
     assert_eq!(run(&counter).unwrap().unwrap().solutions, 40);
     let header = Contents::parse(&fs::read(&path).unwrap()).unwrap().header;
-    let mut forged = Ledger::new(Vec::from_iter(Some(0..header.units)));
+    let mut forged = Ledger::new(Vec::from_iter(Some(0..header.units)), 1);
     forged.record(&Stretch { units: 0..header.units, twelfths: 41 * WHOLE });
     fs::write(&path, header.text(&forged)).unwrap();
     let error = run(&counter.verify_with(Engine::Auto)).unwrap_err().to_string();
-    assert!(error.contains("gives 41, but the reference engine's plan 1 gives 40"), "{error}");
+    assert!(error.contains("gives 41, but the join engine's plan 3 gives 40"), "{error}");
 }
 
 #[test]
@@ -115,7 +125,7 @@ fn a_sound_header_with_an_unknown_plan_is_not_called_damaged() {
 #[test]
 fn a_file_stays_small_however_many_units_there_are() {
     let units = 50_000_000;
-    let mut ledger = Ledger::new(Vec::from_iter(Some(0..units)));
+    let mut ledger = Ledger::new(Vec::from_iter(Some(0..units)), 1);
     for first in (0..units).step_by(250) {
         ledger.record(&Stretch { units: first..first + 250, twelfths: u64::MAX.into() });
     }
@@ -151,7 +161,7 @@ fn shards_and_a_forgery(folder: &Path, engine: Engine) -> (Vec<PathBuf>, PathBuf
     }
     let contents = Contents::parse(&fs::read(&paths[0]).unwrap()).unwrap();
     let plan = engine.plan(1, &Problem::empty(10)).unwrap();
-    let mut forged = Ledger::new(contents.header.shard.units(&*plan));
+    let mut forged = Ledger::of_shard(contents.header.shard, &*plan);
     for (number, piece) in contents.count.ledger(&contents.header, &*plan).unwrap().0.pieces().enumerate() {
         forged.record(&Stretch { twelfths: piece.twelfths + if number == 0 { 8 * WHOLE } else { 0 }, ..piece.clone() });
     }
@@ -175,11 +185,37 @@ fn a_wrong_piece_is_caught_by_a_second_file_and_by_a_recheck() {
 #[test]
 fn ledgers_that_are_cut_differently_are_compared_where_they_meet() {
     let ledger = |pieces: &[(u64, u64, u128)]| {
-        let mut ledger = Ledger::new(Vec::from_iter(Some(0..20)));
+        let mut ledger = Ledger::new(Vec::from_iter(Some(0..20)), 1);
         pieces.iter().for_each(|&(first, end, twelfths)| ledger.record(&Stretch { units: first..end, twelfths }));
         ledger
     };
     let first = ledger(&[(0, 4, 10), (4, 9, 20), (12, 15, 1)]);
     assert_eq!(first.disagreement(&ledger(&[(0, 6, 25), (6, 9, 5), (12, 16, 7)])), None);
     assert_eq!(first.disagreement(&ledger(&[(0, 6, 25), (6, 9, 6)])), Some(0..9));
+}
+
+#[test]
+#[ignore = "writes 10,000 files: cargo test --release -- --ignored"]
+fn ten_thousand_shards_of_the_largest_plan_are_small_and_are_summed() {
+    const SHARDS: usize = 10_000;
+    let folder = TempDir::new().unwrap();
+    let (engine, problem) = (Engine::Join, Problem::empty(Engine::Join.max_n()));
+    let plan = engine.plan(engine.newest_plan(), &problem).unwrap();
+    for shard in (1..=SHARDS).map(|number| Shard { number, of: SHARDS }) {
+        let mut ledger = Ledger::of_shard(shard, &*plan);
+        for run in shard.units(&*plan) {
+            for units in run.clone().step_by(50).map(|first| first..run.end.min(first + 50)) {
+                ledger.record(&Stretch { twelfths: (WHOLE * u128::from(units.end - units.start)) << 40, units });
+            }
+        }
+        let header =
+            Header { role: Role::Count, problem, engine, plan: engine.newest_plan(), units: plan.units(), shard };
+        let text = header.text(&ledger);
+        assert!(text.len() < 50_000);
+        fs::write(folder.path().join(shard.number.to_string()), text).unwrap();
+    }
+    let started = std::time::Instant::now();
+    let merger = Merger::read([&folder], |warning| panic!("{warning}")).unwrap().configure(|it| it.unique(false));
+    assert_eq!(merger.total().unwrap().solutions, u128::from(plan.units()) << 40);
+    println!("summed in {:?}", started.elapsed());
 }

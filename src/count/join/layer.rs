@@ -3,7 +3,7 @@
 //! That one number fixes how many queens each of the four quarters holds.
 
 use super::lines::{Colour, LineSet, Lines, Parity};
-use super::matching::{Method, Quarter};
+use super::matching::{Method, Quarter, batch_size};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Layer {
@@ -14,16 +14,24 @@ pub(super) struct Layer {
     pub(super) heavy: Colour,
     /// How many more queens the heavy colour has.
     pub(super) imbalance: usize,
-    /// How the heavy colour's pairs are counted. It has no bearing on what any unit is worth.
+    /// How the heavy colour's pairs are counted. That decides at which step of a walk a solution is counted, so in
+    /// rings a change needs a new plan version.
     pub(super) heavy_method: Method,
+    /// A pool is cut off at so many placements, which bounds its memory. It has no bearing on any unit's worth.
+    pub(super) largest_pool: usize,
 }
 
 impl Layer {
-    /// The layers of a board, up to symmetry, starting from the most balanced.
+    /// The layers of an empty board, up to symmetry, starting from the most balanced.
     pub(super) fn all(n: usize) -> Vec<Self> {
         // Turning an even board over exchanges the colours, so black can be taken to be the heavier.
-        let least = if n.is_multiple_of(2) { n.div_ceil(4) } else { 1 };
-        let mut layers: Vec<_> = (least..=n.div_ceil(2)).map(|size| Self::new(n, size)).collect();
+        let is_kept = |layer: &Self| n % 2 == 1 || 4 * layer.black[0] >= n;
+        Self::without_symmetry(n).into_iter().filter(is_kept).collect()
+    }
+
+    /// The layers of any board, starting from the most balanced.
+    pub(super) fn without_symmetry(n: usize) -> Vec<Self> {
+        let mut layers: Vec<_> = (n % 2..=n.div_ceil(2)).map(|size| Self::new(n, size)).collect();
         layers.sort_by_key(|layer| layer.imbalance);
         layers
     }
@@ -34,7 +42,7 @@ impl Layer {
         let imbalance = twice_black.abs_diff(n);
         let heavy = if twice_black > n { Colour::Black } else { Colour::White };
         let heavy_method = if imbalance >= sparse_from(n) { Method::Sparse } else { Method::Dense };
-        Self { n, black, heavy, imbalance, heavy_method }
+        Self { n, black, heavy, imbalance, heavy_method, largest_pool: batch_size(n) }
     }
 
     pub(super) fn light(self) -> Colour {
@@ -78,10 +86,22 @@ impl Layer {
         }
         placements
     }
+
+    /// The same for one class, where some of the quarter's queens are `placed`, and a share of its squares is open.
+    pub(super) fn placements_per_class(self, colour: Colour, rows: Parity, placed: usize, open_share: f64) -> f64 {
+        let width = self.lines(colour.columns_on(rows)).len() as f64;
+        let mut placements = 1.0;
+        let mut survival = open_share;
+        for queens in 1..=self.queens(colour, rows).saturating_sub(placed) {
+            placements *= queens as f64 * survival;
+            survival *= (1.0 - 1.5 / width).max(0.5);
+        }
+        placements
+    }
 }
 
 /// With this many queens more than the other, a colour has so few matches that it is quicker to visit each one.
 /// Matches grow rarer with the board.
 fn sparse_from(n: usize) -> usize {
-    if n < 23 { 5 } else { 3 }
+    if n < 24 { 5 } else { 3 }
 }

@@ -5,13 +5,14 @@ use super::lines::{Colour, Parity};
 use super::matching::{BYTE_CELLS_UP_TO, Method, batch_size};
 
 /// The program, and each thread's stack and working space.
-const FIXED_BYTES: f64 = 6e6;
-const THREAD_BYTES: f64 = 0.7e6;
+const FIXED_BYTES: f64 = 9e6;
+const THREAD_BYTES: f64 = 1.5e6;
 
-/// For each placement: while it is listed, sorted and grouped; and in a sparse or a dense leaf.
+/// For each placement: while it is sorted and grouped into leaves, or sorted into probes; and in a sparse or a dense leaf.
+const POOLED_BYTES: f64 = 24.0;
 const LISTED_BYTES: f64 = 40.0;
-const SPARSE_LEAF_BYTES: f64 = 11.0;
-const DENSE_LEAF_BYTES: f64 = 9.0;
+const SPARSE_LEAF_BYTES: f64 = 12.0;
+const DENSE_LEAF_BYTES: f64 = 10.0;
 
 /// What the largest family of one layer needs, in bytes.
 #[derive(Clone, Copy, Debug, Default)]
@@ -42,20 +43,26 @@ pub(super) fn leaf_bytes(method: Method, placements: f64) -> f64 {
     placements * if method == Method::Sparse { SPARSE_LEAF_BYTES } else { DENSE_LEAF_BYTES }
 }
 
-/// The working space in which so many placements become leaves or probes.
+/// The working space in which so many placements become leaves.
+pub(super) fn pooling_bytes(layer: Layer, placements: f64) -> f64 {
+    // The allocator keeps short lists once they are freed, but gives long ones back.
+    listing_bytes(layer, placements).max(placements.min(layer.largest_pool as f64) * POOLED_BYTES)
+}
+
+/// The working space in which so many placements become probes.
 pub(super) fn listing_bytes(layer: Layer, placements: f64) -> f64 {
     placements.min(batch_size(layer.n) as f64) * LISTED_BYTES
 }
 
-/// A colour's probes in every class, on one set of rows.
-pub(super) fn probe_bytes(layer: Layer, colour: Colour) -> f64 {
-    layer.estimated_placements(colour, Parity::Odd) * (7 + layer.queens(colour, Parity::Odd)) as f64
+/// So many of a colour's probes.
+pub(super) fn probe_bytes(layer: Layer, colour: Colour, probes: f64) -> f64 {
+    probes * (7 + layer.queens(colour, Parity::Odd)) as f64
 }
 
-/// So many cells of both colours. A sparse colour has weights of four bytes in their place.
+/// So many cells of both colours. A sparse colour has weights of two bytes in their place.
 pub(super) fn cell_bytes(layer: Layer, cells: f64) -> f64 {
     let cell = if layer.n <= BYTE_CELLS_UP_TO { 1.0 } else { 2.0 };
-    cells * (cell + if layer.heavy_method == Method::Sparse { 4.0 } else { cell })
+    cells * (cell + if layer.heavy_method == Method::Sparse { 2.0 } else { cell })
 }
 
 /// The needs of a layer whose families have these.

@@ -1,20 +1,26 @@
-//! The join: counts an empty board without searching it whole. `docs/algorithms.md` works through an example.
+//! The join: counts a board without searching it whole. `docs/algorithms.md` works through an example.
 //!
 //! Queens on black squares never share a diagonal with queens on white ones. So once the rows and columns of the black
 //! queens are fixed, the colours are independent, and their counts multiply. Each colour is two quarters of the board,
 //! one on even rows and one on odd rows, and its count is the pairs of their placements that share no diagonal.
 //!
 //! - [`lines`] and [`layer`] divide the solutions by the rows and columns that the black queens hold.
+//!   [`partial`] says which of those a partial board leaves.
 //! - [`matching`] counts the pairs of placements. All the vector code is there.
 //! - [`tiles`] and [`rings`] are two ways to decide which pairs need counting, and to cut that work into units.
-//!   Plan 1 is all tiles, which use the board's symmetries. Plan 2 takes the more balanced layers in rings, which also
-//!   use the shapes of the two colours.
+//!   Tiles count any board, and plan 1 is all tiles. Later plans take an empty board's more balanced layers in rings,
+//!   which also use the shapes of the two colours.
+//! - [`joiner`] passes each unit to a worker of its kind, and does it again if a cell overflowed.
 //! - [`shared`] lets threads share what they prepare, and [`memory`] predicts how much room that takes.
 
+mod joiner;
 mod layer;
 mod lines;
 mod matching;
 mod memory;
+mod partial;
+#[cfg(test)]
+mod plain;
 mod rings;
 mod shared;
 #[cfg(test)]
@@ -23,14 +29,16 @@ mod tiles;
 
 use std::ops::Range;
 
+use self::joiner::Joiner;
 use self::layer::Layer;
-use self::matching::{BYTE_CELLS_UP_TO, Cell, Tools};
-use self::rings::{RingWorker, Rings};
-use self::tiles::{TileWorker, Tiles};
+use self::matching::{BYTE_CELLS_UP_TO, Method};
+use self::partial::Partial;
+use self::rings::Rings;
+use self::tiles::Tiles;
 use super::plan::{Plan, Worker};
-use super::watch::Watch;
-use crate::Error;
+use super::problem::Problem;
 use crate::simd::Backend;
+use crate::{Engine, Error};
 
 /// The symmetry rules need lines of both parities.
 pub(crate) const MIN_N: usize = 2;
@@ -39,17 +47,34 @@ pub(crate) const MIN_N: usize = 2;
 pub(crate) const FASTER_FROM: usize = 14;
 
 /// The largest board on which the join has been compared with a plain search.
-pub(crate) const MAX_N: usize = 27;
+pub(crate) const MAX_N: usize = 30;
 
-pub(crate) const NEWEST_PLAN: u32 = 2;
+pub(crate) const NEWEST_PLAN: u32 = 3;
 
-/// A version of the join's plan, from 1 to [`NEWEST_PLAN`]. `n` is from [`MIN_N`] to [`MAX_N`].
-pub(crate) fn plan(n: usize, version: u32) -> Box<dyn Plan> {
-    assert!((MIN_N..=MAX_N).contains(&n));
+/// In plan 3. Sorting a larger one would take a thread over a gibibyte.
+const LARGEST_POOL: usize = 1 << 24;
+
+/// Fails unless this version of the plan counts the problem. Plans 1 and 2 take only empty boards, up to n = 27.
+pub(crate) fn check_board(problem: &Problem, version: u32) -> Result<(), Error> {
+    let (n, limit) = (problem.n(), if version > 2 { MAX_N } else { 27 });
+    match version {
+        _ if n > limit => Err(Error::TooLarge { n, engine: Engine::Join, limit }),
+        ..=2 if !problem.is_empty_board() => Err(Error::NeedsEmptyBoard("this plan of the join")),
+        _ => Ok(()),
+    }
+}
+
+/// A version of the join's plan, for a problem of at least [`MIN_N`] rows that passes [`check_board`].
+pub(crate) fn plan(problem: &Problem, version: u32) -> Box<dyn Plan> {
+    assert!(problem.n() >= MIN_N && check_board(problem, version).is_ok());
     memory::keep_freed_blocks();
-    let (in_rings, in_tiles): (Vec<_>, Vec<_>) =
-        Layer::all(n).iter().partition(|&&layer| version > 1 && rings::suit(layer));
-    Box::new(JoinPlan::new(n, version, &in_rings, &in_tiles))
+    Box::new(JoinPlan::of_problem(problem, version))
+}
+
+/// Roughly the cycles that the newest plan takes for a partial board.
+pub(crate) fn estimated_cycles(problem: &Problem) -> f64 {
+    let plan = JoinPlan::of_problem(problem, NEWEST_PLAN);
+    plan.work_before(plan.units())
 }
 
 /// The units of the rings, and after them those of the tiles.
@@ -61,8 +86,27 @@ struct JoinPlan {
 }
 
 impl JoinPlan {
+    fn of_problem(problem: &Problem, version: u32) -> Self {
+        let n = problem.n();
+        let pooled = |layer: Layer| if version > 2 { Layer { largest_pool: LARGEST_POOL, ..layer } } else { layer };
+        if problem.is_empty_board() {
+            let layers = Layer::all(n).into_iter().map(pooled);
+            let (in_rings, in_tiles): (Vec<_>, Vec<_>) = layers.partition(|&layer| rings::suit(version, layer));
+            return Self::new(n, version, &in_rings, &in_tiles);
+        }
+        // Queens and blocked squares make matches rarer.
+        let method = |layer: Layer| if layer.imbalance >= 3 { Method::Sparse } else { Method::Dense };
+        let layers = Layer::without_symmetry(n).into_iter().map(pooled);
+        let layers: Vec<_> = layers.map(|layer| Layer { heavy_method: method(layer), ..layer }).collect();
+        let ways = Partial::each_way(*problem).into_iter().map(|way| Tiles::new(n, version, &layers, Some(way)));
+        let work = |tiles: &Tiles| tiles.work_before(tiles.units());
+        let tiles = ways.min_by(|a, b| work(a).total_cmp(&work(b))).expect("there are four");
+        Self { tiles, ..Self::new(n, version, &[], &[]) }
+    }
+
+    /// For these layers of the empty board.
     fn new(n: usize, version: u32, in_rings: &[Layer], in_tiles: &[Layer]) -> Self {
-        Self { n, version, rings: Rings::new(in_rings), tiles: Tiles::new(n, version, in_tiles) }
+        Self { n, version, rings: Rings::new(version, in_rings), tiles: Tiles::new(n, version, in_tiles, None) }
     }
 }
 
@@ -84,14 +128,15 @@ impl Plan for JoinPlan {
     }
 
     fn runs_per_shard(&self, shards: u64) -> u64 {
-        // Each run makes its own leaves. Plan 2 keeps a run long enough for that to count for little.
+        // Each run makes its own leaves. The later plans keep a run long enough for that to count for little.
         let runs_of = |least_work: f64| ((self.work_before(self.units()) / least_work) as u64 / shards).clamp(1, 64);
         match (self.version, self.n) {
             (1, ..=21) | (_, ..=20) => 10,
             (1, 22) => 16,
             (1, _) => 32,
             (_, ..=22) => runs_of(6e9),
-            (_, _) => runs_of(6e10),
+            (2, _) | (_, ..=24) => runs_of(6e10),
+            (_, _) => runs_of(3e11),
         }
     }
 
@@ -105,70 +150,5 @@ impl Plan for JoinPlan {
         } else {
             Box::new(Joiner::<u16>::new(self, backend))
         }
-    }
-}
-
-/// Passes each unit to a worker for its family, which it keeps for the next unit.
-struct Joiner<'a, C> {
-    plan: &'a JoinPlan,
-    tools: Tools,
-    /// With the units that it serves.
-    kept: Option<(Range<u64>, FamilyWorker<'a, C>)>,
-}
-
-enum FamilyWorker<'a, C> {
-    Rings(RingWorker<'a, C>),
-    Tiles(TileWorker<'a, C>),
-}
-
-impl<'a, C: Cell> Joiner<'a, C> {
-    fn new(plan: &'a JoinPlan, backend: Backend) -> Self {
-        Self { plan, tools: Tools::new(backend), kept: None }
-    }
-
-    /// Gives `work` a worker for the unit, and the unit's number among its kind.
-    ///
-    /// A worker that is cancelled is dropped, with its half-filled matrices.
-    fn with_worker<T>(
-        &mut self,
-        unit: u64,
-        watch: &mut Watch<'_>,
-        work: impl FnOnce(&mut FamilyWorker<'a, C>, u64, &mut Tools, &mut Watch<'_>) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        let Self { plan, tools, kept } = self;
-        let tile = unit.checked_sub(plan.rings.units());
-        let (family, mut worker) = match kept.take() {
-            Some(kept) if kept.0.contains(&unit) => kept,
-            last => {
-                // The last band's probes may serve the next too, so they go only once the next has them.
-                let _probes = last.and_then(|(_, worker)| match worker {
-                    FamilyWorker::Tiles(worker) => worker.into_probes(),
-                    FamilyWorker::Rings(_) => None,
-                });
-                let worker = match tile {
-                    None => FamilyWorker::Rings(RingWorker::new(&plan.rings, unit, tools, watch)?),
-                    Some(tile) => FamilyWorker::Tiles(TileWorker::new(&plan.tiles, tile, tools, watch)?),
-                };
-                (plan.family(unit), worker)
-            }
-        };
-        work(&mut worker, tile.unwrap_or(unit), tools, watch).inspect(|_| *kept = Some((family, worker)))
-    }
-}
-
-impl<C: Cell> Worker for Joiner<'_, C> {
-    fn prepare(&mut self, unit: u64, watch: &mut Watch<'_>) -> Result<(), Error> {
-        self.kept = None;
-        self.with_worker(unit, watch, |worker, unit, tools, _| match worker {
-            FamilyWorker::Rings(_) => Ok(()),
-            FamilyWorker::Tiles(worker) => worker.prepare(unit, tools),
-        })
-    }
-
-    fn evaluate(&mut self, unit: u64, watch: &mut Watch<'_>) -> Result<u128, Error> {
-        self.with_worker(unit, watch, |worker, unit, tools, watch| match worker {
-            FamilyWorker::Rings(worker) => worker.evaluate(unit, tools, watch),
-            FamilyWorker::Tiles(worker) => worker.evaluate(unit, tools, watch),
-        })
     }
 }

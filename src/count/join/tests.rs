@@ -1,75 +1,12 @@
-//! Tests of whole plans, and the plain search with which the tests of tiles and rings compare their cells.
+//! Tests of whole plans.
 
-use std::collections::HashMap;
-
-use super::lines::{Colour, LineSet, Parity};
+use super::matching::Part;
 use super::*;
 use crate::Cancel;
 use crate::count::plan::WHOLE;
+use crate::count::problem::squares;
 use crate::count::published;
-
-/// A set of lines of either parity, with bit x for line x.
-pub(super) type Mask = u32;
-
-/// The lines of an even set and an odd set together.
-pub(super) fn mask(layer: Layer, sets: [LineSet; 2]) -> Mask {
-    Parity::BOTH.into_iter().flat_map(|parity| layer.lines(parity).members(sets[parity])).map(|line| 1 << line).sum()
-}
-
-/// Both colours' cells on given rows, from a plain search that shares nothing with the join.
-pub(super) struct PlainCells {
-    n: usize,
-    /// For each colour, its solutions by its own columns.
-    cells: [HashMap<Mask, u128>; 2],
-}
-
-impl PlainCells {
-    /// The cells in which the black queens hold `rows`, and columns that lie `within` a colour's mask.
-    pub(super) fn within(layer: Layer, rows: [LineSet; 2], within: [Mask; 2]) -> Self {
-        let n = layer.n;
-        let mut plain = Self { n, cells: Default::default() };
-        for colour in Colour::BOTH {
-            let own = |row: &usize| (mask(layer, rows) >> row & 1 == 1) == (colour == Colour::Black);
-            let mut rows: Vec<_> = (0..n).filter(own).collect();
-            rows.sort_by_key(|row| row.abs_diff(n / 2));
-            plain.place(colour, &rows, within[colour], [0; 3]);
-        }
-        plain
-    }
-
-    pub(super) fn new(layer: Layer, rows: [LineSet; 2]) -> Self {
-        Self::within(layer, rows, [(1 << layer.n) - 1; 2])
-    }
-
-    fn place(&mut self, colour: Colour, rows: &[usize], within: Mask, [columns, falling, rising]: [u64; 3]) {
-        let Some((&row, rest)) = rows.split_first() else {
-            return *self.cells[colour].entry(columns as Mask).or_default() += 1;
-        };
-        let squares = 0x5555_5555 << ((row + colour as usize) % 2) & u64::from(within);
-        let mut free = squares & !(columns | falling >> (self.n - row) | rising >> row);
-        while free != 0 {
-            let queen = free & free.wrapping_neg();
-            free ^= queen;
-            self.place(
-                colour,
-                rest,
-                within,
-                [columns | queen, falling | queen << (self.n - row), rising | queen << row],
-            );
-        }
-    }
-
-    /// A colour's cell where the black queens hold these columns.
-    pub(super) fn cell(&self, colour: Colour, columns: Mask) -> u128 {
-        let own = if colour == Colour::Black { columns } else { columns ^ ((1 << self.n) - 1) };
-        self.cells[colour].get(&own).copied().unwrap_or(0)
-    }
-
-    /// The solutions in which the black queens hold these columns.
-    pub(super) fn solutions(&self, columns: Mask) -> u128 {
-        self.cell(Colour::Black, columns) * self.cell(Colour::White, columns)
-    }
-}
+use crate::count::watch::Watch;
 
 pub(super) fn worths(plan: &dyn Plan, backend: Backend, units: impl Iterator<Item = u64>) -> Vec<u128> {
     let mut worker = plan.worker(backend);
@@ -80,7 +17,7 @@ pub(super) fn worths(plan: &dyn Plan, backend: Backend, units: impl Iterator<Ite
 fn every_level_gives_each_unit_the_same_worth_and_the_published_total() {
     for version in 1..=NEWEST_PLAN {
         for n in MIN_N..=16 {
-            let plan = plan(n, version);
+            let plan = plan(&Problem::empty(n), version);
             let all: Vec<_> =
                 Backend::all().into_iter().map(|backend| worths(&*plan, backend, 0..plan.units())).collect();
             assert_eq!(
@@ -98,12 +35,12 @@ fn every_level_gives_each_unit_the_same_worth_and_the_published_total() {
 fn the_worths_of_the_units_are_those_of_their_plan() {
     let fingerprint = |version| {
         let describe = |n| {
-            let plan = plan(n, version);
+            let plan = plan(&Problem::empty(n), version);
             format!("{:?}", worths(&*plan, Backend::all()[0], 0..plan.units()))
         };
         crc32fast::hash((MIN_N..=16).map(describe).collect::<String>().as_bytes())
     };
-    assert_eq!([1, 2].map(fingerprint), [122_500_837, 96_671_791]);
+    assert_eq!([1, 2, 3].map(fingerprint), [122_500_837, 96_671_791, 2_073_109_925]);
 }
 
 #[test]
@@ -121,20 +58,19 @@ fn two_byte_cells_give_each_unit_the_same_worth_as_bytes() {
 }
 
 #[test]
-fn a_units_worth_does_not_depend_on_the_method_or_on_what_came_before() {
+fn either_method_gives_the_total_and_no_units_worth_depends_on_what_came_before() {
     for n in 9..=14 {
         for ring_layers in [0, 1, Layer::all(n).len()] {
             let with_method = |heavy_method| {
                 let layers: Vec<_> = Layer::all(n).into_iter().map(|layer| Layer { heavy_method, ..layer }).collect();
                 JoinPlan::new(n, NEWEST_PLAN, &layers[..ring_layers], &layers[ring_layers..])
             };
-            let [dense, sparse] = [matching::Method::Dense, matching::Method::Sparse].map(with_method);
-            let backend = Backend::all()[0];
-            let expected = worths(&dense, backend, 0..dense.units());
-            assert_eq!(expected.iter().sum::<u128>(), WHOLE * published::solutions(n).unwrap());
-            let mut order: Vec<u64> = (0..dense.units()).collect();
-            fastrand::Rng::with_seed(n as u64).shuffle(&mut order);
-            for plan in [dense, sparse] {
+            for plan in [Method::Dense, Method::Sparse].map(with_method) {
+                let backend = Backend::all()[0];
+                let expected = worths(&plan, backend, 0..plan.units());
+                assert_eq!(expected.iter().sum::<u128>(), WHOLE * published::solutions(n).unwrap());
+                let mut order: Vec<u64> = (0..plan.units()).collect();
+                fastrand::Rng::with_seed(n as u64).shuffle(&mut order);
                 let shuffled = worths(&plan, backend, order.iter().copied());
                 assert!(order.iter().zip(shuffled).all(|(&unit, worth)| worth == expected[unit as usize]), "n = {n}");
             }
@@ -145,29 +81,153 @@ fn a_units_worth_does_not_depend_on_the_method_or_on_what_came_before() {
 #[test]
 fn a_worker_that_was_cancelled_mid_unit_is_still_right() {
     for version in 1..=NEWEST_PLAN {
-        let plan = plan(18, version);
+        let plan = plan(&Problem::empty(18), version);
         let backend = Backend::all()[0];
         let mut worker = plan.worker(backend);
         let cancel = Cancel::new();
-        let stop_after_a_step = |share| {
-            if share > 0.0 {
-                cancel.cancel();
-            }
-        };
-        assert_eq!(worker.evaluate(0, &mut Watch::new(&cancel).ticking(&stop_after_a_step)), Err(Error::Cancelled));
+        let checks = std::cell::Cell::new(0);
+        let stop_among_the_leaves = |_| checks.replace(checks.get() + 1) == 100;
+        worker.prepare(0, &mut Watch::new(&cancel)).unwrap();
+        assert_eq!(
+            worker.evaluate(0, &mut Watch::new(&cancel).giving_up(&stop_among_the_leaves)),
+            Err(Error::Cancelled)
+        );
         assert_eq!(worker.evaluate(0, &mut Watch::new(&Cancel::new())), Ok(worths(&*plan, backend, 0..1)[0]));
     }
 }
 
 #[test]
-fn every_size_up_to_the_limit_needs_under_a_gibibyte_for_each_thread() {
-    for version in 1..=NEWEST_PLAN {
-        for n in MIN_N..=MAX_N {
-            let plan = plan(n, version);
-            for threads in [1, 16] {
+fn every_size_needs_at_most_3_gibibytes_for_one_thread_and_1_for_each_further_one() {
+    let corner_blocked = |n| {
+        let mut problem = Problem::empty(n);
+        problem.restrict(0, !1);
+        (problem, NEWEST_PLAN)
+    };
+    let empty = (1..=NEWEST_PLAN).flat_map(|version| (MIN_N..=MAX_N).map(move |n| (Problem::empty(n), version)));
+    for (problem, version) in empty.chain([20, 25, 29, 30].map(corner_blocked)) {
+        if check_board(&problem, version).is_ok() {
+            let plan = plan(&problem, version);
+            let first = if version > 2 { 3 } else { 1 };
+            for threads in [1, 16, 256] {
                 let mebibytes = plan.memory(threads) >> 20;
-                assert!(mebibytes < 1024 * threads as u64, "n = {n}, plan {version} needs {mebibytes} MiB");
+                let n = problem.n();
+                assert!(mebibytes < 1024 * (first + threads as u64 - 1), "n = {n}, plan {version}: {mebibytes} MiB");
             }
         }
+    }
+}
+
+/// Bytes are cells with a lower ceiling, which these boards pass.
+#[test]
+fn a_unit_whose_cells_overflow_is_done_again_exactly() {
+    let balanced = |heavy_method| [Layer { heavy_method, ..Layer::all(23)[0] }];
+    let plans = [
+        JoinPlan::new(23, NEWEST_PLAN, &balanced(Method::Dense), &[]),
+        JoinPlan::new(23, NEWEST_PLAN, &balanced(Method::Sparse), &[]),
+        JoinPlan::new(23, 1, &[], &balanced(Method::Dense)),
+    ];
+    let backend = Backend::all()[0];
+    let cancel = Cancel::new();
+    for (number, plan) in plans.iter().enumerate() {
+        let watch = &mut Watch::new(&cancel);
+        let mut narrow = Joiner::<u8>::new(plan, backend);
+        let overflows = |&unit: &u64| narrow.attempt(unit, [Part::ALL; 2], watch) == Ok(None);
+        let first = (plan.units() - 200..plan.units() - 1)
+            .rev()
+            .chain(0..200)
+            .find(overflows)
+            .unwrap_or_else(|| panic!("plan {number}"));
+        let mut narrow = Joiner::<u8>::new(plan, backend);
+        // The second unit would go on from the matrices of the first.
+        for (unit, worth) in (first..).zip(worths(plan, backend, first..first + 2)) {
+            assert_eq!(narrow.evaluate(unit, watch), Ok(worth), "plan {number}");
+        }
+    }
+}
+
+/// A board with so many queens of a random solution, and a share of the squares outside that solution blocked.
+pub(super) fn random_board(n: usize, queens: usize, blocked: f64, random: &mut fastrand::Rng) -> Problem {
+    fn fill(problem: Problem, row: usize, random: &mut fastrand::Rng, tries: &mut u32) -> Option<Problem> {
+        let Some(&open) = problem.rows().get(row) else { return Some(problem) };
+        let mut choices: Vec<_> = squares(open).collect();
+        random.shuffle(&mut choices);
+        *tries = tries.checked_sub(1)?;
+        choices.into_iter().find_map(|queen| {
+            let mut next = problem;
+            next.place(row, queen);
+            fill(next, row + 1, random, tries)
+        })
+    }
+    let solution = std::iter::repeat_with(|| fill(Problem::empty(n), 0, random, &mut 2000)).flatten().next().unwrap();
+    let mut problem = Problem::empty(n);
+    for row in random.choose_multiple(0..n, queens) {
+        problem.restrict(row, solution.rows()[row]);
+    }
+    for (row, column) in (0..n).flat_map(|row| (0..n).map(move |column| (row, column))) {
+        if random.f64() < blocked {
+            problem.restrict(row, !(1 << column) | solution.rows()[row]);
+        }
+    }
+    problem
+}
+
+fn count(engine: Engine, problem: &Problem, backend: Backend) -> u128 {
+    let plan = engine.plan(engine.newest_plan(), problem).unwrap();
+    crate::count::plan::solutions(worths(&*plan, backend, 0..plan.units()).iter().sum()).unwrap()
+}
+
+fn assert_every_level_counts(problem: &Problem, expected: u128) {
+    for backend in Backend::all() {
+        assert_eq!(count(Engine::Join, problem, backend), expected, "{problem:?}, {backend:?}");
+    }
+}
+
+#[test]
+fn every_level_counts_seeded_partial_boards_as_the_reference_does() {
+    let mut random = fastrand::Rng::with_seed(21);
+    for n in (4..=13).flat_map(|n| [n; 12]) {
+        let problem =
+            random_board(n, random.usize(..4).max(n / 12), [0.0, 0.02, 0.2, 0.5][random.usize(..4)], &mut random);
+        let expected = count(Engine::Reference, &problem, Backend::all()[0]);
+        assert!(expected > 0);
+        assert_every_level_counts(&problem, expected);
+    }
+}
+
+#[test]
+fn boards_at_the_extremes_are_counted_as_the_reference_does() {
+    let mut random = fastrand::Rng::with_seed(22);
+    for n in 2..=11 {
+        let blocking = |is_blocked: &dyn Fn(usize, usize) -> bool| {
+            let open = |row| (0..n).filter(|&column| !is_blocked(row, column)).map(|column| 1 << column).sum();
+            Problem::from_rows(&(0..n).map(open).collect::<Vec<_>>())
+        };
+        let line = random.usize(..n);
+        let mut boards = vec![blocking(&|row, _| row == line), blocking(&|_, column| column == line)];
+        boards
+            .extend((0..4).map(|quarter| blocking(&|row, column| [row % 2, column % 2] == [quarter / 2, quarter % 2])));
+        // Queens that attack each other along a diagonal, and along a column.
+        boards.extend([1, 0].map(|step| blocking(&|row, column| row < 2 && column != row * step)));
+        boards.extend((n >= 4).then(|| random_board(n, n, 0.0, &mut random)));
+        for problem in boards {
+            assert_every_level_counts(&problem, count(Engine::Reference, &problem, Backend::all()[0]));
+        }
+    }
+}
+
+#[test]
+fn the_largest_boards_with_many_queens_agree_with_both_searches() {
+    let mut random = fastrand::Rng::with_seed(23);
+    for (n, queens) in (MAX_N - 2..=MAX_N).flat_map(|n| [(n, n - 18), (n, n.div_ceil(2)), (n, n)]) {
+        let problem = random_board(n, queens, 0.0, &mut random);
+        let expected = count(Engine::Backtrack, &problem, Backend::all()[0]);
+        assert!(expected > 0);
+        assert_every_level_counts(&problem, expected);
+        // The reference meets a queen only in her own row, so it needs her attacks struck out to finish.
+        let mut struck_out = problem;
+        (0..n)
+            .filter(|&row| problem.rows()[row].is_power_of_two())
+            .for_each(|row| struck_out.place(row, problem.rows()[row]));
+        assert!(2 * queens < n || count(Engine::Reference, &struck_out, Backend::all()[0]) == expected);
     }
 }

@@ -20,7 +20,7 @@ pub(crate) fn engine() -> impl TypedValueParser<Value = Engine> {
     one_of([
         ("auto", "The fastest engine that can do the job"),
         ("backtrack", "Vectorised bitmask backtracking with 8-fold symmetry; any board up to n = 32"),
-        ("join", "Joins the board's four quarters without visiting each solution; empty boards up to n = 27"),
+        ("join", "Joins the board's four quarters without visiting each solution; any board up to n = 30"),
         ("reference", "A plain, slow search that shares nothing with the others"),
     ])
 }

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use queens::{Counter, Engine, Error, Simd};
+use queens::{Board, Counter, Engine, Error, Settings, Simd};
 
 use crate::arguments::choices;
 use crate::arguments::reading::{Reading, require_valid};
@@ -10,16 +10,19 @@ use crate::arguments::sizes::Sizes;
 use crate::arguments::values;
 use crate::failure::{Failure, Outcome};
 use crate::output::console::Console;
+use crate::output::units;
+
+const METHOD: &str = "Method";
 
 /// What to count on.
 #[derive(Clone, Copy, clap::Args)]
 pub(crate) struct Hardware {
     /// Threads to count on [default: every usable CPU]
-    #[arg(short, long, value_name = "T", value_parser = values::threads, allow_negative_numbers = true)]
+    #[arg(short, long, value_name = "T", value_parser = values::threads)]
     threads: Option<usize>,
 
     /// The level of vector instructions
-    #[arg(long, value_parser = choices::simd(), default_value_t)]
+    #[arg(long, value_parser = choices::simd(), default_value_t, help_heading = METHOD)]
     simd: Simd,
 }
 
@@ -36,19 +39,19 @@ impl Hardware {
 #[derive(clap::Args)]
 pub(crate) struct Counting {
     /// Board sizes: 18, 8-12 or 8,10,12
-    #[arg(allow_negative_numbers = true, required_unless_present_any = ["from", "size"])]
+    #[arg(required_unless_present_any = ["from", "size"])]
     sizes: Option<Sizes>,
 
     /// Count the completions of this board: a file, - for stdin, or the text itself
     #[arg(long, value_name = "BOARD", allow_hyphen_values = true)]
-    pub(crate) from: Option<OsString>,
+    from: Option<OsString>,
 
     /// The method of counting
-    #[arg(long, value_parser = choices::engine(), default_value_t)]
+    #[arg(long, value_parser = choices::engine(), default_value_t, help_heading = METHOD)]
     engine: Engine,
 
-    /// The version of the engine's plan [default: that of the checkpoint, or else the newest]
-    #[arg(long, value_name = "V", allow_negative_numbers = true)]
+    /// The version of the engine's plan [default: that of the checkpoint or of the shards beside it, or else the newest]
+    #[arg(long, value_name = "V", help_heading = METHOD)]
     plan: Option<u32>,
 
     #[command(flatten)]
@@ -59,27 +62,37 @@ pub(crate) struct Counting {
 }
 
 impl Counting {
-    /// A counter for each size, with the command's own settings added by `finish`.
+    /// A counter for each size, with the command's own settings added by `finish`, and the board if one was given.
     ///
     /// All of them are checked, so that none is refused after others have run.
     pub(crate) fn counters(
         &self,
         console: Console,
         finish: impl Fn(Counter<'static>) -> Counter<'static>,
-    ) -> Outcome<Vec<Counter<'static>>> {
+    ) -> Outcome<(Vec<Counter<'static>>, Option<Board>)> {
         let sizes = self.sizes.as_ref().map_or(&[][..], |sizes| &sizes.0);
-        let counters = match (&self.from, sizes) {
-            (None, sizes) if self.reading.size.is_none() => sizes.iter().map(|&n| Counter::new(n)).collect(),
-            (board, [] | [_]) => {
-                let board = self.reading.board(board.as_deref(), sizes.first().copied(), console)?;
+        let (counters, board) = match (&self.from, sizes) {
+            (None, sizes) if self.reading.size.is_none() => (sizes.iter().map(|&n| Counter::new(n)).collect(), None),
+            (text, [] | [_]) => {
+                let board = self.reading.board(text.as_deref(), sizes.first().copied(), console)?;
                 require_valid(&board)?;
-                vec![Counter::from_board(&board)]
+                (vec![Counter::from_board(&board)], text.as_ref().and(Some(board)))
             }
             _ => return Err(Failure::usage("--from and --size count one board, so give one size or none")),
         };
         let counters: Vec<_> = counters.into_iter().map(|counter| finish(self.configure(counter))).collect();
         counters.iter().try_for_each(|counter| counter.settings().map(drop)).map_err(with_flags)?;
-        Ok(counters)
+        Ok((counters, board))
+    }
+
+    /// Says so where only the board's size has kept `auto` from the join.
+    pub(crate) fn explain_engine(&self, settings: Settings, console: Console) {
+        let (n, limit) = (settings.n, Engine::Join.max_n());
+        if self.engine == Engine::Auto && n > limit {
+            console.note(format_args!(
+                "n = {n}: the join counts boards up to n = {limit}, so the backtracker takes this one"
+            ));
+        }
     }
 
     fn configure<'a>(&self, counter: Counter<'a>) -> Counter<'a> {
@@ -102,10 +115,15 @@ fn with_flags(error: Error) -> Failure {
     }
 }
 
-/// The search behind `--unique` and the mod-8 identity shows no progress, so a long one is announced.
-pub(crate) fn announce_symmetric_search(n: usize, console: Console) {
+/// The search behind `--unique` and the mod-8 identity shows no progress, so a long one is announced, with `advice`.
+pub(crate) fn announce_symmetric_search(counter: &Counter<'_>, advice: &str, console: Console) -> Outcome {
     const LONG_FROM: usize = 24;
+    let n = counter.settings()?.n;
     if n >= LONG_FROM {
-        console.note(format_args!("n = {n}: the last step, a search for the symmetric solutions, can take minutes"));
+        let time = units::time(counter.estimate_unique()?.seconds);
+        console.note(format_args!(
+            "n = {n}: the last step, a search for the symmetric solutions, takes about {time}{advice}"
+        ));
     }
+    Ok(())
 }

@@ -87,7 +87,7 @@ impl Commentary {
 /// Smaller boards take no CPU long enough to announce, so they are not sampled.
 fn may_be_long(engine: Engine, n: usize) -> bool {
     match engine {
-        Engine::Join => n >= 19,
+        Engine::Join => n >= 18,
         Engine::Backtrack => n >= 17,
         _ => n >= 12,
     }

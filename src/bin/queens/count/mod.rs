@@ -28,10 +28,13 @@ Examples:
   queens count 23 --checkpoint q23.ckpt
   queens count 24 --shard 3/16 --checkpoint q24-3.ckpt";
 
+const CHECKING: &str = "Checking the count";
+const STUDY: &str = "Studying the work";
+
 const VERIFIERS: [(&str, &str); 3] = [
     ("backtrack", "The backtracker, which shares no search code with the join"),
     ("reference", "The plain, slow search"),
-    ("join", "The join; after a count by the join, its other plan"),
+    ("join", "The join; after a count by the join, another of its plans"),
 ];
 
 /// Count the solutions of empty boards, or the completions of a partial one
@@ -42,32 +45,33 @@ pub(super) struct Args {
     #[arg(long, conflicts_with_all = ["from", "shard"])]
     unique: bool,
 
-    /// Count again with another engine, and check the mod-8 identity
-    #[arg(long, conflicts_with = "shard")]
-    verify: bool,
-
-    /// As --verify, with this engine for the second count
-    #[arg(long, value_name = "ENGINE", value_parser = choices::one_of::<Engine>(VERIFIERS), conflicts_with = "shard")]
-    verify_with: Option<Engine>,
-
-    /// Show how the work was spread: the units, the largest one's share, and each thread's busy time
-    #[arg(long)]
-    stats: bool,
-
-    /// Backtrack, with exactly the placements of the first K rows as the subtrees
-    #[arg(long, value_name = "K", conflicts_with = "checkpoint", allow_negative_numbers = true)]
-    split_rows: Option<usize>,
-
-    /// Backtrack, making this much use of the board's symmetry [default: full]
-    #[arg(long, value_parser = choices::symmetry(), conflicts_with = "checkpoint")]
-    symmetry: Option<Reduction>,
-
     /// How to print the counts
     #[arg(long, value_enum, default_value_t)]
     format: TableFormat,
 
+    /// Count again with another engine, and check the mod-8 identity
+    #[arg(long, conflicts_with = "shard", help_heading = CHECKING)]
+    verify: bool,
+
+    /// As --verify, with this engine for the second count
+    #[arg(long, value_name = "ENGINE", value_parser = choices::one_of::<Engine>(VERIFIERS), conflicts_with = "shard")]
+    #[arg(help_heading = CHECKING)]
+    verify_with: Option<Engine>,
+
     #[command(flatten)]
     saving: Saving,
+
+    /// Show how the work was spread: the units, the largest one's share, and each thread's busy time
+    #[arg(long, help_heading = STUDY)]
+    stats: bool,
+
+    /// Backtrack, with exactly the placements of the first K rows as the subtrees
+    #[arg(long, value_name = "K", conflicts_with = "checkpoint", help_heading = STUDY)]
+    split_rows: Option<usize>,
+
+    /// Backtrack, making this much use of the board's symmetry [default: full]
+    #[arg(long, value_parser = choices::symmetry(), conflicts_with = "checkpoint", help_heading = STUDY)]
+    symmetry: Option<Reduction>,
 
     #[command(flatten)]
     counting: Counting,
@@ -75,20 +79,22 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, console: Console) -> Outcome {
-        let counters = self.counting.counters(console, |counter| self.configure(counter))?;
+        let (counters, board) = self.counting.counters(console, |counter| self.configure(counter))?;
         if self.saving.checkpoint.is_some() && counters.len() > 1 {
             return Err(Failure::usage("a checkpoint holds one count, so give one size"));
         }
         let cancel = interrupt::catch_for_count();
-        let mut report = Report::new(self.format, counters.len());
+        let mut report = Report::new(self.format, counters.len(), board.as_ref());
         for counter in counters {
+            let counter = counter.cancel_with(&cancel);
             let settings = counter.settings()?;
+            self.counting.explain_engine(settings, console);
             if self.unique || settings.is_empty_board && settings.verify_with.is_some() {
-                announce_symmetric_search(settings.n, console);
+                announce_symmetric_search(&counter, "", console)?;
             }
-            let Finished { count, saved } = self.count(counter.cancel_with(&cancel), console)?;
+            let Finished { count, saved } = self.count(counter, console)?;
             let Some(count) = count else { return saved };
-            console.note(report::summary(&count, if self.counting.from.is_some() { "completion" } else { "solution" }));
+            console.note(report::summary(&count, if board.is_some() { "completion" } else { "solution" }));
             if let Some(stats) = &count.stats {
                 console.note(stats::text(stats));
             }

@@ -1,9 +1,9 @@
 //! Prints counts, each as soon as it is known.
 
-use queens::{Count, Verification};
+use queens::{Board, Count, Verification};
 use serde::Serialize;
 
-use super::stats::StatsRow;
+use super::stats::StatsRecord;
 use crate::arguments::values::TableFormat;
 use crate::failure::Outcome;
 use crate::output::console::{print, print_json, with_stdout};
@@ -20,23 +20,32 @@ struct CountRecord {
     threads: usize,
     seconds: f64,
     #[serde(flatten)]
-    unique: Option<UniqueRow>,
+    unique: Option<UniqueRecord>,
     plan: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
-    verified_by: Option<VerificationRow>,
+    verified_by: Option<VerificationRecord>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    stats: Option<StatsRow>,
+    stats: Option<StatsRecord>,
+    #[serde(flatten)]
+    board: Option<BoardRecord>,
+}
+
+/// What a count of completions started from.
+#[derive(Clone, Copy, Serialize)]
+struct BoardRecord {
+    queens: usize,
+    blocked: usize,
 }
 
 #[derive(Serialize)]
-struct VerificationRow {
+struct VerificationRecord {
     engine: String,
     plan: u32,
     solutions: String,
 }
 
 #[derive(Serialize)]
-struct UniqueRow {
+struct UniqueRecord {
     unique: String,
     unique_with_8_images: String,
     unique_with_4_images: String,
@@ -44,27 +53,28 @@ struct UniqueRow {
 }
 
 impl CountRecord {
-    fn new(count: &Count) -> Self {
+    fn new(count: &Count, board: Option<BoardRecord>) -> Self {
         Self {
+            board,
             n: count.n,
             solutions: count.solutions.to_string(),
             engine: count.engine.to_string(),
             simd: count.simd.to_string(),
             threads: count.threads,
             seconds: count.elapsed.as_micros() as f64 / 1e6,
-            unique: count.unique.map(|unique| UniqueRow {
+            unique: count.unique.map(|unique| UniqueRecord {
                 unique: unique.total.to_string(),
                 unique_with_8_images: unique.with_8_images.to_string(),
                 unique_with_4_images: unique.with_4_images.to_string(),
                 unique_with_2_images: unique.with_2_images.to_string(),
             }),
             plan: count.plan,
-            verified_by: count.verified_by.map(|second| VerificationRow {
+            verified_by: count.verified_by.map(|second| VerificationRecord {
                 engine: second.engine.to_string(),
                 plan: second.plan,
                 solutions: second.solutions.to_string(),
             }),
-            stats: count.stats.as_ref().map(StatsRow::new),
+            stats: count.stats.as_ref().map(StatsRecord::new),
         }
     }
 
@@ -85,21 +95,23 @@ impl CountRecord {
 pub(super) struct Report {
     format: TableFormat,
     sizes: usize,
+    board: Option<BoardRecord>,
     has_header: bool,
 }
 
 impl Report {
-    pub(super) fn new(format: TableFormat, sizes: usize) -> Self {
-        Self { format, sizes, has_header: false }
+    pub(super) fn new(format: TableFormat, sizes: usize, board: Option<&Board>) -> Self {
+        let board = board.map(|board| BoardRecord { queens: board.queen_count(), blocked: board.blocked_count() });
+        Self { format, sizes, board, has_header: false }
     }
 
     pub(super) fn print(&mut self, count: &Count) -> Outcome {
         let answer = count.unique.map_or(count.solutions, |unique| unique.total);
-        let (columns, cells) = CountRecord::new(count).cells();
+        let (columns, cells) = CountRecord::new(count, self.board).cells();
         let (header, row) = match self.format {
             TableFormat::Text if self.sizes == 1 => return print(answer),
             TableFormat::Text => return print(format_args!("{} {answer}", count.n)),
-            TableFormat::Json => return print_json(&CountRecord::new(count)),
+            TableFormat::Json => return print_json(&CountRecord::new(count, self.board)),
             TableFormat::Csv => (table::csv_header(&columns), table::csv_row(cells)),
             TableFormat::Markdown => (table::markdown_header(&columns), table::markdown_row(cells)),
         };

@@ -12,18 +12,21 @@ use crate::arguments::values;
 use crate::failure::{Failure, Outcome};
 use crate::interrupt;
 
+const LONG_RUNS: &str = "Long runs";
+
 #[derive(clap::Args)]
 pub(super) struct Saving {
     /// Save to this file as the count goes, and resume from it if it exists
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = LONG_RUNS)]
     pub(super) checkpoint: Option<PathBuf>,
 
     /// The time between saves
     #[arg(long, value_name = "TIME", default_value = "30s", value_parser = values::duration, requires = "checkpoint")]
+    #[arg(help_heading = LONG_RUNS)]
     checkpoint_every: Duration,
 
     /// Count only the I-th of K parts, into the checkpoint; `queens merge` sums the parts
-    #[arg(long, value_name = "I/K", requires = "checkpoint")]
+    #[arg(long, value_name = "I/K", requires = "checkpoint", help_heading = LONG_RUNS)]
     shard: Option<Shard>,
 }
 
@@ -41,6 +44,12 @@ impl Saving {
         let name = path.display();
         let warn = |message| commentary.note(&format!("warning: {message}"));
         let checkpoint = Checkpoint::open(path, counter, self.shard.unwrap_or(Shard::WHOLE), warn)?;
+        if let Some(other) = checkpoint.followed() {
+            let Settings { engine, plan, .. } = checkpoint.settings();
+            let other = other.file_name().unwrap_or_default().display();
+            commentary
+                .note(&format!("{name} follows the shards beside it, such as {other}: {engine} engine, plan {plan}"));
+        }
         if checkpoint.is_finished() {
             commentary.note(&format!("{name} is already finished, so its result is read and not counted again"));
         } else if checkpoint.fraction_done() > 0.0 {

@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::output::units;
 
 #[derive(Serialize)]
-pub(super) struct StatsRow {
+pub(super) struct StatsRecord {
     units: String,
     largest_unit_share: f64,
     busy_seconds: Vec<f64>,
@@ -16,7 +16,7 @@ pub(super) struct StatsRow {
     nodes: Option<String>,
 }
 
-impl StatsRow {
+impl StatsRecord {
     pub(super) fn new(stats: &Stats) -> Self {
         Self {
             units: stats.units.to_string(),

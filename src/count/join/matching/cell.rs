@@ -5,7 +5,7 @@
 
 use crate::simd::{Bytes, Octet};
 
-/// On boards up to this size, every cell of every layer stays below 255. The counts of both plans show it.
+/// On boards up to this size, every cell of every layer stays below 255. The counts of every plan show it.
 pub(in crate::count::join) const BYTE_CELLS_UP_TO: usize = 20;
 
 /// A count of matches. Any bytes are a value of it.

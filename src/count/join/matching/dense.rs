@@ -14,6 +14,9 @@
 //!    look-up, and added to a byte for that nibble and the probe's class. Those bytes are the tallies.
 //! 2. After each span of classes, the tallies are transposed, and each nibble's are added to its row of cells.
 //! 3. A tally stops at 255. One that got there is counted again, exactly.
+//!
+//! Sorting the probes by class would keep the tallies in registers, but then a leaf's candidates are scattered, and
+//! listing them costs as much as that saves.
 
 use std::ops::Range;
 
@@ -50,6 +53,7 @@ impl Scratch {
 pub(super) struct CountMatches<'a, C> {
     pub(super) leaf: &'a Leaf,
     pub(super) probes: &'a Probes,
+    pub(super) part: &'a Bitmap,
     pub(super) classes: usize,
     pub(super) tables: &'a mut Tables,
     pub(super) scratch: &'a mut Scratch,
@@ -66,7 +70,12 @@ impl<C: Cell> Kernel for CountMatches<'_, C> {
         assert!(self.leaf.targets().len() == NIBBLES && self.probes.method() == Method::Dense);
         assert!(self.cells.cover(self.leaf, self.classes));
         self.cells.row_starts(self.leaf.targets(), &mut self.scratch.rows);
-        self.probes.mark_candidates::<V::Bytes, false>(self.leaf.shared, prefix.probes, &mut self.scratch.candidates);
+        self.probes.mark_candidates::<V::Bytes, false>(
+            self.leaf.shared,
+            prefix.probes,
+            self.part,
+            &mut self.scratch.candidates,
+        );
         self.tables.build::<V::Bytes>(self.leaf, self.probes);
         for first in (0..self.classes).step_by(SPAN) {
             let classes = first..self.classes.min(first + SPAN);
@@ -171,8 +180,10 @@ impl<C: Cell> CountMatches<'_, C> {
         let bit = first_bit(nibble);
         let span = self.probes.of_classes(span);
         let records = self.probes.records::<TABLES>(span.clone());
+        let marks = Bitmap::as_bytes(&self.scratch.candidates.marks);
+        let candidates = span.clone().filter(|probe| marks[probe / 8] >> (probe % 8) & 1 == 1);
         // SAFETY: each position is below the number of records.
-        let probes = (0..span.len()).map(|position| unsafe { records.get(position) });
+        let probes = candidates.map(|probe| unsafe { records.get(probe - span.start) });
         let matches = |probe| (self.tables.matches_in_group(probe, bit / 16) >> (bit % 16) & 0x0f).count_ones();
         probes.filter(|probe| probe.class() == class % SPAN).map(|probe| u64::from(matches(probe))).sum()
     }

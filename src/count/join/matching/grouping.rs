@@ -22,9 +22,6 @@ use crate::Error;
 use crate::count::watch::Watch;
 use crate::simd::{Backend, Kernel, Vectors};
 
-/// Each pass aims at this many times the survival of the one before.
-const NEXT_GOAL: f32 = 1.7;
-
 /// Where the classes have fewer placements than this on average, a bundle has too little choice for grouping to pay.
 const SMALL_CLASS: usize = 10;
 
@@ -65,7 +62,7 @@ struct Diagonal {
 pub(super) fn group<const PER_BUNDLE: usize>(
     backend: Backend,
     n: usize,
-    centrals: &[u32],
+    centrals: Vec<u32>,
     class_starts: &[u32],
     watch: &Watch<'_>,
     on_leaf: &mut dyn FnMut(&[Bundle]),
@@ -74,21 +71,30 @@ pub(super) fn group<const PER_BUNDLE: usize>(
         in_order::<PER_BUNDLE>(class_starts, on_leaf);
         return Ok(());
     }
-    // Only the commonest diagonals are tried, and the first pass aims at a few times the survival of the best leaf.
-    // A longer search pays for dense leaves on a larger board, where each is used more often.
-    let diagonals_tried = if n <= 20 { 12 } else { 16 };
-    let first_goal = if n <= 20 || PER_BUNDLE == 1 { 4.0 } else { 3.0 };
-    let (strips, held) = backend.run(CutStrips { centrals, class_starts });
+    // Only the commonest diagonals are tried. The first pass aims at a few times the survival of the best leaf, and each
+    // further one at a multiple of the last. A longer search pays on a larger board, where each leaf is used more often.
+    // It pays most for dense leaves, whose bundles have little choice.
+    let (diagonals_tried, first_goal, next_goal) = match (n, PER_BUNDLE) {
+        (..=17, _) => (8, 4.0, 1.7),
+        (..=19, _) => (12, 4.0, 1.7),
+        (20, _) | (..=24, 1) => (16, 4.0, 1.7),
+        (_, 1) => (20, 2.0, 1.7),
+        (..=22, _) => (16, 3.0, 1.7),
+        (..=24, _) => (24, 3.0, 1.7),
+        _ => (28, 4.0, 1.4),
+    };
+    let (strips, held) = backend.run(CutStrips { centrals: &centrals, class_starts });
     // Probes hold each diagonal about as often as these placements do.
     let diagonal = |number| Diagonal { number, spared: 1.0 - held[number] as f32 / centrals.len().max(1) as f32 };
     let mut diagonals: Vec<_> = (0..CENTRAL).map(diagonal).collect();
     diagonals.sort_by(|a, b| a.spared.total_cmp(&b.spared));
     diagonals.truncate(diagonals_tried);
+    drop(centrals);
 
     let mut all: Vec<_> = (0..).zip(&strips.waiting).map(|(strip, &bits)| Choice { strip, bits }).collect();
     let mut search = Search::<PER_BUNDLE> { backend, strips, watch, on_leaf, goal: 0.0 };
     let best = search.best_survival(&all, &diagonals);
-    let goals = std::iter::successors(Some(best * first_goal), |goal| Some(goal * NEXT_GOAL));
+    let goals = std::iter::successors(Some(best * first_goal), |goal| Some(goal * next_goal));
     for goal in goals.take_while(|&goal| goal < LAST_GOAL).chain([LAST_GOAL]) {
         search.goal = goal;
         search.visit(&all, 1.0, &diagonals)?;

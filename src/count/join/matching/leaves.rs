@@ -97,26 +97,27 @@ pub(super) struct LeafMaker<'a> {
 impl LeafMaker<'_> {
     pub(super) fn add_leaves(
         &self,
-        placements: &[Placement],
+        placements: Vec<Placement>,
         leaves: &mut Vec<Leaf>,
         watch: &Watch<'_>,
     ) -> Result<(), Error> {
         // A sparse bundle is one placement, so it needs no sorting by class. Sorting by diagonals makes grouping quicker.
         let central = |placement: &Placement| bits::central(self.n, placement.diagonals);
         let (sorted, starts) = match self.method {
-            Method::Dense => bits::sort_by_key(placements, self.targets.len(), |placement| placement.class.into()),
+            Method::Dense => bits::sort_by_key(&placements, self.targets.len(), |placement| placement.class.into()),
             Method::Sparse => {
-                bits::sort_by_key(placements, 256, |placement| bits::most_central(self.n, central(placement)).into())
+                bits::sort_by_key(&placements, 256, |placement| bits::most_central(self.n, central(placement)).into())
             }
         };
+        drop(placements);
         let centrals: Vec<u32> = sorted.iter().map(central).collect();
         let on_leaf = &mut |bundles: &[Bundle]| {
             leaves.push(self.backend.run(Slice { maker: self, bundles, placements: &sorted }))
         };
         match self.method {
-            Method::Dense => grouping::group::<PER_NIBBLE>(self.backend, self.n, &centrals, &starts, watch, on_leaf),
+            Method::Dense => grouping::group::<PER_NIBBLE>(self.backend, self.n, centrals, &starts, watch, on_leaf),
             Method::Sparse => {
-                grouping::group::<1>(self.backend, self.n, &centrals, &[0, sorted.len() as u32], watch, on_leaf)
+                grouping::group::<1>(self.backend, self.n, centrals, &[0, sorted.len() as u32], watch, on_leaf)
             }
         }
     }

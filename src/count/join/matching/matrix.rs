@@ -158,7 +158,7 @@ impl<C: Cell> Matrices<C> {
     }
 
     #[inline(always)]
-    pub(super) fn cells_mut(&mut self) -> &mut [C] {
+    pub(in crate::count::join) fn cells_mut(&mut self) -> &mut [C] {
         // SAFETY: as above.
         unsafe { std::slice::from_raw_parts_mut(self.lines.as_mut_ptr().cast(), self.lines.len() * Self::PER_LINE) }
     }

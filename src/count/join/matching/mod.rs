@@ -1,4 +1,4 @@
-//! Counts the pairs of placements that share no diagonal. Both plans do all their heavy work here.
+//! Counts the pairs of placements that share no diagonal. All plans do all their heavy work here.
 //!
 //! One placement of a pair is on even rows, and is kept in a leaf. The other is on odd rows, and is called a probe.
 //! Each file uses only those above it in this list:
@@ -28,6 +28,7 @@ mod tables;
 mod tests;
 mod weights;
 
+use self::bits::{BITS, Bitmap};
 pub(super) use self::cell::{BYTE_CELLS_UP_TO, Cell};
 pub(super) use self::leaves::{Leaf, Method};
 pub(super) use self::matrix::{EIGHT, MAX_LEADERS, Matrices, side_by_side, side_by_side_place, stride_for};
@@ -36,7 +37,6 @@ pub(super) use self::quarter::Quarter;
 pub(super) use self::supply::{Source, Supply, batch_size};
 use self::tables::Tables;
 pub(super) use self::weights::Weights;
-use crate::Error;
 use crate::count::watch::Watch;
 use crate::simd::Backend;
 
@@ -53,23 +53,46 @@ impl Tools {
     }
 }
 
+/// A share of any list of probes: those whose place in it leaves one remainder.
+#[derive(Clone, Copy)]
+pub(super) struct Part(Bitmap);
+
+impl Part {
+    pub(super) const ALL: Self = Self(Bitmap::FULL);
+
+    /// So many parts, which together hold each probe once.
+    pub(super) fn each_of(parts: usize) -> impl Iterator<Item = Self> {
+        (0..parts).map(move |part| {
+            let mut bitmap = Bitmap::ZERO;
+            (part..BITS).step_by(parts).for_each(|bit| bitmap.0[bit / 8] |= 1 << (bit % 8));
+            Self(bitmap)
+        })
+    }
+}
+
 /// Matches leaves with probes, in working space that belongs to one thread.
 pub(super) struct Matcher {
     backend: Backend,
     tables: Box<Tables>,
     dense: Box<dense::Scratch>,
     sparse: Box<sparse::Scratch>,
+    /// For each colour, the probes that are matched.
+    pub(super) parts: [Part; 2],
+    /// Whether a cell or a weight has been too great for its width, so that the unit's worth may be wrong.
+    pub(super) has_overflowed: bool,
 }
 
 impl Matcher {
     fn new(backend: Backend) -> Self {
-        Self { backend, tables: Tables::new(), dense: dense::Scratch::new(), sparse: Box::default() }
+        let (tables, dense, sparse) = (Tables::new(), dense::Scratch::new(), Box::default());
+        Self { backend, tables, dense, sparse, parts: [Part::ALL; 2], has_overflowed: false }
     }
 
     /// Adds to `cells` the matches of a leaf with the probes of the first `classes` classes, and perhaps a few more.
     pub(super) fn tally<C: Cell>(&mut self, leaf: &Leaf, probes: &Probes, classes: usize, cells: &mut Matrices<C>) {
-        let Self { backend, tables, dense: scratch, .. } = self;
-        backend.run(dense::CountMatches { leaf, probes, classes, tables, scratch, cells });
+        let Self { backend, tables, dense: scratch, parts, .. } = self;
+        let part = &parts[probes.quarter.colour].0;
+        backend.run(dense::CountMatches { leaf, probes, part, classes, tables, scratch, cells });
     }
 
     /// Sums the weights of the cells of the same matches.
@@ -81,24 +104,22 @@ impl Matcher {
         weights: &Weights,
         watch: &mut Watch<'_>,
     ) -> u128 {
-        let Self { backend, tables, sparse: scratch, .. } = self;
-        let found = backend.run(sparse::Weigh { leaf, probes, classes, tables, scratch, weights });
+        let Self { backend, tables, sparse: scratch, parts, .. } = self;
+        let part = &parts[probes.quarter.colour].0;
+        let found = backend.run(sparse::Weigh { leaf, probes, part, classes, tables, scratch, weights });
         // A match whose weight is zero leaves no other trace.
         watch.sign(&[found.matches as u32]);
         found.weight
     }
 
     /// The greatest of some cells that [`Matcher::tally`] filled.
-    ///
-    /// It fails if that one has reached its ceiling, and so may have stopped short. The largest cell that has been seen,
-    /// at n = 27, is about a tenth of the ceiling.
-    pub(super) fn check<C: Cell>(&self, cells: &[C], watch: &mut Watch<'_>) -> Result<u16, Error> {
+    pub(super) fn check<C: Cell>(&mut self, cells: &[C], watch: &mut Watch<'_>) -> u16 {
         #[cfg(test)]
         crate::count::injection::trace(cells);
         watch.sign(cells);
-        match self.backend.run(matrix::Greatest(cells)) {
-            greatest if greatest < C::CEILING => Ok(greatest.into()),
-            _ => Err(Error::WrongCount(format!("a cell of the join outgrew its {} bits", 8 * size_of::<C>()))),
-        }
+        let greatest = self.backend.run(matrix::Greatest(cells));
+        // A cell at its ceiling may have stopped short, and products are taken of signed numbers.
+        self.has_overflowed |= greatest == C::CEILING || Into::<u16>::into(greatest) > i16::MAX as u16;
+        greatest.into()
     }
 }

@@ -12,7 +12,7 @@ use crate::simd::{Backend, Bytes, Kernel, Vectors};
 const SCALE: usize = 8;
 
 /// A record's class is kept as the offset of its tallies: so many scaled bytes for each class.
-const CLASS_SHIFT: u32 = 4;
+pub(super) const CLASS_SHIFT: u32 = 4;
 
 /// The `u16`s that reading a record takes, however short it is.
 const RECORD_READ: usize = 8;
@@ -101,9 +101,15 @@ impl Probes {
         self.in_whole_segments(classes.start).probes..self.in_whole_segments(classes.end).probes
     }
 
-    /// Marks the candidates among the first `len` probes. With `SKIP`, it leaves out bitmaps that plainly have none.
+    /// Marks the candidates among a `part` of the first `len` probes. With `SKIP`, it leaves out bitmaps that plainly have none.
     #[inline(always)]
-    pub(super) fn mark_candidates<B: Bytes, const SKIP: bool>(&self, shared: u32, len: usize, found: &mut Candidates) {
+    pub(super) fn mark_candidates<B: Bytes, const SKIP: bool>(
+        &self,
+        shared: u32,
+        len: usize,
+        part: &Bitmap,
+        found: &mut Candidates,
+    ) {
         let Candidates { marks, firsts } = found;
         let per_diagonal = self.shared.len();
         let mut starts = [0; CENTRAL];
@@ -123,7 +129,7 @@ impl Probes {
         marks.clear();
         marks.reserve(kept);
         for &first in &*firsts {
-            let mut parts = Bitmap::FULL.load::<B>();
+            let mut parts = part.load::<B>();
             for &start in starts {
                 let at = start + first as usize / BITS;
                 debug_assert!(at < self.free.len());
@@ -182,8 +188,7 @@ pub(super) struct Record<const TABLES: usize>([u64; 2]);
 impl<const TABLES: usize> Record<TABLES> {
     #[inline(always)]
     fn field(self, field: usize) -> usize {
-        let place = if cfg!(target_endian = "little") { field % 4 } else { 3 - field % 4 };
-        usize::from((self.0[field / 4] >> (16 * place)) as u16)
+        usize::from((u64::from_le(self.0[field / 4]) >> (field % 4 * 16)) as u16)
     }
 
     /// In bytes, from the start of the first table.
@@ -195,6 +200,12 @@ impl<const TABLES: usize> Record<TABLES> {
     #[inline(always)]
     pub(super) fn class(self) -> usize {
         self.field(TABLES) >> CLASS_SHIFT
+    }
+
+    /// The class, shifted left by [`CLASS_SHIFT`].
+    #[inline(always)]
+    pub(super) fn class_field(self) -> u16 {
+        self.field(TABLES) as u16
     }
 
     /// 128 times the class, at no cost.
@@ -217,10 +228,13 @@ pub(super) struct ProbeMaker<'a> {
 
 impl<'a> ProbeMaker<'a> {
     /// `cuts` rise from zero to the number of classes. For the dense method, they include the start of every span.
-    pub(super) fn new(backend: Backend, method: Method, quarter: &'a Quarter, cuts: &'a [usize]) -> Self {
+    ///
+    /// It starts with `room` for so many probes.
+    pub(super) fn new(backend: Backend, method: Method, quarter: &'a Quarter, cuts: &'a [usize], room: usize) -> Self {
         assert!(cuts[cuts.len() - 1] << CLASS_SHIFT <= 1 << u16::BITS);
         assert!(method == Method::Sparse || cuts.windows(2).all(|ends| ends[0] / SPAN == (ends[1] - 1) / SPAN));
-        Self { backend, method, quarter, cuts, starts: Vec::new(), records: Vec::new(), centrals: Vec::new() }
+        let records = Vec::with_capacity(room * (tables(quarter) + 1));
+        Self { backend, method, quarter, cuts, starts: Vec::new(), records, centrals: Vec::with_capacity(room) }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -241,7 +255,7 @@ impl<'a> ProbeMaker<'a> {
 
     /// The probes that have been added since the last batch.
     pub(super) fn take_batch(&mut self) -> Probes {
-        let mut batch = std::mem::replace(self, Self::new(self.backend, self.method, self.quarter, self.cuts));
+        let mut batch = std::mem::replace(self, Self::new(self.backend, self.method, self.quarter, self.cuts, 0));
         batch.starts.resize(self.cuts.len(), batch.len());
         batch.sort();
         batch.records.extend([0; RECORD_READ]);
@@ -303,27 +317,36 @@ impl Kernel for Add<'_, '_> {
 impl Add<'_, '_> {
     #[inline(always)]
     fn add_records<B: Bytes, const TABLES: usize>(&mut self) {
-        const ENTRY: u16 = (size_of::<Bitmap>() / SCALE) as u16;
+        const ENTRY: u64 = (size_of::<Bitmap>() / SCALE) as u64;
         const LOW_NIBBLES: u32 = 0x0f0f_0f0f;
         let width = self.maker.quarter.columns.len() as u32;
         let [classes, columns, more_columns] = [CLASS, COLUMNS, MORE_COLUMNS].map(|word| self.placements.word(word));
         let class_mask = if self.maker.method == Method::Dense { SPAN as u32 - 1 } else { u32::MAX };
-        let first = self.maker.records.len();
-        self.maker.records.resize(first + classes.len() * (TABLES + 1), 0);
-        let records = &mut self.maker.records[first..][..classes.len() * (TABLES + 1)];
-        for at in 0..classes.len() {
-            // A byte for each table: the first queen's column + the second's × the width.
-            let entries =
-                [columns[at], more_columns[at]].map(|both| (both & LOW_NIBBLES) + (both >> 4 & LOW_NIBBLES) * width);
-            let mut record = [((classes[at] >> 16 & class_mask) as u16) << CLASS_SHIFT; RECORD_READ];
-            for table in 0..TABLES {
-                let entry = (entries[table / 4] >> (table % 4 * 8) & 0xff) + table as u32 * width * width;
-                record[table] = entry as u16 * ENTRY;
+        // Each table's first entry, in the table's field.
+        let mut firsts = [0; 2];
+        for table in 0..TABLES {
+            firsts[table / 4] |= (table as u64 * u64::from(width * width)) << (table % 4 * 16);
+        }
+        let records = &mut self.maker.records;
+        records.reserve(classes.len() * (TABLES + 1) + RECORD_READ);
+        let first = records.spare_capacity_mut().as_mut_ptr();
+        for (at, ((&class, &columns), &more_columns)) in classes.iter().zip(columns).zip(more_columns).enumerate() {
+            let mut record = [0; 2];
+            for word in 0..TABLES.div_ceil(4) {
+                // A byte for each table: the first queen's column + the second's × the width. Each is spread to a field.
+                let both = [columns, more_columns][word];
+                let bytes = u64::from((both & LOW_NIBBLES) + (both >> 4 & LOW_NIBBLES) * width);
+                let halves = (bytes | bytes << 16) & 0x0000_ffff_0000_ffff;
+                record[word] = (((halves | halves << 8) & 0x00ff_00ff_00ff_00ff) + firsts[word]) * ENTRY;
             }
-            for field in 0..=TABLES {
-                records[at * (TABLES + 1) + field] = record[field];
+            record[TABLES / 4] |= u64::from((class >> 16 & class_mask) << CLASS_SHIFT) << (TABLES % 4 * 16);
+            for word in 0..=TABLES / 4 {
+                // SAFETY: there is room for a whole read beyond the last record. The next record overwrites what overhangs.
+                unsafe { first.add(at * (TABLES + 1) + 4 * word).cast::<u64>().write_unaligned(record[word].to_le()) };
             }
         }
+        // SAFETY: so many records have been written.
+        unsafe { records.set_len(records.len() + classes.len() * (TABLES + 1)) };
     }
 }
 

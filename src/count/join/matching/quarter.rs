@@ -13,14 +13,14 @@
 //! The fast code takes a vector of partial placements at a time, and packs the children that survive.
 
 use crate::Error;
-use crate::count::join::lines::{LineSet, Lines};
+use crate::count::join::lines::{Colour, LineSet, Lines};
 use crate::simd::{Backend, Kernel, MAX_LANES, Vectors, Words};
 
 /// The most pairs of rows that a placement can record.
 pub(super) const MAX_ROW_PAIRS: usize = 6;
 
 /// The most columns of a quarter.
-pub(super) const MAX_COLUMNS: usize = 14;
+pub(super) const MAX_COLUMNS: usize = 15;
 
 /// The partial placements that are extended in one go. It keeps the search's buffers in the cache.
 const PARENTS: usize = 128;
@@ -31,6 +31,11 @@ pub(in crate::count::join) struct Quarter {
     /// The most central come first, because those constrain each other most.
     pub(super) rows: Vec<usize>,
     pub(super) columns: Lines,
+    pub(super) colour: Colour,
+    /// For each of the rows, its open columns.
+    open: [LineSet; 2 * MAX_ROW_PAIRS],
+    /// The columns of the queens that were placed beforehand. Every class has them.
+    filled: LineSet,
 }
 
 impl Quarter {
@@ -38,7 +43,21 @@ impl Quarter {
         let mut rows: Vec<usize> = lines.members(rows).collect();
         assert!(rows.len() <= 2 * MAX_ROW_PAIRS && columns.len() <= MAX_COLUMNS);
         rows.sort_by_key(|&row| lines.distance(row));
-        Self { rows, columns }
+        let colour = if lines.parity == columns.parity { Colour::Black } else { Colour::White };
+        Self { rows, columns, colour, open: [LineSet::MAX; _], filled: 0 }
+    }
+
+    /// The same on a board whose rows have only these squares open.
+    ///
+    /// A row with just one is left out, with its column. So the board must have none open that its queen attacks.
+    pub(in crate::count::join) fn within(mut self, board: &[u32]) -> Self {
+        let columns = self.columns;
+        let open = |row: usize| {
+            (0..columns.len()).map(|at| ((board[row] >> (2 * at + columns.first()) & 1) as LineSet) << at).sum()
+        };
+        let (filled, rows): (Vec<_>, _) = self.rows.iter().partition(|&&row| board[row].is_power_of_two());
+        self.open.iter_mut().zip(&rows).for_each(|(columns, &row)| *columns = open(row));
+        Self { rows, filled: filled.into_iter().map(open).sum(), ..self }
     }
 
     /// The falling and the rising diagonal through a row's first square, each numbered from zero among those of its
@@ -93,7 +112,7 @@ impl Lister {
         on_complete: &mut dyn FnMut(&Placements) -> Result<(), Error>,
     ) -> Result<(), Error> {
         assert!(first_class + classes.len() <= 1 << u16::BITS);
-        debug_assert!(classes.iter().all(|class| class.count_ones() as usize == quarter.rows.len()));
+        debug_assert!(classes.iter().all(|class| (class ^ quarter.filled).count_ones() as usize == quarter.rows.len()));
         while self.levels.len() <= quarter.rows.len() {
             let words = vec![[0; _]; WORDS].into_boxed_slice().try_into().expect("there is an array for each word");
             self.levels.push(Placements { words, len: 0 });
@@ -102,7 +121,7 @@ impl Lister {
             let roots = &mut self.levels[0];
             roots.len = classes.len();
             for (at, &columns) in classes.iter().enumerate() {
-                roots.words[CLASS][at] = ((first_class + at) as u32) << 16 | u32::from(columns);
+                roots.words[CLASS][at] = ((first_class + at) as u32) << 16 | u32::from(columns ^ quarter.filled);
             }
             descend(self.backend, quarter, &mut self.levels[..=quarter.rows.len()], on_complete)?;
         }
@@ -154,6 +173,7 @@ impl Extend<'_> {
         let [falling, rising] = quarter.first_diagonals(quarter.rows[depth]);
         let falling = W::splat(falling as u32);
         let rising = W::splat(rising as u32);
+        let open = W::splat(quarter.open[depth].into());
         let nibble = W::splat(4 * depth as u32 % 32);
         let end = parents.len.min(first + PARENTS);
         let from = &*parents.words;
@@ -171,7 +191,7 @@ impl Extend<'_> {
                 parent[LAST] = W::splat(0);
             }
             let attacked = parent[FALLING].shift_right(falling) | parent[RISING].shift_right(rising);
-            let mut free = parent[CLASS].without(attacked) & W::splat(0xffff) & W::first_lanes(end - at);
+            let mut free = parent[CLASS].without(attacked) & open & W::first_lanes(end - at);
             for _ in depth..quarter.rows.len() {
                 let queen = free.lowest_bit();
                 free = free ^ queen;

@@ -31,31 +31,37 @@ impl Queue {
         (&mut self.words[..len], &mut self.tags[..len])
     }
 
-    /// Replaces `list` by the positions of the set bits of `words`, whose length is a multiple of [`MAX_LANES`].
+    /// Replaces `list` by tag + position for each set bit of `words`, whose length is a multiple of [`MAX_LANES`].
     ///
-    /// For each so many words, `firsts` has the position of their first bit, which is a multiple of 32.
+    /// Tags are multiples of 32. With `EACH`, `firsts` has one for each word. Without, it has the first of each
+    /// [`MAX_LANES`] words, and the others follow at steps of 32.
     #[inline(always)]
-    pub(super) fn list_ones<W: Words>(&mut self, words: &[u32], firsts: &[u32], list: &mut Vec<u32>) {
+    pub(super) fn list_ones<W: Words, const EACH: bool>(&mut self, words: &[u32], firsts: &[u32], list: &mut Vec<u32>) {
         static TAGS: [u32; MAX_LANES] = [0, 32, 64, 96, 128, 160, 192, 224, 256, 288, 320, 352, 384, 416, 448, 480];
-        assert!(words.len().is_multiple_of(MAX_LANES));
+        assert!(
+            words.len().is_multiple_of(MAX_LANES) && words.len() <= firsts.len() * if EACH { 1 } else { MAX_LANES }
+        );
         self.room(words.len());
         let mut kept = 0;
-        // SAFETY: `kept` is at most `at`, and the lanes divide the words, for all of which there is room.
+        // SAFETY: `kept` is at most `at`, and the lanes divide the words, for all of which there are room and tags.
         unsafe {
             for (at, &first) in (0..words.len()).step_by(MAX_LANES).zip(&firsts[..words.len() / MAX_LANES]) {
                 let mut tags = W::load(TAGS.as_ptr()).wrapping_add(W::splat(first));
                 // All loads come first, because some CPUs hold back loads until earlier stores have addresses.
-                let mut vectors = [(tags, tags.select_nonzero()); MAX_LANES];
+                let mut vectors = [(tags, tags, tags.select_nonzero()); MAX_LANES];
                 for vector in 0..MAX_LANES / W::LANES {
                     let found = W::load(words.as_ptr().add(at + vector * W::LANES));
-                    vectors[vector] = (found, found.select_nonzero());
+                    if EACH {
+                        tags = W::load(firsts.as_ptr().add(at + vector * W::LANES));
+                    }
+                    vectors[vector] = (found, tags, found.select_nonzero());
+                    tags = tags.wrapping_add(W::splat(32 * W::LANES as u32));
                 }
                 for vector in 0..MAX_LANES / W::LANES {
-                    let (found, (selection, count)) = vectors[vector];
+                    let (found, tags, (selection, count)) = vectors[vector];
                     debug_assert!(kept + W::LANES <= self.words.len());
                     found.store_selected(selection, self.words.as_mut_ptr().add(kept));
                     tags.store_selected(selection, self.tags.as_mut_ptr().add(kept));
-                    tags = tags.wrapping_add(W::splat(32 * W::LANES as u32));
                     kept += count;
                 }
             }

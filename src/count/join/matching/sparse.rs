@@ -14,10 +14,11 @@
 //! 1. Test each, and note which groups of sixteen placements hold a match.
 //! 2. List those groups, and then the matches in them.
 //! 3. Look up the matches' weights. Alone in its loop, that lets the CPU wait for many cache misses at once.
+//!    They are bound by the cache's bandwidth, so fetching the weights a batch ahead gains nothing.
 
 use super::bits::{BITS, Bitmap};
 use super::leaves::{Leaf, Target};
-use super::probes::{Candidates, Probes, Records, with_tables};
+use super::probes::{CLASS_SHIFT, Candidates, Probes, Records, with_tables};
 use super::queue::Queue;
 use super::tables::Tables;
 use super::weights::Weights;
@@ -32,17 +33,6 @@ const BYTE_ORDER: usize = if cfg!(target_endian = "big") { 24 } else { 0 };
 /// A candidate's record is fetched so many tests before its own.
 const AHEAD: usize = 16;
 
-/// For each sixteen candidates of a batch, their first group.
-const FIRST_GROUPS: [u32; BATCH / 16] = {
-    let mut firsts = [0; _];
-    let mut at = 0;
-    while at < firsts.len() {
-        firsts[at] = (at * BITS) as u32;
-        at += 1;
-    }
-    firsts
-};
-
 /// A thread's working space.
 #[derive(Default)]
 pub(super) struct Scratch {
@@ -55,17 +45,17 @@ pub(super) struct Scratch {
 }
 
 struct Batch {
-    /// For each candidate: its matches, a bit for each group that holds one, and where its weights are within a row.
+    /// For each candidate: its matches, a bit for each group that holds one, and the tag of its first group.
     matches: [Bitmap; BATCH],
     groups: [u32; BATCH],
-    columns: [u32; BATCH],
+    tags: [u32; BATCH],
     /// For each placement of the leaf that has had a match, where its row of weights starts.
     rows: [u32; BITS],
 }
 
 impl Default for Batch {
     fn default() -> Self {
-        Self { matches: [Bitmap::ZERO; _], groups: [0; _], columns: [0; _], rows: [0; _] }
+        Self { matches: [Bitmap::ZERO; _], groups: [0; _], tags: [0; _], rows: [0; _] }
     }
 }
 
@@ -73,6 +63,7 @@ impl Default for Batch {
 pub(super) struct Weigh<'a> {
     pub(super) leaf: &'a Leaf,
     pub(super) probes: &'a Probes,
+    pub(super) part: &'a Bitmap,
     pub(super) classes: usize,
     pub(super) tables: &'a mut Tables,
     pub(super) scratch: &'a mut Scratch,
@@ -93,8 +84,8 @@ impl Kernel for Weigh<'_> {
         assert!(self.weights.cover(self.leaf, self.probes.classes()));
         let len = self.probes.in_whole_segments(self.classes).probes;
         let Scratch { marked, candidates, queue, .. } = &mut *self.scratch;
-        self.probes.mark_candidates::<V::Bytes, true>(self.leaf.shared, len, marked);
-        queue.list_ones::<V::Words>(Bitmap::as_words(&marked.marks), &marked.firsts, candidates);
+        self.probes.mark_candidates::<V::Bytes, true>(self.leaf.shared, len, self.part, marked);
+        queue.list_ones::<V::Words, false>(Bitmap::as_words(&marked.marks), &marked.firsts, candidates);
         if candidates.is_empty() {
             return Found::default();
         }
@@ -122,7 +113,7 @@ impl Weigh<'_> {
 
             let padded = tested.next_multiple_of(MAX_LANES);
             batch.groups[tested..padded].fill(0);
-            queue.list_ones::<B::Words>(&batch.groups[..padded], &FIRST_GROUPS, listed);
+            queue.list_ones::<B::Words, true>(&batch.groups[..padded], &batch.tags, listed);
             if listed.is_empty() {
                 continue;
             }
@@ -139,7 +130,8 @@ impl Weigh<'_> {
     }
 }
 
-// A group is known by 32 × its candidate's place in the batch + its own in the leaf, and a match likewise by 512 ×.
+// The high half of a tag is where the candidate's weights are within a row. For a group, the low half is 32 × the
+// candidate's place in the batch + the group's in the leaf. For a match, it is the placement's place in the leaf.
 impl Batch {
     /// Tests all but the last [`AHEAD`] candidates.
     ///
@@ -162,11 +154,11 @@ impl Batch {
             let parts = tables.matches::<B, TABLES>(record);
             self.matches[at] = Bitmap::from_parts(parts);
             self.groups[at] = B::nonzero_u16s(parts);
-            self.columns[at] = record.class_times_128() as u32;
+            self.tags[at] = record.class_field().into();
         }
         let side_by_side = weights.side_by_side() as u32;
-        for column in &mut self.columns[..tested.next_multiple_of(MAX_LANES)] {
-            *column = (*column / 128).wrapping_mul(side_by_side);
+        for (at, tag) in (0..).zip(&mut self.tags[..tested.next_multiple_of(MAX_LANES)]) {
+            *tag = (*tag >> CLASS_SHIFT).wrapping_mul(side_by_side) << 16 | at << 5;
         }
     }
 
@@ -178,7 +170,7 @@ impl Batch {
             *word = u16::from_le_bytes(groups[group as usize % (32 * BATCH)]).into();
         }
         for (tag, &group) in tags.iter_mut().zip(listed) {
-            *tag = 16 * group;
+            *tag = group & 0xffff_0000 | (group % 32) << 4;
         }
     }
 
@@ -201,13 +193,13 @@ impl Batch {
     /// # Safety
     /// Each match's row and column add up to a place among the weights.
     #[inline(always)]
-    unsafe fn look_up(&self, matches: &[u32], weights: &[u32]) -> u64 {
+    unsafe fn look_up(&self, matches: &[u32], weights: &[u16]) -> u64 {
         let mut sum = 0;
         for &found in matches {
-            let place = (self.rows[found as usize % BITS] + self.columns[found as usize / BITS % BATCH]) as usize;
+            let place = (self.rows[found as usize % BITS] + (found >> 16)) as usize;
             debug_assert!(place < weights.len());
             #[cfg(test)]
-            crate::count::injection::trace(&[found, weights[place]]);
+            crate::count::injection::trace(&[found, weights[place].into()]);
             // SAFETY: the caller vouches for the place. A volatile read keeps the compiler from packing the loads into
             // vectors, which is slower.
             sum += u64::from(unsafe { weights.as_ptr().add(place).read_volatile() });

@@ -30,11 +30,13 @@ pub(in crate::count::join) struct Source<'a> {
 pub(in crate::count::join) struct Supply {
     backend: Backend,
     lister: Lister,
+    /// In any last batch so far. Lists that start with room for as many seldom have to move.
+    most_probes: usize,
 }
 
 impl Supply {
     pub(in crate::count::join) fn new(backend: Backend) -> Self {
-        Self { backend, lister: Lister::new(backend) }
+        Self { backend, lister: Lister::new(backend), most_probes: 0 }
     }
 
     /// Pools the placements of several leaders, and sorts them into leaves. A larger pool makes better leaves.
@@ -42,6 +44,7 @@ impl Supply {
         &mut self,
         method: Method,
         sources: &[Source<'_>],
+        largest_pool: usize,
         watch: &Watch<'_>,
     ) -> Result<Vec<Leaf>, Error> {
         let mut leaves = Vec::new();
@@ -59,15 +62,14 @@ impl Supply {
         for source in sources {
             self.lister.list(&source.quarter, source.classes, first_class, &mut |placements| {
                 pool.extend(Placement::each_of(placements));
-                if pool.len() >= batch_size(maker.n) {
-                    maker.add_leaves(&pool, &mut leaves, watch)?;
-                    pool.clear();
+                if pool.len() >= largest_pool {
+                    maker.add_leaves(std::mem::take(&mut pool), &mut leaves, watch)?;
                 }
                 watch.check()
             })?;
             first_class += source.classes.len();
         }
-        maker.add_leaves(&pool, &mut leaves, watch)?;
+        maker.add_leaves(pool, &mut leaves, watch)?;
         Ok(leaves)
     }
 
@@ -88,7 +90,7 @@ impl Supply {
         }
         cuts.sort_unstable();
         cuts.dedup();
-        let mut maker = ProbeMaker::new(self.backend, method, quarter, &cuts);
+        let mut maker = ProbeMaker::new(self.backend, method, quarter, &cuts, self.most_probes);
         let batch_size = batch_size(quarter.columns.n);
         for (segment, ends) in cuts.windows(2).enumerate() {
             self.lister.list(quarter, &classes[ends[0]..ends[1]], ends[0], &mut |placements| {
@@ -96,6 +98,7 @@ impl Supply {
                 if maker.len() >= batch_size { on_batch(maker.take_batch()) } else { Ok(()) }
             })?;
         }
+        self.most_probes = self.most_probes.max(maker.len());
         on_batch(maker.take_batch())
     }
 }

@@ -4,7 +4,7 @@ use super::*;
 use crate::Cancel;
 use crate::count::join::lines::{LineSet, Lines, Parity};
 
-const N: usize = 27;
+const N: usize = crate::count::join::MAX_N;
 
 /// A quarter of the largest board on so many odd rows, and some seeded classes of it.
 fn quarter(rows: usize, classes: usize, random: &mut fastrand::Rng) -> (Quarter, Vec<LineSet>) {
@@ -43,7 +43,9 @@ fn count_both_ways<C: Cell>(
     let mut weighed = 0;
     for method in [Method::Dense, Method::Sparse] {
         let mut leaves = Vec::new();
-        LeafMaker { backend, n: N, method, targets: &targets }.add_leaves(placements, &mut leaves, watch).unwrap();
+        LeafMaker { backend, n: N, method, targets: &targets }
+            .add_leaves(placements.to_vec(), &mut leaves, watch)
+            .unwrap();
         let mut on_batch = |probes: Probes| {
             for leaf in &leaves {
                 match method {
@@ -59,8 +61,8 @@ fn count_both_ways<C: Cell>(
 }
 
 /// Large enough for their sums to pass 32 bits.
-fn weight_of(leader: usize, place: usize) -> u32 {
-    u32::MAX - (1000 * leader + place) as u32
+fn weight_of(leader: usize, place: usize) -> u16 {
+    u16::MAX - (1000 * leader + place) as u16
 }
 
 #[test]
@@ -150,15 +152,12 @@ fn no_counter_overflows_unseen_on_lists_that_all_match() {
                 count_both_ways::<u16>(backend, &vec![Placement::default(); placements], &quarter, &classes);
             let (bytes, _) =
                 count_both_ways::<u8>(backend, &vec![Placement::default(); placements], &quarter, &classes);
-            assert_eq!(
-                Matcher::new(backend).check(bytes.of(0), &mut Watch::new(&Cancel::new())).is_ok(),
-                matches < 255
-            );
+            let mut matcher = Matcher::new(backend);
+            let greatest = matcher.check(cells.of(0), &mut Watch::new(&Cancel::new()));
+            assert_eq!((usize::from(greatest), matcher.has_overflowed), (matches.min(65_535), matches >= 32_768));
+            matcher.check(bytes.of(0), &mut Watch::new(&Cancel::new()));
+            assert_eq!(matcher.has_overflowed, matches >= 255);
             assert_eq!(weighed, matches as u128 * u128::from(weight_of(0, 0)));
-            match Matcher::new(backend).check(cells.of(0), &mut Watch::new(&Cancel::new())) {
-                Ok(greatest) => assert_eq!(usize::from(greatest), matches),
-                Err(error) => assert!(matches!(error, Error::WrongCount(_)) && matches >= 65_535),
-            }
         }
     }
 }

@@ -3,9 +3,14 @@
 use super::leaves::{Leaf, Target};
 use super::matrix::{EIGHT, Starts};
 
+/// The weights in a cache line.
+const LINE: usize = 32;
+
 /// A matrix for each leader, with a row for each class of the leaves and a column for each class of the probes.
+///
+/// Looking weights up is bound by the cache, so they are as narrow as will do. Whoever fills them checks that they fit.
 pub(in crate::count::join) struct Weights {
-    numbers: Vec<u32>,
+    numbers: Vec<u16>,
     starts: Starts,
     rows: usize,
     columns: usize,
@@ -27,9 +32,9 @@ impl Weights {
     }
 
     fn new(leaders: usize, rows: usize, columns: usize, side_by_side: usize) -> Self {
-        const LINE: usize = 16;
+        assert!(columns * side_by_side <= 1 << u16::BITS, "the sparse method keeps a place within a row in 16 bits");
         let numbers = vec![0; leaders.next_multiple_of(side_by_side) * rows * columns + LINE];
-        let first = numbers.as_ptr().align_offset(size_of::<[u32; LINE]>()) % LINE;
+        let first = numbers.as_ptr().align_offset(size_of::<[u16; LINE]>()) % LINE;
         let start = |slot: usize| first + (slot - slot % side_by_side) * rows * columns + slot % side_by_side;
         Self { numbers, starts: Starts::new(leaders, start), rows, columns, side_by_side, first }
     }
@@ -48,16 +53,16 @@ impl Weights {
         self.side_by_side
     }
 
-    pub(in crate::count::join) fn of_mut(&mut self, leader: usize) -> &mut [u32] {
+    pub(in crate::count::join) fn of_mut(&mut self, leader: usize) -> &mut [u16] {
         assert!(self.side_by_side == 1);
         &mut self.numbers[self.starts.of(leader)..][..self.rows * self.columns]
     }
 
     /// The matrices of each eight slots.
-    pub(in crate::count::join) fn eights_mut(&mut self) -> impl Iterator<Item = &mut [[u32; EIGHT]]> {
+    pub(in crate::count::join) fn eights_mut(&mut self) -> impl Iterator<Item = &mut [[u16; EIGHT]]> {
         assert!(self.side_by_side == EIGHT);
         let cells = self.rows * self.columns;
-        let len = self.numbers.len() - 16;
+        let len = self.numbers.len() - LINE;
         self.numbers[self.first..][..len].as_chunks_mut().0.chunks_exact_mut(cells)
     }
 
@@ -85,7 +90,7 @@ impl Weights {
     }
 
     #[inline(always)]
-    pub(super) fn numbers(&self) -> &[u32] {
+    pub(super) fn numbers(&self) -> &[u16] {
         &self.numbers
     }
 }

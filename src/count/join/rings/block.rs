@@ -3,12 +3,12 @@
 //! Most of a block's cells are mirror images of others. So each colour matches only the fresh cells, and a list of
 //! terms says which two of those stand for each cell of the block.
 
-use super::mirrors::{Fresh, Step, is_holder};
+use super::mirrors::{Fresh, Mirror, Step, is_holder};
 use super::terms::{Term, Terms};
 use super::tiers::Bracelet;
 use crate::count::join::layer::Layer;
 use crate::count::join::lines::Parity::{Even, Odd};
-use crate::count::join::lines::{Colour, LineSet, Lines};
+use crate::count::join::lines::{Colour, LineSet, Lines, Parity};
 use crate::count::join::matching::{Method, side_by_side_place, stride_for};
 
 pub(super) struct Block {
@@ -39,14 +39,18 @@ impl Block {
     /// The block of these bracelets of each parity, for leaders in `tier`.
     pub(super) fn new(layer: Layer, tier: usize, bracelets: [&[Bracelet]; 2]) -> Self {
         let finders = Colour::BOTH.map(|colour| Finder::new(layer, colour, bracelets));
-        let term = |sets| Term { heavy: finders[layer.heavy].find(sets), light: finders[layer.light()].find(sets) };
+        let [heavy, light] = [layer.heavy, layer.light()].map(|colour| &finders[colour]);
         let mut terms = Terms::default();
+        let mut cells = Vec::new();
         // The cells of two bracelets lie close together in both matrices, so their terms are kept together.
         for evens in bracelets[Even] {
             for odds in bracelets[Odd] {
-                let cells = evens.sets.iter().flat_map(|&even| odds.sets.iter().map(move |&odd| [even, odd]));
-                let mut cells: Vec<_> = cells.map(term).collect();
-                cells.sort_unstable();
+                cells.clear();
+                for &even in &evens.sets {
+                    let term = |&odd| Term { heavy: heavy.find([even, odd]), light: light.find([even, odd]) };
+                    cells.extend(odds.sets.iter().map(term));
+                }
+                cells.sort_unstable_by_key(|term| u64::from(term.heavy) << 32 | u64::from(term.light));
                 // Unless the columns tie with the rows, they stand for their transpose too.
                 let copies = if [evens.tier, odds.tier].contains(&Some(tier)) { 1 } else { 2 };
                 for equal in cells.chunk_by(Term::eq) {
@@ -60,16 +64,16 @@ impl Block {
 
 /// Finds the fresh cell that stands for any cell of one colour.
 pub(super) struct Finder {
-    colour: Colour,
     method: Method,
-    leaf_lines: Lines,
-    probe_lines: Lines,
+    /// Of the sets on the leaves' side.
+    leaf_parity: Parity,
     layout: Layout,
     /// For each set on the leaves' side, its row.
     rows: Vec<u16>,
-    /// For each set on the probes' side, the step that reached it, and its column if it has one.
-    steps: Vec<Option<Step>>,
-    columns: Vec<u16>,
+    /// For each set on the probes' side, the step that reached it.
+    steps: Vec<u16>,
+    /// For each step and each row, the row and the column of the fresh cell.
+    fresh_cells: Vec<[u16; 2]>,
 }
 
 impl Finder {
@@ -91,8 +95,25 @@ impl Finder {
         let mut probe_sets: Vec<_> = sets_that_are(Fresh::Everywhere).collect();
         let fresh_everywhere = probe_sets.len();
         probe_sets.extend(sets_that_are(Fresh::WithHolders));
-        let mut steps = vec![None; 1 << probe_lines.len()];
-        all_steps.iter().for_each(|&step| steps[usize::from(step.set)] = Some(step));
+
+        let [rows, columns] = [places(leaf_lines, &leaf_sets), places(probe_lines, &probe_sets)];
+        let image_rows = Mirror::BOTH.map(|mirror| -> Vec<_> {
+            leaf_sets.iter().map(|&set| usize::from(rows[usize::from(mirror.image(leaf_lines, set))])).collect()
+        });
+        let mut fresh_cells = Vec::with_capacity(all_steps.len() * leaf_sets.len());
+        for &step in &all_steps {
+            let fresh_rows = match fresh(step) {
+                Fresh::Nowhere => 0,
+                Fresh::WithHolders => holders,
+                Fresh::Everywhere => leaf_sets.len(),
+            };
+            let step_before = fresh_cells.len().wrapping_sub(leaf_sets.len());
+            fresh_cells.extend((0..fresh_rows).map(|row| [row as u16, columns[usize::from(step.set)]]));
+            // The other cells are mirror images of cells of the step before.
+            for &image in step.mirror.map_or(&[][..], |mirror| &image_rows[mirror as usize][fresh_rows..]) {
+                fresh_cells.push(fresh_cells[step_before + image]);
+            }
+        }
 
         let own = |lines: Lines, sets: &[LineSet]| sets.iter().map(|&set| lines.own(colour, set)).collect();
         let layout = Layout {
@@ -101,32 +122,15 @@ impl Finder {
             probe_classes: own(probe_lines, &probe_sets),
             fresh_everywhere,
         };
-        let rows = places(leaf_lines, &leaf_sets);
-        Self {
-            colour,
-            method: layer.method(colour),
-            leaf_lines,
-            probe_lines,
-            layout,
-            rows,
-            steps,
-            columns: places(probe_lines, &probe_sets),
-        }
+        let steps = places(probe_lines, &all_steps.iter().map(|step| step.set).collect::<Vec<_>>());
+        Self { method: layer.method(colour), leaf_parity: leaf_lines.parity, layout, rows, steps, fresh_cells }
     }
 
-    /// The row and the column that stand for the cell with these sets of each parity. It steps back until one is fresh.
+    /// The row and the column that stand for the cell with these sets of each parity.
     pub(super) fn fresh_cell(&self, sets: [LineSet; 2]) -> [usize; 2] {
-        let mut leaf_set = sets[self.leaf_lines.parity];
-        let mut probe_set = sets[self.probe_lines.parity];
-        loop {
-            let step = self.steps[usize::from(probe_set)].expect("the walks visit every set of the block");
-            let least =
-                if is_holder(self.colour, self.leaf_lines, leaf_set) { Fresh::WithHolders } else { Fresh::Everywhere };
-            let Some(mirror) = step.mirror.filter(|_| step.fresh(self.colour, self.probe_lines) < least) else { break };
-            leaf_set = mirror.image(self.leaf_lines, leaf_set);
-            probe_set = mirror.image(self.probe_lines, probe_set);
-        }
-        [self.rows[usize::from(leaf_set)], self.columns[usize::from(probe_set)]].map(usize::from)
+        let row = usize::from(self.rows[usize::from(sets[self.leaf_parity])]);
+        let step = usize::from(self.steps[usize::from(sets[self.leaf_parity.other()])]);
+        self.fresh_cells[step * self.layout.leaf_classes.len() + row].map(usize::from)
     }
 
     /// The same as a term's place.

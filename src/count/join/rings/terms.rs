@@ -13,12 +13,12 @@
 
 use std::ops::Range;
 
-use crate::count::join::matching::{Cell, EIGHT, Matrices, Weights, side_by_side};
-use crate::simd::{Bytes, Kernel, Vectors};
+use crate::count::join::matching::{Cell, EIGHT, MAX_LEADERS, Matrices, Weights, side_by_side};
+use crate::simd::{Bytes, Kernel, Octet, Vectors};
 
 /// Where one cell's light and heavy counts are. The light one is among cells side by side. So is the heavy one of a
 /// dense colour, and that of a sparse colour is among its weights.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Term {
     pub(super) heavy: u32,
     pub(super) light: u32,
@@ -57,21 +57,20 @@ pub(super) struct Cells<C> {
 
 impl<C: Cell> Cells<C> {
     /// Zeros, for matrices whose rows each have so many fresh cells. The longest comes first.
+    ///
+    /// The slots come in eights, and those that no leader has stay zero.
     pub(super) fn new(leaders: usize, rows: &[usize]) -> Self {
-        let matrices = Matrices::new(leaders, rows.len(), rows.first().copied().unwrap_or(0));
+        let matrices = Matrices::new(leaders.next_multiple_of(EIGHT), rows.len(), rows.first().copied().unwrap_or(0));
         let stride = matrices.stride();
         let fresh = rows.iter().enumerate().map(|(row, fresh)| row * stride..row * stride + fresh).collect();
         Self { matrices, greatest: 0, fresh, eight: vec![[0; _]; rows.len() * stride] }
     }
 
-    /// Lays the matrices of eight slots side by side. Where there are fewer, the last is repeated.
+    /// Lays the matrices of eight slots side by side.
     #[inline(always)]
     fn lay_out<B: Bytes>(&mut self, first_slot: usize) -> &[[u16; EIGHT]] {
         let mut slots = self.matrices.slots().skip(first_slot);
-        let mut lists = [slots.next().expect("the first slot exists"); EIGHT];
-        for list in 1..EIGHT {
-            lists[list] = slots.next().unwrap_or(lists[list - 1]);
-        }
+        let lists = std::array::from_fn(|_| slots.next().expect("the slots come in eights"));
         for places in &self.fresh {
             side_by_side::<B, C>(&lists, places.clone(), &mut self.eight);
         }
@@ -79,7 +78,7 @@ impl<C: Cell> Cells<C> {
     }
 }
 
-/// Sums copies × light cell × heavy cell, over all terms and leaders.
+/// Sums copies × light cell × heavy cell, over all terms and leaders. It is right if the cells are below 2¹⁵.
 pub(super) struct Multiply<'a, C> {
     pub(super) terms: &'a Terms,
     pub(super) light: &'a mut Cells<C>,
@@ -92,25 +91,24 @@ impl<C: Cell> Kernel for Multiply<'_, C> {
     #[inline(always)]
     fn run<V: Vectors>(self) -> u128 {
         let slots = self.light.matrices.slots().count();
-        // So many products cannot overflow a sum of 32 bits.
-        let safe_terms = u32::MAX / (u32::from(self.light.greatest) * u32::from(self.heavy.greatest)).max(1);
+        // So many pairs of products cannot overflow a sum of 32 bits.
+        let safe_terms = u32::MAX / 2 / (u32::from(self.light.greatest) * u32::from(self.heavy.greatest)).max(1);
         let mut total = 0;
         for first_slot in (0..slots).step_by(EIGHT) {
             let light = self.light.lay_out::<V::Bytes>(first_slot);
             let heavy = self.heavy.lay_out::<V::Bytes>(first_slot);
             assert!(self.terms.light_end <= light.len() && self.terms.heavy_end <= heavy.len());
             for (copies, terms) in &self.terms.lists {
-                for terms in terms.chunks(safe_terms as usize) {
-                    let mut sums = [0_u32; EIGHT];
+                for terms in terms.chunks(safe_terms.max(1) as usize) {
+                    let mut sums = Octet::splat(0);
                     for term in terms {
                         // SAFETY: the assertion covers every term.
                         let (light, heavy) = unsafe {
                             (*light.get_unchecked(term.light as usize), *heavy.get_unchecked(term.heavy as usize))
                         };
-                        sums = V::add_products(sums, light, heavy);
+                        sums = sums.add_pairs_of_products(Octet::new(light), Octet::new(heavy));
                     }
-                    let of_leaders = sums.into_iter().take(slots - first_slot).map(u128::from).sum::<u128>();
-                    total += u128::from(*copies) * of_leaders;
+                    total += u128::from(u64::from(*copies) * sums.as_u32s().map(u64::from).iter().sum::<u64>());
                 }
             }
         }
@@ -120,8 +118,7 @@ impl<C: Cell> Kernel for Multiply<'_, C> {
 
 /// Adds each term's copies × light cell, so many `times`, to the weight of its heavy cell.
 ///
-/// That cannot overflow within a walk. A heavy cell takes a light cell, which is below 2¹⁶, at most twice from each set
-/// of a bracelet of columns and each step of the walk, and neither of those is longer than 2⁵.
+/// A weight stops at its greatest value. The result is whether any may have.
 pub(super) struct AddWeights<'a, C> {
     pub(super) terms: &'a Terms,
     pub(super) times: u32,
@@ -130,31 +127,36 @@ pub(super) struct AddWeights<'a, C> {
 }
 
 impl<C: Cell> Kernel for AddWeights<'_, C> {
-    type Output = ();
+    type Output = bool;
 
     #[inline(always)]
-    fn run<V: Vectors>(self) {
+    fn run<V: Vectors>(self) -> bool {
+        let greatest_copies = self.terms.lists.iter().map(|list| list.0).max().unwrap_or(0);
+        let may_wrap = u32::from(self.light.greatest) * greatest_copies * self.times > u16::MAX.into();
+        let mut greatest = Octet::splat(0);
         for (number, weights) in self.weights.eights_mut().enumerate() {
             let light = self.light.lay_out::<V::Bytes>(number * EIGHT);
             assert!(self.terms.light_end <= light.len() && self.terms.heavy_end <= weights.len());
             for (copies, terms) in &self.terms.lists {
-                let factors = [(copies * self.times) as u16; EIGHT];
+                let factors = Octet::splat((copies * self.times) as u16);
                 for term in terms {
                     // SAFETY: the assertion covers every term.
                     let (light, weights) = unsafe {
                         (*light.get_unchecked(term.light as usize), weights.get_unchecked_mut(term.heavy as usize))
                     };
-                    *weights = V::add_products(*weights, light, factors);
+                    let sums = Octet::new(*weights).saturating_add(Octet::new(light) * factors);
+                    *weights = sums.into();
+                    greatest = greatest.max(sums);
                 }
             }
         }
+        may_wrap || <[u16; EIGHT]>::from(greatest).contains(&u16::MAX)
     }
 }
 
 /// Clears the weights of some leaders.
 pub(super) struct ClearWeights<'a> {
     pub(super) leaders: &'a [usize],
-    pub(super) all_leaders: usize,
     pub(super) weights: &'a mut Weights,
 }
 
@@ -163,9 +165,7 @@ impl Kernel for ClearWeights<'_> {
 
     #[inline(always)]
     fn run<V: Vectors>(self) {
-        // Slots that no leader has are cleared too, so that they never grow.
-        let mut kept = vec![0; self.all_leaders.next_multiple_of(EIGHT)];
-        kept[..self.all_leaders].fill(u32::MAX);
+        let mut kept = [u16::MAX; MAX_LEADERS];
         self.leaders.iter().for_each(|&leader| kept[self.weights.slot_of(leader)] = 0);
         for (weights, &kept) in self.weights.eights_mut().zip(kept.as_chunks::<EIGHT>().0) {
             for weights in weights {

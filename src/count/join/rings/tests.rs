@@ -1,10 +1,12 @@
 use super::mirrors::{Fresh, Mirror, Step, bracelet_of, is_holder};
+use super::terms::{AddWeights, Cells, Term, Terms};
 use super::*;
 use crate::Cancel;
-use crate::count::join::lines::LineSet;
-use crate::count::join::matching::{Method, Tools};
-use crate::count::join::tests::{PlainCells, mask, worths};
-use crate::count::join::{JoinPlan, MAX_N};
+use crate::count::join::lines::{Colour, LineSet};
+use crate::count::join::matching::{Method, Tools, Weights};
+use crate::count::join::plain::{self, PlainCells, mask};
+use crate::count::join::tests::worths;
+use crate::count::join::{JoinPlan, MAX_N, NEWEST_PLAN};
 use crate::count::plan::WHOLE;
 use crate::count::published;
 use crate::count::watch::Watch;
@@ -29,8 +31,8 @@ fn block_cells(tiers: &Tiers, family: &Family) -> Vec<([LineSet; 2], u128)> {
 /// The twelfths of a unit, from a plain search of every pair of its row sets. It uses no mirror.
 fn plain_worth(rings: &Rings, unit: u64) -> u128 {
     let family = rings.family_of(unit).unwrap();
-    let tiers = &rings.layers[family.layer];
-    let walk = &tiers.walks[(unit - family.units.start) as usize];
+    let tiers = &rings.layers[family.layer].0;
+    let walk = &tiers.walks[family.leg(tiers, unit).walk];
     let cells = block_cells(tiers, family);
     let mut solutions = 0;
     for step in &walk.steps {
@@ -71,11 +73,11 @@ fn a_mirror_leaves_every_cell_that_it_does_not_call_fresh_as_it_was() {
 #[test]
 fn every_level_gives_each_cell_at_each_step_what_a_plain_search_does() {
     for layer in (2..=13).flat_map(Layer::all) {
-        let rings = Rings::new(&[Layer { heavy_method: Method::Dense, ..layer }]);
+        let rings = Rings::new(2, &[Layer { heavy_method: Method::Dense, ..layer }]);
         for (unit, backend) in (0..rings.units()).flat_map(|unit| Backend::all().into_iter().map(move |it| (unit, it)))
         {
             let family = rings.family_of(unit).unwrap();
-            let tiers = &rings.layers[0];
+            let tiers = &rings.layers[0].0;
             let bracelets = Parity::BOTH.map(|parity| &tiers.bracelets[parity][family.columns[parity].clone()]);
             let finders = Colour::BOTH.map(|colour| block::Finder::new(layer, colour, bracelets));
             let cells = block_cells(tiers, family);
@@ -84,7 +86,7 @@ fn every_level_gives_each_cell_at_each_step_what_a_plain_search_does() {
             let watch = &mut Watch::new(&cancel);
             let mut worker = RingWorker::<u16>::new(&rings, unit, tools, watch).unwrap();
             for &step in &tiers.walks[(unit - family.units.start) as usize].steps {
-                worker.step(step, None, tools, watch).unwrap();
+                worker.step(step, None, 1, worker::Duty::Count, tools, watch).unwrap();
                 for (number, leader) in tiers.leaders(family.tier).into_iter().enumerate() {
                     let plain = PlainCells::new(layer, [leader, step.set]);
                     for (&(sets, _), colour) in cells.iter().flat_map(|cell| Colour::BOTH.map(|colour| (cell, colour)))
@@ -106,52 +108,70 @@ fn however_a_layer_is_cut_each_unit_equals_a_plain_search_and_the_total_is_the_p
     for n in 2..=14 {
         let heavy_method = if random.bool() { Method::Dense } else { Method::Sparse };
         let layers: Vec<_> = Layer::all(n).into_iter().map(|layer| Layer { heavy_method, ..layer }).collect();
-        let cuts = Cuts { sets_per_tier: random.usize(1..30), block: [random.usize(1..30), random.usize(1..30)] };
+        let cuts = Cuts {
+            sets_per_tier: random.usize(1..30),
+            block: [random.usize(1..30), random.usize(1..30)],
+            pools_holders_twice: random.bool(),
+            work_scale: 1.0,
+        };
         let plan = JoinPlan { rings: Rings::cut(&layers, |_| cuts), ..JoinPlan::new(n, 2, &[], &[]) };
-        let worths = worths(&plan, Backend::all()[0], 0..plan.rings.units());
-        for (unit, &worth) in (0..).zip(&worths) {
+        let of_walks = worths(&plan, Backend::all()[0], 0..plan.rings.units());
+        for (unit, &worth) in (0..).zip(&of_walks) {
             assert_eq!(worth, plain_worth(&plan.rings, unit), "n = {n}, unit {unit}");
         }
-        assert_eq!(worths.iter().sum::<u128>(), WHOLE * published::solutions(n).unwrap(), "n = {n}");
+        assert_eq!(of_walks.iter().sum::<u128>(), WHOLE * published::solutions(n).unwrap(), "n = {n}");
+
+        // In legs of one step, taken backward so that each has to catch up, every walk is worth the same.
+        let mut plan = plan;
+        let walks: Vec<_> =
+            plan.rings.families.iter().flat_map(|family| family.units.clone().map(|_| family.layer)).collect();
+        plan.rings.cut_legs(0.0);
+        let mut legs = worths(&plan, Backend::all()[0], (0..plan.rings.units()).rev()).into_iter().rev();
+        for (layer, worth) in walks.into_iter().zip(of_walks) {
+            assert_eq!(legs.by_ref().take(plan.rings.layers[layer].0.longest_walk).sum::<u128>(), worth, "n = {n}");
+        }
     }
 }
 
 /// Walks a few steps with short bracelets of a large board, and compares them with a plain search of each cell.
-fn check_short_bracelets(layer: Layer, backend: Backend) -> u128 {
+fn check_short_bracelets(layer: Layer, backends: &[Backend]) -> u128 {
     let mut tiers = Tiers::new(layer, 1);
     let mut random = fastrand::Rng::with_seed(layer.n as u64);
     let short = Parity::BOTH.map(|parity| {
         let sizes = tiers.bracelets[parity].iter().map(|bracelet| bracelet.sets.len());
-        let size = sizes.clone().filter(|&size| size >= layer.lines(parity).len()).min();
+        let least = layer.lines(parity).len() / if layer.n > 27 && layer.imbalance > 3 { 3 } else { 1 };
+        let size = sizes.clone().filter(|&size| size >= least).min();
         (0..).zip(sizes).filter(|&(_, it)| Some(it) == size).map(|(at, _)| at).collect::<Vec<usize>>()
     });
     let tier = tiers.bracelets[Even][short[Even][short[Even].len() - 1]].tier.unwrap();
     let columns = short.map(|short| random.choice(short).map(|at| at..at + 1).unwrap());
     let walk = tiers.walks_in_reach(tier) / 2;
     tiers.walks[walk].steps.truncate(3);
-    let mut rings = Rings::new(&[]);
-    rings.add_family(&tiers, tier, columns);
+    let mut rings = Rings::new(2, &[]);
+    let cuts = Cuts::of(NEWEST_PLAN, layer);
+    rings.add_family(&tiers, cuts, tier, columns);
     let cells = block_cells(&tiers, &rings.families[0]);
     let mut expected = 0;
     for step in &tiers.walks[walk].steps {
         for leader in tiers.leaders(tier) {
             for &(sets, images) in &cells {
-                let columns = mask(layer, sets);
-                let plain = PlainCells::within(layer, [leader, step.set], [columns, columns ^ ((1 << layer.n) - 1)]);
-                expected += images * plain.solutions(columns) * tiers.twelfths(tier, &tiers.walks[walk]);
+                expected += images * plain::solutions(layer, [leader, step.set], sets);
             }
         }
     }
-    rings.layers.push(tiers);
+    expected *= tiers.twelfths(tier, &tiers.walks[walk]);
+    rings.layers.push((tiers, cuts));
     let plan = JoinPlan { rings, ..JoinPlan::new(layer.n, 2, &[], &[]) };
-    assert_eq!(worths(&plan, backend, walk as u64..walk as u64 + 1), [expected], "{layer:?}");
+    for &backend in backends {
+        assert_eq!(worths(&plan, backend, walk as u64..walk as u64 + 1), [expected], "{layer:?}, {backend:?}");
+    }
     expected
 }
 
 #[test]
 fn short_bracelets_of_23_and_24_equal_a_plain_search() {
     for layer in [Layer::all(23)[0], Layer::all(24)[0], Layer::all(24)[1]] {
-        assert!(check_short_bracelets(layer, Backend::all()[0]) > 0, "{layer:?}");
+        assert!(check_short_bracelets(layer, &Backend::all()) > 0, "{layer:?}");
     }
 }
 
@@ -159,8 +179,8 @@ fn short_bracelets_of_23_and_24_equal_a_plain_search() {
 #[ignore = "takes a few minutes: cargo test --release -- --ignored"]
 fn short_bracelets_of_every_layer_up_to_the_limit_equal_a_plain_search() {
     for n in 23..=MAX_N {
-        let layers = Layer::all(n).into_iter().filter(|&layer| suit(layer));
-        let worths: Vec<_> = layers.map(|layer| check_short_bracelets(layer, Backend::all()[0])).collect();
+        let layers = Layer::all(n).into_iter().filter(|&layer| suit(NEWEST_PLAN, layer));
+        let worths: Vec<_> = layers.map(|layer| check_short_bracelets(layer, &Backend::all())).collect();
         println!("n = {n}: {worths:?}");
         assert!(worths[0] > 0);
     }
@@ -171,5 +191,20 @@ fn short_bracelets_of_every_layer_up_to_the_limit_equal_a_plain_search() {
 fn no_bracelet_up_to_the_limit_has_more_than_32_sets() {
     for (layer, parity) in Layer::all(MAX_N).into_iter().flat_map(|layer| Parity::BOTH.map(|parity| (layer, parity))) {
         assert!(layer.sets(parity).all(|set| bracelet_of(layer.lines(parity), set).len() <= 32));
+    }
+}
+
+#[test]
+fn a_weight_that_outgrows_its_bits_is_noticed_in_a_sum_and_in_a_product() {
+    let mut terms = Terms::default();
+    terms.push(Term { heavy: 0, light: 0 }, 2);
+    let mut light = Cells::<u16>::new(1, &[1]);
+    (light.matrices.cells_mut()[0], light.greatest) = (20_000, 20_000);
+    for backend in Backend::all() {
+        let mut overflows =
+            |times, weights: &mut Weights| backend.run(AddWeights { terms: &terms, times, light: &mut light, weights });
+        let weights = &mut Weights::in_eights(1, 1, 1);
+        assert_eq!([overflows(1, weights), overflows(1, weights)], [false, true]);
+        assert!(overflows(2, &mut Weights::in_eights(1, 1, 1)));
     }
 }

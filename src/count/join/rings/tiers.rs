@@ -50,6 +50,8 @@ pub(super) struct Tiers {
     pub(super) walks: Vec<Walk>,
     /// For each walk, the steps of those before it; and last all steps.
     pub(super) steps_before: Vec<usize>,
+    /// The most steps of a walk.
+    pub(super) longest_walk: usize,
 }
 
 impl Tiers {
@@ -67,7 +69,8 @@ impl Tiers {
         for walk in &walks {
             steps_before.push(steps_before[steps_before.len() - 1] + walk.steps.len());
         }
-        Self { layer, bracelets: [evens, odds], walks, steps_before }
+        let longest_walk = walks.iter().map(|walk| walk.steps.len()).max().unwrap_or(0);
+        Self { layer, bracelets: [evens, odds], walks, steps_before, longest_walk }
     }
 
     /// The number of tiers.

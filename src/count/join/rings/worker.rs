@@ -1,4 +1,4 @@
-//! Evaluates a walk: takes all the leaders through its odd row sets together.
+//! Evaluates a leg of a walk: takes all the leaders through its odd row sets together.
 //!
 //! The plain method:
 //!
@@ -13,6 +13,9 @@
 //!
 //! The sparse method has no heavy cells, and works the other way round. For as long as the heavy colour keeps its
 //! shape, the light cells are added up as weights. Just before it changes shape, it is matched once against them.
+//!
+//! A leg is worth what is counted at its steps. A worker that has just done the leg before goes on from there, so
+//! cutting a walk into legs costs one thread nothing. Any other worker first makes up the matrices that it lacks.
 
 use std::sync::Arc;
 
@@ -20,7 +23,7 @@ use super::block::Block;
 use super::mirrors::{Fresh, Mirror, Step, is_holder};
 use super::terms::{AddWeights, Cells, ClearWeights, Multiply};
 use super::tiers::Tiers;
-use super::{Family, Rings};
+use super::{Family, Leg, Rings};
 use crate::Error;
 use crate::count::join::layer::Layer;
 use crate::count::join::lines::Parity::{Even, Odd};
@@ -49,12 +52,11 @@ struct Pool {
 }
 
 impl Pool {
-    fn all(layer: Layer) -> Vec<Self> {
+    fn all(layer: Layer, pools_holders_twice: bool) -> Vec<Self> {
         use Fresh::{Everywhere, WithHolders};
-        // Pooling the holders a second time, with the others, makes better leaves. On a small board it costs more than that saves.
-        let by_leaders: [(Sets, &[Fresh]); 2] = match layer.n {
-            ..20 => [(Sets::Others, &[Everywhere]), (Sets::Holders, &[Everywhere, WithHolders])],
-            _ => [(Sets::All, &[Everywhere]), (Sets::Holders, &[WithHolders])],
+        let by_leaders: [(Sets, &[Fresh]); 2] = match pools_holders_twice {
+            true => [(Sets::All, &[Everywhere]), (Sets::Holders, &[WithHolders])],
+            false => [(Sets::Others, &[Everywhere]), (Sets::Holders, &[Everywhere, WithHolders])],
         };
         let mut pools = Vec::new();
         for colour in [layer.heavy, layer.light()] {
@@ -84,6 +86,8 @@ pub(in crate::count::join) struct RingWorker<'a, C> {
     input: Input,
     light: Cells<C>,
     heavy: Heavy<C>,
+    /// The walk and the step that come next, unless the last walk is finished.
+    next: Option<(usize, usize)>,
 }
 
 /// What the heavy colour's method needs.
@@ -91,6 +95,14 @@ enum Heavy<C> {
     Dense(Cells<C>),
     /// They are zero between walks.
     Sparse(Weights),
+}
+
+/// Why a step is taken.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Duty {
+    Count,
+    /// It belongs to another leg, and only the matrices that it leaves behind are wanted.
+    CatchUp,
 }
 
 /// A family's leaders, block and leaves.
@@ -112,17 +124,17 @@ impl<'a, C: Cell> RingWorker<'a, C> {
         watch: &Watch<'_>,
     ) -> Result<Self, Error> {
         let family = rings.family_of(unit).expect("the unit is one of the plan's");
-        let tiers = &rings.layers[family.layer];
+        let (tiers, cuts) = &rings.layers[family.layer];
         let layer = tiers.layer;
         let leaders = tiers.leaders(family.tier);
-        let pools = Pool::all(layer);
-        let common = family.shared.get(|| {
+        let pools = Pool::all(layer, cuts.pools_holders_twice);
+        let common = family.shared.get(watch, || {
             let bracelets = Parity::BOTH.map(|parity| &tiers.bracelets[parity][family.columns[parity].clone()]);
             let leaves = pools.iter().map(|_| Shared::default()).collect();
             Ok(Common { block: Block::new(layer, family.tier, bracelets), leaves })
         })?;
         let make = |pool: usize| make_leaves(layer, &leaders, &common.block, pools[pool], &mut tools.supply, watch);
-        let leaves = Shared::get_all(&common.leaves, make)?;
+        let leaves = Shared::get_all(&common.leaves, watch, make)?;
 
         let light = Cells::new(leaders.len(), &common.block.layouts[layer.light()].rows());
         let layout = &common.block.layouts[layer.heavy];
@@ -132,51 +144,97 @@ impl<'a, C: Cell> RingWorker<'a, C> {
                 Heavy::Sparse(Weights::in_eights(leaders.len(), layout.leaf_classes.len(), layout.probe_classes.len()))
             }
         };
-        Ok(Self { tiers, family, input: Input { layer, leaders, common, pools, leaves }, light, heavy })
+        Ok(Self { tiers, family, input: Input { layer, leaders, common, pools, leaves }, light, heavy, next: None })
     }
 
-    /// The twelfths of a walk.
+    /// Does what a worker would have done before this unit, had it walked there.
+    pub(in crate::count::join) fn catch_up(
+        &mut self,
+        unit: u64,
+        tools: &mut Tools,
+        watch: &mut Watch<'_>,
+    ) -> Result<(), Error> {
+        let Leg { walk, steps } = self.family.leg(self.tiers, unit);
+        if self.next == Some((walk, steps.start)) {
+            return Ok(());
+        }
+        self.take(Leg { walk, steps: steps.start.saturating_sub(1)..steps.start }, Duty::CatchUp, tools, watch)
+            .map(drop)
+    }
+
+    /// The twelfths of a leg.
     pub(in crate::count::join) fn evaluate(
         &mut self,
         unit: u64,
         tools: &mut Tools,
         watch: &mut Watch<'_>,
     ) -> Result<u128, Error> {
-        let walk = &self.tiers.walks[(unit - self.family.units.start) as usize];
-        let mut solutions = 0;
-        for (number, &step) in walk.steps.iter().enumerate() {
-            watch.tick(number as f64 / walk.steps.len() as f64)?;
-            solutions += self.step(step, walk.steps.get(number + 1).copied(), tools, watch)?;
-        }
-        Ok(solutions * self.tiers.twelfths(self.family.tier, walk))
+        let leg = self.family.leg(self.tiers, unit);
+        let twelfths = self.tiers.twelfths(self.family.tier, &self.tiers.walks[leg.walk]);
+        Ok(twelfths * self.take(leg, Duty::Count, tools, watch)?)
     }
 
-    /// Takes one step, and returns the solutions that are counted there.
+    /// Takes the steps of a leg, and any before them that it rests on. Returns the solutions that it counted.
+    fn take(&mut self, leg: Leg, duty: Duty, tools: &mut Tools, watch: &mut Watch<'_>) -> Result<u128, Error> {
+        let Leg { walk, steps } = leg;
+        if steps.is_empty() {
+            return Ok(0);
+        }
+        let all_steps = &self.tiers.walks[walk].steps;
+        let is_resumed = self.next == Some((walk, steps.start));
+        let mut first = steps.start;
+        if !is_resumed && let Heavy::Sparse(weights) = &mut self.heavy {
+            // The weights gather light cells from the last step that gave every leader a new heavy shape.
+            let Layer { heavy, .. } = self.input.layer;
+            while all_steps[first].fresh(heavy, self.input.layer.lines(Odd)) != Fresh::Everywhere {
+                first -= 1;
+            }
+            if self.next.is_some() {
+                weights.eights_mut().for_each(|weights| weights.fill([0; _]));
+            }
+        }
+        let mut solutions = 0;
+        for number in first..steps.end {
+            watch.tick(number.saturating_sub(steps.start) as f64 / steps.len() as f64)?;
+            let (mut step, next) = (all_steps[number], all_steps.get(number + 1).copied());
+            let times = self.times(step, next);
+            if number == first && !is_resumed {
+                step.mirror = None;
+            }
+            solutions +=
+                self.step(step, next, times, if number < steps.start { Duty::CatchUp } else { duty }, tools, watch)?;
+        }
+        self.next = (steps.end < all_steps.len()).then_some((walk, steps.end));
+        Ok(solutions)
+    }
+
+    /// Takes one step, which counts so many `times`, and returns the solutions that are counted there.
     pub(super) fn step(
         &mut self,
         step: Step,
         next: Option<Step>,
+        times: u32,
+        duty: Duty,
         tools: &mut Tools,
         watch: &mut Watch<'_>,
     ) -> Result<u128, Error> {
         if let Some(mirror) = step.mirror {
             self.hand_on(mirror);
         }
-        let times = self.times(step, next);
         let Self { input, light, heavy, .. } = self;
         let terms = &input.common.block.terms;
         input.refresh(input.layer.light(), step, light, tools, watch)?;
         match heavy {
-            Heavy::Dense(_) if times == 0 => Ok(0),
             Heavy::Dense(heavy) => {
                 input.refresh(input.layer.heavy, step, heavy, tools, watch)?;
-                Ok(u128::from(times) * tools.backend.run(Multiply { terms, light, heavy }))
+                let is_counted = times > 0 && duty == Duty::Count;
+                Ok(if is_counted { u128::from(times) * tools.backend.run(Multiply { terms, light, heavy }) } else { 0 })
             }
             Heavy::Sparse(weights) => {
                 if times > 0 {
-                    tools.backend.run(AddWeights { terms, times, light, weights });
+                    tools.matcher.has_overflowed |= tools.backend.run(AddWeights { terms, times, light, weights });
                 }
-                input.weigh(step, next, weights, tools, watch)
+                input.weigh(step, next, duty, weights, tools, watch)
             }
         }
     }
@@ -236,7 +294,7 @@ impl Input {
             watch.check()
         })?;
         for leader in self.leaders_that_are(colour, fresh) {
-            cells.greatest = cells.greatest.max(tools.matcher.check(cells.matrices.of(leader), watch)?);
+            cells.greatest = cells.greatest.max(tools.matcher.check(cells.matrices.of(leader), watch));
         }
         Ok(())
     }
@@ -246,6 +304,7 @@ impl Input {
         &self,
         step: Step,
         next: Option<Step>,
+        duty: Duty,
         weights: &mut Weights,
         tools: &mut Tools,
         watch: &mut Watch<'_>,
@@ -255,13 +314,14 @@ impl Input {
         #[cfg(test)]
         weights.eights_mut().for_each(crate::count::injection::offer);
         let mut sum = 0;
-        self.for_each_leaf(heavy, step, ending, tools, &mut |matcher, leaf, probes, classes| {
+        let matched = if duty == Duty::Count { ending } else { Fresh::Nowhere };
+        self.for_each_leaf(heavy, step, matched, tools, &mut |matcher, leaf, probes, classes| {
             sum += matcher.weigh(leaf, probes, classes, weights, watch);
             watch.check()
         })?;
         if ending != Fresh::Nowhere {
             let leaders: Vec<_> = self.leaders_that_are(heavy, ending).collect();
-            tools.backend.run(ClearWeights { leaders: &leaders, all_leaders: self.leaders.len(), weights });
+            tools.backend.run(ClearWeights { leaders: &leaders, weights });
         }
         Ok(sum)
     }
@@ -319,5 +379,5 @@ fn make_leaves(
         first_class: classes.start,
     };
     let sources: Vec<_> = leaders.iter().enumerate().filter(|&(_, &rows)| is_in_pool(rows)).map(source).collect();
-    supply.leaves(layer.method(pool.colour), &sources, watch)
+    supply.leaves(layer.method(pool.colour), &sources, layer.largest_pool, watch)
 }

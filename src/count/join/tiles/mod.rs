@@ -1,10 +1,11 @@
-//! Counts layers in tiles, using the board's eight symmetries and the moment bound.
+//! Counts layers in tiles, using the moment bound, and the eight symmetries of an empty board.
 //!
 //! - [`order`] ranks the sets of lines, and says which cells count and for how many twelfths.
-//! - [`bands`] cuts that into units.
+//! - [`bands`] cuts that into units, whose work [`cost`] estimates.
 //! - [`worker`] evaluates a unit, and [`product`] multiplies its two colours.
 
 mod bands;
+mod cost;
 mod order;
 mod product;
 #[cfg(test)]
@@ -15,12 +16,13 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use self::bands::{Band, Bands};
-use self::order::Order;
+use self::order::{Order, Reach};
 pub(super) use self::worker::TileWorker;
 use super::layer::Layer;
 use super::lines::{Colour, Parity};
 use super::matching::{Probes, stride_for};
 use super::memory::{self, Needs};
+use super::partial::Partial;
 use super::shared::Shared;
 
 /// A layer's probes are made once and kept, if they take no more than this. Larger ones cost little beside their use.
@@ -32,15 +34,19 @@ pub(super) struct ProbeStore(Vec<[OnceLock<Vec<Probes>>; 2]>);
 pub(super) struct Tiles {
     orders: Vec<Order>,
     bands: Bands,
-    /// For each layer.
+    /// For each order.
     probe_stores: Vec<Shared<ProbeStore>>,
     /// For each band and colour.
     leaves: Vec<[Shared<Vec<worker::LimitedLeaf>>; 2]>,
 }
 
 impl Tiles {
-    pub(super) fn new(n: usize, version: u32, layers: &[Layer]) -> Self {
-        let orders: Vec<_> = layers.iter().filter_map(|&layer| Order::new(layer)).collect();
+    pub(super) fn new(n: usize, version: u32, layers: &[Layer], partial: Option<Partial>) -> Self {
+        let orders = layers.iter().filter_map(|&layer| Order::new(layer, partial));
+        let orders: Vec<_> = match version {
+            ..=2 => orders.collect(),
+            _ => orders.flat_map(blocks).collect(),
+        };
         Self::of_bands(Bands::new(n, version, &orders), orders)
     }
 
@@ -63,40 +69,49 @@ impl Tiles {
         self.bands.all[self.bands.band_of(unit)].units.clone()
     }
 
-    /// The memory that each layer needs.
+    /// The memory that each order needs.
     pub(super) fn needs(&self) -> impl Iterator<Item = Needs> {
-        self.bands.all.chunk_by(|a, b| a.layer == b.layer).map(|bands| {
-            let order = &self.orders[bands[0].layer];
+        self.bands.all.chunk_by(|a, b| a.order == b.order).map(|bands| {
+            let order = &self.orders[bands[0].order];
             let needs = memory::largest(bands.iter().map(|band| band_needs(order, band)));
             Needs { layer: kept_probe_bytes(order).unwrap_or(0.0), ..needs }
         })
     }
 }
 
-/// The room that a layer's probes take, if they are kept.
+/// Cuts an order's columns into blocks, so that a leader's placements fit in one pool, and its cells in memory.
+fn blocks(order: Order) -> Vec<Order> {
+    const WIDEST: usize = 1800;
+    let layer = order.layer;
+    let mut most = [WIDEST; 2];
+    let in_a_pool = layer.largest_pool as f64 / order.placements_per_class(layer.heavy, Parity::Even);
+    most[layer.heavy.columns_on(Parity::Even)] = (in_a_pool as usize).clamp(1, WIDEST);
+    order.into_blocks(most)
+}
+
+/// A colour's placements on one set of rows, as far as `reach` goes.
+fn placements(order: &Order, colour: Colour, rows: Parity, reach: Reach) -> f64 {
+    order.placements_per_class(colour, rows) * order.classes(colour, rows, reach).len() as f64
+}
+
+/// The room that an order's probes take, if they are kept.
 fn kept_probe_bytes(order: &Order) -> Option<f64> {
     let reach = order.greatest_reach();
-    let bytes = |colour: Colour| {
-        let classes = colour.columns_on(Parity::Odd);
-        memory::probe_bytes(order.layer, colour) * order.share(classes, reach[classes])
-    };
-    Some(reach[Parity::Odd] as f64 * Colour::BOTH.map(bytes).iter().sum::<f64>())
-        .filter(|&bytes| bytes <= KEPT_PROBE_BYTES)
+    let bytes = |colour| memory::probe_bytes(order.layer, colour, placements(order, colour, Parity::Odd, reach));
+    Some(reach.odd_rows as f64 * Colour::BOTH.map(bytes).iter().sum::<f64>()).filter(|&bytes| bytes <= KEPT_PROBE_BYTES)
 }
 
 fn band_needs(order: &Order, band: &Band) -> Needs {
     let layer = order.layer;
-    let placements = |colour: Colour, rows: Parity| {
-        let classes = colour.columns_on(rows);
-        layer.estimated_placements(colour, rows) * order.share(classes, band.reach[classes])
-    };
     let leaders = band.leaders.len() as f64;
-    let pools = Colour::BOTH.map(|colour| leaders * placements(colour, Parity::Even));
-    let leaves = Colour::BOTH.map(|colour| memory::leaf_bytes(layer.method(colour), pools[colour]));
-    let cells = leaders * band.reach.map(|sets| stride_for(sets) as f64).iter().product::<f64>();
+    let pools = Colour::BOTH.map(|colour| leaders * placements(order, colour, Parity::Even, band.reach));
+    // Some leaders have far more placements than the usual, and a small class leaves gaps in its bundles.
+    let leaves = Colour::BOTH.map(|colour| memory::leaf_bytes(layer.method(colour), 1.5 * pools[colour]));
+    let cells = leaders * band.reach.columns.map(|sets| stride_for(sets) as f64).iter().product::<f64>();
+    let probes = placements(order, layer.heavy, Parity::Odd, band.reach);
     Needs {
-        family: leaves.iter().sum::<f64>() + memory::listing_bytes(layer, pools[layer.heavy]),
-        thread: memory::cell_bytes(layer, cells) + memory::listing_bytes(layer, placements(layer.heavy, Parity::Odd)),
+        family: leaves.iter().sum::<f64>() + memory::pooling_bytes(layer, pools[layer.heavy]),
+        thread: memory::cell_bytes(layer, cells) + memory::listing_bytes(layer, probes),
         ..Needs::default()
     }
 }

@@ -13,17 +13,23 @@
 
 use std::ops::Range;
 
-use super::order::Order;
+use super::order::{Order, Reach};
 use crate::count::join::lines::Colour;
 use crate::count::join::lines::Parity::{Even, Odd};
 use crate::count::join::matching::{Cell, EIGHT, side_by_side, side_by_side_place};
-use crate::simd::{Bytes, Kernel, Vectors};
+use crate::simd::{Bytes, Kernel, Octet, Vectors};
+
+/// Every cell's twelfths are a multiple of this, so a weight can leave the factor out.
+pub(super) const WEIGHT_TWELFTHS: u16 = 4;
 
 /// What the symmetry rule says about one leader's cells.
 pub(super) struct Leader {
     heavy: Colour,
-    pub(super) reach: [usize; 2],
-    ties: Range<usize>,
+    pub(super) reach: Reach,
+    /// A light cell up to this fits in a weight.
+    pub(super) greatest_weighed_cell: u16,
+    /// The odd row sets and the odd column sets that tie with the leader.
+    ties: [Range<usize>; 2],
     /// For each number of odd sets that tie, each even column set's twelfths. Zeros follow, to a multiple of eight.
     twelfths: [Vec<u16>; 3],
     /// The heavy rows within reach, in groups that have the same twelfths.
@@ -49,13 +55,15 @@ impl Leader {
         let ties = order.odd_ties(rank);
         let kind = |row: &HeavyRow| match heavy {
             Colour::Black => twelfths[0][row.number],
-            Colour::White => ties.contains(&row.number).into(),
+            Colour::White => ties[1].contains(&row.number).into(),
         };
         let row = |number| HeavyRow { number, place: side_by_side_place(number) };
-        let mut rows: Vec<_> = (0..reach[heavy.columns_on(Even)]).map(row).collect();
+        let mut rows: Vec<_> = (0..reach.columns[heavy.columns_on(Even)]).map(row).collect();
         rows.sort_by_key(kind);
         let row_groups = rows.chunk_by(|a, b| kind(a) == kind(b)).map(<[HeavyRow]>::to_vec).collect();
-        Self { heavy, reach, ties, twelfths, row_groups }
+        let greatest_weighed_cell =
+            u16::MAX / twelfths[0].iter().fold(1, |most, twelfths| most.max(twelfths / WEIGHT_TWELFTHS));
+        Self { heavy, greatest_weighed_cell, reach, ties, twelfths, row_groups }
     }
 }
 
@@ -71,35 +79,35 @@ pub(super) struct Light<'a, C> {
 
 impl<C: Cell> Light<'_, C> {
     fn panels(&self) -> Range<usize> {
-        0..self.leader.reach[self.leader.heavy.columns_on(Odd)].div_ceil(EIGHT)
+        0..self.leader.reach.columns[self.leader.heavy.columns_on(Odd)].div_ceil(EIGHT)
     }
 
     /// Lays a panel's rows side by side. Those beyond the reach are zero, so their twelfths do not matter.
     #[inline(always)]
     fn lay_out<B: Bytes>(&mut self, panel: usize) {
         let rows = std::array::from_fn(|row| &self.cells[(panel * EIGHT + row) * self.stride..][..self.stride]);
-        side_by_side::<B, C>(&rows, 0..self.leader.reach[self.leader.heavy.columns_on(Even)], self.eight);
+        side_by_side::<B, C>(&rows, 0..self.leader.reach.columns[self.leader.heavy.columns_on(Even)], self.eight);
     }
 
     /// The twelfths of a solution in each of a panel's cells of one heavy row.
     #[inline(always)]
     fn twelfths(&self, panel: usize, row: usize) -> [u16; EIGHT] {
-        let Leader { heavy, ties, twelfths, .. } = self.leader;
+        let Leader { heavy, ties: [row_ties, ties], twelfths, .. } = self.leader;
         let by_odd_columns =
-            |set| &twelfths[usize::from(ties.contains(&self.odd_rows)) + usize::from(ties.contains(&set))];
+            |set| &twelfths[usize::from(row_ties.contains(&self.odd_rows)) + usize::from(ties.contains(&set))];
         match heavy {
             // The rows are odd sets, and the columns even ones.
             Colour::White => by_odd_columns(row).as_chunks().0[panel],
-            Colour::Black if ties.is_empty() => [twelfths[0][row]; EIGHT],
+            Colour::Black if ties.is_empty() => [by_odd_columns(0)[row]; EIGHT],
             Colour::Black => std::array::from_fn(|at| by_odd_columns(panel * EIGHT + at)[row]),
         }
     }
 }
 
-/// Gives each heavy cell within reach its weight: the twelfths that one match there is worth.
+/// Gives each heavy cell within reach its weight: what one match there is worth, in units of [`WEIGHT_TWELFTHS`].
 pub(super) struct Weigh<'a, C> {
     pub(super) light: Light<'a, C>,
-    pub(super) weights: &'a mut [u32],
+    pub(super) weights: &'a mut [u16],
     /// A multiple of eight.
     pub(super) stride: usize,
 }
@@ -116,9 +124,10 @@ impl<C: Cell> Kernel for Weigh<'_, C> {
             let eight = &*light.eight;
             let weights = &mut weights[panel..];
             for rows in &light.leader.row_groups {
-                let twelfths = light.twelfths(panel, rows[0].number);
+                let factors =
+                    Octet::new(light.twelfths(panel, rows[0].number).map(|twelfths| twelfths / WEIGHT_TWELFTHS));
                 for row in rows {
-                    weights[row.number * (stride / EIGHT)] = V::add_products([0; _], eight[row.place], twelfths);
+                    weights[row.number * (stride / EIGHT)] = (Octet::new(eight[row.place]) * factors).into();
                 }
             }
         }

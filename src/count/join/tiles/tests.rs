@@ -1,62 +1,133 @@
 use super::*;
+use crate::Cancel;
+use crate::count::join::joiner::Joiner;
+use crate::count::join::lines::LineSet;
 use crate::count::join::lines::Parity::{Even, Odd};
-use crate::count::join::matching::MAX_LEADERS;
-use crate::count::join::tests::{PlainCells, mask, worths};
-use crate::count::join::{JoinPlan, MAX_N, NEWEST_PLAN};
+use crate::count::join::matching::{MAX_LEADERS, Method, Part};
+use crate::count::join::plain::{self, PlainCells, mask};
+use crate::count::join::tests::{random_board, worths};
+use crate::count::join::{JoinPlan, MAX_N, NEWEST_PLAN, check_board};
+use crate::count::plan::Worker;
+use crate::count::problem::Problem;
+use crate::count::watch::Watch;
 use crate::simd::Backend;
 
-/// The twelfths of a pair of row sets, from a plain search of each colour.
-fn plain_worth(order: &Order, leader: usize, odd_rows: usize) -> u128 {
-    let plain = PlainCells::new(order.layer, [order.set(Even, leader), order.set(Odd, odd_rows)]);
-    let mut total = 0;
-    for odd in 0..order.reach(leader)[Odd] {
-        let ties = [odd_rows, odd].iter().filter(|rank| order.odd_ties(leader).contains(rank)).count();
-        for (even, twelfths) in order.twelfths(leader, ties).into_iter().enumerate() {
-            total +=
-                u128::from(twelfths) * plain.solutions(mask(order.layer, [order.set(Even, even), order.set(Odd, odd)]));
+/// Compares a band's unit with the plain `solutions` of each pair of row sets and pair of column sets. Returns its worth.
+fn check_unit(
+    order: Order,
+    leaders: &[usize],
+    unit: impl FnOnce(u64) -> u64,
+    backends: &[Backend],
+    mut solutions: impl FnMut([LineSet; 2], [LineSet; 2]) -> u128,
+) -> u128 {
+    let mut bands = Bands::empty(1);
+    bands.add_band(0, &order, leaders, 1.0);
+    let unit = unit(bands.units());
+    let odd_rows = bands.odd_sets(unit).next().unwrap();
+    let mut expected = 0;
+    for &leader in leaders.iter().filter(|&&leader| odd_rows < order.reach(leader).odd_rows) {
+        let [row_ties, column_ties] = order.odd_ties(leader);
+        for odd in 0..order.reach(leader).columns[Odd] {
+            let ties = usize::from(row_ties.contains(&odd_rows)) + usize::from(column_ties.contains(&odd));
+            for (even, twelfths) in order.twelfths(leader, ties).into_iter().enumerate() {
+                let [rows, columns] = order.sets([leader, odd_rows], [even, odd]);
+                expected += u128::from(twelfths) * solutions(rows, columns);
+            }
         }
     }
-    total
+    let layer = order.layer;
+    let plan = JoinPlan { tiles: Tiles::of_bands(bands, vec![order]), ..JoinPlan::new(layer.n, 1, &[], &[]) };
+    for &backend in backends {
+        assert_eq!(worths(&plan, backend, unit..unit + 1), [expected], "{layer:?}, {backend:?}");
+    }
+    expected
 }
 
-/// Compares a seeded pair of a layer with a plain search, and returns its worth. `None` if the layer is empty.
-fn check_sampled_pair(n: usize, number: usize, backends: &[Backend]) -> Option<u128> {
-    let order = Order::new(Layer::all(n)[number])?;
+/// Checks a seeded pair of row sets of a layer, with all its columns.
+fn check_sampled_pair(n: usize, number: usize, backends: &[Backend]) -> u128 {
+    let layer = Layer::all(n)[number];
+    let order = Order::new(layer, None).unwrap();
     let mut random = fastrand::Rng::with_seed((n * 10 + number) as u64);
     let leaders: Vec<_> = order.leaders().collect();
     let leader = leaders[random.usize(leaders.len() / 2..leaders.len())];
-    let mut bands = Bands::empty(1);
-    bands.add_band(0, &order, &[leader]);
     // The even units have the roomiest odd sets, where a lopsided layer is not empty.
-    let unit = 2 * random.u64(..bands.units().div_ceil(2).min(8));
-    let expected = plain_worth(&order, leader, bands.odd_sets(unit).next().unwrap());
-    let plan = JoinPlan { tiles: Tiles::of_bands(bands, vec![order]), ..JoinPlan::new(n, 1, &[], &[]) };
-    for &backend in backends {
-        assert_eq!(worths(&plan, backend, unit..unit + 1), [expected], "n = {n}, layer {number}, {backend:?}");
-    }
-    Some(expected)
+    let unit = |units: u64| 2 * random.u64(..units.div_ceil(2).min(8));
+    let mut cells = None;
+    check_unit(order, &[leader], unit, backends, |rows, columns| {
+        cells.get_or_insert_with(|| PlainCells::new(layer, rows)).solutions(mask(layer, columns))
+    })
 }
 
 #[test]
 fn every_level_equals_a_plain_search_on_sampled_pairs_of_large_boards() {
     for (n, layer) in [(19, 0), (20, 1), (21, 1), (21, 2), (22, 1)] {
-        assert!(check_sampled_pair(n, layer, &Backend::all()) > Some(0));
+        assert!(check_sampled_pair(n, layer, &Backend::all()) > 0);
     }
 }
 
 #[test]
 fn sampled_pairs_of_23_and_24_equal_a_plain_search() {
-    for (n, layer) in [(23, 0), (23, 1), (23, 2), (24, 0), (24, 1)] {
-        assert!(check_sampled_pair(n, layer, &Backend::all()[..1]) > Some(0));
+    for (n, layer) in [(23, 0), (23, 1), (24, 0)] {
+        assert!(check_sampled_pair(n, layer, &Backend::all()[..1]) > 0);
+    }
+}
+
+/// Checks two leaders with a block whose sets are so many eighths of the way through the reach.
+fn check_block(order: &Order, eighths: usize, side: usize) -> u128 {
+    let layer = order.layer;
+    let ranks = order.greatest_reach().columns.map(|sets| sets * eighths / 8..sets.min(sets * eighths / 8 + side));
+    let Some(block) = order.block(ranks) else { return 0 };
+    let leaders: Vec<_> = block.leaders().take(side + 1).collect();
+    if leaders.is_empty() {
+        return 0;
+    }
+    let solutions = |rows, columns| plain::solutions(layer, rows, columns);
+    check_unit(block, &leaders[leaders.len().saturating_sub(2)..], |_| 0, &Backend::all(), solutions)
+}
+
+/// Checks blocks of each layer that is not empty, until one holds a solution. Returns those worths.
+fn check_blocks(n: usize, side: usize) -> Vec<u128> {
+    let check = |order: Order| (0..5).rev().map(|eighths| check_block(&order, eighths, side)).find(|&worth| worth > 0);
+    Layer::all(n)
+        .into_iter()
+        .filter_map(|layer| Order::new(layer, None))
+        .map(check)
+        .map(Option::unwrap_or_default)
+        .collect()
+}
+
+/// A balanced layer is not counted by the sparse method, but its cells are the largest that there are.
+#[test]
+fn a_tile_whose_light_cells_overflow_the_weights_is_done_again_exactly() {
+    let layer = Layer { heavy_method: Method::Sparse, ..Layer::all(29)[0] };
+    let order = Order::new(layer, None).unwrap();
+    let block = || order.block(order.greatest_reach().columns.map(|sets| sets * 3 / 4..sets * 3 / 4 + 4)).unwrap();
+    let leader = block().leaders().nth(400).unwrap();
+    let mut bands = Bands::empty(1);
+    bands.add_band(0, &block(), &[leader], 1.0);
+    let plan = JoinPlan { tiles: Tiles::of_bands(bands, vec![block()]), ..JoinPlan::new(29, 1, &[], &[]) };
+    let mut joiner = Joiner::<u16>::new(&plan, Backend::all()[0]);
+    let cancel = Cancel::new();
+    let watch = &mut Watch::new(&cancel);
+    let overflows =
+        |&unit: &u64| joiner.attempt(unit, [Part::ALL; 2], watch) == Ok(None) && joiner.evaluate(unit, watch) != Ok(0);
+    let unit = (0..plan.tiles.units()).find(overflows).unwrap();
+    let solutions = |rows, columns| plain::solutions(layer, rows, columns);
+    assert!(check_unit(block(), &[leader], |_| unit, &Backend::all(), solutions) > 0);
+}
+
+#[test]
+fn blocks_of_every_layer_of_23_and_24_equal_a_plain_search() {
+    for n in [23, 24] {
+        assert!(check_blocks(n, 12)[..3].iter().all(|&worth| worth > 0));
     }
 }
 
 #[test]
-#[ignore = "takes half an hour: cargo test --release -- --ignored"]
-fn sampled_pairs_of_every_layer_up_to_the_limit_equal_a_plain_search() {
-    for n in 23..=MAX_N {
-        let worths = (0..Layer::all(n).len()).filter_map(|layer| check_sampled_pair(n, layer, &Backend::all()[..1]));
-        let worths: Vec<_> = worths.collect();
+#[ignore = "takes a few minutes: cargo test --release -- --ignored"]
+fn blocks_of_every_layer_up_to_the_limit_equal_a_plain_search() {
+    for n in 25..=MAX_N {
+        let worths = check_blocks(n, 16);
         println!("n = {n}: {worths:?}");
         assert!(worths[..3].iter().all(|&worth| worth > 0));
     }
@@ -64,10 +135,40 @@ fn sampled_pairs_of_every_layer_up_to_the_limit_equal_a_plain_search() {
 
 #[test]
 fn every_band_fits_the_numbers_that_name_its_leaders_and_classes() {
-    for (version, n) in (1..=NEWEST_PLAN).flat_map(|version| (2..=MAX_N).map(move |n| (version, n))) {
-        for band in &Tiles::new(n, version, &Layer::all(n)).bands.all {
-            assert!(band.leaders.len() <= MAX_LEADERS, "n = {n}, plan {version}");
-            assert!(band.leaders.len() * band.reach[Even].max(band.reach[Odd]) <= 1 << u16::BITS, "n = {n}");
+    let sizes = |version| (2..=MAX_N).filter(move |&n| check_board(&Problem::empty(n), version).is_ok());
+    for (version, n) in (1..=NEWEST_PLAN).flat_map(|version| sizes(version).map(move |n| (version, n))) {
+        let mut corner_blocked = Problem::empty(n);
+        corner_blocked.restrict(0, !1);
+        for problem in [Problem::empty(n), corner_blocked].iter().filter(|it| check_board(it, version).is_ok()) {
+            let tiles = JoinPlan::of_problem(problem, version).tiles;
+            for band in &tiles.bands.all {
+                let classes = band.reach.columns[Even].max(band.reach.columns[Odd]);
+                assert!(band.leaders.len() <= MAX_LEADERS && classes <= 4096, "n = {n}, plan {version}");
+                assert!(band.leaders.len() * classes <= 1 << u16::BITS, "n = {n}, plan {version}");
+            }
+            // A quarter checks its own size.
+            for (order, colour) in tiles.orders.iter().flat_map(|order| Colour::BOTH.map(|colour| (order, colour))) {
+                Parity::BOTH.into_iter().for_each(|parity| drop(order.quarter(colour, parity, 0)));
+            }
+        }
+    }
+}
+
+#[test]
+fn blocks_of_columns_give_the_same_total() {
+    let mut random = fastrand::Rng::with_seed(13);
+    for n in 4..=14 {
+        let problem = random_board(n, 1, 0.1, &mut random);
+        for partial in [None, Some(Partial::each_way(problem)[n % 4])] {
+            let layers = if partial.is_some() { Layer::without_symmetry(n) } else { Layer::all(n) };
+            let [whole, in_blocks] = [[usize::MAX; 2], [random.usize(1..9), random.usize(1..9)]].map(|most| {
+                let orders = layers.iter().filter_map(|&layer| Order::new(layer, partial));
+                let orders: Vec<_> = orders.flat_map(|order| order.into_blocks(most)).collect();
+                let tiles = Tiles::of_bands(Bands::new(n, NEWEST_PLAN, &orders), orders);
+                let plan = JoinPlan { tiles, ..JoinPlan::new(n, NEWEST_PLAN, &[], &[]) };
+                worths(&plan, Backend::all()[0], 0..plan.tiles.units()).iter().sum::<u128>()
+            });
+            assert!(whole > 0 && whole == in_blocks, "n = {n}");
         }
     }
 }

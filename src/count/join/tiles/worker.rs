@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::bands::Band;
-use super::order::Order;
-use super::product::{Leader, Light, Multiply, Weigh};
+use super::order::{Order, Reach};
+use super::product::{Leader, Light, Multiply, WEIGHT_TWELFTHS, Weigh};
 use super::{ProbeStore, Tiles, kept_probe_bytes};
 use crate::Error;
 use crate::count::join::lines::Colour;
@@ -22,7 +22,7 @@ pub(super) struct LimitedLeaf {
     /// The least crowding of a placement's rows and columns together.
     crowding: i32,
     /// The greatest reach of a placement's leader.
-    reach: [usize; 2],
+    reach: Reach,
 }
 
 /// Evaluates the tiles of one band.
@@ -50,7 +50,7 @@ struct Input<'a> {
     leaves: Vec<Arc<Vec<LimitedLeaf>>>,
     store: Option<Arc<ProbeStore>>,
     /// The classes of the probes. Those that are kept must serve every band.
-    probe_reach: [usize; 2],
+    probe_reach: Reach,
 }
 
 impl<'a, C: Cell> TileWorker<'a, C> {
@@ -63,23 +63,26 @@ impl<'a, C: Cell> TileWorker<'a, C> {
     ) -> Result<Self, Error> {
         let number = tiles.bands.band_of(unit);
         let band = &tiles.bands.all[number];
-        let order = &tiles.orders[band.layer];
+        let order = &tiles.orders[band.order];
         let layer = order.layer;
-        let empty_store = || Ok(ProbeStore((0..order.len(Odd)).map(|_| Default::default()).collect()));
-        let store = kept_probe_bytes(order).map(|_| tiles.probe_stores[band.layer].get(empty_store)).transpose()?;
+        let empty_store = || Ok(ProbeStore((0..order.greatest_reach().odd_rows).map(|_| Default::default()).collect()));
+        let store =
+            kept_probe_bytes(order).map(|_| tiles.probe_stores[band.order].get(watch, empty_store)).transpose()?;
         let probe_reach = if store.is_some() { order.greatest_reach() } else { band.reach };
         let make = |colour: usize| make_leaves(order, band, Colour::BOTH[colour], &mut tools.supply, watch);
-        let input = Input { order, leaves: Shared::get_all(&tiles.leaves[number], make)?, store, probe_reach };
+        let input = Input { order, leaves: Shared::get_all(&tiles.leaves[number], watch, make)?, store, probe_reach };
 
         let leaders: Vec<_> = band.leaders.iter().map(|&rank| Leader::new(order, rank)).collect();
         let [rows, columns] = [Even, Odd].map(|rows| layer.heavy.columns_on(rows));
-        let light = Matrices::new(leaders.len(), band.reach[columns], band.reach[rows]);
+        let light = Matrices::new(leaders.len(), band.reach.columns[columns], band.reach.columns[rows]);
         let heavy = match layer.heavy_method {
-            Method::Dense => Heavy::Dense(Matrices::new(leaders.len(), band.reach[rows], band.reach[columns])),
+            Method::Dense => {
+                Heavy::Dense(Matrices::new(leaders.len(), band.reach.columns[rows], band.reach.columns[columns]))
+            }
             Method::Sparse => Heavy::Sparse(Weights::apart(
                 leaders.len(),
-                band.reach[rows],
-                probe_reach[columns].next_multiple_of(EIGHT),
+                band.reach.columns[rows],
+                probe_reach.columns[columns].next_multiple_of(EIGHT),
             )),
         };
         let eight = vec![[0; _]; light.stride()];
@@ -92,7 +95,7 @@ impl<'a, C: Cell> TileWorker<'a, C> {
     }
 
     /// Makes the unit's probes, if they are kept. They are made once for the whole layer, so they count as set-up.
-    pub(in crate::count::join) fn prepare(&self, unit: u64, tools: &mut Tools) -> Result<(), Error> {
+    pub(in crate::count::join) fn catch_up(&self, unit: u64, tools: &mut Tools) -> Result<(), Error> {
         for odd_rows in self.tiles.bands.odd_sets(unit).filter(|_| self.input.store.is_some()) {
             for colour in Colour::BOTH {
                 self.input.probes(colour, odd_rows, &mut tools.supply, &mut |_| Ok(()))?;
@@ -127,12 +130,12 @@ impl<'a, C: Cell> TileWorker<'a, C> {
         }
         let mut twelfths = 0;
         for (member, leader) in leaders.iter().enumerate() {
-            let is_in_reach = odd_rows < leader.reach[Odd];
-            let greatest_light = tools.matcher.check(light.of(member), watch)?;
+            let is_in_reach = odd_rows < leader.reach.odd_rows;
+            let greatest_light = tools.matcher.check(light.of(member), watch);
             let cells = Light { leader, odd_rows, cells: light.of(member), stride: light.stride(), eight };
             match heavy {
                 Heavy::Dense(heavy) => {
-                    let greatest_heavy = tools.matcher.check(heavy.of(member), watch)?;
+                    let greatest_heavy = tools.matcher.check(heavy.of(member), watch);
                     if is_in_reach {
                         let greatest_product = u32::from(greatest_light) * u32::from(greatest_heavy);
                         let stride = heavy.stride();
@@ -146,6 +149,7 @@ impl<'a, C: Cell> TileWorker<'a, C> {
                     heavy.clear(member);
                 }
                 Heavy::Sparse(weights) if is_in_reach => {
+                    tools.matcher.has_overflowed |= greatest_light > leader.greatest_weighed_cell;
                     let stride = weights.columns();
                     tools.backend.run(Weigh { light: cells, weights: weights.of_mut(member), stride });
                 }
@@ -156,7 +160,8 @@ impl<'a, C: Cell> TileWorker<'a, C> {
         if let Heavy::Sparse(weights) = heavy {
             input.probes(layer.heavy, odd_rows, &mut tools.supply, &mut |probes| {
                 input.leaves(layer.heavy, odd_rows).try_for_each(|(leaf, classes)| {
-                    twelfths += tools.matcher.weigh(leaf, probes, classes, weights, watch);
+                    twelfths +=
+                        u128::from(WEIGHT_TWELFTHS) * tools.matcher.weigh(leaf, probes, classes, weights, watch);
                     watch.check()
                 })
             })?;
@@ -169,11 +174,14 @@ impl Input<'_> {
     /// A colour's leaves, each with the number of probe classes that symmetry and the moment bound leave it.
     fn leaves(&self, colour: Colour, odd_rows: usize) -> impl Iterator<Item = (&Leaf, usize)> {
         let parity = colour.columns_on(Odd);
-        let odd_crowding = self.order.crowding(Odd, odd_rows);
-        let in_reach = self.leaves[colour as usize].iter().filter(move |leaf| odd_rows < leaf.reach[Odd]);
+        let odd_crowding = self.order.row_crowding(Odd, odd_rows);
+        let in_reach = self.leaves[colour as usize].iter().filter(move |leaf| odd_rows < leaf.reach.odd_rows);
         in_reach
             .map(move |leaf| {
-                (&leaf.leaf, leaf.reach[parity].min(self.order.fitting(parity, leaf.crowding + odd_crowding)))
+                (
+                    &leaf.leaf,
+                    leaf.reach.columns[parity].min(self.order.fitting_columns(parity, leaf.crowding + odd_crowding)),
+                )
             })
             .filter(|&(_, classes)| classes > 0)
     }
@@ -188,7 +196,7 @@ impl Input<'_> {
     ) -> Result<(), Error> {
         let mut make = |on_batch: &mut dyn FnMut(Probes) -> Result<(), Error>| {
             let layer = self.order.layer;
-            let quarter = layer.quarter(colour, Odd, self.order.set(Odd, odd_rows));
+            let quarter = self.order.quarter(colour, Odd, odd_rows);
             let classes = self.order.classes(colour, Odd, self.probe_reach);
             supply.probes(layer.method(colour), &quarter, classes, (0..classes.len()).step_by(STOP_EVERY), on_batch)
         };
@@ -232,7 +240,7 @@ fn make_leaves(
 ) -> Result<Vec<LimitedLeaf>, Error> {
     let source = |(member, &leader)| Source {
         leader: member,
-        quarter: order.layer.quarter(colour, Even, order.set(Even, leader)),
+        quarter: order.quarter(colour, Even, leader),
         classes: order.classes(colour, Even, order.reach(leader)),
         first_class: 0,
     };
@@ -240,9 +248,14 @@ fn make_leaves(
     let limit = |leaf: Leaf| {
         let targets =
             leaf.targets().iter().map(|target| (band.leaders[usize::from(target.leader)], usize::from(target.class)));
-        let crowding = |(leader, class)| order.crowding(Even, leader) + order.crowding(colour.columns_on(Even), class);
+        let crowding =
+            |(leader, class)| order.row_crowding(Even, leader) + order.column_crowding(colour.columns_on(Even), class);
         let least = targets.clone().map(crowding).fold(i32::MAX, i32::min);
         LimitedLeaf { crowding: least, reach: order.reach_of_any(targets.map(|(leader, _)| leader)), leaf }
     };
-    Ok(supply.leaves(order.layer.method(colour), &sources, watch)?.into_iter().map(limit).collect())
+    Ok(supply
+        .leaves(order.layer.method(colour), &sources, order.layer.largest_pool, watch)?
+        .into_iter()
+        .map(limit)
+        .collect())
 }

@@ -1,0 +1,145 @@
+//! Which layers are counted in rings, how they are cut into families, and what a family costs.
+//!
+//! The cuts depend on n alone, and the estimates of work deal the shards. Checkpoints rely on both, so a change needs a
+//! new plan version.
+
+use std::ops::Range;
+
+use super::tiers::Tiers;
+use crate::count::join::layer::Layer;
+use crate::count::join::lines::Parity::{Even, Odd};
+use crate::count::join::lines::{Colour, Parity};
+use crate::count::join::matching::Method;
+use crate::count::join::memory::{self, Needs};
+
+/// Whether a plan counts a layer of the empty board in rings.
+///
+/// In a lopsided layer the moment bound saves more, and rings cannot use it. On an odd board a mirror is rigid less
+/// often, and below n = 21 rings save less than they cost.
+pub(in crate::count::join) fn suit(version: u32, layer: Layer) -> bool {
+    let Layer { n, imbalance, .. } = layer;
+    match version {
+        1 => false,
+        // Here the leaves of a single bracelet would outgrow the memory.
+        _ if imbalance > 12 => false,
+        _ if n.is_multiple_of(2) || version > 2 && n >= 25 => imbalance <= n.max(20) - 16,
+        _ => n >= 21 && imbalance <= n - 18,
+    }
+}
+
+/// How a layer is cut.
+#[derive(Clone, Copy)]
+pub(super) struct Cuts {
+    pub(super) sets_per_tier: usize,
+    /// The most sets on the side of a block that the heavy colour's leaves take, and on its probes' side.
+    pub(super) block: [usize; 2],
+    /// Pooling the holders a second time, with the other leaders, makes better leaves, but takes more time and memory.
+    pub(super) pools_holders_twice: bool,
+    /// The layer's time, over that which the formula of [`Size::estimated_work`] gives.
+    pub(super) work_scale: f64,
+}
+
+impl Cuts {
+    pub(super) fn of(version: u32, layer: Layer) -> Self {
+        // Larger blocks make better leaves, but their cells outgrow the cache, and a shard repeats more set-up.
+        let halved_if_lopsided = |leaves| if layer.imbalance >= 8 { leaves / 2 } else { leaves };
+        let block = match (version, layer.n, layer.heavy_method) {
+            (2, ..=22, _) => [halved_if_lopsided(300), 300],
+            (2, ..=24, _) if layer.imbalance <= 2 => [200, 200],
+            (2, ..=24, _) => [halved_if_lopsided(400), 200],
+            (2, ..) => [halved_if_lopsided(110), 160],
+            (_, ..=22, _) => [470, 470],
+            (_, ..=24, Method::Dense) => [320, 470],
+            (_, _, Method::Dense) => [300, 260],
+            (_, _, Method::Sparse) => sparse_block(layer),
+        };
+        let work_scale = match (layer.n % 2, layer.heavy_method) {
+            _ if version == 2 => 1.0,
+            (0, Method::Dense) => 1.0,
+            (1, Method::Sparse) => 0.4,
+            _ => 0.6,
+        };
+        Self { sets_per_tier: layer.n, block, pools_holders_twice: layer.n >= 20, work_scale }
+    }
+}
+
+/// Most tests of a sparse colour fail, so its time follows the probes that a leaf cannot skip. Those fall as the pool
+/// grows, so the leaves' side is as wide as a gibibyte allows.
+fn sparse_block(layer: Layer) -> [usize; 2] {
+    const MOST_PLACEMENTS: f64 = 19e6;
+    let in_a_class = layer.n as f64 * layer.placements_per_class(layer.heavy, Even, 0, 1.0);
+    let leaves = ((MOST_PLACEMENTS / in_a_class) as usize).min(900);
+    // An odd board has fewer fresh classes among its probes, over which to spread the cost of a leaf's tables.
+    let probes = match layer.n {
+        n if n.is_multiple_of(2) => 250,
+        ..=27 => 1000,
+        _ => 500,
+    };
+    // A side is whole bracelets, so one that has room for just over one might get two.
+    [if leaves < 2 * layer.n { 1 } else { leaves }, probes]
+}
+
+/// The most work of a leg, in rings that hold this much: little enough for many threads, and for a prompt checkpoint.
+pub(super) fn longest_leg(all_work: f64) -> f64 {
+    (all_work / 400.0).min(8e9)
+}
+
+/// How large a family is.
+pub(super) struct Size {
+    cuts: Cuts,
+    layer: Layer,
+    leaders: f64,
+    /// The block's sets of each parity.
+    columns: [f64; 2],
+    /// All the layer's sets of each parity.
+    all_columns: [f64; 2],
+}
+
+impl Size {
+    pub(super) fn of(tiers: &Tiers, cuts: Cuts, tier: usize, columns: &[Range<usize>; 2]) -> Self {
+        Self {
+            cuts,
+            layer: tiers.layer,
+            leaders: tiers.leaders(tier).len() as f64,
+            columns: Parity::BOTH.map(|parity| tiers.sets_in(parity, &columns[parity]) as f64),
+            all_columns: Parity::BOTH.map(|parity| tiers.sets_in(parity, &(0..tiers.bracelets[parity].len())) as f64),
+        }
+    }
+
+    /// A colour's placements within the block, on one set of rows of this parity.
+    fn placements(&self, colour: Colour, rows: Parity) -> f64 {
+        let columns = colour.columns_on(rows);
+        self.layer.estimated_placements(colour, rows) * self.columns[columns] / self.all_columns[columns]
+    }
+
+    /// Roughly the time that so many steps take, with the making of the leaves.
+    ///
+    /// The formula was fitted to n = 20 to 26, on the scale of the tiles' estimates.
+    pub(super) fn estimated_work(&self, steps: usize) -> f64 {
+        let colour_work = |colour: Colour| {
+            let pool = self.leaders * self.placements(colour, Even);
+            pool * (600.0 + steps as f64 * 0.02 * self.placements(colour, Odd) / pool.sqrt().sqrt())
+        };
+        // The more lopsided a layer, the more probes a leaf skips.
+        let scale = match self.layer.imbalance {
+            ..=3 => 2.8,
+            4 => 2.2,
+            imbalance => 26.6 / imbalance.pow(2) as f64,
+        };
+        self.cuts.work_scale * scale * (colour_work(Colour::Black) + colour_work(Colour::White))
+    }
+
+    pub(super) fn needs(&self) -> Needs {
+        let layer = self.layer;
+        let cells = self.columns[Even] * self.columns[Odd];
+        let pools = Colour::BOTH.map(|colour| self.leaders * self.placements(colour, Even));
+        let copies = if self.cuts.pools_holders_twice { 1.5 } else { 1.0 };
+        let leaves = Colour::BOTH.map(|colour| memory::leaf_bytes(layer.method(colour), copies * pools[colour]));
+        Needs {
+            family: leaves.iter().sum::<f64>() + memory::pooling_bytes(layer, pools[layer.heavy] * 0.6) + 8.0 * cells,
+            thread: memory::cell_bytes(layer, self.leaders * cells)
+                + memory::listing_bytes(layer, self.placements(layer.heavy, Odd)),
+            ..Needs::default()
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! Estimates the cycles that a band takes.
+//!
+//! The estimates deal the shards, and checkpoints rely on that, so a change needs a new plan version.
+
+use super::bands::LOPSIDED;
+use super::order::Order;
+use crate::count::join::lines::Parity::{Even, Odd};
+use crate::count::join::lines::{Colour, Parity};
+use crate::count::join::matching::Method;
+
+/// For one leader of an empty board in plans 1 and 2, by a formula fitted to n = 19 to 24.
+pub(super) fn of_leader(order: &Order, leader: usize) -> f64 {
+    const CYCLES_TO_INDEX: f64 = 400.0;
+    let layer = order.layer;
+    let reach = order.reach(leader);
+    let share = |parity: Parity| reach.columns[parity] as f64 / order.len(parity) as f64;
+    // The first leaders leave the heavy colour most room, so more of its pairs match.
+    let crowding = 0.1 + (leader + 1) as f64 / order.len(Even) as f64;
+    let colour_work = |colour: Colour| {
+        let [indexed, probes] =
+            Parity::BOTH.map(|rows| layer.estimated_placements(colour, rows) * share(colour.columns_on(rows)));
+        let (cycles_per_odd_set, cycles_per_pair) = if layer.imbalance >= LOPSIDED && colour == layer.heavy {
+            (0.0, 0.38 / layer.imbalance.pow(2) as f64 / crowding)
+        } else {
+            (10.0, 0.064)
+        };
+        // Longer lists make better leaves.
+        let cycles_to_match = cycles_per_odd_set + probes * cycles_per_pair / indexed.sqrt().sqrt();
+        indexed * (CYCLES_TO_INDEX + reach.odd_rows as f64 * cycles_to_match)
+    };
+    colour_work(Colour::Black) + colour_work(Colour::White)
+}
+
+/// For a band of any board in plan 3. The formula was fitted to partial boards of n = 15 to 22, to within a fifth.
+pub(super) fn of_band(order: &Order, leaders: &[usize]) -> f64 {
+    const PER_BAND: f64 = 1e4;
+    const PER_POOLED_PLACEMENT: f64 = 110.0;
+    const PER_PROBE: f64 = 95.0;
+    /// Each of these is paid again for each odd row set.
+    const PER_LEAF: f64 = 500.0;
+    const PER_CELL: f64 = 0.6;
+    let layer = order.layer;
+    let band = order.reach_of_any(leaders.iter().copied());
+    let classes = |colour, rows, reach| order.classes(colour, rows, reach).len() as f64;
+    let colour_work = |colour: Colour| {
+        let [per_leaf_class, per_probe_class] = Parity::BOTH.map(|rows| order.placements_per_class(colour, rows));
+        let pool =
+            per_leaf_class * leaders.iter().map(|&leader| classes(colour, Even, order.reach(leader))).sum::<f64>();
+        // A dense leaf has gaps in its bundles, and skips more probes where its classes are large. A sparse one skips
+        // more where its pool is large and its layer lopsided.
+        let (gaps, per_leaf_and_probe) = match layer.method(colour) {
+            Method::Dense => ((3.0 * per_leaf_class).min(1.5), 13.0 / (1.0 + per_leaf_class / 8.0).sqrt()),
+            Method::Sparse => (0.0, 140.0 / (1.0 + pool / 512.0).sqrt() / (layer.imbalance + 2) as f64),
+        };
+        let matching = |&leader: &usize| {
+            let reach = order.reach(leader);
+            let [leaf_classes, probe_classes] = Parity::BOTH.map(|rows| classes(colour, rows, reach));
+            let leaves = leaf_classes * (per_leaf_class + gaps) / 512.0;
+            let per_leaf = PER_LEAF + probe_classes * per_probe_class * per_leaf_and_probe;
+            reach.odd_rows as f64 * (leaves * per_leaf + leaf_classes * probe_classes * PER_CELL)
+        };
+        let probes = band.odd_rows as f64 * classes(colour, Odd, band) * per_probe_class;
+        pool * PER_POOLED_PLACEMENT + probes * PER_PROBE + leaders.iter().map(matching).sum::<f64>()
+    };
+    PER_BAND + colour_work(Colour::Black) + colour_work(Colour::White)
+}
