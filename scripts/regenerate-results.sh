@@ -18,13 +18,18 @@ stage() {
 # With a label, `queens compare` need not name these runs by their paths.
 label=(--label reference)
 stage "both engines, about three minutes"
-engines=(bench 14-20 --max-time 80s)
+engines=(bench 14-20 --max-time 45s)
 "$queens" "${engines[@]}" "${label[@]}" --output-dir "$new" >/dev/null
 stage "the join on larger boards, about three minutes"
 large=(bench 21-22 --engine join --threads max --runs 1 --max-time 1h)
 "$queens" "${large[@]}" "${label[@]}" --output-dir "$new/large" >/dev/null
 stage "the score, half a minute"
 "$queens" bench --score "${label[@]}" --output-dir "$new/score" >/dev/null
+stage "the first row of n = 20, about half a minute"
+first_row=(moves --size 20 --counts --limit 20 --format csv)
+started=$SECONDS
+"$queens" "${first_row[@]}" --quiet >"$new/first-row-20.csv"
+first_row_seconds=$((SECONDS - started))
 
 # What each step buys, at one size. The reference engine is too slow for it, and is compared at a smaller one.
 stage "what each step buys, about a minute and a half"
@@ -70,6 +75,17 @@ $(cat "$new/bench.md")
 \`queens ${large[*]}\`. The record is [large/bench.json](large/bench.json).
 
 $(cat "$new/large/bench.md")
+
+[Long runs](../docs/long-runs.md#how-long-will-it-take) has forecasts up to n = 30.
+
+## Solutions by their square in the first row
+
+\`queens ${first_row[*]}\` took $first_row_seconds s on the same threads. These are row 20 of OEIS A059963, and are also in
+[first-row-20.csv](first-row-20.csv). The program checks that they sum to the published Q(20).
+
+| square | solutions |
+|---|--:|
+$(awk -F, 'NR > 1 { printf "| %s | %s |\n", $3, $4; sum += $4 } END { printf "| all | %.0f |", sum }' "$new/first-row-20.csv")
 
 ## The score
 
