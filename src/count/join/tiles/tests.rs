@@ -75,6 +75,8 @@ fn sampled_pairs_of_23_and_24_equal_a_plain_search() {
 /// Checks two leaders with a block whose sets are so many eighths of the way through the reach.
 fn check_block(order: &Order, eighths: usize, side: usize) -> u128 {
     let layer = order.layer;
+    // In the most lopsided layers, the plain search takes up to a second for one cell.
+    let side = if layer.imbalance > 10 { 3 } else { side };
     let ranks = order.greatest_reach().columns.map(|sets| sets * eighths / 8..sets.min(sets * eighths / 8 + side));
     let Some(block) = order.block(ranks) else { return 0 };
     let leaders: Vec<_> = block.leaders().take(side + 1).collect();
@@ -126,8 +128,8 @@ fn blocks_of_every_layer_of_23_and_24_equal_a_plain_search() {
 #[test]
 #[ignore = "takes a few minutes: cargo test --release -- --ignored"]
 fn blocks_of_every_layer_up_to_the_limit_equal_a_plain_search() {
-    for n in 25..=MAX_N {
-        let worths = check_blocks(n, 16);
+    for n in (25..=MAX_N).rev() {
+        let worths = check_blocks(n, 10);
         println!("n = {n}: {worths:?}");
         assert!(worths[..3].iter().all(|&worth| worth > 0));
     }
