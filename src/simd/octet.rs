@@ -90,12 +90,6 @@ impl Octet {
         // SAFETY: both are 16 bytes, and any bytes are a value of either.
         unsafe { std::mem::transmute::<Lanes, [u32; 4]>(self.0) }
     }
-
-    /// SSE2 has no maximum of unsigned lanes, so this adds what the other has more.
-    #[inline(always)]
-    pub(crate) fn max(self, other: Self) -> Self {
-        other + lane_by_lane!(self, other, _mm_subs_epu16, saturating_sub)
-    }
 }
 
 /// Lane by lane, wrapping.

@@ -80,7 +80,7 @@ fn the_units_and_shards_of_every_size_are_those_of_their_plan() {
     };
     assert_eq!(ENGINES.map(|engine| fingerprint(engine, 1)), [4_136_668_329, 2_873_422_935]);
     assert_eq!(ENGINES.map(|engine| fingerprint(engine, 2)), [410_324_899, 3_590_133_908]);
-    assert_eq!(fingerprint(Engine::Join, 3), 3_175_919_493);
+    assert_eq!(fingerprint(Engine::Join, 3), 1_798_720_349);
 
     let partial = |n: usize| {
         let mut problem = Problem::empty(n);

@@ -101,7 +101,7 @@ impl Layer {
 }
 
 /// With this many queens more than the other, a colour has so few matches that it is quicker to visit each one.
-/// Matches grow rarer with the board.
+/// Matches grow rarer with the board. At n = 29, the light cells of imbalance 3 are too great for weights.
 fn sparse_from(n: usize) -> usize {
-    if n < 24 { 5 } else { 3 }
+    if n < 24 || n == 29 { 5 } else { 3 }
 }

@@ -109,6 +109,7 @@ impl Matcher {
         let found = backend.run(sparse::Weigh { leaf, probes, part, classes, tables, scratch, weights });
         // A match whose weight is zero leaves no other trace.
         watch.sign(&[found.matches as u32]);
+        self.has_overflowed |= found.has_full_weight;
         found.weight
     }
 

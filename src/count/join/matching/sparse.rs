@@ -74,6 +74,8 @@ pub(super) struct Weigh<'a> {
 pub(super) struct Found {
     pub(super) matches: u64,
     pub(super) weight: u128,
+    /// Whether a match had a weight at its ceiling, which may have stopped short. Most such weights have no match.
+    pub(super) has_full_weight: bool,
 }
 
 impl Kernel for Weigh<'_> {
@@ -124,7 +126,9 @@ impl Weigh<'_> {
 
             has_all_rows = has_all_rows || batch.find_rows(listed, targets, self.weights);
             // SAFETY: `run` asserted that the weights have every target's row and every probe's column.
-            found.weight += u128::from(unsafe { batch.look_up(listed, self.weights.numbers()) });
+            let (weight, has_full_weight) = unsafe { batch.look_up(listed, self.weights.numbers()) };
+            found.weight += u128::from(weight);
+            found.has_full_weight |= has_full_weight;
         }
         found
     }
@@ -188,13 +192,15 @@ impl Batch {
         are_many
     }
 
-    /// Sums the weights of matches. A batch has at most 2¹⁷ of them, so the sum cannot overflow.
+    /// Sums the weights of matches, and says whether any is at its ceiling. A batch has at most 2¹⁷ of them, so
+    /// the sum cannot overflow.
     ///
     /// # Safety
     /// Each match's row and column add up to a place among the weights.
     #[inline(always)]
-    unsafe fn look_up(&self, matches: &[u32], weights: &[u16]) -> u64 {
-        let mut sum = 0;
+    unsafe fn look_up(&self, matches: &[u32], weights: &[u16]) -> (u64, bool) {
+        // One more than a weight has a seventeenth bit only at the ceiling.
+        let (mut sum, mut bits) = (0, 0);
         for &found in matches {
             let place = (self.rows[found as usize % BITS] + (found >> 16)) as usize;
             debug_assert!(place < weights.len());
@@ -202,8 +208,10 @@ impl Batch {
             crate::count::injection::trace(&[found, weights[place].into()]);
             // SAFETY: the caller vouches for the place. A volatile read keeps the compiler from packing the loads into
             // vectors, which is slower.
-            sum += u64::from(unsafe { weights.as_ptr().add(place).read_volatile() });
+            let weight = u64::from(unsafe { weights.as_ptr().add(place).read_volatile() });
+            sum += weight;
+            bits |= weight + 1;
         }
-        sum
+        (sum, bits > u16::MAX.into())
     }
 }

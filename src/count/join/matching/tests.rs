@@ -57,6 +57,8 @@ fn count_both_ways<C: Cell>(
         };
         supply.probes(method, quarter, classes, [], &mut on_batch).unwrap();
     }
+    // Only the first cell has a weight at the ceiling.
+    assert_eq!(matcher.has_overflowed, cells.of(0)[0] > C::default());
     (cells, weighed)
 }
 

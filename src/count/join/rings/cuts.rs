@@ -59,20 +59,26 @@ impl Cuts {
             (1, Method::Sparse) => 0.4,
             _ => 0.6,
         };
-        Self { sets_per_tier: layer.n, block, pools_holders_twice: layer.n >= 20, work_scale }
+        // On a small board it costs more time than it saves, and where one bracelet fills a pool, too much memory.
+        let pools_holders_twice = layer.n >= 20 && classes_that_fit(layer) >= layer.n;
+        Self { sets_per_tier: layer.n, block, pools_holders_twice, work_scale }
     }
 }
 
-/// Most tests of a sparse colour fail, so its time follows the probes that a leaf cannot skip. Those fall as the pool
-/// grows, so the leaves' side is as wide as a gibibyte allows.
-fn sparse_block(layer: Layer) -> [usize; 2] {
+/// The heavy colour's classes whose placements, for all the leaders of a tier, keep a thread within a gibibyte.
+fn classes_that_fit(layer: Layer) -> usize {
     const MOST_PLACEMENTS: f64 = 19e6;
-    let in_a_class = layer.n as f64 * layer.placements_per_class(layer.heavy, Even, 0, 1.0);
-    let leaves = ((MOST_PLACEMENTS / in_a_class) as usize).min(900);
+    (MOST_PLACEMENTS / (layer.n as f64 * layer.placements_per_class(layer.heavy, Even, 0, 1.0))) as usize
+}
+
+/// Most tests of a sparse colour fail, so its time follows the probes that a leaf cannot skip. Those fall as the pool
+/// grows, so the leaves' side is as wide as memory allows.
+fn sparse_block(layer: Layer) -> [usize; 2] {
+    let leaves = classes_that_fit(layer).min(900);
     // An odd board has fewer fresh classes among its probes, over which to spread the cost of a leaf's tables.
     let probes = match layer.n {
         n if n.is_multiple_of(2) => 250,
-        ..=27 => 1000,
+        ..=25 => 1000,
         _ => 500,
     };
     // A side is whole bracelets, so one that has room for just over one might get two.
@@ -136,7 +142,7 @@ impl Size {
         let copies = if self.cuts.pools_holders_twice { 1.5 } else { 1.0 };
         let leaves = Colour::BOTH.map(|colour| memory::leaf_bytes(layer.method(colour), copies * pools[colour]));
         Needs {
-            family: leaves.iter().sum::<f64>() + memory::pooling_bytes(layer, pools[layer.heavy] * 0.6) + 8.0 * cells,
+            family: leaves.iter().sum::<f64>() + memory::pooling_bytes(layer, pools[layer.heavy] * 0.8) + 8.0 * cells,
             thread: memory::cell_bytes(layer, self.leaders * cells)
                 + memory::listing_bytes(layer, self.placements(layer.heavy, Odd)),
             ..Needs::default()

@@ -118,7 +118,7 @@ impl<C: Cell> Kernel for Multiply<'_, C> {
 
 /// Adds each term's copies × light cell, so many `times`, to the weight of its heavy cell.
 ///
-/// A weight stops at its greatest value. The result is whether any may have.
+/// A weight stops at its ceiling, which the sparse method notices. The result is whether a single term may have wrapped.
 pub(super) struct AddWeights<'a, C> {
     pub(super) terms: &'a Terms,
     pub(super) times: u32,
@@ -133,7 +133,6 @@ impl<C: Cell> Kernel for AddWeights<'_, C> {
     fn run<V: Vectors>(self) -> bool {
         let greatest_copies = self.terms.lists.iter().map(|list| list.0).max().unwrap_or(0);
         let may_wrap = u32::from(self.light.greatest) * greatest_copies * self.times > u16::MAX.into();
-        let mut greatest = Octet::splat(0);
         for (number, weights) in self.weights.eights_mut().enumerate() {
             let light = self.light.lay_out::<V::Bytes>(number * EIGHT);
             assert!(self.terms.light_end <= light.len() && self.terms.heavy_end <= weights.len());
@@ -144,13 +143,11 @@ impl<C: Cell> Kernel for AddWeights<'_, C> {
                     let (light, weights) = unsafe {
                         (*light.get_unchecked(term.light as usize), weights.get_unchecked_mut(term.heavy as usize))
                     };
-                    let sums = Octet::new(*weights).saturating_add(Octet::new(light) * factors);
-                    *weights = sums.into();
-                    greatest = greatest.max(sums);
+                    *weights = Octet::new(*weights).saturating_add(Octet::new(light) * factors).into();
                 }
             }
         }
-        may_wrap || <[u16; EIGHT]>::from(greatest).contains(&u16::MAX)
+        may_wrap
     }
 }
 

@@ -195,7 +195,7 @@ fn no_bracelet_up_to_the_limit_has_more_than_32_sets() {
 }
 
 #[test]
-fn a_weight_that_outgrows_its_bits_is_noticed_in_a_sum_and_in_a_product() {
+fn a_weight_stops_at_its_ceiling_and_a_term_that_would_wrap_is_noticed() {
     let mut terms = Terms::default();
     terms.push(Term { heavy: 0, light: 0 }, 2);
     let mut light = Cells::<u16>::new(1, &[1]);
@@ -204,7 +204,8 @@ fn a_weight_that_outgrows_its_bits_is_noticed_in_a_sum_and_in_a_product() {
         let mut overflows =
             |times, weights: &mut Weights| backend.run(AddWeights { terms: &terms, times, light: &mut light, weights });
         let weights = &mut Weights::in_eights(1, 1, 1);
-        assert_eq!([overflows(1, weights), overflows(1, weights)], [false, true]);
+        assert!(!overflows(1, weights) && !overflows(1, weights));
+        assert_eq!(weights.eights_mut().next().unwrap()[0][0], u16::MAX);
         assert!(overflows(2, &mut Weights::in_eights(1, 1, 1)));
     }
 }
