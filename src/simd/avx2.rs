@@ -114,7 +114,6 @@ impl Bytes for Avx2Bytes {
 
     intrinsics! {
         unsafe fn load(from: *const u8) -> Self { Self(_mm256_loadu_si256(from.cast())) }
-        unsafe fn load_widened(from: *const u8) -> Self { Self(_mm256_cvtepu8_epi16(_mm_loadu_si128(from.cast()))) }
         unsafe fn store(self, to: *mut u8) { _mm256_storeu_si256(to.cast(), self.0) }
         fn saturating_add(self, other: Self) -> Self { Self(_mm256_adds_epu8(self.0, other.0)) }
         fn saturating_add_u16(self, other: Self) -> Self { Self(_mm256_adds_epu16(self.0, other.0)) }

@@ -75,7 +75,6 @@ impl Bytes for Avx512Bytes {
 
     intrinsics! {
         unsafe fn load(from: *const u8) -> Self { Self(_mm512_loadu_si512(from.cast())) }
-        unsafe fn load_widened(from: *const u8) -> Self { Self(_mm512_cvtepu8_epi16(_mm256_loadu_si256(from.cast()))) }
         unsafe fn store(self, to: *mut u8) { _mm512_storeu_si512(to.cast(), self.0) }
         fn saturating_add(self, other: Self) -> Self { Self(_mm512_adds_epu8(self.0, other.0)) }
         fn saturating_add_u16(self, other: Self) -> Self { Self(_mm512_adds_epu16(self.0, other.0)) }

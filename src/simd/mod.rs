@@ -146,12 +146,6 @@ pub(crate) trait Bytes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
     /// Each section must be readable.
     unsafe fn load_strided(from: *const u8, stride: usize) -> Self;
 
-    /// Loads half as many bytes, and makes each a `u16`.
-    ///
-    /// # Safety
-    /// `from` must be readable for half of `WIDTH` bytes.
-    unsafe fn load_widened(from: *const u8) -> Self;
-
     /// # Safety
     /// `to` must be writable for `WIDTH` bytes.
     unsafe fn store(self, to: *mut u8);

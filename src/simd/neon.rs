@@ -86,7 +86,6 @@ impl Bytes for NeonBytes {
 
     intrinsics! {
         unsafe fn load(from: *const u8) -> Self { Self(vld1q_u8(from)) }
-        unsafe fn load_widened(from: *const u8) -> Self { Self(vreinterpretq_u8_u16(vmovl_u8(vld1_u8(from)))) }
         unsafe fn load_strided(from: *const u8, _stride: usize) -> Self { Self::load(from) }
         unsafe fn store(self, to: *mut u8) { vst1q_u8(to, self.0) }
         fn saturating_add(self, other: Self) -> Self { Self(vqaddq_u8(self.0, other.0)) }

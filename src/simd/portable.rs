@@ -151,12 +151,6 @@ impl Bytes for PortableBytes {
     }
 
     #[inline(always)]
-    unsafe fn load_widened(from: *const u8) -> Self {
-        // SAFETY: the caller vouches for the memory.
-        unsafe { Self::load(from.cast::<[u8; 8]>().read().map(u16::from).as_ptr().cast()) }
-    }
-
-    #[inline(always)]
     unsafe fn load_strided(from: *const u8, _stride: usize) -> Self {
         // SAFETY: there is only one section, and the caller vouches for it.
         unsafe { Self::load(from) }

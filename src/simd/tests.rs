@@ -74,9 +74,6 @@ impl Kernel for CheckBytes {
         let u16_at = |bytes: &[u8], at: usize| u16::from_ne_bytes(bytes.as_chunks().0[at / 2]);
         let sums = expected(&|at| u16_at(&left, at).saturating_add(u16_at(&right, at)).to_ne_bytes()[at % 2]);
         assert_eq!(bytes(a.saturating_add_u16(b)), sums);
-        // SAFETY: the memory is longer than any vector.
-        let widened = unsafe { V::Bytes::load_widened(memory.as_ptr()) };
-        assert_eq!(bytes(widened), expected(&|at| u16::from(memory[at / 2]).to_ne_bytes()[at % 2]));
         let few: Vec<u8> = (0..64).map(|_| [0, 0, 1, 128, 255][random.usize(..5)]).collect();
         let mut parts = [a; MAX_PARTS];
         for part in 0..V::Bytes::IN_64_BYTES {

@@ -22,13 +22,16 @@ pub(in crate::count::join) trait Cell:
     /// `B::WIDTH` cells must be readable and writable at `cells`.
     unsafe fn add_tallies<B: Bytes>(tallies: B, zero: B, cells: *mut Self);
 
-    /// Loads a vector of cells as `u16`s.
+    /// Loads a vector of cells. Where a section holds sixteen, the first eight alternate with the second eight.
     ///
     /// # Safety
-    /// `B::WIDTH` / 2 cells must be readable at `cells`.
-    unsafe fn load_as_u16s<B: Bytes>(cells: *const Self) -> B;
+    /// A vector of cells and eight more must be readable at `cells`.
+    unsafe fn load_in_eights<B: Bytes>(cells: *const Self) -> B;
 
-    fn eight_as_u16s(cells: &[Self; 8]) -> [u16; 8];
+    /// [`Bytes::interleave`], for cells.
+    fn interleave<B: Bytes>(first: B, second: B) -> [B; 2];
+
+    fn widened(cells: &[Self; 8]) -> Octet;
 
     /// The sum, or the ceiling if that is less.
     fn plus(self, more: u64) -> Self {
@@ -46,14 +49,19 @@ impl Cell for u8 {
     }
 
     #[inline(always)]
-    unsafe fn load_as_u16s<B: Bytes>(cells: *const Self) -> B {
+    unsafe fn load_in_eights<B: Bytes>(cells: *const Self) -> B {
         // SAFETY: the caller vouches for the memory.
-        unsafe { B::load_widened(cells) }
+        unsafe { B::load(cells).interleave(B::load(cells.add(8)))[0] }
     }
 
     #[inline(always)]
-    fn eight_as_u16s(cells: &[Self; 8]) -> [u16; 8] {
-        Octet::widened(cells).into()
+    fn interleave<B: Bytes>(first: B, second: B) -> [B; 2] {
+        first.interleave(second)
+    }
+
+    #[inline(always)]
+    fn widened(cells: &[Self; 8]) -> Octet {
+        Octet::widened(cells)
     }
 }
 
@@ -74,13 +82,18 @@ impl Cell for u16 {
     }
 
     #[inline(always)]
-    unsafe fn load_as_u16s<B: Bytes>(cells: *const Self) -> B {
+    unsafe fn load_in_eights<B: Bytes>(cells: *const Self) -> B {
         // SAFETY: the caller vouches for the memory.
         unsafe { B::load(cells.cast()) }
     }
 
     #[inline(always)]
-    fn eight_as_u16s(cells: &[Self; 8]) -> [u16; 8] {
-        *cells
+    fn interleave<B: Bytes>(first: B, second: B) -> [B; 2] {
+        first.interleave_u16(second)
+    }
+
+    #[inline(always)]
+    fn widened(cells: &[Self; 8]) -> Octet {
+        Octet::new(*cells)
     }
 }

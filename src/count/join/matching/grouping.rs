@@ -22,9 +22,6 @@ use crate::Error;
 use crate::count::watch::Watch;
 use crate::simd::{Backend, Kernel, Vectors};
 
-/// Where the classes have fewer placements than this on average, a bundle has too little choice for grouping to pay.
-const SMALL_CLASS: usize = 10;
-
 /// The last pass takes any shared diagonal at all.
 const LAST_GOAL: f32 = 0.99;
 
@@ -67,7 +64,9 @@ pub(super) fn group<const PER_BUNDLE: usize>(
     watch: &Watch<'_>,
     on_leaf: &mut dyn FnMut(&[Bundle]),
 ) -> Result<(), Error> {
-    if centrals.len() < SMALL_CLASS * (class_starts.len() - 1) {
+    // Where the classes have fewer placements than this on average, a bundle has too little choice for grouping to pay.
+    let small_class = if n <= 16 { 10 } else { 5 };
+    if centrals.len() < small_class * (class_starts.len() - 1) {
         in_order::<PER_BUNDLE>(class_starts, on_leaf);
         return Ok(());
     }

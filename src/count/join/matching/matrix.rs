@@ -3,6 +3,7 @@
 //! A leader's matrix has a row for each class of the leaves, and a column for each class of the probes.
 
 use std::marker::PhantomData;
+use std::ops::Range;
 
 use super::bits::Bitmap;
 use super::cell::Cell;
@@ -188,15 +189,26 @@ pub(in crate::count::join) fn side_by_side_place(at: usize) -> usize {
 
 /// Copies the cells at each place in `places`, and perhaps a few more, from eight lists into one array of eight.
 ///
-/// `places` starts at a whole group.
+/// `places` starts at a whole group, and each list goes on for [`EIGHT`] cells beyond its last group.
 #[inline(always)]
 pub(in crate::count::join) fn side_by_side<B: Bytes, C: Cell>(
     lists: &[&[C]; EIGHT],
-    places: std::ops::Range<usize>,
-    to: &mut [[u16; EIGHT]],
+    places: Range<usize>,
+    to: &mut [[C; EIGHT]],
 ) {
+    if const { B::WIDTH / size_of::<C>() > GROUP } {
+        transpose::<B::Narrow, C>(lists, places, to);
+    } else {
+        transpose::<B, C>(lists, places, to);
+    }
+}
+
+/// The same, where a vector holds at most a group.
+#[inline(always)]
+fn transpose<B: Bytes, C: Cell>(lists: &[&[C]; EIGHT], places: Range<usize>, to: &mut [[C; EIGHT]]) {
     let end = places.end.next_multiple_of(GROUP);
-    assert!(places.start.is_multiple_of(GROUP) && end <= to.len() && lists.iter().all(|list| end <= list.len()));
+    assert!(places.start.is_multiple_of(GROUP) && end <= to.len());
+    assert!(lists.iter().all(|list| end + EIGHT <= list.len()));
     macro_rules! each {
         ($row:ident => $value:expr) => {
             each!($row => $value; 0 1 2 3 4 5 6 7)
@@ -205,14 +217,14 @@ pub(in crate::count::join) fn side_by_side<B: Bytes, C: Cell>(
             [$({ let $row: usize = $number; $value }),+]
         };
     }
-    for at in places.step_by(B::WIDTH / 2) {
-        // SAFETY: the assertion puts the whole group of places within every list, and within `to`.
+    for at in places.step_by(B::WIDTH / size_of::<C>()) {
+        // SAFETY: the assertions put the whole group of places within every list, and within `to`.
         unsafe {
-            let square = each!(row => C::load_as_u16s::<B>(lists[row].as_ptr().add(at)));
-            // Each perfect shuffle rotates the six bits of a cell's (list, place) by one.
-            let square = each!(row => square[row / 2].interleave_u16(square[row / 2 + EIGHT / 2])[row % 2]);
-            let square = each!(row => square[row / 2].interleave_u16(square[row / 2 + EIGHT / 2])[row % 2]);
-            let square = each!(row => square[row / 2].interleave_u16(square[row / 2 + EIGHT / 2])[row % 2]);
+            let square = each!(row => C::load_in_eights::<B>(lists[row].as_ptr().add(at)));
+            // Each perfect shuffle rotates the bits of a cell's (list, lane) by one.
+            let square = each!(row => C::interleave(square[row / 2], square[row / 2 + EIGHT / 2])[row % 2]);
+            let square = each!(row => C::interleave(square[row / 2], square[row / 2 + EIGHT / 2])[row % 2]);
+            let square = each!(row => C::interleave(square[row / 2], square[row / 2 + EIGHT / 2])[row % 2]);
             let first = to.as_mut_ptr().add(side_by_side_place(at));
             for place in 0..EIGHT {
                 square[place].store(first.add(place * GROUP / EIGHT).cast());

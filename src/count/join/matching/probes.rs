@@ -176,8 +176,13 @@ impl<const TABLES: usize> Records<'_, TABLES> {
     #[inline(always)]
     pub(super) unsafe fn get(self, probe: usize) -> Record<TABLES> {
         debug_assert!(probe * (TABLES + 1) + RECORD_READ <= self.0.len());
+        let fields = self.address(probe);
         // SAFETY: the slice goes on for a whole read beyond its last record.
-        Record(unsafe { self.0.as_ptr().add(probe * (TABLES + 1)).cast::<[u64; 2]>().read_unaligned() })
+        unsafe {
+            let word = |field| u64::from_le(fields.add(field).cast::<u64>().read_unaligned());
+            // A fifth field is read by itself. Otherwise the record goes through a vector, which costs n = 26 a twentieth.
+            Record([word(0), if TABLES == 4 { u16::from_le(*fields.add(4)).into() } else { word(4) }])
+        }
     }
 }
 
@@ -188,7 +193,7 @@ pub(super) struct Record<const TABLES: usize>([u64; 2]);
 impl<const TABLES: usize> Record<TABLES> {
     #[inline(always)]
     fn field(self, field: usize) -> usize {
-        usize::from((u64::from_le(self.0[field / 4]) >> (field % 4 * 16)) as u16)
+        usize::from((self.0[field / 4] >> (field % 4 * 16)) as u16)
     }
 
     /// In bytes, from the start of the first table.

@@ -52,7 +52,7 @@ pub(super) struct Cells<C> {
     /// The places in a matrix that hold fresh cells.
     fresh: Vec<Range<usize>>,
     /// Room for eight matrices side by side.
-    eight: Vec<[u16; EIGHT]>,
+    eight: Vec<[C; EIGHT]>,
 }
 
 impl<C: Cell> Cells<C> {
@@ -63,12 +63,12 @@ impl<C: Cell> Cells<C> {
         let matrices = Matrices::new(leaders.next_multiple_of(EIGHT), rows.len(), rows.first().copied().unwrap_or(0));
         let stride = matrices.stride();
         let fresh = rows.iter().enumerate().map(|(row, fresh)| row * stride..row * stride + fresh).collect();
-        Self { matrices, greatest: 0, fresh, eight: vec![[0; _]; rows.len() * stride] }
+        Self { matrices, greatest: 0, fresh, eight: vec![[C::default(); _]; rows.len() * stride] }
     }
 
     /// Lays the matrices of eight slots side by side.
     #[inline(always)]
-    fn lay_out<B: Bytes>(&mut self, first_slot: usize) -> &[[u16; EIGHT]] {
+    fn lay_out<B: Bytes>(&mut self, first_slot: usize) -> &[[C; EIGHT]] {
         let mut slots = self.matrices.slots().skip(first_slot);
         let lists = std::array::from_fn(|_| slots.next().expect("the slots come in eights"));
         for places in &self.fresh {
@@ -104,9 +104,9 @@ impl<C: Cell> Kernel for Multiply<'_, C> {
                     for term in terms {
                         // SAFETY: the assertion covers every term.
                         let (light, heavy) = unsafe {
-                            (*light.get_unchecked(term.light as usize), *heavy.get_unchecked(term.heavy as usize))
+                            (light.get_unchecked(term.light as usize), heavy.get_unchecked(term.heavy as usize))
                         };
-                        sums = sums.add_pairs_of_products(Octet::new(light), Octet::new(heavy));
+                        sums = sums.add_pairs_of_products(C::widened(light), C::widened(heavy));
                     }
                     total += u128::from(u64::from(*copies) * sums.as_u32s().map(u64::from).iter().sum::<u64>());
                 }
@@ -141,9 +141,9 @@ impl<C: Cell> Kernel for AddWeights<'_, C> {
                 for term in terms {
                     // SAFETY: the assertion covers every term.
                     let (light, weights) = unsafe {
-                        (*light.get_unchecked(term.light as usize), weights.get_unchecked_mut(term.heavy as usize))
+                        (light.get_unchecked(term.light as usize), weights.get_unchecked_mut(term.heavy as usize))
                     };
-                    *weights = Octet::new(*weights).saturating_add(Octet::new(light) * factors).into();
+                    *weights = Octet::new(*weights).saturating_add(C::widened(light) * factors).into();
                 }
             }
         }

@@ -74,10 +74,14 @@ pub(super) struct Light<'a, C> {
     pub(super) cells: &'a [C],
     pub(super) stride: usize,
     /// Room for a panel.
-    pub(super) eight: &'a mut [[u16; EIGHT]],
+    pub(super) eight: &'a mut [[C; EIGHT]],
 }
 
 impl<C: Cell> Light<'_, C> {
+    fn heavy_rows(&self) -> usize {
+        self.leader.reach.columns[self.leader.heavy.columns_on(Even)]
+    }
+
     fn panels(&self) -> Range<usize> {
         0..self.leader.reach.columns[self.leader.heavy.columns_on(Odd)].div_ceil(EIGHT)
     }
@@ -85,8 +89,12 @@ impl<C: Cell> Light<'_, C> {
     /// Lays a panel's rows side by side. Those beyond the reach are zero, so their twelfths do not matter.
     #[inline(always)]
     fn lay_out<B: Bytes>(&mut self, panel: usize) {
-        let rows = std::array::from_fn(|row| &self.cells[(panel * EIGHT + row) * self.stride..][..self.stride]);
-        side_by_side::<B, C>(&rows, 0..self.leader.reach.columns[self.leader.heavy.columns_on(Even)], self.eight);
+        // `from_fn` is not inlined here, which costs a small board half a percent.
+        let mut rows = [self.cells; EIGHT];
+        for row in 0..EIGHT {
+            rows[row] = &self.cells[(panel * EIGHT + row) * self.stride..];
+        }
+        side_by_side::<B, C>(&rows, 0..self.heavy_rows(), self.eight);
     }
 
     /// The twelfths of a solution in each of a panel's cells of one heavy row.
@@ -119,15 +127,18 @@ impl<C: Cell> Kernel for Weigh<'_, C> {
     fn run<V: Vectors>(self) {
         let Self { mut light, weights, stride } = self;
         let weights = weights.as_chunks_mut::<EIGHT>().0;
+        assert!(light.panels().end <= stride / EIGHT && light.heavy_rows() * (stride / EIGHT) <= weights.len());
         for panel in light.panels() {
             light.lay_out::<V::Bytes>(panel);
-            let eight = &*light.eight;
-            let weights = &mut weights[panel..];
             for rows in &light.leader.row_groups {
                 let factors =
                     Octet::new(light.twelfths(panel, rows[0].number).map(|twelfths| twelfths / WEIGHT_TWELFTHS));
                 for row in rows {
-                    weights[row.number * (stride / EIGHT)] = (Octet::new(eight[row.place]) * factors).into();
+                    // SAFETY: the assertion covers each row's panels, and laying out covered its place.
+                    unsafe {
+                        let light = C::widened(light.eight.get_unchecked(row.place));
+                        *weights.get_unchecked_mut(row.number * (stride / EIGHT) + panel) = (light * factors).into();
+                    }
                 }
             }
         }
@@ -152,16 +163,18 @@ impl<C: Cell> Kernel for Multiply<'_, C> {
         let heavy = heavy.as_chunks::<EIGHT>().0;
         // So many products cannot overflow a sum of 32 bits.
         let safe_rows = (u32::MAX / greatest_product.max(1)) as usize;
+        assert!(light.panels().end <= stride / EIGHT && light.heavy_rows() * (stride / EIGHT) <= heavy.len());
         let mut total = 0;
         for panel in light.panels() {
             light.lay_out::<V::Bytes>(panel);
-            let eight = &*light.eight;
-            let heavy = &heavy[panel..];
+            let (eight, heavy) = (&*light.eight, &heavy[panel..]);
             for rows in light.leader.row_groups.iter().flat_map(|rows| rows.chunks(safe_rows)) {
                 let mut sums = [0; EIGHT];
                 for row in rows {
-                    let heavy = C::eight_as_u16s(&heavy[row.number * (stride / EIGHT)]);
-                    sums = V::add_products(sums, eight[row.place], heavy);
+                    // SAFETY: the assertion covers each row's panels, and laying out covered its place.
+                    let (light, heavy) =
+                        unsafe { (eight.get_unchecked(row.place), heavy.get_unchecked(row.number * (stride / EIGHT))) };
+                    sums = V::add_products(sums, C::widened(light).into(), C::widened(heavy).into());
                 }
                 let twelfths = light.twelfths(panel, rows[0].number);
                 total += u128::from((0..EIGHT).map(|at| u64::from(sums[at]) * u64::from(twelfths[at])).sum::<u64>());

@@ -34,7 +34,7 @@ pub(in crate::count::join) struct TileWorker<'a, C> {
     light: Matrices<C>,
     heavy: Heavy<C>,
     /// Room for eight light rows side by side.
-    eight: Vec<[u16; EIGHT]>,
+    eight: Vec<[C; EIGHT]>,
 }
 
 /// What the heavy colour's method needs.
@@ -85,7 +85,7 @@ impl<'a, C: Cell> TileWorker<'a, C> {
                 probe_reach.columns[columns].next_multiple_of(EIGHT),
             )),
         };
-        let eight = vec![[0; _]; light.stride()];
+        let eight = vec![[C::default(); _]; light.stride()];
         Ok(Self { tiles, input, leaders, light, heavy, eight })
     }
 
