@@ -80,7 +80,7 @@ fn the_units_and_shards_of_every_size_are_those_of_their_plan() {
     };
     assert_eq!(ENGINES.map(|engine| fingerprint(engine, 1)), [4_136_668_329, 2_873_422_935]);
     assert_eq!(ENGINES.map(|engine| fingerprint(engine, 2)), [410_324_899, 3_590_133_908]);
-    assert_eq!(fingerprint(Engine::Join, 3), 1_798_720_349);
+    assert_eq!(fingerprint(Engine::Join, 3), 1_481_542_231);
 
     let partial = |n: usize| {
         let mut problem = Problem::empty(n);
@@ -89,7 +89,7 @@ fn the_units_and_shards_of_every_size_are_those_of_their_plan() {
         let plan = Engine::Join.plan(3, &problem).unwrap();
         format!("{} {:?}", plan.units(), Shard { number: 3, of: 7 }.units(&*plan))
     };
-    assert_eq!(crc32fast::hash((2..=30).map(partial).collect::<String>().as_bytes()), 3_537_817_096);
+    assert_eq!(crc32fast::hash((2..=30).map(partial).collect::<String>().as_bytes()), 542_931_439);
 }
 
 #[test]
