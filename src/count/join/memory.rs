@@ -9,7 +9,9 @@ const FIXED_BYTES: f64 = 9e6;
 const THREAD_BYTES: f64 = 1.5e6;
 
 /// For each placement: while it is sorted and grouped into leaves, or sorted into probes; and in a sparse or a dense leaf.
-const POOLED_BYTES: f64 = 24.0;
+///
+/// The first has a margin, because pools differ from their estimate, and the allocator keeps earlier families' leaves.
+const POOLED_BYTES: f64 = 31.0;
 const LISTED_BYTES: f64 = 40.0;
 const SPARSE_LEAF_BYTES: f64 = 12.0;
 const DENSE_LEAF_BYTES: f64 = 10.0;
