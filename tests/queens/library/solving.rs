@@ -6,7 +6,7 @@ use std::time::Duration;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use queens::board::Symmetry;
-use queens::solve::{Solutions, SolveError, Solver};
+use queens::solve::{Halt, Solutions, SolveError, Solver, Staircases};
 use queens::{Board, Cancel, Counter, Engine, Square};
 
 fn empty(n: usize) -> Board {
@@ -191,4 +191,38 @@ proptest! {
         let firsts: Vec<_> = Solutions::new(&board).filter(|solution| classes.insert(least_image(solution))).collect();
         prop_assert_eq!(Solutions::new(&board).unique(true).collect::<Vec<_>>(), firsts);
     }
+}
+
+#[test]
+fn a_cancelled_listing_can_be_told_from_a_finished_one() {
+    let board = Board::new(6).unwrap();
+    let cancel = Cancel::new();
+    let mut finished = Solutions::new(&board).cancel_with(&cancel);
+    let mut cancelled = finished.clone();
+    assert_eq!(finished.by_ref().count(), 4);
+    assert!(cancelled.next().is_some());
+
+    cancel.cancel();
+    assert_eq!(cancelled.next(), None);
+    assert!(!cancelled.is_finished());
+    assert!(finished.is_finished());
+}
+
+#[test]
+fn the_staircases_are_the_default_solution_of_every_size() {
+    for n in 0..300 {
+        let columns = Staircases::new(n).unwrap();
+        assert_eq!(columns.as_ref().map(Staircases::len), (n != 2 && n != 3).then_some(n));
+        let board = columns.map(|columns| Board::from_columns(columns).unwrap());
+        assert!(board.as_ref().is_none_or(Board::is_solved), "{n}");
+        assert_eq!(board, Solver::new(&Board::new(n).unwrap()).run().unwrap());
+    }
+}
+
+#[test]
+fn a_halt_reads_back_from_its_name() {
+    for (halt, name) in [(Halt::Solved, "solved"), (Halt::Exhausted, "exhausted"), (Halt::Paused, "paused")] {
+        assert_eq!((halt.to_string().as_str(), name.parse()), (name, Ok(halt)));
+    }
+    assert!("done".parse::<Halt>().unwrap_err().to_string().contains("solved, exhausted, paused"));
 }

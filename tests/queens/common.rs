@@ -1,10 +1,9 @@
 //! Runs the program as a user would.
-// Each test program uses its own selection of these.
-#![allow(dead_code, reason = "shared between test programs")]
 
 use std::process::{Child, Command, Stdio};
 
 use assert_cmd::assert::Assert;
+use tempfile::TempDir;
 
 pub const QUEENS: &str = env!("CARGO_BIN_EXE_queens");
 
@@ -62,4 +61,9 @@ pub fn wait_until(child: &mut Child, mut has_happened: impl FnMut() -> bool) {
         assert!(child.try_wait().unwrap().is_none(), "the program ended first");
         std::thread::sleep(std::time::Duration::from_millis(5));
     }
+}
+
+/// The path of a file in a folder, as an argument.
+pub fn path(folder: &TempDir, name: &str) -> String {
+    folder.path().join(name).to_str().unwrap().to_owned()
 }

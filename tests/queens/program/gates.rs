@@ -1,16 +1,13 @@
 //! The verdicts of `bench` and `compare`, and rivals that misbehave. No test here depends on how long anything takes.
-#![cfg(feature = "cli")]
-
-mod common;
 
 use std::fs;
 use std::path::Path;
 
-use common::{json, queens, refusal, stderr, stdout};
+use crate::common::{json, queens, refusal, stderr, stdout};
 use serde_json::{Value, json};
 
-const SCORE: &str = include_str!("fixtures/bench-score-v1.json");
-const TIMES: &str = include_str!("fixtures/bench-v1.json");
+const SCORE: &str = include_str!("../../fixtures/bench-score-v1.json");
+const TIMES: &str = include_str!("../../fixtures/bench-v1.json");
 
 /// Saves a changed copy of a released record, and returns its path.
 fn saved(folder: &Path, name: &str, released: &str, change: impl FnOnce(&mut Value)) -> String {
@@ -210,7 +207,7 @@ mod rivals {
     #[test]
     fn a_log_of_both_streams_has_each_warning_once() {
         let line = r#""$0" bench 8 -t 1,999 --runs 1 --against 'echo 92 55' 2>&1"#;
-        let log = std::process::Command::new("sh").args(["-c", line, common::QUEENS]).output().unwrap().stdout;
+        let log = std::process::Command::new("sh").args(["-c", line, crate::common::QUEENS]).output().unwrap().stdout;
         let log = String::from_utf8(log).unwrap();
         assert_eq!(["999 threads are", "is not checked"].map(|warning| log.matches(warning).count()), [1, 1], "{log}");
     }
@@ -234,10 +231,10 @@ mod rivals {
         // A test that runs in the background has SIGQUIT ignored.
         let mut command = std::process::Command::new("env");
         let under_timeout = format!("timeout 100 {sleeper}; true");
-        command.args(["--default-signal=QUIT", common::QUEENS]).args(with(&["--against", &under_timeout]));
-        let mut child = common::spawn(&mut command);
-        common::wait_until(&mut child, || fs::metadata(&file).is_ok_and(|file| file.len() > 0));
-        common::signal(&child, "QUIT");
+        command.args(["--default-signal=QUIT", crate::common::QUEENS]).args(with(&["--against", &under_timeout]));
+        let mut child = crate::common::spawn(&mut command);
+        crate::common::wait_until(&mut child, || fs::metadata(&file).is_ok_and(|file| file.len() > 0));
+        crate::common::signal(&child, "QUIT");
         let output = child.wait_with_output().unwrap();
         assert!(
             output.status.code() == Some(131) && String::from_utf8_lossy(&output.stderr).contains("nothing to keep")

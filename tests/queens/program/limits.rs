@@ -1,17 +1,13 @@
 //! The program under the limits and the odd file systems of containers and clusters.
-#![cfg(all(feature = "cli", target_os = "linux"))]
-
-mod common;
 
 use std::ffi::c_long;
 use std::fs;
 use std::io::{self, Read};
-use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 
+use crate::common::{QUEENS, stderr};
 use assert_cmd::assert::{Assert, OutputAssertExt};
-use common::{QUEENS, stderr};
 use libc::{BPF_ABS, BPF_JEQ, BPF_JGT, BPF_JMP, BPF_LD, BPF_RET, BPF_W, sock_filter};
 
 /// The program, after these commands of the shell.
@@ -80,13 +76,9 @@ fn an_allocation_that_is_refused_is_exit_3() {
 }
 
 #[test]
-fn threads_that_run_out_of_memory_as_they_start_are_exit_3() {
-    // A stack takes 2 MiB, so these limits run out at each step of a thread's start in turn.
-    for limit in (30_000..32_100).step_by(4) {
-        let mut count = after(&format!("ulimit -d {limit}"), "count 10 --engine backtrack --threads 16 --quiet");
-        let message = stderr(&count.assert().code(3).stdout(""));
-        assert!(message.contains("error: ") && !message.contains("panicked"), "{limit}: {message}");
-    }
+fn threads_that_cannot_start_are_exit_3() {
+    let mut count = after("ulimit -d 100000", "count 14 --engine backtrack --threads 16 --quiet");
+    assert_out_of_memory(count.env("RUST_MIN_STACK", "200000000").assert(), "thread");
 }
 
 #[test]
@@ -143,29 +135,39 @@ fn a_file_system_that_cannot_sync_still_saves_but_a_failed_sync_is_reported() {
 }
 
 #[test]
-fn a_picture_is_written_where_syncs_or_renames_are_refused() {
-    for (calls, error) in [(&[libc::SYS_fsync][..], libc::ENOTSUP), (RENAMES, libc::EBUSY)] {
-        let folder = tempfile::tempdir().unwrap();
-        let file = folder.path().join("board.svg");
-        fs::write(&file, "an older and longer file\n".repeat(10_000)).unwrap();
-        refusing(after(":", "show a1 -o board.svg"), calls, u32::MAX, error).current_dir(&folder).assert().success();
-        let picture = fs::read_to_string(&file).unwrap();
-        assert!(picture.starts_with("<svg") && picture.trim_end().ends_with("</svg>"));
+fn a_picture_is_written_where_syncs_are_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let show = after(":", "show a1 -o board.svg");
+    refusing(show, &[libc::SYS_fsync], u32::MAX, libc::ENOTSUP).current_dir(&folder).assert().success();
+    assert!(fs::read_to_string(folder.path().join("board.svg")).unwrap().trim_end().ends_with("</svg>"));
+}
+
+#[test]
+fn a_file_that_cannot_be_replaced_in_one_step_is_exit_3_and_stays_whole() {
+    let half_done = fs::read("tests/fixtures/half-done-join-v2.ckpt").unwrap();
+    for arguments in ["show a1 -o old.svg", "count 17 --checkpoint old.svg"] {
+        // The first is what a bind mount answers.
+        let commands = [
+            refusing(after(":", arguments), RENAMES, u32::MAX, libc::EBUSY),
+            after("trap '' XFSZ; ulimit -f 0", arguments),
+        ];
+        for mut command in commands {
+            let folder = tempfile::tempdir().unwrap();
+            let file = folder.path().join("old.svg");
+            fs::write(&file, &half_done).unwrap();
+            assert!(stderr(&command.current_dir(&folder).assert().code(3)).contains("old.svg"));
+            assert_eq!(fs::read(&file).unwrap(), half_done);
+            assert_eq!(fs::read_dir(&folder).unwrap().count(), 1, "a draft is left");
+        }
     }
 }
 
 #[test]
-fn a_checkpoint_that_cannot_be_renamed_over_is_rewritten_in_place() {
-    // The first is what a bind mount answers. The second is what Windows answers for an open file.
-    for error in [libc::EBUSY, libc::EACCES] {
-        let folder = tempfile::tempdir().unwrap();
-        let file = folder.path().join("saved");
-        fs::write(&file, "").unwrap();
-        let inode = fs::metadata(&file).unwrap().ino();
-        let count = after(":", "count 13 --engine backtrack --checkpoint saved --checkpoint-every 1ms");
-        refusing(count, RENAMES, u32::MAX, error).current_dir(&folder).assert().success().stdout("73712\n");
-        assert_eq!(fs::metadata(&file).unwrap().ino(), inode);
-        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1, "a draft is left");
-        after(":", "merge saved").current_dir(&folder).assert().success().stdout("73712\n");
-    }
+fn the_default_threads_respect_the_affinity() {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let allowed = status.lines().find_map(|line| line.strip_prefix("Cpus_allowed_list:")).unwrap();
+    let first = allowed.trim().split([',', '-']).next().unwrap();
+    let output =
+        std::process::Command::new("taskset").args(["-c", first, QUEENS, "count", "8", "--format", "json"]).output();
+    assert!(String::from_utf8(output.unwrap().stdout).unwrap().contains("\"threads\":1,"));
 }

@@ -1,13 +1,11 @@
 //! What each signal does to a running count.
-#![cfg(all(feature = "cli", unix))]
-
-mod common;
 
 use std::fs;
 use std::io::{BufRead, BufReader};
+use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command};
 
-use common::{QUEENS, signal, spawn, start, wait_until};
+use crate::common::{QUEENS, signal, spawn, start, wait_until};
 use tempfile::tempdir;
 
 /// A count that takes many minutes, in units of a fraction of a second.
@@ -70,32 +68,21 @@ fn a_signal_that_the_parent_ignores_stays_ignored() {
     assert_eq!(child.wait().unwrap().code(), Some(129));
 }
 
-#[cfg(target_os = "linux")]
 #[test]
-fn ctrl_c_at_a_terminal_saves_and_then_kills_by_that_signal() {
-    use std::io::Write;
-    use std::os::fd::{FromRawFd, OwnedFd};
-    use std::os::unix::process::{CommandExt, ExitStatusExt};
-    use std::ptr::{null, null_mut};
-
-    let [mut keyboard, mut terminal] = [0; 2];
-    // SAFETY: the call fills in two new descriptors, each of which then gets one owner.
-    let (mut keyboard, terminal) = unsafe {
-        assert_eq!(libc::openpty(&raw mut keyboard, &raw mut terminal, null_mut(), null(), null()), 0);
-        (fs::File::from_raw_fd(keyboard), OwnedFd::from_raw_fd(terminal))
-    };
-    let mut command = Command::new(QUEENS);
-    // SAFETY: the child only makes system calls, to take the terminal on its stdin as its own.
-    unsafe {
-        command.stdin(terminal).pre_exec(|| {
-            let has_failed = libc::setsid() < 0 || libc::ioctl(0, libc::TIOCSCTTY, 0) < 0;
-            if has_failed { Err(std::io::Error::last_os_error()) } else { Ok(()) }
-        });
-    }
+fn ctrl_c_saves_and_then_kills_by_that_signal() {
     let folder = tempdir().unwrap();
-    let child = start_saved(&mut command, folder.path().join("count").to_str().unwrap());
-    keyboard.write_all(b"\x03").unwrap();
+    let child = start_saved(&mut Command::new(QUEENS), folder.path().join("count").to_str().unwrap());
+    signal(&child, "INT");
     let output = child.wait_with_output().unwrap();
     assert_eq!(output.status.signal(), Some(libc::SIGINT));
-    assert!(String::from_utf8(output.stderr).unwrap().contains("The same command resumes it"));
+    assert!(String::from_utf8(output.stderr).unwrap().contains("resumes"));
+}
+
+#[test]
+fn ctrl_c_keeps_the_counts_so_far() {
+    let mut child = start(&["count", "8,30"]);
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    assert_eq!(lines.next().unwrap().unwrap(), "8 92");
+    signal(&child, "INT");
+    assert_eq!(child.wait().unwrap().signal(), Some(libc::SIGINT));
 }

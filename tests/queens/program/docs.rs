@@ -1,5 +1,4 @@
 //! Runs the `console` examples of the README and the docs, and compares what they print.
-#![cfg(all(feature = "cli", unix))]
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -1,11 +1,8 @@
-//! The completions of each move, as text and as pictures, and what the flags of all commands have in common.
-#![cfg(feature = "cli")]
-
-mod common;
+//! `queens moves`, and the completions of each move as pictures.
 
 use std::collections::HashMap;
 
-use common::{QUEENS, queens, refusal, stderr, stdout};
+use crate::common::{QUEENS, json, refusal, stdout};
 use queens::board::Symmetry;
 use queens::draw::Colour;
 use queens::solve::Solutions;
@@ -118,57 +115,31 @@ fn a_picture_shades_the_squares_by_their_completions() {
     assert!(refusal(&["show", "--size", "32", "--completions", "--square", "999", "-o", &png], 2).contains("--square"));
 }
 
-/// Each command, with its short help.
-fn helps() -> Vec<(String, String)> {
-    let overview = stdout(&["-h"]);
-    let lines = overview.lines().skip_while(|&line| line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let names = lines.filter_map(|line| line[2..].split(' ').next()).filter(|name| !["", "help"].contains(name));
-    names.map(|name| (name.to_owned(), stdout(&[name, "-h"]))).collect()
-}
-
-/// The long flags of a help text, each with whether it takes a value.
-fn flags(help: &str) -> impl Iterator<Item = (&str, bool)> {
-    help.lines().filter(|line| line.starts_with("  -") || line.starts_with("      --")).map(|line| {
-        let mut words = line.split_whitespace().skip_while(|word| !word.starts_with("--"));
-        (words.next().unwrap(), words.next().is_some_and(|word| word.starts_with('<')))
-    })
+#[test]
+fn a_queen_on_square_zero_leaves_six_squares_and_no_completion() {
+    let indexes = stdout(&["moves", "0", "--read-as", "index", "--size", "4", "--print-as", "index"]);
+    assert_eq!(indexes, "6\n7\n9\n11\n13\n14\n");
+    assert_eq!(stdout(&["moves", "0 _ _ _", "--counts"]), "c3 0\nd3 0\nb2 0\nd2 0\nb1 0\nc1 0\n");
+    assert_eq!(stdout(&["moves", "1 3 0 2"]), "");
 }
 
 #[test]
-fn no_flag_of_any_command_gives_a_raw_parser_message() {
-    const RAW: [&str; 7] = [
-        "invalid digit",
-        "cannot parse",
-        "target type",
-        "float literal",
-        "is not in",
-        "non-zero",
-        "unexpected argument",
-    ];
-    let mut refusals = 0;
-    for (command, help) in helps() {
-        for (flag, _) in flags(&help).filter(|&(_, takes_value)| takes_value) {
-            for value in ["", "1-3x", "-1", "0", "99999999999", "999999999999999999999999999999999999999999"] {
-                // A value that is accepted leads to the help, so nothing runs.
-                let message = stderr(&queens(&[&command, flag, value, "-h"]));
-                assert!(!RAW.iter().any(|raw| message.contains(raw)), "{command} {flag} {value}: {message}");
-                refusals += usize::from(!message.is_empty());
-            }
-        }
-    }
-    assert!(refusals > 300, "{refusals}");
-    assert!(refusal(&["count", "14", "--split-rows", "1-3"], 2).contains("whole number"));
-    assert!(refusal(&["show", "a1", "--square", "0"], 2).contains("from 1 to 6000"));
+fn the_counts_of_the_moves_in_a_row_add_up_to_the_completions() {
+    let first_row = stdout(&["moves", "--size", "8", "--counts", "--limit", "8"]);
+    assert_eq!(first_row, "a8 4\nb8 8\nc8 16\nd8 18\ne8 18\nf8 16\ng8 8\nh8 4\n");
+    let moves = stdout(&["moves", "b4 d5", "--counts"]);
+    let total: u32 = moves.lines().map(|line| line.split_once(' ').unwrap().1.parse::<u32>().unwrap()).sum();
+    assert_eq!(total, 2 * 6, "Nauck's puzzle has two completions, of six queens each");
 }
 
 #[test]
-fn every_help_has_the_common_flags_first_and_the_notation_last() {
-    for (command, help) in helps() {
-        let groups: Vec<_> = help.split("\n\n").filter(|group| flags(group).next().is_some()).collect();
-        assert!(groups[0].starts_with("Options:"), "{command}");
-        assert!(groups[1..].iter().flat_map(|group| flags(group)).all(|(flag, _)| flag != "--from"), "{command}");
-        if let Some(place) = groups.iter().position(|group| flags(group).any(|(flag, _)| flag == "--read-as")) {
-            assert!(place > 0 && place == groups.len() - 1, "{command}");
-        }
-    }
+fn a_board_that_is_missing_or_invalid_is_refused_with_the_cause() {
+    assert!(refusal(&["moves"], 2).contains("--size"));
+    assert!(refusal(&["moves", "a1 h8"], 1).contains("h8 (0, 7) and a1 (7, 0)"));
+}
+
+#[test]
+fn json_has_an_object_for_each_move() {
+    assert_eq!(json(&["moves", "1 3 0 _"]), serde_json::json!({"row": 3, "column": 2, "square": "c1"}));
+    assert_eq!(json(&["moves", "1 3 0 _", "--counts"])["completions"], "1");
 }

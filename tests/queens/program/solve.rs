@@ -1,13 +1,10 @@
 //! The commands `solve` and `list`, as a user runs them.
-#![cfg(feature = "cli")]
-
-mod common;
 
 use std::collections::HashSet;
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
-use common::{QUEENS, queens, refusal, stdout};
+use crate::common::{QUEENS, queens, refusal, stdout};
 use queens::Board;
 
 #[test]
@@ -133,8 +130,14 @@ fn json_has_the_size_and_the_columns_of_the_same_solution() {
     for arguments in [&["solve", "50"][..], &["solve", "50", "--seed", "1"], &["solve", "--from", "b4 d5"]] {
         let columns: Vec<usize> = stdout(arguments).split_whitespace().map(|word| word.parse().unwrap()).collect();
         assert!(Board::from_columns(columns.clone()).unwrap().is_solved());
-        assert_eq!(common::json(arguments), serde_json::json!({"n": columns.len(), "columns": columns}));
+        assert_eq!(crate::common::json(arguments), serde_json::json!({"n": columns.len(), "columns": columns}));
     }
     assert!(refusal(&["solve", "3", "--format", "json"], 1).contains("no solution"));
     assert!(refusal(&["solve", "8", "--format", "json", "--print-as", "fen"], 2).contains("--print-as"));
+}
+
+#[test]
+fn list_prints_an_object_on_each_line() {
+    let listed = stdout(&["list", "4", "--format", "json"]);
+    assert_eq!(listed, "{\"n\":4,\"columns\":[1,3,0,2]}\n{\"n\":4,\"columns\":[2,0,3,1]}\n");
 }

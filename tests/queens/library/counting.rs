@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use queens::{Board, Cancel, Counter, Engine, Error, Simd};
+use queens::{Board, Cancel, Counter, Engine, Error, Simd, Square};
 
 const SOLUTIONS: [u128; 15] = [1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14_200, 73_712, 365_596];
 
@@ -85,4 +85,37 @@ fn a_count_that_would_take_years_can_be_cancelled() {
         let counter = Counter::new(n).engine(engine).threads(2).cancel_with(&cancel).on_progress(|_| cancel.cancel());
         assert_eq!(counter.run(), Err(Error::Cancelled));
     }
+}
+
+/// A board on which each square is blocked with this chance.
+fn crowded(n: usize, chance: f64) -> Board {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut board = Board::new(n).unwrap();
+    for place in (0..n * n).filter(|_| random.f64() < chance) {
+        board.block(Square::new(place / n, place % n)).unwrap();
+    }
+    board
+}
+
+#[test]
+fn auto_joins_an_open_board_and_searches_a_crowded_one() {
+    let engine = |counter: Counter<'_>| counter.settings().unwrap().engine;
+    let [open, crowded] = [0.02, 0.5].map(|chance| Counter::from_board(&crowded(20, chance)));
+    assert_eq!([open.clone(), crowded].map(engine), [Engine::Join, Engine::Backtrack]);
+    // An older plan of the join does not count these, so asking for one means the backtracker's.
+    assert_eq!([open.plan(2), Counter::new(28).plan(1)].map(engine), [Engine::Backtrack; 2]);
+    assert_eq!([28, 30, 31].map(Counter::new).map(engine), [Engine::Join, Engine::Join, Engine::Backtrack]);
+}
+
+#[test]
+fn a_board_too_crowded_for_the_join_is_verified_by_the_reference() {
+    let second = |board: Board| Counter::from_board(&board).verify_with(Engine::Auto).settings().unwrap().verify_with;
+    assert_eq!([crowded(28, 0.75), crowded(16, 0.75)].map(second), [Some(Engine::Reference), Some(Engine::Join)]);
+    // The reference would meet these queens only at the end of its search.
+    let mut low_queens = crowded(30, 0.5);
+    for square in (22..30).map(|row| Square::new(row, 2 * (row - 22))) {
+        low_queens.unblock(square);
+        low_queens.place(square).unwrap();
+    }
+    assert_eq!(second(low_queens), Some(Engine::Join));
 }

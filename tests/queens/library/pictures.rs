@@ -1,5 +1,4 @@
 //! The library's pictures, read back from their pixels.
-#![cfg(feature = "raster")]
 
 use std::time::Duration;
 
@@ -198,4 +197,11 @@ fn what_is_beyond_a_limit_is_refused() {
     let search = |frames| style.search(&empty(30), Until::FirstSolution, frames).map(|animation| animation.frames());
     assert_eq!(search(Some(MAX_FRAMES)), Ok(MAX_FRAMES));
     assert_eq!([None, Some(MAX_FRAMES + 1)].map(search), [const { Err(DrawError::TooManyFrames) }; 2]);
+}
+
+#[test]
+fn the_end_of_an_animation_reads_back_from_its_name() {
+    for (until, name) in [(Until::FirstSolution, "first-solution"), (Until::End, "end")] {
+        assert_eq!((until.to_string().as_str(), name.parse()), (name, Ok(until)));
+    }
 }

@@ -1,7 +1,4 @@
 //! `queens stress` in hard surroundings: it passes only what it tested, blames only hardware, and keeps its report.
-#![cfg(all(feature = "cli", target_os = "linux"))]
-
-mod common;
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Write};
@@ -11,7 +8,7 @@ use std::process::{Child, Command};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use common::QUEENS;
+use crate::common::QUEENS;
 use libc::{SIGALRM, SIGCONT, SIGHUP, SIGINT, SIGSEGV, SIGSTOP, SIGTERM, SIGUSR1, SIGUSR2};
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -61,7 +58,7 @@ struct Run {
 impl Run {
     fn start(command: &mut Command) -> Self {
         let folder = TempDir::new().unwrap();
-        Self { child: common::spawn(command.arg("--output-dir").arg(folder.path())), folder }
+        Self { child: crate::common::spawn(command.arg("--output-dir").arg(folder.path())), folder }
     }
 
     fn path(&self) -> &str {
@@ -265,7 +262,7 @@ fn a_live_run_keeps_its_log_and_its_folder_and_a_frozen_one_its_samples() {
     let mut run = Run::start(&mut stress(&["--log", log]));
     run.worker();
     for [flag, path] in [["--log", log], ["--output-dir", run.path()]] {
-        let message = common::refusal(&["stress", "--duration", "1ms", "--workload", "scalar", flag, path], 3);
+        let message = crate::common::refusal(&["stress", "--duration", "1ms", "--workload", "scalar", flag, path], 3);
         assert!(message.contains("in use") && !message.contains("never ended"), "{message}");
     }
     let samples = eventually(|| Some(run.file("samples.csv")).filter(|text| text.lines().count() > 1));
@@ -285,7 +282,9 @@ fn a_report_names_the_run_and_the_machine_and_no_path() {
     assert_eq!(report["command"], format!("queens stress --cpus {} {flags}", cpus()[0]));
     assert!(report["label"] == "Ann's <rig>" && report.get("corrected_errors").is_some());
     let machine = &report["machine"];
-    assert!(machine == &common::json(&["cpu"]) && machine["memory_bytes"].is_u64() && machine.get("bios").is_some());
+    assert!(
+        machine == &crate::common::json(&["cpu"]) && machine["memory_bytes"].is_u64() && machine.get("bios").is_some()
+    );
     let page = run.file("stress.md");
     assert!(
         page.contains("| Label | Ann's &lt;rig&gt; |") && page.contains("| Kernel | ") && !page.contains(run.path())
@@ -330,7 +329,8 @@ fn compare_sums_up_a_rack() {
     let old = "tests/fixtures/stress-0.2.0.json";
 
     let compare = |more: &[&str], code| {
-        let output = common::queens(&[&["compare", good.path(), old], more].concat()).code(code).get_output().clone();
+        let output =
+            crate::common::queens(&[&["compare", good.path(), old], more].concat()).code(code).get_output().clone();
         String::from_utf8(output.stdout).unwrap()
     };
     assert!(compare(&[], 0).ends_with("2 of 2 runs passed\n"));
@@ -340,5 +340,7 @@ fn compare_sums_up_a_rack() {
     let column = |name: &str| Value::from_iter(rack["runs"].as_array().unwrap().iter().map(|run| run[name].clone()));
     assert_eq!(column("verdict"), json!(["PASS", "PASS", "FAIL", "NO PASS"]));
     assert_eq!(column("faulty_cpus"), json!([null, null, cpus()[0], null]));
-    assert!(common::refusal(&["compare", good.path(), "tests/fixtures/bench-v1.json"], 2).contains("bench-v1.json"));
+    assert!(
+        crate::common::refusal(&["compare", good.path(), "tests/fixtures/bench-v1.json"], 2).contains("bench-v1.json")
+    );
 }

@@ -1,11 +1,8 @@
 //! Scores, rivals, studies of the backtracker, and `queens compare`, as a user runs them.
-#![cfg(feature = "cli")]
-
-mod common;
 
 use std::fs;
 
-use common::{json, queens, refusal, stderr, stdout};
+use crate::common::{json, queens, refusal, stderr, stdout};
 
 const RELEASED_RECORD: &str = "tests/fixtures/bench-v1.json";
 const SCORE: &str = "tests/fixtures/bench-score-v1.json";

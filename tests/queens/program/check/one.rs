@@ -1,5 +1,4 @@
-//! `queens check` and `queens moves`, run as a user runs them.
-#![cfg(feature = "cli")]
+//! `queens check` on one board.
 
 use assert_cmd::Command;
 use serde_json::{Value, json};
@@ -104,34 +103,4 @@ fn bad_input_gets_one_message_and_exit_two() {
     assert_fails(&mut queens(&["check", "missing.txt"]), 2, "no such file, and not a board");
     assert_fails(&mut queens(&["check", "b4 j9"]), 2, "line 1, column 4: `j9` is off the 8 × 8 board");
     assert_fails(&mut queens(&["check", "1 3 0 2", "--size", "5"]), 2, "the size given is 5");
-    assert_fails(&mut queens(&["moves"]), 2, "--size");
-    assert_fails(&mut queens(&["moves", "--size", "33", "--counts"]), 2, "up to n = 32");
-}
-
-#[test]
-fn a_queen_on_square_zero_leaves_six_squares_and_no_completion() {
-    assert_prints(
-        &["moves", "0", "--read-as", "index", "--size", "4", "--print-as", "index"],
-        0,
-        "6\n7\n9\n11\n13\n14\n",
-    );
-    assert_prints(&["moves", "0 _ _ _", "--counts"], 0, "c3 0\nd3 0\nb2 0\nd2 0\nb1 0\nc1 0\n");
-    assert_prints(&["moves", "1 3 0 2"], 0, "");
-}
-
-#[test]
-fn the_counts_of_the_moves_in_a_row_add_up_to_the_completions() {
-    assert_prints(
-        &["moves", "--size", "8", "--counts", "--limit", "8"],
-        0,
-        "a8 4\nb8 8\nc8 16\nd8 18\ne8 18\nf8 16\ng8 8\nh8 4\n",
-    );
-    let moves = run(&mut queens(&["moves", "b4 d5", "--counts"])).stdout;
-    let total: u32 = moves.lines().map(|line| line.split_once(' ').unwrap().1.parse::<u32>().unwrap()).sum();
-    assert_eq!(total, 2 * 6, "Nauck's puzzle has two completions, of six queens each");
-}
-
-#[test]
-fn moves_names_the_queens_that_already_attack_each_other() {
-    assert_fails(&mut queens(&["moves", "a1 h8"]), 1, "h8 (0, 7) and a1 (7, 0) attack each other");
 }

@@ -1,9 +1,6 @@
 //! `queens stress`, as a user runs it. Wrong answers are injected in the supervisor's own tests.
-#![cfg(feature = "cli")]
 
-mod common;
-
-use common::refusal;
+use crate::common::refusal;
 
 #[cfg(unix)]
 #[test]
@@ -12,14 +9,16 @@ fn an_interrupted_run_reports_each_cpu_and_logs_what_ran() {
     let log = folder.path().join("stress.log");
     std::fs::write(&log, "an earlier run froze mid-li").unwrap();
     let arguments = ["--duration", "forever", "--mode", "cycle", "--dwell", "30ms", "--format", "json", "--log"];
-    let mut child = common::start(&[&["stress"], &arguments[..], &[log.to_str().unwrap()]].concat());
+    let mut child = crate::common::start(&[&["stress"], &arguments[..], &[log.to_str().unwrap()]].concat());
     // A line repeats once every CPU has had its turn.
     let text = || std::fs::read_to_string(&log).unwrap();
     let activities = || -> Vec<String> {
         text().lines().filter_map(|line| Some(line.split_once(" running ")?.1.to_owned())).collect()
     };
-    common::wait_until(&mut child, || activities().split_first().is_some_and(|(first, rest)| rest.contains(first)));
-    common::signal(&child, "INT");
+    crate::common::wait_until(&mut child, || {
+        activities().split_first().is_some_and(|(first, rest)| rest.contains(first))
+    });
+    crate::common::signal(&child, "INT");
 
     let output = child.wait_with_output().unwrap();
     let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
@@ -61,7 +60,7 @@ fn a_log_whose_last_run_never_ended_says_what_was_running() {
                   2026-01-02T03:04:06.000Z running workload join on CPU 1\0\0";
     std::fs::write(&log, frozen).unwrap();
     let arguments = ["stress", "--duration", "1ms", "--workload", "scalar", "--log", log.to_str().unwrap()];
-    let warnings = || common::stderr(&common::queens(&arguments).success());
+    let warnings = || crate::common::stderr(&crate::common::queens(&arguments).success());
     assert!(warnings().contains("At 2026-01-02T03:04:05.678Z it was running workload float on CPU 12 (core 6"));
     assert!(!warnings().contains("never ended"));
 }
@@ -75,7 +74,7 @@ mod workers {
 
     use serde_json::Value;
 
-    use super::common;
+    use crate::common;
 
     /// A test of one CPU, with its report in a folder.
     struct Run {
@@ -91,7 +90,7 @@ mod workers {
             let cpu = allowed.rsplit(['\t', ',', '-']).next().unwrap();
             let folder = tempfile::tempdir().unwrap();
             let arguments = ["stress", "--cpus", cpu, "--workload", "scalar", "--unit", "0", "--output-dir"];
-            let child = common::start(&[&arguments[..], &[folder.path().to_str().unwrap()], more].concat());
+            let child = crate::common::start(&[&arguments[..], &[folder.path().to_str().unwrap()], more].concat());
             Self { child, cpu: cpu.parse().unwrap(), folder }
         }
 
@@ -103,7 +102,7 @@ mod workers {
                 io.lines().find_map(|line| line.strip_prefix("syscw: ")?.parse::<u64>().ok())
             };
             let mut found = None;
-            common::wait_until(&mut self.child, || {
+            crate::common::wait_until(&mut self.child, || {
                 let workers = fs::read_to_string(&children).unwrap();
                 let mut workers = workers.split_whitespace().map(str::to_owned);
                 found = workers.find(|worker| worker != other_than && writes(worker) > Some(12));
@@ -162,7 +161,7 @@ mod workers {
         let first = run.worker("");
         signal("SEGV", &first);
         run.worker(&first);
-        common::signal(&run.child, "INT");
+        crate::common::signal(&run.child, "INT");
         assert_eq!(run.report(1)["faults"].as_array().unwrap().len(), 1);
     }
 

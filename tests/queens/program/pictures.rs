@@ -1,5 +1,4 @@
 //! `queens show` and `queens draw`, as users run them.
-#![cfg(feature = "cli")]
 
 use std::fs;
 use std::path::PathBuf;

@@ -1,13 +1,10 @@
 //! `check` never passes a bad board, never merges boards, gives advice that works, and reads every form as a stream.
-#![cfg(feature = "cli")]
-
-mod common;
 
 use std::cell::Cell;
 use std::io::{self, Read};
 
+use crate::common::{QUEENS, queens, stderr, stdout};
 use assert_cmd::assert::Assert;
-use common::{QUEENS, queens, stderr, stdout};
 use fastrand::Rng;
 use queens::Board;
 use queens::board::{Base, Notation, ReadError, ReadErrorKind, Reader, Setting};

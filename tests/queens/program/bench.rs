@@ -1,11 +1,8 @@
 //! `queens bench`, as a user runs it. No test here depends on how long anything takes.
-#![cfg(feature = "cli")]
-
-mod common;
 
 use std::fs;
 
-use common::{json, queens, refusal, stderr};
+use crate::common::{json, queens, refusal, stderr};
 
 #[test]
 fn an_output_folder_gets_every_format_and_serves_as_a_baseline() {
@@ -43,7 +40,7 @@ fn a_row_that_would_take_too_long_is_skipped() {
 #[cfg(unix)]
 #[test]
 fn another_program_is_timed_only_if_it_gets_the_count_right() {
-    let command = format!("echo found $('{}' count {{n}} -q -t {{threads}}) solutions", common::QUEENS);
+    let command = format!("echo found $('{}' count {{n}} -q -t {{threads}}) solutions", crate::common::QUEENS);
     let record = json(&["bench", "8", "--engine", "join", "--threads", "1", "--runs", "1", "--against", &command]);
     assert!(
         record["whole_processes"] == true
@@ -66,7 +63,7 @@ fn bad_input_is_refused_before_any_measuring() {
 #[test]
 fn the_help_shows_the_placeholders() {
     for command in [&["bench", "--help"], &["shell-completions", "fish"]] {
-        let text = common::stdout(command);
+        let text = crate::common::stdout(command);
         assert!(text.contains("which {n} and") && !text.contains('\x1b'), "{text}");
     }
 }

@@ -1,10 +1,7 @@
-//! `queens check` on a solver's whole output, the flags for other symbols, and JSON from `list` and `moves`.
-#![cfg(feature = "cli")]
+//! `queens check` on a solver's whole output, and the flags for other symbols.
 
-mod common;
-
+use crate::common::{QUEENS, queens, refusal, stderr, stdout};
 use assert_cmd::assert::Assert;
-use common::{QUEENS, json, queens, refusal, stderr, stdout};
 use serde_json::{Value, json};
 
 fn check(input: &str, flags: &[&str]) -> Assert {
@@ -89,12 +86,4 @@ fn an_empty_first_column_gets_a_warning_that_names_the_size() {
     let run = check(",1,3,0,2", &["--partial"]).stdout("valid so far: 4 of 5 queens\n");
     assert!(stderr(&run).contains("--size 4"));
     check(",1,3,0,2", &["--size", "4"]).success().stderr("");
-}
-
-#[test]
-fn list_and_moves_print_an_object_on_each_line() {
-    let listed = stdout(&["list", "4", "--format", "json"]);
-    assert_eq!(listed, "{\"n\":4,\"columns\":[1,3,0,2]}\n{\"n\":4,\"columns\":[2,0,3,1]}\n");
-    assert_eq!(json(&["moves", "1 3 0 _"]), json!({"row": 3, "column": 2, "square": "c1"}));
-    assert_eq!(json(&["moves", "1 3 0 _", "--counts"])["completions"], "1");
 }

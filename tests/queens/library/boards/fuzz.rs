@@ -2,7 +2,6 @@
 //!
 //! `cargo test` runs a few thousand seeded texts. With `QUEENS_FUZZ` set to a time such as `1h`, this takes that much
 //! CPU time with a new seed, and also watches the time that each text takes.
-#![cfg(all(feature = "cli", unix))]
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;

@@ -1,9 +1,6 @@
-//! The commands `count`, `estimate` and `cpu`, and what all commands share, as a user runs them.
-#![cfg(feature = "cli")]
+//! `queens count`.
 
-mod common;
-
-use common::{QUEENS, json, queens, refusal, start, stderr, stdout};
+use crate::common::{QUEENS, json, queens, refusal, start, stderr, stdout};
 
 #[test]
 fn one_size_prints_a_bare_number_and_several_print_a_b_file() {
@@ -95,72 +92,6 @@ fn a_full_disk_is_an_error() {
     assert_eq!(output.status.code(), Some(3));
 }
 
-#[cfg(target_os = "linux")]
-#[test]
-fn the_default_threads_respect_the_affinity() {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap();
-    let allowed = status.lines().find_map(|line| line.strip_prefix("Cpus_allowed_list:")).unwrap();
-    let first = allowed.trim().split([',', '-']).next().unwrap();
-    let output =
-        std::process::Command::new("taskset").args(["-c", first, QUEENS, "count", "8", "--format", "json"]).output();
-    assert!(String::from_utf8(output.unwrap().stdout).unwrap().contains("\"threads\":1,"));
-}
-
-#[cfg(unix)]
-#[test]
-fn ctrl_c_keeps_the_counts_so_far_and_exits_130() {
-    use std::io::{BufRead, BufReader};
-    let mut child = start(&["count", "8,30"]);
-    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
-    assert_eq!(lines.next().unwrap().unwrap(), "8 92");
-    common::signal(&child, "INT");
-    assert_eq!(child.wait().unwrap().code(), Some(130));
-}
-
-#[test]
-fn an_estimate_has_a_range_around_it() {
-    for (n, engine) in [("3", "backtrack"), ("19", "backtrack"), ("19", "join")] {
-        let estimate = json(&["estimate", n, "--engine", engine, "--sample-time", "50ms"]);
-        let seconds = ["seconds_low", "seconds", "seconds_high"].map(|name| estimate[name].as_f64().unwrap());
-        assert!(seconds.is_sorted() && estimate["engine"] == engine && estimate["memory_bytes"].is_u64(), "{estimate}");
-        assert!(n == "3" || seconds[0] > 0.0 && seconds[0] < seconds[2], "{estimate}");
-    }
-}
-
-/// The margin is wide enough for any load on the machine. A sample that is scaled up wrongly is off by hundreds.
-#[test]
-fn an_estimate_is_of_the_order_of_the_count() {
-    for (n, engine) in [("15", "backtrack"), ("17", "join"), ("11", "reference")] {
-        let arguments = [n, "--engine", engine, "--threads", "1"];
-        let seconds = |command: &[&str]| json(&[command, &arguments].concat())["seconds"].as_f64().unwrap();
-        let ratio = seconds(&["estimate", "--sample-time", "200ms"]) / seconds(&["count"]);
-        assert!((0.1..10.0).contains(&ratio), "{engine}: {ratio}");
-    }
-}
-
-#[test]
-fn cpu_names_the_vector_levels() {
-    assert_eq!(json(&["cpu"])["simd"].as_array().unwrap().last().unwrap(), "portable");
-}
-
-#[test]
-fn every_command_has_examples_a_manual_page_and_completions() {
-    let (help, folder) = (stdout(&["--help"]), tempfile::tempdir().unwrap());
-    let lines = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let commands: Vec<_> =
-        lines.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next()).collect();
-    assert!(commands.len() > 12, "{commands:?}");
-    queens(&["man-page", "--output-dir", folder.path().to_str().unwrap()]).success();
-    let completions = stdout(&["shell-completions", "bash"]);
-    for command in commands.into_iter().filter(|&command| command != "help") {
-        assert!(stdout(&[command, "--help"]).contains(&format!("Examples:\n  queens {command}")), "{command}");
-        assert!(
-            folder.path().join(format!("queens-{command}.1")).exists() && completions.contains(command),
-            "{command}"
-        );
-    }
-}
-
 #[test]
 fn a_size_can_be_given_as_in_the_other_commands() {
     assert_eq!(stdout(&["count", "--size", "8", "--unique", "--threads", "max"]), "12\n");
@@ -209,12 +140,6 @@ fn settings_that_cannot_be_met_name_their_flags() {
     }
 }
 
-#[test]
-fn an_estimate_does_not_call_wall_time_cpu_time() {
-    let text = stdout(&["estimate", "12", "--threads", "2", "--sample-time", "10ms"]);
-    assert!(text.contains("summed over the threads") && !text.contains("CPU"), "{text}");
-}
-
 /// No CPU backtracks through n = 26 in under a year on one thread, nor verifies n = 24 in under two days.
 #[test]
 fn a_long_count_and_a_long_verification_are_announced_in_earnest() {
@@ -233,4 +158,13 @@ fn a_long_count_and_a_long_verification_are_announced_in_earnest() {
         child.wait().unwrap();
         assert!(line.as_ref().is_some_and(|line| line.contains(least_unit) || line.contains(" years")), "{line:?}");
     }
+}
+
+#[test]
+fn a_count_of_completions_says_what_it_started_from_and_is_verified_by_the_other_engine() {
+    let count = json(&["count", "--from", "_ _ _ _ _ _ _ _ _ _ _ 5 _ _ _ _ _", "--verify", "--stats"]);
+    assert!(count["solutions"] == "5004212" && count["queens"] == 1 && count["blocked"] == 0, "{count}");
+    assert!(count["engine"] == "join" && count["verified_by"]["engine"] == "backtrack", "{count}");
+    assert_eq!(json(&["count", "--from", "#...\n....\n..#.\n...."])["blocked"], 2);
+    assert!(json(&["count", "8"]).get("queens").is_none());
 }

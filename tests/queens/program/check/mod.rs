@@ -1,0 +1,5 @@
+//! `queens check`.
+
+mod many;
+mod one;
+mod streams;

@@ -1,0 +1,5 @@
+//! `queens stress`.
+
+mod runs;
+#[cfg(target_os = "linux")]
+mod surroundings;
