@@ -8,7 +8,6 @@ use super::backtrack::{Reduction, Variation};
 use super::driver::Driver;
 use super::engine::join_is_faster;
 use super::estimate::{Budget, Estimate};
-use super::join;
 use super::problem::Problem;
 use super::progress::{OnProgress, Progress};
 use super::stats::StatsRecorder;
@@ -247,8 +246,8 @@ impl<'a> Counter<'a> {
     }
 
     fn first_engine(&self, problem: &Problem) -> Result<Engine, Error> {
-        let join_can =
-            Engine::Join.takes(self.n) && self.plan.is_none_or(|version| join::check_board(problem, version).is_ok());
+        let join_can = Engine::Join.takes(self.n)
+            && self.plan.is_none_or(|version| Engine::Join.check_plan(version, problem).is_ok());
         Ok(match self.engine {
             Engine::Auto | Engine::Backtrack if !self.variation.is_usual() => Engine::Backtrack,
             other if !self.variation.is_usual() => return Err(Error::BacktrackerOnly(other)),
@@ -258,7 +257,7 @@ impl<'a> Counter<'a> {
             }
             Engine::Auto if join_can && *self.join_is_faster.get_or_init(|| join_is_faster(problem)) => {
                 // Where the join has only one plan for the board, it cannot make both counts.
-                let is_second = self.verify_with == Some(Engine::Join) && join::check_board(problem, 1).is_err();
+                let is_second = self.verify_with == Some(Engine::Join) && Engine::Join.check_plan(1, problem).is_err();
                 if is_second { Engine::Backtrack } else { Engine::Join }
             }
             engine if engine.takes(self.n) => engine,
@@ -276,7 +275,7 @@ impl<'a> Counter<'a> {
             Some(threads @ 1..=Self::MAX_THREADS) => Threads::Own(threads),
             Some(threads) => return Err(Error::ThreadCount(threads)),
             None if rayon::current_thread_index().is_some() => Threads::CallersPool,
-            None => Threads::Own(machine::usable_cpus().min(Self::MAX_THREADS)),
+            None => Threads::UpTo(machine::usable_cpus().min(Self::MAX_THREADS)),
         };
         let backend = Backend::new(self.simd).ok_or(Error::SimdUnavailable(self.simd))?;
         let engine = self.first_engine(&problem)?;

@@ -113,7 +113,7 @@ impl Driver<'_> {
                 runs.by_ref().map(|run| job.sum_run(run, &mut *worker, 0)).sum()
             }
             Threads::CallersPool => self.distribute(&job, &mut runs),
-            Threads::Own(_) => own_pool(threads)?.install(|| self.distribute(&job, &mut runs)),
+            Threads::Own(_) | Threads::UpTo(_) => own_pool(threads)?.install(|| self.distribute(&job, &mut runs)),
         }?;
         let mut left = job.unfinished.into_inner().unwrap_or_else(PoisonError::into_inner);
         left.extend(runs.todo);

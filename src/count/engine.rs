@@ -39,19 +39,30 @@ impl Engine {
     /// A version fixes the engine's numbering of units, their worths, and their dealing into shards.
     pub(crate) fn newest_plan(self) -> u32 {
         match self {
-            Self::Auto | Self::Backtrack => backtrack::NEWEST_PLAN,
-            Self::Join => join::NEWEST_PLAN,
+            Self::Auto | Self::Backtrack => backtrack::VERSIONS.len() as u32,
+            Self::Join => join::VERSIONS.len() as u32,
             Self::Reference => 1,
         }
     }
 
     /// One version of the plan of an engine that [takes](Engine::takes) the problem.
     pub(crate) fn plan(self, version: u32, problem: &Problem) -> Result<Box<dyn Plan>, Error> {
+        self.varied_plan(version, problem, Variation::default())
+    }
+
+    /// The same, with a variation that only the backtracker heeds.
+    pub(crate) fn varied_plan(
+        self,
+        version: u32,
+        problem: &Problem,
+        variation: Variation,
+    ) -> Result<Box<dyn Plan>, Error> {
         self.check_plan(version, problem)?;
+        let place = version as usize - 1;
         Ok(match self {
             Self::Reference => Box::new(ReferencePlan(*problem)),
-            Self::Join => join::plan(problem, version),
-            Self::Auto | Self::Backtrack => backtrack::plan(problem, version, Variation::default())?,
+            Self::Join => join::plan(problem, &join::VERSIONS[place]),
+            Self::Auto | Self::Backtrack => backtrack::plan(problem, backtrack::VERSIONS[place], variation)?,
         })
     }
 
@@ -61,7 +72,7 @@ impl Engine {
         if !(1..=newest).contains(&version) {
             return Err(Error::NoSuchPlan { engine: self, version, newest });
         }
-        if self == Self::Join { join::check_board(problem, version) } else { Ok(()) }
+        if self == Self::Join { join::check_board(problem, &join::VERSIONS[version as usize - 1]) } else { Ok(()) }
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::backtrack::{self, Variation};
+use super::backtrack::Variation;
 use super::driver::Driver;
 use super::estimate::{Budget, Estimate};
 use super::plan::{Plan, solutions};
@@ -80,10 +80,7 @@ pub(crate) struct Task<'a> {
 impl<'a> Task<'a> {
     pub(crate) fn make_plan(&self) -> Result<Box<dyn Plan>, Error> {
         let started = Instant::now();
-        let plan = match self.engine {
-            Engine::Backtrack => backtrack::plan(&self.problem, self.plan, self.variation),
-            engine => engine.plan(self.plan, &self.problem),
-        };
+        let plan = self.engine.varied_plan(self.plan, &self.problem, self.variation);
         // Every thread waits for this.
         if let Some(recorder) = &self.driver.recorder {
             let time = started.elapsed();

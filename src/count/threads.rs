@@ -10,6 +10,8 @@ use crate::{Error, machine};
 pub(crate) enum Threads {
     /// On this many threads, in a pool made for the purpose.
     Own(usize),
+    /// The same, but only on as many as the work is worth starting.
+    UpTo(usize),
     /// In the rayon pool that the caller is running in.
     CallersPool,
 }
@@ -17,7 +19,7 @@ pub(crate) enum Threads {
 impl Threads {
     pub(crate) fn count(self) -> usize {
         match self {
-            Self::Own(count) => count,
+            Self::Own(count) | Self::UpTo(count) => count,
             Self::CallersPool => rayon::current_num_threads(),
         }
     }

@@ -7,6 +7,7 @@
 //! - [`kernel`] searches those rows many boards at a time, and [`scalar`] one board at a time.
 
 mod exact;
+mod first_survey;
 mod kernel;
 mod prefix;
 mod rows;
@@ -22,6 +23,7 @@ use std::ops::Range;
 use self::exact::ExactPlan;
 use self::prefix::Searcher;
 use self::split::Split;
+use self::survey::{Survey, Surveyor};
 use self::symmetry::Case;
 pub use self::symmetry::Reduction;
 use super::plan::{Plan, Worker};
@@ -31,8 +33,8 @@ use super::watch::Watch;
 use crate::Error;
 use crate::simd::Backend;
 
-/// Plans 1 and 2 differ only in their [`survey`].
-pub(crate) const NEWEST_PLAN: u32 = 2;
+/// Plans 1 and 2, which differ only in how they survey the search. Checkpoints rely on both.
+pub(crate) const VERSIONS: [Surveyor; 2] = [first_survey::by_descents, Survey::by_beam];
 
 /// Departures from the usual plan, with which to study what the split and the symmetry each gain.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -47,8 +49,8 @@ impl Variation {
     }
 }
 
-/// A version of the backtracker's plan, from 1 to [`NEWEST_PLAN`].
-pub(crate) fn plan(problem: &Problem, version: u32, variation: Variation) -> Result<Box<dyn Plan>, Error> {
+/// One of the [`VERSIONS`] of the backtracker's plan.
+pub(crate) fn plan(problem: &Problem, version: Surveyor, variation: Variation) -> Result<Box<dyn Plan>, Error> {
     let symmetry = variation.symmetry.unwrap_or_default();
     Ok(match variation.split_rows {
         Some(depth) => {
@@ -75,10 +77,10 @@ pub(crate) struct BacktrackPlan {
 impl BacktrackPlan {
     /// The newest plan.
     pub(crate) fn new(problem: &Problem) -> Self {
-        Self::of_version(problem, NEWEST_PLAN, Reduction::Full)
+        Self::of_version(problem, Survey::by_beam, Reduction::Full)
     }
 
-    fn of_version(problem: &Problem, version: u32, symmetry: Reduction) -> Self {
+    fn of_version(problem: &Problem, version: Surveyor, symmetry: Reduction) -> Self {
         let problem = tightest_end_first(problem);
         let cases = symmetry.cases(&problem);
         Self { split: Split::new(&problem, &cases, version), cases, one_board_at_a_time: false }

@@ -15,7 +15,7 @@ const MOST_TIMED_NODES: u64 = 1 << 22;
 
 /// Queens in the first rows that have a choice.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Prefix {
+pub(crate) struct Prefix {
     /// For each row of the board, its queen, or zero.
     pub(super) queens: [u32; MAX_N],
 }

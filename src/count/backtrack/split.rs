@@ -9,7 +9,7 @@
 use std::ops::Range;
 
 use super::prefix::Prefix;
-use super::survey::Survey;
+use super::survey::Surveyor;
 use super::symmetry::Case;
 use crate::count::problem::{Problem, squares};
 
@@ -45,7 +45,7 @@ pub(super) struct Split {
 }
 
 impl Split {
-    pub(super) fn new(problem: &Problem, cases: &[Case], version: u32) -> Self {
+    pub(super) fn new(problem: &Problem, cases: &[Case], surveyor: Surveyor) -> Self {
         let choices = |row: usize| cases.iter().fold(0, |choices, case| choices | case.problem.rows()[row]);
         let mut rows = (0..problem.n())
             .filter(|&row| problem.rows()[row].count_ones() != 1)
@@ -57,10 +57,7 @@ impl Split {
             subtrees = subtrees.into_iter().flat_map(children).collect();
         }
 
-        let survey = match version {
-            1 => Survey::by_descents(&subtrees, cases),
-            _ => Survey::by_beam(&subtrees, cases, rows.clone().map(|row| row.row)),
-        };
+        let survey = surveyor(&subtrees, cases, &rows.clone().map(|row| row.row).collect::<Vec<_>>());
         let wanted = (survey.size / LEAST_UNIT_SIZE).min(UNITS_FOR_BALANCE).max(survey.size / GREATEST_UNIT_SIZE);
         let mut refining_rows = Vec::new();
         let mut refinements = 1;

@@ -1,6 +1,6 @@
 //! Estimates the size of each subtree, from which the split chooses its depth and deals its shards.
 //!
-//! Each version of the plan has a method of its own. Checkpoints rely on the exact results, so neither may change.
+//! Checkpoints rely on the exact results, so a change needs a new plan version.
 
 use super::kernel::hopeful_choices;
 use super::prefix::Prefix;
@@ -8,10 +8,7 @@ use super::rows::{Attacks, OpenRow, OpenRows};
 use super::symmetry::Case;
 use crate::count::problem::{MAX_N, Problem, squares};
 
-/// Plan 1 makes this many random descents into each case of each subtree.
-const DESCENTS: u32 = 8;
-
-/// Plan 2 starts with a beam of this many boards, and widens it fourfold for as long as that pays.
+/// The survey starts with a beam of this many boards, and widens it fourfold for as long as that pays.
 const NARROWEST_BEAM: usize = 1 << 8;
 /// A wider beam pays when the search has this many placements for each board of the beam...
 const PLACEMENTS_PER_BEAM_BOARD: f64 = (1 << 19) as f64;
@@ -25,7 +22,10 @@ const WIDEST_BEAM: usize = 1 << 18;
 /// Passing over a unit whose queens attack each other takes far less time than this many placements.
 const PLACEMENTS_PER_UNIT: f64 = 1024.0;
 
-pub(super) struct Survey {
+/// Surveys the subtrees in all the cases, given the rows that the split could refine by.
+pub(crate) type Surveyor = fn(&[Prefix], &[Case], &[usize]) -> Survey;
+
+pub(crate) struct Survey {
     /// The estimated placements of a queen in the whole search.
     pub(super) size: f64,
     /// The estimated placements in the subtrees before each, and last in all of them. Each has one more, so that none
@@ -38,31 +38,10 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    /// Plan 1, by Knuth's method: a random descent stands for the product of the choices that it had.
+    /// By a beam: a sample of the boards in each row, drawn from all the children of the sample above.
     ///
-    /// Where the first rows are narrow, every descent can die in them, and then a huge search looks tiny.
-    pub(super) fn by_descents(subtrees: &[Prefix], cases: &[Case]) -> Self {
-        // The estimated boards with 1, 2, 3... of their open rows filled.
-        let mut boards = [0.0; MAX_N];
-        let mut random = Random::default();
-        let mut searches = 0.0;
-        let mut sizes_before = vec![0.0];
-        for subtree in subtrees {
-            for rows in cases.iter().filter_map(|case| subtree.open_rows(&case.problem)) {
-                searches += 1.0;
-                (0..DESCENTS).for_each(|_| descend(&rows, &mut boards, &mut random));
-            }
-            sizes_before.push(boards.iter().sum::<f64>() + sizes_before.len() as f64);
-        }
-        let units_with_work = boards.iter().map(|boards| boards / searches * subtrees.len() as f64).collect();
-        Self { size: boards.iter().sum(), sizes_before, units_with_work, most_units: f64::INFINITY }
-    }
-
-    /// Plan 2, by a beam: a sample of the boards in each row, drawn from all the children of the sample above.
-    ///
-    /// A board that dies leaves its place to another's children, so the beam gets through narrow rows. `next_rows` are
-    /// the rows that the split could refine by.
-    pub(super) fn by_beam(subtrees: &[Prefix], cases: &[Case], next_rows: impl Iterator<Item = usize>) -> Self {
+    /// A board that dies leaves its place to another's children, so the beam gets through narrow rows.
+    pub(super) fn by_beam(subtrees: &[Prefix], cases: &[Case], next_rows: &[usize]) -> Self {
         let mut searches = Vec::new();
         for (subtree, prefix) in subtrees.iter().enumerate() {
             let problems = cases.iter().filter_map(|case| prefix.applied_to(&case.problem));
@@ -78,7 +57,7 @@ impl Survey {
         // A unit is searched once in each of its subtree's cases.
         let live_subtrees = searches.chunk_by(|left, right| left.subtree == right.subtree).count();
         let units_per_board = live_subtrees as f64 / searches.len().max(1) as f64;
-        let units_with_work = next_rows.map(|row| sweep.boards[row] * units_per_board).collect();
+        let units_with_work = next_rows.iter().map(|&row| sweep.boards[row] * units_per_board).collect();
         Self { size: sweep.size(), sizes_before, units_with_work, most_units: sweep.size() / PLACEMENTS_PER_UNIT }
     }
 }
@@ -87,19 +66,6 @@ impl Survey {
 pub(super) fn placements_tried(problem: Problem) -> f64 {
     let search = OpenRows::new(problem).map(|rows| Search { subtree: 0, rows });
     Sweep::wide_enough(search.as_slice(), 1, 4 * NARROWEST_BEAM, hopeful_choices).size()
-}
-
-fn descend(rows: &OpenRows, boards: &mut [f64; MAX_N], random: &mut Random) {
-    let mut attacks = Attacks::default();
-    let mut weight = 1.0 / f64::from(DESCENTS);
-    for (row, boards) in rows.iter().zip(boards) {
-        attacks = attacks.down_to(row);
-        let choices = attacks.choices(row);
-        let Some(queen) = squares(choices).nth(random.below(choices.count_ones() as usize)) else { return };
-        weight *= f64::from(choices.count_ones());
-        *boards += weight;
-        attacks = attacks.with(queen);
-    }
 }
 
 /// One case of one subtree.
@@ -201,10 +167,10 @@ fn one_child_in<'a>(
 
 /// A generator of our own, because a plan must not change with a dependency.
 #[derive(Default)]
-struct Random(u64);
+pub(super) struct Random(u64);
 
 impl Random {
-    fn below(&mut self, limit: usize) -> usize {
+    pub(super) fn below(&mut self, limit: usize) -> usize {
         self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         (((self.0 >> 32) * limit as u64) >> 32) as usize
     }

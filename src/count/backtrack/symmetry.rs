@@ -23,7 +23,7 @@ pub enum Reduction {
 names!(Reduction, "a use of symmetry", { None => "none", Mirror => "mirror", Full => "full" });
 
 /// A part of a count: the solutions of `problem`, each worth `twelfths`.
-pub(super) struct Case {
+pub(crate) struct Case {
     pub(super) problem: Problem,
     pub(super) twelfths: u128,
 }

@@ -94,7 +94,7 @@ fn narrow_top() -> Problem {
 
 #[test]
 fn plan_2_finds_the_work_below_narrow_rows() {
-    let units = |version| plan(&narrow_top(), version, Variation::default()).unwrap().units();
+    let units = |version: usize| plan(&narrow_top(), VERSIONS[version - 1], Variation::default()).unwrap().units();
     assert_eq!(units(1), 48);
     assert!(units(2) > 100_000, "{}", units(2));
 }
@@ -121,7 +121,7 @@ fn both_plans_agree_on_boards_with_narrow_rows() {
         for row in 0..random.usize(3..9) {
             problem.restrict(row, (0..4).fold(0, |mask, _| mask | 1 << random.u8(..15)));
         }
-        let [first, second] = [1, 2].map(|version| {
+        let [first, second] = VERSIONS.map(|version| {
             let plan = BacktrackPlan::of_version(&problem, version, Reduction::Full);
             worths(&plan, Backend::all()[0]).iter().sum::<u128>()
         });

@@ -8,8 +8,8 @@
 //!   [`partial`] says which of those a partial board leaves.
 //! - [`matching`] counts the pairs of placements. All the vector code is there.
 //! - [`tiles`] and [`rings`] are two ways to decide which pairs need counting, and to cut that work into units.
-//!   Tiles count any board, and plan 1 is all tiles. Later plans take an empty board's more balanced layers in rings,
-//!   which also use the shapes of the two colours.
+//!   Tiles count any board. Rings take an empty board's more balanced layers, and also use the shapes of the two
+//!   colours. [`versions`] says how older plans cut them.
 //! - [`joiner`] passes each unit to a worker of its kind, and does it again if a cell overflowed.
 //! - [`shared`] lets threads share what they prepare, and [`memory`] predicts how much room that takes.
 
@@ -26,6 +26,7 @@ mod shared;
 #[cfg(test)]
 mod tests;
 mod tiles;
+mod versions;
 
 use std::ops::Range;
 
@@ -35,6 +36,8 @@ use self::matching::{BYTE_CELLS_UP_TO, Method};
 use self::partial::Partial;
 use self::rings::Rings;
 use self::tiles::Tiles;
+use self::versions::{NEWEST, ShardWork};
+pub(crate) use self::versions::{VERSIONS, Version};
 use super::plan::{Plan, Worker};
 use super::problem::Problem;
 use crate::simd::Backend;
@@ -46,26 +49,21 @@ pub(crate) const MIN_N: usize = 2;
 /// Below this, the backtracker has finished before the join has made its lists.
 pub(crate) const FASTER_FROM: usize = 14;
 
-/// The largest board on which the join has been compared with a plain search.
-pub(crate) const MAX_N: usize = 30;
+pub(crate) const MAX_N: usize = NEWEST.max_n;
 
-pub(crate) const NEWEST_PLAN: u32 = 3;
-
-/// In plan 3. Sorting a larger one would take a thread over a gibibyte.
-const LARGEST_POOL: usize = 1 << 24;
-
-/// Fails unless this version of the plan counts the problem. Plans 1 and 2 take only empty boards, up to n = 27.
-pub(crate) fn check_board(problem: &Problem, version: u32) -> Result<(), Error> {
-    let (n, limit) = (problem.n(), if version > 2 { MAX_N } else { 27 });
-    match version {
-        _ if n > limit => Err(Error::TooLarge { n, engine: Engine::Join, limit }),
-        ..=2 if !problem.is_empty_board() => Err(Error::NeedsEmptyBoard("this plan of the join")),
-        _ => Ok(()),
+/// Fails unless this version of the plan counts the problem.
+pub(crate) fn check_board(problem: &Problem, version: &Version) -> Result<(), Error> {
+    if problem.n() > version.max_n {
+        Err(Error::TooLarge { n: problem.n(), engine: Engine::Join, limit: version.max_n })
+    } else if problem.is_empty_board() || version.takes_partial_boards {
+        Ok(())
+    } else {
+        Err(Error::NeedsEmptyBoard("this plan of the join"))
     }
 }
 
 /// A version of the join's plan, for a problem of at least [`MIN_N`] rows that passes [`check_board`].
-pub(crate) fn plan(problem: &Problem, version: u32) -> Box<dyn Plan> {
+pub(crate) fn plan(problem: &Problem, version: &'static Version) -> Box<dyn Plan> {
     assert!(problem.n() >= MIN_N && check_board(problem, version).is_ok());
     memory::keep_freed_blocks();
     Box::new(JoinPlan::of_problem(problem, version))
@@ -73,40 +71,45 @@ pub(crate) fn plan(problem: &Problem, version: u32) -> Box<dyn Plan> {
 
 /// Roughly the cycles that the newest plan takes for a partial board.
 pub(crate) fn estimated_cycles(problem: &Problem) -> f64 {
-    let plan = JoinPlan::of_problem(problem, NEWEST_PLAN);
+    let plan = JoinPlan::of_problem(problem, &NEWEST);
     plan.work_before(plan.units())
 }
 
 /// The units of the rings, and after them those of the tiles.
 struct JoinPlan {
     n: usize,
-    version: u32,
+    version: &'static Version,
     rings: Rings,
     tiles: Tiles,
 }
 
 impl JoinPlan {
-    fn of_problem(problem: &Problem, version: u32) -> Self {
+    fn of_problem(problem: &Problem, version: &'static Version) -> Self {
         let n = problem.n();
-        let pooled = |layer: Layer| if version > 2 { Layer { largest_pool: LARGEST_POOL, ..layer } } else { layer };
+        let pooled = |layer: Layer| Layer { largest_pool: (version.largest_pool)(n), ..layer };
         if problem.is_empty_board() {
             let layers = Layer::all(n).into_iter().map(pooled);
-            let (in_rings, in_tiles): (Vec<_>, Vec<_>) = layers.partition(|&layer| rings::suit(version, layer));
+            let (in_rings, in_tiles): (Vec<_>, Vec<_>) = layers.partition(|&layer| (version.rings.suit)(layer));
             return Self::new(n, version, &in_rings, &in_tiles);
         }
         // Queens and blocked squares make matches rarer.
         let method = |layer: Layer| if layer.imbalance >= 3 { Method::Sparse } else { Method::Dense };
         let layers = Layer::without_symmetry(n).into_iter().map(pooled);
         let layers: Vec<_> = layers.map(|layer| Layer { heavy_method: method(layer), ..layer }).collect();
-        let ways = Partial::each_way(*problem).into_iter().map(|way| Tiles::new(n, version, &layers, Some(way)));
+        let ways = Partial::each_way(*problem).into_iter().map(|way| Tiles::new(n, &version.tiles, &layers, Some(way)));
         let work = |tiles: &Tiles| tiles.work_before(tiles.units());
         let tiles = ways.min_by(|a, b| work(a).total_cmp(&work(b))).expect("there are four");
         Self { tiles, ..Self::new(n, version, &[], &[]) }
     }
 
     /// For these layers of the empty board.
-    fn new(n: usize, version: u32, in_rings: &[Layer], in_tiles: &[Layer]) -> Self {
-        Self { n, version, rings: Rings::new(version, in_rings), tiles: Tiles::new(n, version, in_tiles, None) }
+    fn new(n: usize, version: &'static Version, in_rings: &[Layer], in_tiles: &[Layer]) -> Self {
+        Self {
+            n,
+            version,
+            rings: Rings::new(&version.rings, in_rings),
+            tiles: Tiles::new(n, &version.tiles, in_tiles, None),
+        }
     }
 }
 
@@ -128,16 +131,7 @@ impl Plan for JoinPlan {
     }
 
     fn runs_per_shard(&self, shards: u64) -> u64 {
-        // Each run makes its own leaves. The later plans keep a run long enough for that to count for little.
-        let runs_of = |least_work: f64| ((self.work_before(self.units()) / least_work) as u64 / shards).clamp(1, 64);
-        match (self.version, self.n) {
-            (1, ..=21) | (_, ..=20) => 10,
-            (1, 22) => 16,
-            (1, _) => 32,
-            (_, ..=22) => runs_of(6e9),
-            (2, _) | (_, ..=24) => runs_of(6e10),
-            (_, _) => runs_of(3e11),
-        }
+        (self.version.runs_per_shard)(self.n, ShardWork { total: self.work_before(self.units()), shards })
     }
 
     fn memory(&self, workers: usize) -> u64 {

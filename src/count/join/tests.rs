@@ -15,17 +15,13 @@ pub(super) fn worths(plan: &dyn Plan, backend: Backend, units: impl Iterator<Ite
 
 #[test]
 fn every_level_gives_each_unit_the_same_worth_and_the_published_total() {
-    for version in 1..=NEWEST_PLAN {
+    for (number, version) in (1..).zip(&VERSIONS) {
         for n in MIN_N..=16 {
             let plan = plan(&Problem::empty(n), version);
             let all: Vec<_> =
                 Backend::all().into_iter().map(|backend| worths(&*plan, backend, 0..plan.units())).collect();
-            assert_eq!(
-                all[0].iter().sum::<u128>(),
-                WHOLE * published::solutions(n).unwrap(),
-                "n = {n}, plan {version}"
-            );
-            assert!(all.iter().all(|worths| *worths == all[0]), "n = {n}, plan {version}");
+            assert_eq!(all[0].iter().sum::<u128>(), WHOLE * published::solutions(n).unwrap(), "n = {n}, plan {number}");
+            assert!(all.iter().all(|worths| *worths == all[0]), "n = {n}, plan {number}");
         }
     }
 }
@@ -40,14 +36,14 @@ fn the_worths_of_the_units_are_those_of_their_plan() {
         };
         crc32fast::hash((MIN_N..=16).map(describe).collect::<String>().as_bytes())
     };
-    assert_eq!([1, 2, 3].map(fingerprint), [122_500_837, 96_671_791, 2_073_109_925]);
+    assert_eq!(VERSIONS.each_ref().map(fingerprint), [122_500_837, 96_671_791, 2_073_109_925]);
 }
 
 #[test]
 fn two_byte_cells_give_each_unit_the_same_worth_as_bytes() {
     for (n, ring_layers) in [(13, 0), (13, 3), (14, 0), (14, 2)] {
         let layers = Layer::all(n);
-        let plan = JoinPlan::new(n, NEWEST_PLAN, &layers[..ring_layers], &layers[ring_layers..]);
+        let plan = JoinPlan::new(n, &NEWEST, &layers[..ring_layers], &layers[ring_layers..]);
         for backend in Backend::all() {
             let mut wide = Joiner::<u16>::new(&plan, backend);
             for (unit, worth) in (0..).zip(worths(&plan, backend, 0..plan.units())) {
@@ -63,7 +59,7 @@ fn either_method_gives_the_total_and_no_units_worth_depends_on_what_came_before(
         for ring_layers in [0, 1, Layer::all(n).len()] {
             let with_method = |heavy_method| {
                 let layers: Vec<_> = Layer::all(n).into_iter().map(|layer| Layer { heavy_method, ..layer }).collect();
-                JoinPlan::new(n, NEWEST_PLAN, &layers[..ring_layers], &layers[ring_layers..])
+                JoinPlan::new(n, &NEWEST, &layers[..ring_layers], &layers[ring_layers..])
             };
             for plan in [Method::Dense, Method::Sparse].map(with_method) {
                 let backend = Backend::all()[0];
@@ -80,7 +76,7 @@ fn either_method_gives_the_total_and_no_units_worth_depends_on_what_came_before(
 
 #[test]
 fn a_worker_that_was_cancelled_mid_unit_is_still_right() {
-    for version in 1..=NEWEST_PLAN {
+    for version in &VERSIONS {
         let plan = plan(&Problem::empty(18), version);
         let backend = Backend::all()[0];
         let mut worker = plan.worker(backend);
@@ -101,17 +97,17 @@ fn every_size_needs_at_most_3_gibibytes_for_one_thread_and_1_for_each_further_on
     let corner_blocked = |n| {
         let mut problem = Problem::empty(n);
         problem.restrict(0, !1);
-        (problem, NEWEST_PLAN)
+        (problem, &NEWEST)
     };
-    let empty = (1..=NEWEST_PLAN).flat_map(|version| (MIN_N..=MAX_N).map(move |n| (Problem::empty(n), version)));
+    let empty = VERSIONS.iter().flat_map(|version| (MIN_N..=MAX_N).map(move |n| (Problem::empty(n), version)));
     for (problem, version) in empty.chain([20, 25, 29, 30].map(corner_blocked)) {
         if check_board(&problem, version).is_ok() {
             let plan = plan(&problem, version);
-            let first = if version > 2 { 3 } else { 1 };
+            let first = if version.takes_partial_boards { 3 } else { 1 };
             for threads in [1, 16, 256] {
                 let mebibytes = plan.memory(threads) >> 20;
                 let n = problem.n();
-                assert!(mebibytes < 1024 * (first + threads as u64 - 1), "n = {n}, plan {version}: {mebibytes} MiB");
+                assert!(mebibytes < 1024 * (first + threads as u64 - 1), "n = {n}: {mebibytes} MiB");
             }
         }
     }
@@ -122,9 +118,9 @@ fn every_size_needs_at_most_3_gibibytes_for_one_thread_and_1_for_each_further_on
 fn a_unit_whose_cells_overflow_is_done_again_exactly() {
     let balanced = |heavy_method| [Layer { heavy_method, ..Layer::all(23)[0] }];
     let plans = [
-        JoinPlan::new(23, NEWEST_PLAN, &balanced(Method::Dense), &[]),
-        JoinPlan::new(23, NEWEST_PLAN, &balanced(Method::Sparse), &[]),
-        JoinPlan::new(23, 1, &[], &balanced(Method::Dense)),
+        JoinPlan::new(23, &NEWEST, &balanced(Method::Dense), &[]),
+        JoinPlan::new(23, &NEWEST, &balanced(Method::Sparse), &[]),
+        JoinPlan::new(23, &VERSIONS[0], &[], &balanced(Method::Dense)),
     ];
     let backend = Backend::all()[0];
     let cancel = Cancel::new();

@@ -8,8 +8,11 @@ use crate::simd::{Bytes, Octet};
 /// On boards up to this size, every cell of every layer stays below 255. The counts of every plan show it.
 pub(in crate::count::join) const BYTE_CELLS_UP_TO: usize = 20;
 
-/// A count of matches. Any bytes are a value of it.
-pub(in crate::count::join) trait Cell:
+/// A count of matches.
+///
+/// # Safety
+/// The type must have no padding, and any bytes must be a value of it.
+pub(in crate::count::join) unsafe trait Cell:
     Copy + Default + Ord + Into<u16> + Into<u32> + TryFrom<u64> + Send + 'static
 {
     const CEILING: Self;
@@ -39,7 +42,8 @@ pub(in crate::count::join) trait Cell:
     }
 }
 
-impl Cell for u8 {
+// SAFETY: it is a plain integer.
+unsafe impl Cell for u8 {
     const CEILING: Self = Self::MAX;
 
     #[inline(always)]
@@ -65,7 +69,8 @@ impl Cell for u8 {
     }
 }
 
-impl Cell for u16 {
+// SAFETY: it is a plain integer.
+unsafe impl Cell for u16 {
     const CEILING: Self = Self::MAX;
 
     #[inline(always)]

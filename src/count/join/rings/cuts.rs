@@ -12,19 +12,43 @@ use crate::count::join::lines::{Colour, Parity};
 use crate::count::join::matching::Method;
 use crate::count::join::memory::{self, Needs};
 
-/// Whether a plan counts a layer of the empty board in rings.
-///
-/// In a lopsided layer the moment bound saves more, and rings cannot use it. On an odd board a mirror is rigid less
-/// often, and below n = 21 rings save less than they cost.
-pub(in crate::count::join) fn suit(version: u32, layer: Layer) -> bool {
-    let Layer { n, imbalance, .. } = layer;
-    match version {
-        1 => false,
-        // Here the leaves of a single bracelet would outgrow the memory.
-        _ if imbalance > 12 => false,
-        _ if n.is_multiple_of(2) || version > 2 && n >= 25 => imbalance <= n.max(20) - 16,
-        _ => n >= 21 && imbalance <= n - 18,
-    }
+/// How a plan cuts layers into rings.
+pub(in crate::count::join) struct RingRules {
+    /// Whether a layer of the empty board is counted in rings.
+    pub suit: fn(Layer) -> bool,
+    /// See [`Cuts::block`].
+    pub block: fn(Layer) -> [usize; 2],
+    /// See [`Cuts::work_scale`].
+    pub work_scale: fn(Layer) -> f64,
+    /// The most work of a leg, in rings that hold this much.
+    pub longest_leg: fn(f64) -> f64,
+}
+
+impl RingRules {
+    pub const NEWEST: Self = Self {
+        // In a lopsided layer the moment bound saves more, and rings cannot use it. On an odd board a mirror is rigid
+        // less often, and below n = 21 rings save less than they cost.
+        suit: |Layer { n, imbalance, .. }| match imbalance {
+            // Here the leaves of a single bracelet would outgrow the memory.
+            13.. => false,
+            _ if n.is_multiple_of(2) || n >= 25 => imbalance <= n.max(20) - 16,
+            _ => n >= 21 && imbalance <= n - 18,
+        },
+        // Larger blocks make better leaves, but their cells outgrow the cache, and a shard repeats more set-up.
+        block: |layer| match (layer.n, layer.heavy_method) {
+            (..=22, _) => [470, 470],
+            (..=24, Method::Dense) => [320, 470],
+            (_, Method::Dense) => [300, 260],
+            (_, Method::Sparse) => sparse_block(layer),
+        },
+        work_scale: |layer| match (layer.n % 2, layer.heavy_method) {
+            (0, Method::Dense) => 1.0,
+            (1, Method::Sparse) => 0.4,
+            _ => 0.6,
+        },
+        // Little enough for many threads, and for a prompt checkpoint.
+        longest_leg: |all_work| (all_work / 400.0).min(8e9),
+    };
 }
 
 /// How a layer is cut.
@@ -40,25 +64,8 @@ pub(super) struct Cuts {
 }
 
 impl Cuts {
-    pub(super) fn of(version: u32, layer: Layer) -> Self {
-        // Larger blocks make better leaves, but their cells outgrow the cache, and a shard repeats more set-up.
-        let halved_if_lopsided = |leaves| if layer.imbalance >= 8 { leaves / 2 } else { leaves };
-        let block = match (version, layer.n, layer.heavy_method) {
-            (2, ..=22, _) => [halved_if_lopsided(300), 300],
-            (2, ..=24, _) if layer.imbalance <= 2 => [200, 200],
-            (2, ..=24, _) => [halved_if_lopsided(400), 200],
-            (2, ..) => [halved_if_lopsided(110), 160],
-            (_, ..=22, _) => [470, 470],
-            (_, ..=24, Method::Dense) => [320, 470],
-            (_, _, Method::Dense) => [300, 260],
-            (_, _, Method::Sparse) => sparse_block(layer),
-        };
-        let work_scale = match (layer.n % 2, layer.heavy_method) {
-            _ if version == 2 => 1.0,
-            (0, Method::Dense) => 1.0,
-            (1, Method::Sparse) => 0.4,
-            _ => 0.6,
-        };
+    pub(super) fn of(rules: &RingRules, layer: Layer) -> Self {
+        let (block, work_scale) = ((rules.block)(layer), (rules.work_scale)(layer));
         // On a small board it costs more time than it saves, and where one bracelet fills a pool, too much memory.
         let pools_holders_twice = layer.n >= 20 && classes_that_fit(layer) >= layer.n;
         Self { sets_per_tier: layer.n, block, pools_holders_twice, work_scale }
@@ -83,11 +90,6 @@ fn sparse_block(layer: Layer) -> [usize; 2] {
     };
     // A side is whole bracelets, so one that has room for just over one might get two.
     [if leaves < 2 * layer.n { 1 } else { leaves }, probes]
-}
-
-/// The most work of a leg, in rings that hold this much: little enough for many threads, and for a prompt checkpoint.
-pub(super) fn longest_leg(all_work: f64) -> f64 {
-    (all_work / 400.0).min(8e9)
 }
 
 /// How large a family is.

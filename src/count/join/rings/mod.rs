@@ -19,7 +19,7 @@ mod worker;
 
 use std::ops::Range;
 
-pub(super) use self::cuts::suit;
+pub(super) use self::cuts::RingRules;
 use self::cuts::{Cuts, Size};
 use self::tiers::Tiers;
 pub(super) use self::worker::RingWorker;
@@ -62,11 +62,9 @@ pub(super) struct Rings {
 }
 
 impl Rings {
-    pub(super) fn new(version: u32, layers: &[Layer]) -> Self {
-        let mut rings = Self::cut(layers, |layer| Cuts::of(version, layer));
-        if version > 2 {
-            rings.cut_legs(cuts::longest_leg(rings.work_before(rings.units())));
-        }
+    pub(super) fn new(rules: &RingRules, layers: &[Layer]) -> Self {
+        let mut rings = Self::cut(layers, |layer| Cuts::of(rules, layer));
+        rings.cut_legs((rules.longest_leg)(rings.work_before(rings.units())));
         rings
     }
 

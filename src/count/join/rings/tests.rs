@@ -6,7 +6,7 @@ use crate::count::join::lines::{Colour, LineSet};
 use crate::count::join::matching::{Method, Tools, Weights};
 use crate::count::join::plain::{self, PlainCells, mask};
 use crate::count::join::tests::worths;
-use crate::count::join::{JoinPlan, MAX_N, NEWEST_PLAN};
+use crate::count::join::{JoinPlan, MAX_N, VERSIONS};
 use crate::count::plan::WHOLE;
 use crate::count::published;
 use crate::count::watch::Watch;
@@ -73,7 +73,7 @@ fn a_mirror_leaves_every_cell_that_it_does_not_call_fresh_as_it_was() {
 #[test]
 fn every_level_gives_each_cell_at_each_step_what_a_plain_search_does() {
     for layer in (2..=13).flat_map(Layer::all) {
-        let rings = Rings::new(2, &[Layer { heavy_method: Method::Dense, ..layer }]);
+        let rings = Rings::new(&VERSIONS[1].rings, &[Layer { heavy_method: Method::Dense, ..layer }]);
         for (unit, backend) in (0..rings.units()).flat_map(|unit| Backend::all().into_iter().map(move |it| (unit, it)))
         {
             let family = rings.family_of(unit).unwrap();
@@ -114,7 +114,7 @@ fn however_a_layer_is_cut_each_unit_equals_a_plain_search_and_the_total_is_the_p
             pools_holders_twice: random.bool(),
             work_scale: 1.0,
         };
-        let plan = JoinPlan { rings: Rings::cut(&layers, |_| cuts), ..JoinPlan::new(n, 2, &[], &[]) };
+        let plan = JoinPlan { rings: Rings::cut(&layers, |_| cuts), ..JoinPlan::new(n, &VERSIONS[1], &[], &[]) };
         let of_walks = worths(&plan, Backend::all()[0], 0..plan.rings.units());
         for (unit, &worth) in (0..).zip(&of_walks) {
             assert_eq!(worth, plain_worth(&plan.rings, unit), "n = {n}, unit {unit}");
@@ -147,8 +147,8 @@ fn check_short_bracelets(layer: Layer, backends: &[Backend]) -> u128 {
     let columns = short.map(|short| random.choice(short).map(|at| at..at + 1).unwrap());
     let walk = tiers.walks_in_reach(tier) / 2;
     tiers.walks[walk].steps.truncate(3);
-    let mut rings = Rings::new(2, &[]);
-    let cuts = Cuts::of(NEWEST_PLAN, layer);
+    let mut rings = Rings::new(&VERSIONS[1].rings, &[]);
+    let cuts = Cuts::of(&RingRules::NEWEST, layer);
     rings.add_family(&tiers, cuts, tier, columns);
     let cells = block_cells(&tiers, &rings.families[0]);
     let mut expected = 0;
@@ -161,7 +161,7 @@ fn check_short_bracelets(layer: Layer, backends: &[Backend]) -> u128 {
     }
     expected *= tiers.twelfths(tier, &tiers.walks[walk]);
     rings.layers.push((tiers, cuts));
-    let plan = JoinPlan { rings, ..JoinPlan::new(layer.n, 2, &[], &[]) };
+    let plan = JoinPlan { rings, ..JoinPlan::new(layer.n, &VERSIONS[1], &[], &[]) };
     for &backend in backends {
         assert_eq!(worths(&plan, backend, walk as u64..walk as u64 + 1), [expected], "{layer:?}, {backend:?}");
     }
@@ -179,7 +179,7 @@ fn short_bracelets_of_23_and_24_equal_a_plain_search() {
 #[ignore = "takes a few minutes: cargo test --release -- --ignored"]
 fn short_bracelets_of_every_layer_up_to_the_limit_equal_a_plain_search() {
     for n in 23..=MAX_N {
-        let layers = Layer::all(n).into_iter().filter(|&layer| suit(NEWEST_PLAN, layer));
+        let layers = Layer::all(n).into_iter().filter(|&layer| (RingRules::NEWEST.suit)(layer));
         let worths: Vec<_> = layers.map(|layer| check_short_bracelets(layer, &Backend::all())).collect();
         println!("n = {n}: {worths:?}");
         assert!(worths[0] > 0);

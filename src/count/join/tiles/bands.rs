@@ -12,7 +12,7 @@ use crate::count::join::lines::Parity::{Even, Odd};
 use crate::count::join::matching::MAX_LEADERS;
 
 /// From this many more queens on one colour than on the other, a layer is lopsided: cheaper, and better in wide bands.
-pub(super) const LOPSIDED: usize = 4;
+pub(in crate::count::join) const LOPSIDED: usize = 4;
 
 pub(super) struct Band {
     /// The number of its order.
@@ -30,29 +30,40 @@ pub(super) struct Bands {
     odd_sets_per_tile: usize,
 }
 
-/// How many leaders a band of this order has. A wider band makes leaves that more probes can skip, but its matrices
-/// outgrow the cache.
-fn leaders_per_band(version: u32, order: &Order) -> usize {
+/// How a plan cuts layers into tiles.
+pub(in crate::count::join) struct TileRules {
+    /// Cuts an order's columns into blocks.
+    pub blocks: fn(Order) -> Vec<Order>,
+    /// For each n.
+    pub odd_sets_per_tile: fn(usize) -> usize,
+    /// The leaders in a band of this order: usually, and if its layer is lopsided.
+    pub leaders_per_band: fn(&Order) -> [usize; 2],
+    /// The estimated cycles of the band with these leaders.
+    pub band_work: fn(&Order, &[usize]) -> f64,
+}
+
+impl TileRules {
+    pub const NEWEST: Self = Self { blocks, odd_sets_per_tile: |_| 1, leaders_per_band, band_work: cost::of_band };
+}
+
+/// A leader's placements must fit in one pool, and its cells in memory.
+fn blocks(order: Order) -> Vec<Order> {
+    const WIDEST: usize = 1800;
     let layer = order.layer;
-    let (usual, if_lopsided) = match (version, layer.n) {
-        (1, ..=18) => (12, 12),
-        (1, 19) => (16, 24),
-        (1, 20) => (12, 20),
-        (1, 21..=22) => (8, 16),
-        (1, 23..=24) => (4, 8),
-        (1, 25) => (2, 4),
-        (2, ..=18) => (10, 24),
-        (2, 19) => (20, 24),
-        (2, 20..=22) => (10, 32),
-        (2, 23..=24) => (4, 16),
-        (2, 25..=26) => (2, 4),
-        (..=2, _) => (1, 2),
+    let mut most = [WIDEST; 2];
+    let in_a_pool = layer.largest_pool as f64 / order.placements_per_class(layer.heavy, Even);
+    most[layer.heavy.columns_on(Even)] = (in_a_pool as usize).clamp(1, WIDEST);
+    order.into_blocks(most)
+}
+
+/// A wider band makes leaves that more probes can skip, but its matrices outgrow the cache.
+fn leaders_per_band(order: &Order) -> [usize; 2] {
+    match order.layer.n {
         // Here the leaves of a wider band would be the longest piece of work, which other threads wait for.
-        (_, ..=18 | 20) if order.is_symmetric() => (20, 20),
-        (_, ..=22) if order.is_symmetric() => (20, 32),
-        _ => (leaders_within(1_000_000, order), leaders_within(600_000, order)),
-    };
-    if layer.imbalance >= LOPSIDED { if_lopsided } else { usual }
+        ..=18 | 20 if order.is_symmetric() => [20, 20],
+        ..=22 if order.is_symmetric() => [20, 32],
+        _ => [leaders_within(1_000_000, order), leaders_within(600_000, order)],
+    }
 }
 
 /// The leaders that have about so many cells, or else a few, as far as one pool can hold and number their classes.
@@ -66,25 +77,17 @@ fn leaders_within(cells: usize, order: &Order) -> usize {
 }
 
 impl Bands {
-    pub(super) fn new(n: usize, version: u32, orders: &[Order]) -> Self {
-        let mut bands = Self::empty(match (version, n) {
-            (..=2, ..=19) => 4,
-            (..=2, ..=24) => 2,
-            _ => 1,
-        });
+    pub(super) fn new(n: usize, rules: &TileRules, orders: &[Order]) -> Self {
+        let mut bands = Self::empty((rules.odd_sets_per_tile)(n));
         for (number, order) in orders.iter().enumerate() {
             let leaders: Vec<_> = order.leaders().collect();
-            let most = leaders_per_band(version, order);
+            let most = (rules.leaders_per_band)(order)[usize::from(order.layer.imbalance >= LOPSIDED)];
             // On a partial board all leaders reach about as far, so the bands are made equal.
             let bands_of_most = leaders.len().div_ceil(most).max(1);
             let width = if order.is_symmetric() { most } else { leaders.len().div_ceil(bands_of_most).max(1) };
             // The last leaders reach furthest. They go first, so that a layer ends in small bands.
             for leaders in leaders.rchunks(width) {
-                let work = match version {
-                    ..=2 => leaders.iter().map(|&leader| cost::of_leader(order, leader)).sum(),
-                    _ => cost::of_band(order, leaders),
-                };
-                bands.add_band(number, order, leaders, work);
+                bands.add_band(number, order, leaders, (rules.band_work)(order, leaders));
             }
         }
         bands

@@ -2,36 +2,12 @@
 //!
 //! The estimates deal the shards, and checkpoints rely on that, so a change needs a new plan version.
 
-use super::bands::LOPSIDED;
 use super::order::Order;
 use crate::count::join::lines::Parity::{Even, Odd};
 use crate::count::join::lines::{Colour, Parity};
 use crate::count::join::matching::Method;
 
-/// For one leader of an empty board in plans 1 and 2, by a formula fitted to n = 19 to 24.
-pub(super) fn of_leader(order: &Order, leader: usize) -> f64 {
-    const CYCLES_TO_INDEX: f64 = 400.0;
-    let layer = order.layer;
-    let reach = order.reach(leader);
-    let share = |parity: Parity| reach.columns[parity] as f64 / order.len(parity) as f64;
-    // The first leaders leave the heavy colour most room, so more of its pairs match.
-    let crowding = 0.1 + (leader + 1) as f64 / order.len(Even) as f64;
-    let colour_work = |colour: Colour| {
-        let [indexed, probes] =
-            Parity::BOTH.map(|rows| layer.estimated_placements(colour, rows) * share(colour.columns_on(rows)));
-        let (cycles_per_odd_set, cycles_per_pair) = if layer.imbalance >= LOPSIDED && colour == layer.heavy {
-            (0.0, 0.38 / layer.imbalance.pow(2) as f64 / crowding)
-        } else {
-            (10.0, 0.064)
-        };
-        // Longer lists make better leaves.
-        let cycles_to_match = cycles_per_odd_set + probes * cycles_per_pair / indexed.sqrt().sqrt();
-        indexed * (CYCLES_TO_INDEX + reach.odd_rows as f64 * cycles_to_match)
-    };
-    colour_work(Colour::Black) + colour_work(Colour::White)
-}
-
-/// For a band of any board in plan 3. The formula was fitted to partial boards of n = 16 to 22, each turned in all
+/// The formula was fitted to partial boards of n = 16 to 22, each turned in all
 /// four ways, with a typical error of a tenth.
 pub(super) fn of_band(order: &Order, leaders: &[usize]) -> f64 {
     const PER_BAND: f64 = 1e5;

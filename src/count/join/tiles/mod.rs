@@ -16,7 +16,9 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use self::bands::{Band, Bands};
-use self::order::{Order, Reach};
+pub(super) use self::bands::{LOPSIDED, TileRules};
+pub(super) use self::order::Order;
+use self::order::Reach;
 pub(super) use self::worker::TileWorker;
 use super::layer::Layer;
 use super::lines::{Colour, Parity};
@@ -41,13 +43,10 @@ pub(super) struct Tiles {
 }
 
 impl Tiles {
-    pub(super) fn new(n: usize, version: u32, layers: &[Layer], partial: Option<Partial>) -> Self {
+    pub(super) fn new(n: usize, rules: &TileRules, layers: &[Layer], partial: Option<Partial>) -> Self {
         let orders = layers.iter().filter_map(|&layer| Order::new(layer, partial));
-        let orders: Vec<_> = match version {
-            ..=2 => orders.collect(),
-            _ => orders.flat_map(blocks).collect(),
-        };
-        Self::of_bands(Bands::new(n, version, &orders), orders)
+        let orders: Vec<_> = orders.flat_map(rules.blocks).collect();
+        Self::of_bands(Bands::new(n, rules, &orders), orders)
     }
 
     fn of_bands(bands: Bands, orders: Vec<Order>) -> Self {
@@ -77,16 +76,6 @@ impl Tiles {
             Needs { layer: kept_probe_bytes(order).unwrap_or(0.0), ..needs }
         })
     }
-}
-
-/// Cuts an order's columns into blocks, so that a leader's placements fit in one pool, and its cells in memory.
-fn blocks(order: Order) -> Vec<Order> {
-    const WIDEST: usize = 1800;
-    let layer = order.layer;
-    let mut most = [WIDEST; 2];
-    let in_a_pool = layer.largest_pool as f64 / order.placements_per_class(layer.heavy, Parity::Even);
-    most[layer.heavy.columns_on(Parity::Even)] = (in_a_pool as usize).clamp(1, WIDEST);
-    order.into_blocks(most)
 }
 
 /// A colour's placements on one set of rows, as far as `reach` goes.

@@ -6,7 +6,7 @@ use crate::count::join::lines::Parity::{Even, Odd};
 use crate::count::join::matching::{MAX_LEADERS, Method, Part};
 use crate::count::join::plain::{self, PlainCells, mask};
 use crate::count::join::tests::{random_board, worths};
-use crate::count::join::{JoinPlan, MAX_N, NEWEST_PLAN, check_board};
+use crate::count::join::{JoinPlan, MAX_N, NEWEST, VERSIONS, check_board};
 use crate::count::plan::Worker;
 use crate::count::problem::Problem;
 use crate::count::watch::Watch;
@@ -36,7 +36,8 @@ fn check_unit(
         }
     }
     let layer = order.layer;
-    let plan = JoinPlan { tiles: Tiles::of_bands(bands, vec![order]), ..JoinPlan::new(layer.n, 1, &[], &[]) };
+    let plan =
+        JoinPlan { tiles: Tiles::of_bands(bands, vec![order]), ..JoinPlan::new(layer.n, &VERSIONS[0], &[], &[]) };
     for &backend in backends {
         assert_eq!(worths(&plan, backend, unit..unit + 1), [expected], "{layer:?}, {backend:?}");
     }
@@ -107,7 +108,7 @@ fn a_tile_whose_light_cells_overflow_the_weights_is_done_again_exactly() {
     let leader = block().leaders().nth(400).unwrap();
     let mut bands = Bands::empty(1);
     bands.add_band(0, &block(), &[leader], 1.0);
-    let plan = JoinPlan { tiles: Tiles::of_bands(bands, vec![block()]), ..JoinPlan::new(29, 1, &[], &[]) };
+    let plan = JoinPlan { tiles: Tiles::of_bands(bands, vec![block()]), ..JoinPlan::new(29, &VERSIONS[0], &[], &[]) };
     let mut joiner = Joiner::<u16>::new(&plan, Backend::all()[0]);
     let cancel = Cancel::new();
     let watch = &mut Watch::new(&cancel);
@@ -138,15 +139,15 @@ fn blocks_of_every_layer_up_to_the_limit_equal_a_plain_search() {
 #[test]
 fn every_band_fits_the_numbers_that_name_its_leaders_and_classes() {
     let sizes = |version| (2..=MAX_N).filter(move |&n| check_board(&Problem::empty(n), version).is_ok());
-    for (version, n) in (1..=NEWEST_PLAN).flat_map(|version| sizes(version).map(move |n| (version, n))) {
+    for (version, n) in VERSIONS.iter().flat_map(|version| sizes(version).map(move |n| (version, n))) {
         let mut corner_blocked = Problem::empty(n);
         corner_blocked.restrict(0, !1);
         for problem in [Problem::empty(n), corner_blocked].iter().filter(|it| check_board(it, version).is_ok()) {
             let tiles = JoinPlan::of_problem(problem, version).tiles;
             for band in &tiles.bands.all {
                 let classes = band.reach.columns[Even].max(band.reach.columns[Odd]);
-                assert!(band.leaders.len() <= MAX_LEADERS && classes <= 4096, "n = {n}, plan {version}");
-                assert!(band.leaders.len() * classes <= 1 << u16::BITS, "n = {n}, plan {version}");
+                assert!(band.leaders.len() <= MAX_LEADERS && classes <= 4096, "n = {n}");
+                assert!(band.leaders.len() * classes <= 1 << u16::BITS, "n = {n}");
             }
             // A quarter checks its own size.
             for (order, colour) in tiles.orders.iter().flat_map(|order| Colour::BOTH.map(|colour| (order, colour))) {
@@ -166,8 +167,8 @@ fn blocks_of_columns_give_the_same_total() {
             let [whole, in_blocks] = [[usize::MAX; 2], [random.usize(1..9), random.usize(1..9)]].map(|most| {
                 let orders = layers.iter().filter_map(|&layer| Order::new(layer, partial));
                 let orders: Vec<_> = orders.flat_map(|order| order.into_blocks(most)).collect();
-                let tiles = Tiles::of_bands(Bands::new(n, NEWEST_PLAN, &orders), orders);
-                let plan = JoinPlan { tiles, ..JoinPlan::new(n, NEWEST_PLAN, &[], &[]) };
+                let tiles = Tiles::of_bands(Bands::new(n, &NEWEST.tiles, &orders), orders);
+                let plan = JoinPlan { tiles, ..JoinPlan::new(n, &NEWEST, &[], &[]) };
                 worths(&plan, Backend::all()[0], 0..plan.tiles.units()).iter().sum::<u128>()
             });
             assert!(whole > 0 && whole == in_blocks, "n = {n}");
