@@ -1,15 +1,17 @@
 //! The limits of Linux's control groups, through which containers and schedulers share out a machine.
 //!
 //! A group's limit also binds the groups below it. Versions 1 and 2 of the hierarchy name their files differently.
+//!
+//! No crate gives these rightly. `sysinfo` counts cached files as used memory. The standard library rounds a quota of
+//! CPU time down, and `num_cpus` rounds it up but overlooks the groups above.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use procfs::ProcessCGroups;
-
 /// The groups that a process belongs to.
 pub(super) struct ControlGroups<'a> {
-    pub(super) memberships: ProcessCGroups,
+    /// The text of `/proc/self/cgroup`: a line of `ID:CONTROLLERS:PATH` for each.
+    pub(super) memberships: String,
     pub(super) mount: &'a Path,
 }
 
@@ -26,14 +28,15 @@ impl ControlGroups<'_> {
 
     /// The folders of the process's own group and of those above it.
     fn folders(&self, controller: &str) -> impl Iterator<Item = PathBuf> {
-        let mounts = self.memberships.0.iter().filter_map(move |group| match group.hierarchy {
-            // This is version 2, which has one hierarchy for all controllers.
-            0 => Some((self.mount.to_owned(), group)),
-            _ => group.controllers.iter().any(|name| name == controller).then(|| (self.mount.join(controller), group)),
-        });
-        mounts.flat_map(|(mount, group)| {
-            Path::new(group.pathname.trim_start_matches('/')).ancestors().map(move |path| mount.join(path))
-        })
+        let mounts =
+            self.memberships.lines().filter_map(move |line| match line.split_once(':')?.1.split_once(":/")? {
+                // This is version 2, which has one hierarchy for all controllers.
+                ("", group) => Some((self.mount.to_owned(), group)),
+                (names, group) => {
+                    names.split(',').any(|name| name == controller).then(|| (self.mount.join(controller), group))
+                }
+            });
+        mounts.flat_map(|(mount, group)| Path::new(group).ancestors().map(move |path| mount.join(path)))
     }
 }
 
@@ -62,8 +65,6 @@ fn number(group: &Path, file: &str, word: usize) -> Option<u64> {
 
 #[cfg(test)]
 mod tests {
-    use procfs::FromRead;
-
     use super::*;
 
     /// The free memory and the quota of a process with this `/proc/self/cgroup`, and these files under the mount.
@@ -74,8 +75,7 @@ mod tests {
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(path, format!("{text}\n")).unwrap();
         }
-        let memberships = ProcessCGroups::from_read(memberships.as_bytes()).unwrap();
-        let groups = ControlGroups { memberships, mount: mount.path() };
+        let groups = ControlGroups { memberships: memberships.to_owned(), mount: mount.path() };
         (groups.free_memory(), groups.cpu_quota())
     }
 

@@ -1,45 +1,47 @@
 //! The limits that Linux sets on this process.
 
+use std::fs;
 use std::path::Path;
+use std::sync::OnceLock;
 
-use procfs::process::{LimitValue, Limits, Status};
-use procfs::{Current, FromRead, Meminfo, ProcessCGroups};
+use rustix::process::{Resource, getrlimit};
 
 use super::control_groups::ControlGroups;
 
-/// The CPUs in this thread's affinity. The C library's set, which `num_cpus` asks for, fails beyond 1024 CPUs.
+/// The CPUs in this thread's affinity. `num_cpus` and `rustix` ask with a set that Linux refuses beyond 1024 CPUs.
 pub(super) fn allowed_cpus() -> Option<usize> {
-    Some(status()?.cpus_allowed?.iter().map(|word| word.count_ones() as usize).sum())
+    let mut mask = [0_u64; 128];
+    // SAFETY: the size is that of the mask, which has room for the 8192 CPUs that Linux can be built for.
+    let status = unsafe { libc::sched_getaffinity(0, size_of_val(&mask), mask.as_mut_ptr().cast()) };
+    (status == 0).then(|| mask.iter().map(|word| word.count_ones() as usize).sum())
 }
 
+/// It is read once, as `num_cpus` reads it, because that takes longer than a small count.
 pub(super) fn cpu_quota() -> Option<f64> {
-    control_groups()?.cpu_quota()
+    static QUOTA: OnceLock<Option<f64>> = OnceLock::new();
+    *QUOTA.get_or_init(|| control_groups()?.cpu_quota())
 }
 
 pub(super) fn free_memory() -> Option<u64> {
-    let system = Meminfo::current().ok().and_then(|memory| memory.mem_available);
     let groups = control_groups().and_then(|groups| groups.free_memory());
-    [system, groups, free_under_ulimit()].into_iter().flatten().min()
+    [bytes_in("/proc/meminfo", "MemAvailable:"), groups, free_under_ulimit()].into_iter().flatten().min()
 }
 
 /// What `ulimit -v` and `ulimit -d` leave.
 fn free_under_ulimit() -> Option<u64> {
-    let limits = Limits::from_file("/proc/self/limits").ok()?;
-    let bytes = [limits.max_address_space, limits.max_data_size].map(|limit| match limit.soft_limit {
-        LimitValue::Value(bytes) => Some(bytes),
-        LimitValue::Unlimited => None,
-    });
-    let limit = bytes.into_iter().flatten().min()?;
+    let limit = [Resource::As, Resource::Data].into_iter().filter_map(|resource| getrlimit(resource).current).min()?;
     // Address space that the allocator has only reserved is still ours to use, so only the data is subtracted.
-    let used_kib = status().and_then(|status| status.vmdata).unwrap_or(0);
-    Some(limit.saturating_sub(used_kib << 10))
+    Some(limit.saturating_sub(bytes_in("/proc/self/status", "VmData:").unwrap_or(0)))
 }
 
-fn status() -> Option<Status> {
-    Status::from_file("/proc/thread-self/status").ok()
+/// The amount on the line of a file that starts with `name`. These files give it in KiB.
+fn bytes_in(file: &str, name: &str) -> Option<u64> {
+    let text = fs::read_to_string(file).ok()?;
+    let amount = text.lines().find_map(|line| line.strip_prefix(name))?;
+    Some(amount.trim_end_matches("kB").trim().parse::<u64>().ok()? << 10)
 }
 
 fn control_groups() -> Option<ControlGroups<'static>> {
-    let memberships = ProcessCGroups::from_file("/proc/self/cgroup").ok()?;
+    let memberships = fs::read_to_string("/proc/self/cgroup").ok()?;
     Some(ControlGroups { memberships, mount: Path::new("/sys/fs/cgroup") })
 }

@@ -33,7 +33,7 @@ pub(super) struct Args {
     sample_time: Duration,
 
     /// Also forecast the count on this many cores like these, as on a cluster
-    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..=MOST_CORES))]
+    #[arg(long, value_name = "K", value_parser = values::whole(1..=MOST_CORES))]
     cores: Option<u64>,
 
     /// How to print the estimates

@@ -16,7 +16,7 @@ use signal_hook::flag;
 /// How often to look for a request to report.
 const POLL: Duration = Duration::from_millis(50);
 
-static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(|| Arc::new(AtomicUsize::new(SIGINT as usize)));
+static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 static IS_REPORT_WANTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// Undoes an ignored SIGCHLD, which a process inherits. With it, the system forgets how each child ended, and
@@ -62,13 +62,11 @@ pub(super) fn catch_with_reports() -> Cancel {
     catch()
 }
 
-/// As [`catch_with_reports`]. And after a Ctrl-C that was typed at a terminal, the process ends by dying of that
-/// signal, since only that makes a shell leave a loop.
-pub(super) fn catch_for_count() -> Cancel {
-    if !system::is_ignored(SIGINT) {
-        system::die_at_exit_after_ctrl_c();
+/// Dies of SIGINT, if that was caught. Only a program that dies of it makes a shell leave a loop.
+pub(super) fn pass_on_ctrl_c() {
+    if c_int::from(signal()) == SIGINT {
+        let _ = signal_hook::low_level::emulate_default_handler(SIGINT);
     }
-    catch_with_reports()
 }
 
 /// Whether a signal has asked for a report since the last call.
@@ -76,7 +74,7 @@ pub(super) fn is_report_wanted() -> bool {
     IS_REPORT_WANTED.swap(false, Ordering::SeqCst)
 }
 
-/// The number of the signal that was caught.
+/// The number of the signal that was caught, or zero.
 pub(super) fn signal() -> u8 {
     SIGNAL.load(Ordering::SeqCst) as u8
 }
@@ -104,17 +102,11 @@ fn heeded(signals: &[c_int]) -> impl Iterator<Item = c_int> {
 #[cfg(unix)]
 mod system {
     use std::ffi::c_int;
-    use std::sync::Mutex;
 
     use libc::{SIGALRM, SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU};
-    use signal_hook::iterator::SignalsInfo;
-    use signal_hook::iterator::exfiltrator::WithRawSiginfo;
 
     pub(super) const STOP_SIGNALS: &[c_int] = &[SIGINT, SIGTERM, SIGHUP, SIGXCPU, SIGALRM];
     pub(super) const REPORT_SIGNALS: &[c_int] = &[SIGUSR1, SIGUSR2];
-
-    /// Keeps each SIGINT, together with where it came from.
-    static INTERRUPTS: Mutex<Option<SignalsInfo<WithRawSiginfo>>> = Mutex::new(None);
 
     pub(super) fn is_ignored(signal: c_int) -> bool {
         // SAFETY: all zeros are a valid action, and with no new action the call only fills in the current one.
@@ -124,35 +116,6 @@ mod system {
             action.sa_sigaction
         };
         handler == libc::SIG_IGN
-    }
-
-    /// It waits for the exit, so that the command has saved its work and printed its last message by then.
-    pub(super) fn die_at_exit_after_ctrl_c() {
-        extern "C" fn at_exit() {
-            let interrupts = INTERRUPTS.lock().ok().and_then(|mut interrupts| interrupts.take());
-            if interrupts.is_some_and(|mut interrupts| interrupts.pending().any(|interrupt| was_typed(&interrupt))) {
-                let _ = signal_hook::low_level::emulate_default_handler(SIGINT);
-            }
-        }
-        if let Ok(mut interrupts) = INTERRUPTS.lock() {
-            *interrupts = SignalsInfo::new([SIGINT]).ok();
-            // SAFETY: the function does not unwind, and uses only a static.
-            unsafe { libc::atexit(at_exit) };
-        }
-    }
-
-    /// A terminal's signal comes from the kernel.
-    #[cfg(target_os = "linux")]
-    fn was_typed(interrupt: &libc::siginfo_t) -> bool {
-        interrupt.si_code == libc::SI_KERNEL
-    }
-
-    /// On the BSDs, a terminal's signal comes from no process. On macOS it comes from the program that passed the key
-    /// on, such as Terminal, tmux or sshd. Unlike a script that sends a signal, that one is outside our session.
-    #[cfg(not(target_os = "linux"))]
-    fn was_typed(interrupt: &libc::siginfo_t) -> bool {
-        // SAFETY: the system filled in the whole structure, and `getsid` touches no memory.
-        unsafe { interrupt.si_pid() == 0 || ![-1, libc::getsid(0)].contains(&libc::getsid(interrupt.si_pid())) }
     }
 }
 
@@ -168,6 +131,4 @@ mod system {
     pub(super) fn is_ignored(_signal: c_int) -> bool {
         false
     }
-
-    pub(super) fn die_at_exit_after_ctrl_c() {}
 }

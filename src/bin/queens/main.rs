@@ -91,12 +91,19 @@ impl Cli {
 }
 
 fn main() -> ExitCode {
-    failure::watch_thread_starts();
     interrupt::keep_children_waitable();
+    let mut is_count = false;
     let outcome = match arguments::parse::<Cli>() {
-        Ok(cli) => cli.run(),
-        Err(usage) if usage.use_stderr() => Err(arguments::bad_number(&usage).unwrap_or_else(|| usage.exit())),
+        Ok(cli) => {
+            is_count = matches!(cli.command, Command::Count(_) | Command::Merge(_));
+            cli.run()
+        }
+        Err(usage) if usage.use_stderr() => usage.exit(),
         Err(help) => help.print().map_err(failure::Failure::from_stdout),
     };
-    outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+    let code = outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS);
+    if is_count {
+        interrupt::pass_on_ctrl_c();
+    }
+    code
 }

@@ -99,7 +99,7 @@ impl Args {
     fn audit(&self, merger: Merger<'_>, report: &mut Report, console: Console) -> Outcome {
         let Settings { n, is_empty_board, .. } = merger.settings()?;
         let display = ProgressDisplay::new(console, format!("n = {n}, rechecking"));
-        let cancel = interrupt::catch_for_count();
+        let cancel = interrupt::catch_with_reports();
         let checks_identity = is_empty_board && n >= 2 && !self.skip_identity;
         let merger = merger.configure(|counter| {
             let counter = self.hardware.apply(counter).unique(checks_identity).cancel_with(&cancel);

@@ -1,8 +1,9 @@
 //! Keeps a checkpoint's text safe on disk, and for one process at a time.
 //!
-//! A save replaces the whole file, as [`files`] describes. Where that has to be done in place, a crash can cost the last
-//! records, which are then counted again. The lock is on the file itself, so that there is no lock file to go stale.
+//! A save replaces the whole file, as [`files`] describes. The lock is on the file itself, so that there is no lock file
+//! to go stale.
 
+use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -97,10 +98,25 @@ impl Store {
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
         }
         // The lock admits one writer, so the draft can have a fixed name, and kills leave at most one stray file.
-        if let Some(new) = files::replace(&self.path, Some(&self.locked), "saving", text.as_bytes())? {
-            self.locked = new;
+        let mut name = OsString::from(".");
+        name.extend([self.path.file_name().unwrap_or_default(), ".saving".as_ref()]);
+        let _ = fs::remove_file(self.path.with_file_name(&name));
+        let draft = files::draft(&self.path, tempfile::Builder::new().prefix(&name).rand_bytes(0), text.as_bytes())?;
+        // Some file systems have no locks, which `open` has warned of.
+        let _ = draft.as_file().try_lock();
+        // Windows renames over no open file. So the old one is closed, and whoever opens it now makes this save fail.
+        if cfg!(windows) {
+            self.locked = draft.as_file().try_clone()?;
         }
+        self.locked = files::put_in_place(draft, &self.path)?;
         Ok(())
+    }
+}
+
+impl Drop for Store {
+    /// A child that another thread is starting shares the open file for a moment, so closing it may not unlock it.
+    fn drop(&mut self) {
+        let _ = self.locked.unlock();
     }
 }
 

@@ -51,7 +51,7 @@ pub(crate) struct Counting {
     engine: Engine,
 
     /// The version of the engine's plan [default: that of the checkpoint or of the shards beside it, or else the newest]
-    #[arg(long, value_name = "V", help_heading = METHOD)]
+    #[arg(long, value_name = "V", value_parser = values::plan, help_heading = METHOD)]
     plan: Option<u32>,
 
     #[command(flatten)]

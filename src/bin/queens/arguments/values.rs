@@ -1,5 +1,8 @@
 //! Parsers for the values that several commands take, so that each means the same everywhere.
 
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
 use std::time::Duration;
 
 use queens::Counter;
@@ -22,6 +25,25 @@ pub(crate) enum TableFormat {
     Json,
     Csv,
     Markdown,
+}
+
+/// The parser of a whole number within a range. Clap's own speaks of digits and target types.
+pub(crate) fn whole<T>(range: RangeInclusive<T>) -> impl Fn(&str) -> Result<T, String> + Clone
+where
+    T: FromStr + PartialOrd + Display + Clone,
+{
+    move |text| {
+        let number = text.trim().parse().ok().filter(|number| range.contains(number));
+        number.ok_or_else(|| format!("give a whole number from {} to {}", range.start(), range.end()))
+    }
+}
+
+pub(crate) fn plan(text: &str) -> Result<u32, &'static str> {
+    text.trim().parse().map_err(|_| "a plan's version is a whole number, as in 2")
+}
+
+pub(crate) fn limit(text: &str) -> Result<usize, &'static str> {
+    text.trim().parse().map_err(|_| "a limit is a whole number, as in --limit 10")
 }
 
 pub(crate) fn threads(text: &str) -> Result<usize, String> {

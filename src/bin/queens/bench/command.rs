@@ -75,7 +75,7 @@ pub(crate) struct Args {
     engine: Vec<Engine>,
 
     /// The timed runs of each row, after one to warm up [default: 5, or 24 rounds for the score]
-    #[arg(long, value_name = "R", value_parser = runs, allow_negative_numbers = true)]
+    #[arg(long, value_name = "R", value_parser = values::whole(1..=10_000_usize), allow_negative_numbers = true)]
     runs: Option<usize>,
 
     /// Skip a row whose runs together are predicted to take longer than this
@@ -102,7 +102,7 @@ pub(crate) struct Args {
     symmetry: Vec<Reduction>,
 
     /// Versions of the engines' plans, with commas between them [default: the newest]
-    #[arg(long, value_name = "V", value_parser = plan, value_delimiter = ',', help_heading = STUDY)]
+    #[arg(long, value_name = "V", value_parser = values::plan, value_delimiter = ',', help_heading = STUDY)]
     plan: Vec<u32>,
 
     /// Repeat a saved benchmark or score, given as its bench.json or its folder; exit 1 if anything is slower
@@ -130,14 +130,6 @@ pub(crate) struct Args {
     /// Give a command that is wrong or crashes a row that says so, time the rest, and exit 1 at the end
     #[arg(long, help_heading = RIVALS)]
     keep_going: bool,
-}
-
-fn runs(text: &str) -> Result<usize, &'static str> {
-    text.trim().parse().ok().filter(|runs| (1..=10_000).contains(runs)).ok_or("runs are a whole number from 1 to 10000")
-}
-
-fn plan(text: &str) -> Result<u32, &'static str> {
-    text.trim().parse().map_err(|_| "a plan's version is a whole number, as in 2")
 }
 
 /// One item of `--split-rows`: a number, a range, or `auto`, which is `None`.

@@ -153,11 +153,7 @@ fn read_tail(reader: &mut impl Read) -> (String, bool) {
 /// Ends the shell, and whatever is left in its process group.
 fn stop(child: &mut Child) -> io::Result<()> {
     #[cfg(unix)]
-    // SAFETY: this only sends a signal, to the group that was made for the child. Its id is not reused while it has
-    // members.
-    unsafe {
-        libc::killpg(child.id() as libc::pid_t, libc::SIGKILL)
-    };
+    let _ = rustix::process::kill_process_group(rustix::process::Pid::from_child(child), rustix::process::Signal::KILL);
     #[cfg(windows)]
     let _ = Command::new("taskkill").args(["/T", "/F", "/PID", &child.id().to_string()]).output();
     let _ = child.kill();
@@ -168,38 +164,31 @@ fn stop(child: &mut Child) -> io::Result<()> {
 /// ancestors once its parent has ended, so this program makes itself one.
 #[cfg(target_os = "linux")]
 mod orphans {
-    use std::ptr::null_mut;
+    use rustix::process::{Pid, Signal, WaitOptions, getpid, kill_process, set_child_subreaper, waitpid};
+
+    use crate::hardware::processes::children;
 
     pub(super) struct Adopted {
         /// Children that are no rival's, such as the `tee` of `> >(tee log)`.
-        spared: Vec<libc::pid_t>,
+        spared: Vec<Pid>,
     }
 
     impl Adopted {
         pub(super) fn from_now() -> Self {
-            // SAFETY: this only sets an attribute of the process.
-            unsafe { libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong) };
+            let _ = set_child_subreaper(Some(getpid()));
             Self { spared: children().collect() }
         }
 
         /// Each orphan that ends hands over its own children, so this goes on until none is left that can be killed.
         pub(super) fn end(self) {
-            let end = |&child: &_| {
-                // SAFETY: the calls touch no memory. The first proves that the process is a child, whose id is not
-                // reused before it has been waited for.
-                unsafe {
-                    match libc::waitpid(child, null_mut(), libc::WNOHANG) {
-                        0 => libc::kill(child, libc::SIGKILL) == 0 && libc::waitpid(child, null_mut(), 0) == child,
-                        ended => ended == child,
-                    }
+            // The first wait proves that the process is a child, whose id is not reused before it has been waited for.
+            let end = |&child: &Pid| match waitpid(Some(child), WaitOptions::NOHANG) {
+                Ok(None) => {
+                    kill_process(child, Signal::KILL).and_then(|()| waitpid(Some(child), WaitOptions::empty())).is_ok()
                 }
+                ended => ended.is_ok(),
             };
             while children().filter(|child| !self.spared.contains(child)).filter(end).count() > 0 {}
         }
-    }
-
-    fn children() -> impl Iterator<Item = libc::pid_t> {
-        let all = procfs::process::all_processes().into_iter().flatten().filter_map(|it| it.ok()?.stat().ok());
-        all.filter(|process| process.ppid as u32 == std::process::id()).map(|process| process.pid)
     }
 }

@@ -41,7 +41,7 @@ pub(crate) struct Args {
     format: Format,
 
     /// Stop after this many squares
-    #[arg(long, value_name = "K")]
+    #[arg(long, value_name = "K", value_parser = values::limit)]
     limit: Option<usize>,
 
     /// Threads to count on [default: every usable CPU]

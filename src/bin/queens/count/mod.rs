@@ -12,6 +12,7 @@ use self::report::Report;
 use self::saving::{Finished, Saving};
 use crate::arguments::choices;
 use crate::arguments::counting::{Counting, announce_symmetric_search};
+use crate::arguments::values;
 use crate::arguments::values::TableFormat;
 use crate::failure::{Failure, Outcome, with_verdict};
 use crate::interrupt;
@@ -67,6 +68,7 @@ pub(super) struct Args {
 
     /// Backtrack, with exactly the placements of the first K rows as the subtrees
     #[arg(long, value_name = "K", conflicts_with = "checkpoint", help_heading = STUDY)]
+    #[arg(value_parser = values::whole(0..=Engine::Backtrack.max_n()))]
     split_rows: Option<usize>,
 
     /// Backtrack, making this much use of the board's symmetry [default: full]
@@ -83,7 +85,7 @@ impl Args {
         if self.saving.checkpoint.is_some() && counters.len() > 1 {
             return Err(Failure::usage("a checkpoint holds one count, so give one size"));
         }
-        let cancel = interrupt::catch_for_count();
+        let cancel = interrupt::catch_with_reports();
         let mut report = Report::new(self.format, counters.len(), board.as_ref());
         for counter in counters {
             let counter = counter.cancel_with(&cancel);

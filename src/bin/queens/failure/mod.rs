@@ -10,7 +10,6 @@ use std::process::ExitCode;
 use queens::Error;
 use queens::checkpoint::CheckpointError;
 
-pub(crate) use self::out_of_memory::watch_thread_starts;
 use crate::interrupt;
 
 const READER_HAS_GONE: u8 = 0;

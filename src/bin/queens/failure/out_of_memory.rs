@@ -4,10 +4,7 @@
 //! every command. Nothing is saved on the way out, which checkpoints and output files survive as they do a kill.
 
 use std::alloc::{GlobalAlloc, Layout, System};
-use std::fmt;
 use std::io::{self, Write};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
 use super::SYSTEM_REFUSED;
 
@@ -47,57 +44,19 @@ unsafe impl GlobalAlloc for ExitingAllocator {
 #[inline]
 fn granted(block: *mut u8, bytes: usize) -> *mut u8 {
     if block.is_null() {
-        exit(format_args!("{bytes} more bytes"));
+        exit(bytes);
     }
     block
 }
 
-/// Does the same for a new thread that cannot get the memory to set itself up. That memory bypasses the allocator.
-#[cfg(unix)]
-pub(crate) fn watch_thread_starts() {
-    // Rust panics if it cannot map a thread's signal stack.
-    let report_panic = std::panic::take_hook();
-    let refusal = io::Error::from_raw_os_error(libc::ENOMEM).to_string();
-    std::panic::set_hook(Box::new(move |panic| match panic.payload().downcast_ref::<String>() {
-        Some(message) if message.ends_with(&refusal) => exit(format_args!("what a new thread needs")),
-        _ => report_panic(panic),
-    }));
-
-    // glibc aborts if it cannot allocate the record of a thread-local destructor.
-    extern "C" fn on_abort(signal: libc::c_int) {
-        if io::Error::last_os_error().raw_os_error() == Some(libc::ENOMEM) {
-            exit(format_args!("what a new thread needs"));
-        }
-        let _ = signal_hook::low_level::emulate_default_handler(signal);
-    }
-    // SAFETY: the handler allocates nothing, takes no lock, and never returns.
-    unsafe { libc::signal(libc::SIGABRT, on_abort as extern "C" fn(libc::c_int) as libc::sighandler_t) };
-}
-
-/// Other systems report every failure to the thread that asked for the new one.
-#[cfg(not(unix))]
-pub(crate) fn watch_thread_starts() {}
-
-/// Names what the system refused, and ends the process. It allocates nothing and takes no lock, since a signal
-/// handler calls it.
+/// Says how much the system refused, and ends the process. It allocates nothing.
 #[cold]
-fn exit(refused: fmt::Arguments<'_>) -> ! {
+fn exit(bytes: usize) -> ! {
     const REMEDY: &str =
         "Ask for fewer threads or a smaller board, or raise the limit (see `ulimit -v` and `ulimit -d`)";
-    static IS_REPORTED: AtomicBool = AtomicBool::new(false);
-    if IS_REPORTED.swap(true, Ordering::Relaxed) {
-        // Threads tend to run out together. The first one needs a moment to print.
-        std::thread::sleep(Duration::from_secs(2));
-    } else {
-        let mut line = io::Cursor::new([0; 256]);
-        let _ = writeln!(line, "error: out of memory: the system refused {refused}. {REMEDY}");
-        let line = &line.get_ref()[..line.position() as usize];
-        #[cfg(unix)]
-        // SAFETY: the pointer and the length are those of a slice.
-        let _ = unsafe { libc::write(libc::STDERR_FILENO, line.as_ptr().cast(), line.len()) };
-        #[cfg(not(unix))]
-        let _ = io::stderr().write_all(line);
-    }
+    // Threads tend to run out together. The lock keeps the others silent until the process has ended.
+    let mut stderr = io::stderr().lock();
+    let _ = writeln!(stderr, "error: out of memory: the system refused {bytes} more bytes. {REMEDY}");
     // An ordinary exit would run destructors, which may allocate.
     signal_hook::low_level::exit(SYSTEM_REFUSED.into())
 }

@@ -79,20 +79,20 @@ impl Machine {
 }
 
 /// The fields of each CPU in `/proc/cpuinfo`.
-#[cfg_attr(not(target_os = "linux"), allow(unused_variables, reason = "only Linux has the file"))]
 fn cpu_info(root: &Path) -> Vec<HashMap<String, String>> {
-    #[cfg(target_os = "linux")]
-    if let Ok(procfs::CpuInfo { fields, cpus }) = procfs::FromRead::from_file(root.join("proc/cpuinfo")) {
-        return cpus.into_iter().map(|own| own.into_iter().chain(fields.clone()).collect()).collect();
-    }
-    Vec::new()
+    let fields = |cpu: &str| -> HashMap<_, _> {
+        let fields = cpu.lines().filter_map(|line| line.split_once(':'));
+        fields.map(|(name, value)| (name.trim().to_owned(), value.trim().to_owned())).collect()
+    };
+    let text = read(root.join("proc/cpuinfo")).unwrap_or_default();
+    text.split("\n\n").map(fields).filter(|cpu| cpu.contains_key("processor")).collect()
 }
 
 fn memory_bytes() -> Option<u64> {
     #[cfg(target_os = "linux")]
-    if let Ok(procfs::Meminfo { mem_total, .. }) = procfs::Current::current() {
-        return Some(mem_total);
-    }
+    #[allow(clippy::unnecessary_cast, reason = "the amount has 32 bits on some systems")]
+    return Some(rustix::system::sysinfo()).map(|system| system.totalram as u64 * u64::from(system.mem_unit));
+    #[cfg(not(target_os = "linux"))]
     None
 }
 

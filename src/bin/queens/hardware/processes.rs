@@ -1,96 +1,133 @@
 //! What the system says about running processes, and the limits that it sets them.
 
+use std::path::Path;
 use std::time::Duration;
 
-pub(crate) use self::system::{busy_cpus, cpu_time_if_runnable, kills_for_lack_of_memory};
+#[cfg(unix)]
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-#[cfg(target_os = "linux")]
-mod system {
-    use std::time::Duration;
+use super::{affinity, entries, read};
 
-    use procfs::{CpuTime, CurrentSI, KernelStats};
+/// What Linux's `stat` file says of a process or a thread.
+struct Status {
+    /// Whether it is running, or waiting for a CPU or a disk.
+    is_runnable: bool,
+    #[cfg(target_os = "linux")]
+    parent: u32,
+    cpu_time: Duration,
+}
 
-    use crate::hardware::{affinity, topology};
-
-    /// The CPU time that a process has used, if any of its threads is running, or waiting for a CPU or a disk.
-    pub(crate) fn cpu_time_if_runnable(process: u32) -> Option<Duration> {
-        let process = procfs::process::Process::new(process.try_into().ok()?).ok()?;
-        let threads: Vec<_> = process.tasks().ok()?.filter_map(|thread| thread.ok()?.stat().ok()).collect();
-        let ticks: u64 = threads.iter().map(|thread| thread.utime + thread.stime).sum();
-        let is_runnable = threads.iter().any(|thread| matches!(thread.state, 'R' | 'D'));
-        is_runnable.then(|| Duration::from_secs_f64(ticks as f64 / procfs::ticks_per_second() as f64))
-    }
-
-    /// The processes that the system has killed since it started because it, or a control group, ran out of memory.
-    pub(crate) fn kills_for_lack_of_memory() -> Option<i64> {
-        procfs::vmstat().ok()?.get("oom_kill").copied()
-    }
-
-    /// The CPUs' worth of time that is in use on this process's CPUs, watched for a fifth of a second.
-    pub(crate) fn busy_cpus() -> Option<f64> {
-        let before = KernelStats::current().ok()?.cpu_time;
-        std::thread::sleep(Duration::from_millis(200));
-        let after = KernelStats::current().ok()?.cpu_time;
-        let allowed = affinity::allowed_cpus();
-        // The times are those of the CPUs that are online, without their numbers.
-        let cpus = before.iter().zip(&after).zip(topology::listed_cpus("/".as_ref(), "system/cpu/online")?);
-        Some(cpus.filter(|(_, cpu)| allowed.contains(cpu)).map(|((before, after), _)| busy_share(before, after)).sum())
-    }
-
-    fn busy_share(before: &CpuTime, after: &CpuTime) -> f64 {
-        let idle = |it: &CpuTime| it.idle + it.iowait.unwrap_or(0);
-        let busy =
-            |it: &CpuTime| it.user + it.nice + it.system + [it.irq, it.softirq, it.steal].iter().flatten().sum::<u64>();
-        let [idle, busy] = [idle, busy].map(|ticks| ticks(after).saturating_sub(ticks(before)) as f64);
-        busy / (busy + idle).max(1.0)
-    }
-
-    #[test]
-    fn a_cpu_is_busy_for_the_ticks_that_are_not_idle() {
-        let text =
-            "cpu  9 9 9 9\ncpu0 10 0 10 100 0\ncpu1 22 0 13 104 1\ncpu2 10 0 10 120 0\nctxt 0\nbtime 0\nprocesses 0";
-        let stats: KernelStats = procfs::FromReadSI::from_read(text.as_bytes(), procfs::current_system_info()).unwrap();
-        assert_eq!([1, 2, 0].map(|later| busy_share(&stats.cpu_time[0], &stats.cpu_time[later])), [0.75, 0.0, 0.0]);
+impl Status {
+    fn read(folder: &Path) -> Option<Self> {
+        /// The unit of all times in `/proc`, on every CPU that Rust runs on.
+        const TICK: Duration = Duration::from_millis(10);
+        let text = read(folder.join("stat"))?;
+        // The program's name comes first, and may hold anything. So these start at field 3 of proc_pid_stat(5).
+        let fields: Vec<_> = text.rsplit_once(')')?.1.split_whitespace().collect();
+        let number = |field: usize| fields.get(field - 3)?.parse::<u32>().ok();
+        Some(Self {
+            is_runnable: matches!(*fields.first()?, "R" | "D"),
+            #[cfg(target_os = "linux")]
+            parent: number(4)?,
+            cpu_time: TICK * number(14)? + TICK * number(15)?,
+        })
     }
 }
 
-#[cfg(not(target_os = "linux"))]
-mod system {
-    pub(crate) fn cpu_time_if_runnable(_process: u32) -> Option<std::time::Duration> {
-        None
+/// The CPU time that a process has used, if any of its threads is running, or waiting for a CPU or a disk.
+pub(crate) fn cpu_time_if_runnable(process: u32) -> Option<Duration> {
+    let threads = entries(format!("/proc/{process}/task").as_ref());
+    let threads: Vec<_> = threads.iter().filter_map(|folder| Status::read(folder)).collect();
+    threads.iter().any(|thread| thread.is_runnable).then(|| threads.iter().map(|thread| thread.cpu_time).sum())
+}
+
+/// The children of this process.
+#[cfg(target_os = "linux")]
+pub(crate) fn children() -> impl Iterator<Item = rustix::process::Pid> {
+    entries("/proc".as_ref()).into_iter().filter_map(|folder| {
+        let process = rustix::process::Pid::from_raw(folder.file_name()?.to_str()?.parse().ok()?)?;
+        (Status::read(&folder)?.parent == std::process::id()).then_some(process)
+    })
+}
+
+/// The processes that the system has killed since it started because it, or a control group, ran out of memory.
+pub(crate) fn kills_for_lack_of_memory() -> Option<i64> {
+    read("/proc/vmstat")?.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok())
+}
+
+/// How a CPU has spent its time since the system started, in the columns of `/proc/stat`.
+struct Ticks(Vec<u64>);
+
+impl Ticks {
+    fn of(cpu: usize, stat: &str) -> Option<Self> {
+        let name = format!("cpu{cpu} ");
+        let line = stat.lines().find_map(|line| line.strip_prefix(&name))?;
+        Some(Self(line.split(' ').filter_map(|ticks| ticks.parse().ok()).collect()))
     }
 
-    pub(crate) fn kills_for_lack_of_memory() -> Option<i64> {
-        None
+    fn busy_share_since(&self, before: &Self) -> f64 {
+        // Columns 3 and 4 are idle time. Those from 8 on repeat a part of the first two.
+        let spent = |columns: &[usize]| -> f64 {
+            let spent = |&column: &usize| Some(self.0.get(column)?.saturating_sub(*before.0.get(column)?) as f64);
+            columns.iter().filter_map(spent).sum()
+        };
+        let busy = spent(&[0, 1, 2, 5, 6, 7]);
+        busy / (busy + spent(&[3, 4])).max(1.0)
     }
+}
 
-    pub(crate) fn busy_cpus() -> Option<f64> {
-        None
-    }
+/// The CPUs' worth of time that is in use on this process's CPUs, watched for a fifth of a second.
+pub(crate) fn busy_cpus() -> Option<f64> {
+    let before = read("/proc/stat")?;
+    std::thread::sleep(Duration::from_millis(200));
+    let after = read("/proc/stat")?;
+    let share = |cpu| Some(Ticks::of(cpu, &after)?.busy_share_since(&Ticks::of(cpu, &before)?));
+    Some(affinity::allowed_cpus().into_iter().filter_map(share).sum())
+}
+
+/// The CPU time that this process has used.
+#[cfg(unix)]
+pub(crate) fn own_cpu_time() -> Duration {
+    rustix::time::clock_gettime(rustix::time::ClockId::ProcessCPUTime).try_into().unwrap_or_default()
+}
+
+/// The CPU time that this process has used.
+#[cfg(windows)]
+pub(crate) fn own_cpu_time() -> Duration {
+    use windows_sys::Win32::Foundation::FILETIME;
+    use windows_sys::Win32::System::Threading::{GetCurrentProcess, GetProcessTimes};
+    let [mut start, mut end, mut kernel, mut user] = [FILETIME::default(); 4];
+    // SAFETY: the call only fills in the four times.
+    unsafe { GetProcessTimes(GetCurrentProcess(), &raw mut start, &raw mut end, &raw mut kernel, &raw mut user) };
+    let nanoseconds = |time: FILETIME| 100 * (u64::from(time.dwHighDateTime) << 32 | u64::from(time.dwLowDateTime));
+    Duration::from_nanos(nanoseconds(kernel) + nanoseconds(user))
 }
 
 /// The CPU time after which the system ends this process, or any child of it.
-#[cfg(unix)]
 pub(crate) fn cpu_time_limit() -> Option<Duration> {
-    let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
-    // SAFETY: the call only fills in the limit.
-    unsafe { libc::getrlimit(libc::RLIMIT_CPU, &raw mut limit) };
-    (limit.rlim_cur != libc::RLIM_INFINITY).then(|| Duration::from_secs_f64(limit.rlim_cur as f64))
-}
-
-#[cfg(not(unix))]
-pub(crate) fn cpu_time_limit() -> Option<Duration> {
+    #[cfg(unix)]
+    return getrlimit(Resource::Cpu).current.map(Duration::from_secs);
+    #[cfg(not(unix))]
     None
 }
 
 /// Lets this process open as many files as the system allows.
 pub(crate) fn raise_open_file_limit() {
     #[cfg(unix)]
-    // SAFETY: the calls only fill in the limit and read it.
-    unsafe {
-        let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-        if libc::getrlimit(libc::RLIMIT_NOFILE, &raw mut limit) == 0 {
-            libc::setrlimit(libc::RLIMIT_NOFILE, &libc::rlimit { rlim_cur: limit.rlim_max, ..limit });
-        }
+    {
+        let maximum = getrlimit(Resource::Nofile).maximum;
+        let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cpu_is_busy_for_the_ticks_that_are_not_idle() {
+        let stat = "cpu  9 9 9 9\ncpu0 10 0 10 100 0\ncpu1 22 0 13 104 1\ncpu2 10 0 10 120 0\nctxt 0";
+        let ticks = |cpu| Ticks::of(cpu, stat).unwrap();
+        assert_eq!([1, 2, 0].map(|later| ticks(later).busy_share_since(&ticks(0))), [0.75, 0.0, 0.0]);
     }
 }

@@ -9,6 +9,7 @@ use std::path::PathBuf;
 
 use queens::draw::{DrawError, MAX_FRAMES, MAX_SIDE, Picture, Style};
 
+use crate::arguments::values;
 use crate::failure::{Failure, Outcome};
 use crate::output::files;
 
@@ -55,7 +56,7 @@ impl Output {
 struct Scale {
     /// The side of a square in the picture [default: to suit the board]
     #[arg(long, value_name = "PIXELS", requires = "output", help_heading = "Layout")]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_SIDE)))]
+    #[arg(value_parser = values::whole(1..=MAX_SIDE))]
     square: Option<u32>,
 }
 

@@ -7,6 +7,7 @@ use queens::solve::{Halt, Solutions};
 
 use super::Start;
 use crate::arguments::printing::{Printing, SolutionWriter};
+use crate::arguments::values;
 use crate::failure::Outcome;
 use crate::output::console::{Console, with_stdout};
 
@@ -28,8 +29,8 @@ const TURNS_PER_LOOK: u64 = 16;
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
     /// Stop after this many
-    #[arg(long, value_name = "K", value_parser = limit)]
-    limit: Option<u64>,
+    #[arg(long, value_name = "K", value_parser = values::limit)]
+    limit: Option<usize>,
 
     /// Of those that are rotations or reflections of each other, list only the first
     #[arg(long)]
@@ -51,11 +52,12 @@ impl Args {
     }
 }
 
-fn limit(text: &str) -> Result<u64, &'static str> {
-    text.trim().parse().map_err(|_| "a limit is a whole number, as in --limit 10")
-}
-
-fn stream(mut solutions: Solutions, limit: Option<u64>, writer: SolutionWriter, out: &mut dyn Write) -> io::Result<()> {
+fn stream(
+    mut solutions: Solutions,
+    limit: Option<usize>,
+    writer: SolutionWriter,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let mut listed = 0;
     let mut turns = 0;
     let mut flushed = Instant::now();

@@ -5,11 +5,11 @@ mod one;
 
 use std::ffi::OsString;
 
-use clap::builder::RangedU64ValueParser;
 use queens::board::{Found, Notation, ReadErrorKind, Skipped};
 use queens::{Board, Square};
 
 use crate::arguments::reading::{Reading, Source, say_what_was_read, start_of};
+use crate::arguments::values;
 use crate::arguments::values::ReportFormat;
 use crate::failure::{Failure, Outcome, with_verdict};
 use crate::output::console::Console;
@@ -45,7 +45,7 @@ pub(crate) struct Args {
     all: bool,
 
     /// Name at most this many faults [default: 100 attacking pairs of one board, or every bad board of several]
-    #[arg(long, value_name = "K", value_parser = RangedU64ValueParser::<usize>::new().range(0..=1_000_000))]
+    #[arg(long, value_name = "K", value_parser = values::whole(0..=1_000_000_usize))]
     limit: Option<usize>,
 
     /// How to print the verdict

@@ -82,7 +82,7 @@ pub(crate) struct Args {
     pub(super) simd: Simd,
 
     /// Run only this size of piece, from 0 to 3, to replay a fault
-    #[arg(long, value_name = "ID", value_parser = clap::value_parser!(u8).range(0..=UNITS as i64 - 1))]
+    #[arg(long, value_name = "ID", value_parser = values::whole(0..=UNITS as u8 - 1))]
     #[arg(help_heading = "Load")]
     unit: Option<u8>,
 

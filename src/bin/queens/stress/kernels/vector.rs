@@ -7,7 +7,10 @@ pub(crate) const MAX_LANES: usize = 8;
 
 /// A vector of 64-bit lanes. The types that implement it are private, and only [`Level::run`] hands one to a kernel.
 /// That is what makes their instructions safe to use.
-pub(crate) trait Vector: Copy {
+///
+/// # Safety
+/// The type must be exactly as large as its `LANES` words, and any bits must be a value of it.
+pub(crate) unsafe trait Vector: Copy {
     const LANES: usize;
     /// Whether [`Vector::multiply_add`] rounds once. Otherwise it rounds the product too.
     const IS_FUSED: bool = true;
@@ -107,7 +110,8 @@ mod x86 {
     #[derive(Clone, Copy)]
     struct Avx512(__m512i);
 
-    impl Vector for Avx512 {
+    // SAFETY: it holds its lanes and nothing else.
+    unsafe impl Vector for Avx512 {
         const LANES: usize = 8;
 
         instructions! {
@@ -128,7 +132,8 @@ mod x86 {
     #[derive(Clone, Copy)]
     struct Avx2(__m256i);
 
-    impl Vector for Avx2 {
+    // SAFETY: it holds its lanes and nothing else.
+    unsafe impl Vector for Avx2 {
         const LANES: usize = 4;
 
         instructions! {
@@ -156,7 +161,8 @@ mod arm {
     #[derive(Clone, Copy)]
     pub(super) struct Neon(uint64x2_t);
 
-    impl Vector for Neon {
+    // SAFETY: it holds its lanes and nothing else.
+    unsafe impl Vector for Neon {
         const LANES: usize = 2;
 
         instructions! {
@@ -178,7 +184,8 @@ mod arm {
 #[derive(Clone, Copy)]
 struct Portable([u64; 2]);
 
-impl Vector for Portable {
+// SAFETY: it holds its lanes and nothing else.
+unsafe impl Vector for Portable {
     const LANES: usize = 2;
     // Without the instruction, `f64::mul_add` is a slow routine that hardly uses the floating-point units.
     const IS_FUSED: bool = false;

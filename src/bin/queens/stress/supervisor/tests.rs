@@ -1,4 +1,4 @@
-//! The supervisor runs made-up workers, of which one misbehaves. `tests/stress_cli.rs` harms real ones.
+//! The supervisor runs made-up workers, of which one misbehaves. `tests/queens/program/stress/` harms real ones.
 
 use std::cell::Cell;
 use std::collections::VecDeque;

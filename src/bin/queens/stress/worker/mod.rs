@@ -8,7 +8,6 @@ use std::process;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-use cpu_time::ProcessTime;
 use queens::{Engine, Exercise, Simd};
 
 use super::kernels::float;
@@ -18,6 +17,7 @@ use super::link::{self, Message, ORDERS_LAST, Order, Shift};
 use super::piece::{Answer, Piece, UNITS, Workload};
 use crate::failure::{Failure, Outcome};
 use crate::hardware::affinity;
+use crate::hardware::processes::own_cpu_time;
 
 const FLOAT_PRODUCTS: [u64; UNITS] = [1, 3, 9, 27];
 const MEMORY_BYTES: [u64; UNITS] = [4 << 20, 16 << 20, 32 << 20, 64 << 20];
@@ -39,7 +39,7 @@ pub(super) fn serve(cpu: usize, simd: Simd, memory_bytes: u64) -> Outcome {
     let region = Region::reserve(memory_bytes);
     let orders = listen().map_err(|error| Failure::system(format_args!("cannot start a thread: {error}")))?;
     say(&Message::Ready { could_pin });
-    let since = (Instant::now(), ProcessTime::now());
+    let since = (Instant::now(), own_cpu_time());
     Worker { cpu, simd, level: Level::new(simd), region, times: HashMap::new(), last: None, since }.obey(&orders)
 }
 
@@ -71,7 +71,7 @@ struct Worker {
     times: HashMap<Piece, Duration>,
     last: Option<Piece>,
     /// When the last piece or wait ended, by the clock and in CPU time.
-    since: (Instant, ProcessTime),
+    since: (Instant, Duration),
 }
 
 impl Worker {
@@ -123,8 +123,8 @@ impl Worker {
         }
         say(&Message::Began { piece, orders_read, pinned_to: affinity::own_cpu() });
         let answer = self.run(piece);
-        let before = std::mem::replace(&mut self.since, (Instant::now(), ProcessTime::now()));
-        let (took, cpu_time) = (self.since.0 - before.0, self.since.1.duration_since(before.1));
+        let before = std::mem::replace(&mut self.since, (Instant::now(), own_cpu_time()));
+        let (took, cpu_time) = (self.since.0 - before.0, self.since.1 - before.1);
         say(&Message::Ended { answer, took, cpu_time, pinned_to: affinity::own_cpu() });
         self.times.insert(piece, took);
         self.last = Some(piece);

@@ -22,6 +22,8 @@ mod unix {
     use std::process::Command;
     use std::{env, io, mem, ptr};
 
+    use rustix::process::{Resource, Rlimit, setrlimit};
+
     /// Rust catches these to explain a stack overflow, and its handler swallows one that another program sends. So
     /// they are blocked from a worker's birth until it has removed that handler.
     const CAUGHT_BY_RUST: [libc::c_int; 2] = [libc::SIGSEGV, libc::SIGBUS];
@@ -35,10 +37,7 @@ mod unix {
         let before_exec = || {
             // A worker that is stopped cannot notice that its stdin has closed.
             #[cfg(target_os = "linux")]
-            // SAFETY: the call touches no memory.
-            unsafe {
-                libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong)
-            };
+            let _ = rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL));
             // A request for a line of progress may be sent to every process of the test.
             for signal in [libc::SIGUSR1, libc::SIGUSR2] {
                 // SAFETY: to ignore a signal needs no handler.
@@ -54,14 +53,12 @@ mod unix {
 
     /// What a worker does first.
     pub(crate) fn settle_in() {
-        // SAFETY: the limit is a valid one, and the default action needs no handler.
-        unsafe {
-            // A core dump would hold all the memory under test. Linux pipes one to a program whatever the limit is,
-            // unless it is exactly 1.
-            libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 1, rlim_max: 1 });
-            for signal in CAUGHT_BY_RUST {
-                libc::signal(signal, libc::SIG_DFL);
-            }
+        // A core dump would hold all the memory under test. Linux pipes one to a program whatever the limit is, unless
+        // it is exactly 1.
+        let _ = setrlimit(Resource::Core, Rlimit { current: Some(1), maximum: Some(1) });
+        for signal in CAUGHT_BY_RUST {
+            // SAFETY: the default action needs no handler.
+            unsafe { libc::signal(signal, libc::SIG_DFL) };
         }
         mask_caught_signals(libc::SIG_UNBLOCK);
         #[cfg(target_os = "linux")]
