@@ -74,8 +74,6 @@ mod workers {
 
     use serde_json::Value;
 
-    use crate::common;
-
     /// A test of one CPU, with its report in a folder.
     struct Run {
         child: Child,
