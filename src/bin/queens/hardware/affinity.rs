@@ -8,6 +8,11 @@ pub(crate) fn allowed_cpus() -> Vec<usize> {
     system::allowed_cpus().unwrap_or_else(|| (0..num_cpus::get()).collect())
 }
 
+/// Whether the system would pin a thread to this CPU. It may, even outside the affinity, as for an isolated CPU.
+pub(crate) fn can_pin_to(cpu: usize) -> bool {
+    std::thread::Builder::new().spawn(move || pin_to(cpu)).is_ok_and(|trial| trial.join().unwrap_or(false))
+}
+
 pub(crate) use system::{has_strayed, own_cpu, pin_to};
 
 #[cfg(target_os = "linux")]
@@ -68,7 +73,8 @@ mod system {
 
     /// Pins this thread, and returns whether that worked.
     pub(crate) fn pin_to(cpu: usize) -> bool {
-        let is_pinned = core_affinity::set_for_current(core_affinity::CoreId { id: cpu });
+        // A processor group's mask is one word.
+        let is_pinned = cpu < usize::BITS as usize && core_affinity::set_for_current(core_affinity::CoreId { id: cpu });
         PINNED_TO.set(is_pinned.then_some(cpu));
         is_pinned
     }

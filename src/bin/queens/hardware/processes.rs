@@ -55,6 +55,36 @@ pub(crate) fn kills_for_lack_of_memory() -> Option<i64> {
     read("/proc/vmstat")?.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok())
 }
 
+/// The ticks since the system started in which a CPU had work to do, and those of them that its host gave to others.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Demand {
+    pub(crate) wanted: u64,
+    pub(crate) stolen: u64,
+}
+
+impl Demand {
+    /// Fewer ticks than this give too rough a share.
+    const FEWEST_TICKS: u64 = 20;
+
+    /// `stat` is the text of `/proc/stat`.
+    pub(super) fn of(cpu: usize, stat: &str) -> Option<Self> {
+        let Ticks(columns) = Ticks::of(cpu, stat)?;
+        let stolen = *columns.get(STEAL_COLUMN)?;
+        Some(Self { wanted: BUSY_COLUMNS.iter().map(|&column| columns[column]).sum(), stolen })
+    }
+
+    /// The share of the wanted time that was not stolen.
+    pub(crate) fn share_met_since(self, before: Self) -> Option<f64> {
+        let (wanted, stolen) = (self.wanted.checked_sub(before.wanted)?, self.stolen.checked_sub(before.stolen)?);
+        (wanted >= Self::FEWEST_TICKS).then(|| wanted.saturating_sub(stolen) as f64 / wanted as f64)
+    }
+}
+
+/// The columns of `/proc/stat` after these repeat a part of the first two.
+const BUSY_COLUMNS: [usize; 6] = [0, 1, 2, 5, 6, STEAL_COLUMN];
+const IDLE_COLUMNS: [usize; 2] = [3, 4];
+const STEAL_COLUMN: usize = 7;
+
 /// How a CPU has spent its time since the system started, in the columns of `/proc/stat`.
 struct Ticks(Vec<u64>);
 
@@ -66,13 +96,12 @@ impl Ticks {
     }
 
     fn busy_share_since(&self, before: &Self) -> f64 {
-        // Columns 3 and 4 are idle time. Those from 8 on repeat a part of the first two.
         let spent = |columns: &[usize]| -> f64 {
             let spent = |&column: &usize| Some(self.0.get(column)?.saturating_sub(*before.0.get(column)?) as f64);
             columns.iter().filter_map(spent).sum()
         };
-        let busy = spent(&[0, 1, 2, 5, 6, 7]);
-        busy / (busy + spent(&[3, 4])).max(1.0)
+        let busy = spent(&BUSY_COLUMNS);
+        busy / (busy + spent(&IDLE_COLUMNS)).max(1.0)
     }
 }
 

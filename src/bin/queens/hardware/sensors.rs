@@ -1,4 +1,4 @@
-//! The logical CPUs' clocks, temperatures and throttling, and the memory's corrected errors.
+//! The logical CPUs' clocks, temperatures, throttling and stolen time, and the memory's errors.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -6,18 +6,20 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
+use super::processes::Demand;
 use super::thermometers::{self, Thermometers};
 use super::topology::{Location, cpu_folder};
 use super::{entries, read};
 
-/// What one CPU's sensors say of its heat. Each is `None` where the system does not offer it.
+/// What one CPU's sensors say. Each is `None` where the system does not offer it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Reading {
     pub(crate) celsius: Option<f64>,
     /// The times that the core or its package has been slowed for heat, since the system started.
     pub(crate) throttle_events: Option<u64>,
+    pub(crate) demand: Option<Demand>,
 }
 
 pub(crate) struct Readings {
@@ -26,7 +28,7 @@ pub(crate) struct Readings {
     pub(crate) hottest: Option<Temperature>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Temperature {
     pub(crate) sensor: String,
     pub(crate) celsius: f64,
@@ -44,10 +46,12 @@ pub(crate) enum Sensed {
 pub(crate) struct Sensors {
     cpus: Vec<CpuFiles>,
     all_temperatures: Vec<PathBuf>,
+    stat: PathBuf,
 }
 
 #[derive(Clone)]
 struct CpuFiles {
+    cpu: usize,
     folder: PathBuf,
     /// The CPU's temperature is the highest of these.
     temperatures: Vec<PathBuf>,
@@ -57,21 +61,28 @@ impl Sensors {
     pub(crate) fn find(root: &Path, locations: &[Location]) -> Self {
         let thermometers = Thermometers::find(root);
         let files = |location: &Location| CpuFiles {
+            cpu: location.cpu,
             folder: cpu_folder(root, location.cpu),
             temperatures: thermometers.of_cpu(location),
         };
-        Self { cpus: locations.iter().map(files).collect(), all_temperatures: thermometers.all() }
+        Self {
+            cpus: locations.iter().map(files).collect(),
+            all_temperatures: thermometers.all(),
+            stat: root.join("proc/stat"),
+        }
     }
 
     pub(crate) fn read(&self) -> Readings {
         let celsius: HashMap<_, _> =
             self.all_temperatures.iter().filter_map(|file| Some((file, thousandths(file)?))).collect();
-        let reading = |CpuFiles { folder, temperatures }: &CpuFiles| {
+        let stat = read(&self.stat).unwrap_or_default();
+        let reading = |CpuFiles { cpu, folder, temperatures }: &CpuFiles| {
             let events = |file| read(folder.join("thermal_throttle").join(file))?.parse().ok();
             let events = ["core_throttle_count", "package_throttle_count"].into_iter().filter_map(events);
             Reading {
                 celsius: temperatures.iter().filter_map(|file| celsius.get(file).copied()).reduce(f64::max),
                 throttle_events: events.reduce(u64::saturating_add),
+                demand: Demand::of(*cpu, &stat),
             }
         };
         let hottest = celsius.iter().max_by(|a, b| a.1.total_cmp(b.1));
@@ -105,10 +116,33 @@ impl Sensors {
     }
 }
 
-/// The errors that ECC has corrected since the system started, over all memory controllers that Linux's EDAC knows.
-pub(crate) fn corrected_errors(root: &Path) -> Option<u64> {
-    let controllers = entries(&root.join("sys/devices/system/edac/mc")).into_iter();
-    controllers.filter_map(|folder| read(folder.join("ce_count"))?.parse().ok()).reduce(u64::saturating_add)
+/// The errors that Linux's EDAC has counted, over all memory controllers.
+///
+/// A count of zero clears nothing. Linux may ask the CPU for corrected errors only every five minutes, and its collector
+/// (`CONFIG_RAS_CEC`) can keep the first errors in a page from EDAC.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct MemoryErrors {
+    pub(crate) corrected: Option<u64>,
+    pub(crate) uncorrected: Option<u64>,
+}
+
+impl MemoryErrors {
+    pub(crate) fn since(self, before: Self) -> Self {
+        // A count that has fallen was reset, so all that it holds is new.
+        let rise = |now: Option<u64>, before: Option<u64>| now?.checked_sub(before?).or(now);
+        Self {
+            corrected: rise(self.corrected, before.corrected),
+            uncorrected: rise(self.uncorrected, before.uncorrected),
+        }
+    }
+}
+
+pub(crate) fn memory_errors(root: &Path) -> MemoryErrors {
+    let controllers = entries(&root.join("sys/devices/system/edac/mc"));
+    let total = |file| {
+        controllers.iter().filter_map(|folder| read(folder.join(file))?.parse().ok()).reduce(u64::saturating_add)
+    };
+    MemoryErrors { corrected: total("ce_count"), uncorrected: total("ue_count") }
 }
 
 /// Linux gives clocks in kilohertz, and temperatures in thousandths of a degree.
@@ -213,7 +247,7 @@ mod tests {
         let (locations, readings) = survey(&machine, [0, 5, 2, 7]);
         assert_eq!(locations[1].to_string(), "CPU 5 (core 4, package 0)");
         assert_eq!(readings.map(|reading| reading.celsius), [60.0, 61.0, 70.0, 71.0].map(Some));
-        assert_eq!(readings[1], Reading { celsius: Some(61.0), throttle_events: Some(3) });
+        assert_eq!(readings[1], Reading { celsius: Some(61.0), throttle_events: Some(3), demand: None });
         assert_eq!(Sensors::find(tree(machine.concat()).path(), &locations).megahertz(1), Some(3005.0));
     }
 
@@ -254,10 +288,19 @@ mod tests {
     }
 
     #[test]
-    fn corrected_errors_are_summed_over_the_memory_controllers() {
+    fn errors_are_summed_over_the_memory_controllers() {
         let files = [("mc0/ce_count", "3"), ("mc0/ue_count", "9"), ("mc1/ce_count", "4"), ("power/control", "auto")];
         let root = tree(files.map(|(file, text)| (format!("sys/devices/system/edac/mc/{file}"), text)));
-        assert_eq!([root.path(), &root.path().join("nowhere")].map(corrected_errors), [Some(7), None]);
+        let errors = |corrected, uncorrected| MemoryErrors { corrected, uncorrected };
+        assert_eq!(memory_errors(root.path()), errors(Some(7), Some(9)));
+        assert_eq!(memory_errors(root.path()).since(errors(Some(5), Some(20))), errors(Some(2), Some(9)));
+        assert_eq!(memory_errors(&root.path().join("nowhere")), errors(None, None));
+    }
+
+    #[test]
+    fn stolen_time_is_part_of_the_time_that_a_cpu_wanted() {
+        let stat = files(&[("proc/stat", "cpu  9 9 9 9 9 9 9 9 9 9\ncpu1 100 20 3 5000 600 0 4 70 50 0")]);
+        assert_eq!(survey(&[stat], [0, 1]).1.map(|it| it.demand), [None, Some(Demand { wanted: 197, stolen: 70 })]);
     }
 
     #[test]

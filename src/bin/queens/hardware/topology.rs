@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{entries, read};
 
@@ -13,12 +13,13 @@ use super::{entries, read};
 const SAME_KIND: f64 = 0.92;
 
 /// A logical CPU, and what the system says of its place.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Location {
     pub(crate) cpu: usize,
     pub(crate) core: Option<usize>,
     pub(crate) package: Option<usize>,
     /// On a hybrid CPU, the kind of core. Only cores of one kind should run at one speed.
+    #[serde(skip)]
     pub(crate) kind: Option<String>,
     /// The first thread of its core. The core's own number will not do, since on Arm it restarts in each cluster.
     #[serde(skip)]

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use queens::Simd;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::piece::{Answer, Piece, Workload};
 use crate::hardware::topology::Location;
@@ -16,7 +16,7 @@ const WHOLE: u128 = 12;
 /// What a damaged worker says may be of any length.
 const LONGEST_ACTUAL: usize = 240;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Kind {
     WrongCount,
@@ -50,7 +50,7 @@ impl fmt::Display for Kind {
 }
 
 /// What went wrong.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Symptom {
     pub(crate) kind: Kind,
     pub(crate) expected: String,
@@ -110,14 +110,14 @@ fn solutions(twelfths: u128) -> String {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Retest {
     pub(crate) cpu: usize,
     /// `None` if it was interrupted, or there is nothing to judge it by.
     pub(crate) passed: Option<bool>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Fault {
     #[serde(flatten)]
     pub(crate) location: Location,

@@ -1,149 +1,176 @@
 //! Saved reports side by side, a row for each run, for `queens compare`.
 
-use std::fs::File;
-use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
-use encoding_rs_io::DecodeReaderBytes;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::command::{REPORT_FILE, SAMPLES_FILE};
-use super::report::Verdict;
+use super::report::Report;
+use super::verdict::{Grade, Verdict};
 use crate::arguments::ranges;
 use crate::arguments::values::TableFormat;
 use crate::failure::{Failure, Outcome};
-use crate::output::table::{Column, Table};
+use crate::output::table::{Column, Table, markdown_text, one_line};
 use crate::output::units;
 
-/// One fact about a run: its name in JSON and CSV, its title for people, and its value, or null if that is not known.
-type Fact = (&'static str, &'static str, Value);
-
 pub(crate) struct Rack {
-    runs: Vec<Vec<Fact>>,
-    passes: usize,
+    runs: Vec<Run>,
+}
+
+struct Run {
+    name: String,
+    path: String,
+    /// `None` for a run that froze, or is still going.
+    report: Option<Report>,
+    verdict: Verdict,
+}
+
+/// One fact about a run.
+struct Fact {
+    /// In JSON and CSV.
+    name: &'static str,
+    /// For people.
+    title: &'static str,
+    /// Null if it is not known.
+    value: Value,
+    /// For people, where the bare value will not do.
+    words: Option<String>,
 }
 
 impl Rack {
     /// `None` if no path leads to a stress test. `names` name the runs in order, ahead of their labels.
     pub(crate) fn open(paths: &[PathBuf], names: &[String]) -> Outcome<Option<Self>> {
-        let reports: Vec<_> = paths.iter().map(|path| report(path)).collect();
-        if reports.iter().all(Option::is_none) && !paths.iter().any(|path| path.join(REPORT_FILE).exists()) {
+        let runs: Vec<_> = paths.iter().enumerate().map(|(place, path)| Run::open(path, names.get(place))).collect();
+        if runs.iter().all(Option::is_none) && !paths.iter().any(|path| path.join(REPORT_FILE).exists()) {
             return Ok(None);
         }
-        let mut rack = Self { runs: Vec::new(), passes: 0 };
-        for (place, (path, report)) in paths.iter().zip(reports).enumerate() {
-            let report = report.ok_or_else(|| {
-                Failure::usage(format_args!(
-                    "{} holds no readable report of `queens stress`; compare only such reports, or only benchmarks",
-                    path.display()
-                ))
-            })?;
-            rack.passes += usize::from(verdict(&report) == Verdict::Pass);
-            rack.runs.push(facts(path, names.get(place), &report));
-        }
-        Ok(Some(rack))
+        let refusal = |path: &Path| {
+            Err(Failure::usage(format_args!(
+                "{} holds no readable report of `queens stress`; compare only such reports, or only benchmarks",
+                path.display()
+            )))
+        };
+        let runs = runs.into_iter().zip(paths).map(|(run, path)| run.unwrap_or_else(|| refusal(path)));
+        Ok(Some(Self { runs: runs.collect::<Outcome<_>>()? }))
     }
 
-    /// The answer is no unless every run passed.
+    /// That of the worst run.
     pub(crate) fn verdict(&self) -> Outcome {
-        if self.passes == self.runs.len() { Ok(()) } else { Err(Failure::no()) }
+        match self.runs.iter().map(|run| run.verdict.grade).max() {
+            Some(Grade::Pass) => Ok(()),
+            Some(Grade::Fail) => Err(Failure::no()),
+            Some(Grade::NoPass) | None => Err(Failure::limit("no run failed, but not every run passed")),
+        }
     }
 
     pub(crate) fn render(&self, format: TableFormat) -> String {
-        let is_for_people = format != TableFormat::Csv;
-        let column = |(place, &(name, title, _)): (usize, &Fact)| {
-            let is_number = self.runs.iter().any(|run| run[place].2.is_number());
-            let side = if is_number { Column::Right } else { Column::Left };
-            side(if is_for_people { title } else { name })
-        };
-        let row = |run: &Vec<Fact>| run.iter().map(|fact| cell(fact, is_for_people)).collect();
-        let columns = self.runs[0].iter().enumerate().map(column).collect();
-        let mut table = Table { columns, rows: self.runs.iter().map(row).collect() };
-        if is_for_people {
-            // A run without a label has its path for a name.
-            let has_labels = self.runs.iter().any(|run| run[0].2 != run[1].2);
-            table.retain_columns(|title, _| has_labels || title != "path");
-            table.remove_empty_columns();
-        }
-        let total = format!("{} of {} passed\n", self.passes, units::plural(self.runs.len(), "run"));
+        let (passes, others): (Vec<_>, Vec<_>) = self.runs.iter().partition(|run| run.verdict.grade == Grade::Pass);
+        let reasons = others.iter().map(|run| format!("{}: {}", run.name, run.verdict));
+        let lines = reasons.chain([format!("{} of {} passed", passes.len(), units::plural(self.runs.len(), "run"))]);
         match format {
-            TableFormat::Text => format!("{}\n\n{total}", table.text()),
-            TableFormat::Markdown => format!("{}\n{total}", table.markdown()),
-            TableFormat::Csv => table.csv(),
+            TableFormat::Text => {
+                lines.fold(self.table(true).text() + "\n\n", |all, line| all + &one_line(&line) + "\n")
+            }
+            TableFormat::Markdown => {
+                lines.fold(self.table(true).markdown(), |all, line| all + "\n" + &markdown_text(&line) + "\n")
+            }
+            TableFormat::Csv => self.table(false).csv(),
             TableFormat::Json => {
-                let object =
-                    |run: &Vec<Fact>| Value::from_iter(run.iter().map(|(name, _, value)| (*name, value.clone())));
+                let object = |run: &Run| Value::from_iter(run.facts().into_iter().map(|fact| (fact.name, fact.value)));
                 let runs = Value::from_iter(self.runs.iter().map(object));
-                format!("{:#}\n", json!({ "passed": self.passes, "runs": runs }))
+                format!("{:#}\n", json!({ "passed": passes.len(), "runs": runs }))
             }
         }
     }
-}
 
-/// The report in a file or a folder. A folder with only samples is that of a run which froze, or is still going.
-fn report(path: &Path) -> Option<Value> {
-    let file = if path.is_dir() { path.join(REPORT_FILE) } else { path.to_owned() };
-    if !file.exists() && path.join(SAMPLES_FILE).exists() {
-        return Some(json!({ "verdict": "fail", "ended_by": "never ended" }));
-    }
-    // A pipe can be read only once, and may hold a benchmark. PowerShell saves output as UTF-16.
-    let text = DecodeReaderBytes::new(file.is_file().then(|| File::open(file))?.ok()?);
-    let report: Value = serde_json::from_reader(BufReader::new(text)).ok()?;
-    (report["verdict"].is_string() && report["faults"].is_array() && report["cpus"].is_array()).then_some(report)
-}
-
-fn list<'a>(report: &'a Value, name: &str) -> impl Iterator<Item = &'a Value> + use<'a> {
-    report[name].as_array().into_iter().flatten()
-}
-
-fn verdict(report: &Value) -> Verdict {
-    match list(report, "faults").next() {
-        Some(_) => Verdict::Fail,
-        None if report["verdict"] == "pass" => Verdict::Pass,
-        None => Verdict::NoPass,
+    fn table(&self, is_for_people: bool) -> Table {
+        let runs: Vec<_> = self.runs.iter().map(Run::facts).collect();
+        let column = |(place, fact): (usize, &Fact)| {
+            let side = if runs.iter().any(|run| run[place].value.is_number()) { Column::Right } else { Column::Left };
+            side(if is_for_people { fact.title } else { fact.name })
+        };
+        let rows = runs.iter().map(|run| run.iter().map(|fact| fact.cell(is_for_people)).collect()).collect();
+        let mut table = Table { columns: runs[0].iter().enumerate().map(column).collect(), rows };
+        if is_for_people {
+            let [models, ids] = ["model", "CPU id"].map(|title| table.cells(title).unwrap_or_default());
+            let cpus: Vec<_> = models.into_iter().zip(ids).collect();
+            let has_namesakes = cpus.iter().any(|a| cpus.iter().any(|b| a.0 == b.0 && a.1 != b.1));
+            table.retain_columns(|title, _| match title {
+                "path" => self.runs.iter().any(|run| run.name != run.path),
+                "CPU id" => has_namesakes,
+                _ => title != "reason",
+            });
+            table.remove_empty_columns();
+        }
+        table
     }
 }
 
-fn facts(path: &Path, name: Option<&String>, report: &Value) -> Vec<Fact> {
-    let path = path.display().to_string();
-    let of_cpus = |field: &'static str| list(report, "cpus").filter_map(move |cpu| cpu[field].as_f64());
-    let cpus_with = |field: &str, applies: &dyn Fn(&Value) -> bool| {
-        let mut cpus: Vec<_> =
-            list(report, field).filter(|it| applies(it)).filter_map(|it| Some(it["cpu"].as_u64()? as usize)).collect();
-        cpus.sort_unstable();
-        cpus.dedup();
-        json!((!cpus.is_empty()).then(|| ranges::write(&cpus)))
-    };
-    let length = |field: &str| json!(report[field].as_array().map(Vec::len));
-    let machine = &report["machine"];
-    vec![
-        ("name", "run", json!(name.map(String::as_str).or(report["label"].as_str()).unwrap_or(&path))),
-        ("path", "path", json!(path)),
-        ("verdict", "verdict", json!(verdict(report).word())),
-        ("ended_by", "ended by", report["ended_by"].clone()),
-        ("seconds", "time", report["seconds"].clone()),
-        ("cpus", "CPUs", length("cpus")),
-        ("faults", "faults", json!(of_cpus("faults").reduce(|a, b| a + b).map(|faults| faults as u64))),
-        ("faulty_cpus", "on CPUs", cpus_with("faults", &|fault| fault["attributed"] == true)),
-        ("lowest_load", "least load", json!(of_cpus("load").reduce(f64::min))),
-        ("max_celsius", "max °C", json!(of_cpus("max_celsius").reduce(f64::max))),
-        ("throttled_cpus", "throttled", cpus_with("cpus", &|cpu| cpu["throttled"] == true)),
-        ("corrected_errors", "ECC", report["corrected_errors"].clone()),
-        ("warnings", "warnings", length("warnings")),
-        ("model", "model", machine["model"].clone()),
-        ("microcode", "microcode", machine["microcode"].clone()),
-        ("bios", "BIOS", machine["bios"].clone()),
-        ("date", "date", report["date"].clone()),
-    ]
+impl Run {
+    /// The run in a file or a folder, if there is one.
+    fn open(path: &Path, name: Option<&String>) -> Option<Outcome<Self>> {
+        let file = if path.is_dir() { path.join(REPORT_FILE) } else { path.to_owned() };
+        let has_ended = file.exists() || !path.join(SAMPLES_FILE).exists();
+        let report = if has_ended { Some(Report::read(&file)?) } else { None };
+        Some(report.transpose().map(|report| {
+            let path = path.display().to_string();
+            let name = name.or_else(|| report.as_ref()?.label.as_ref()).unwrap_or(&path).clone();
+            Self { name, path, verdict: report.as_ref().map_or_else(Verdict::without_report, Verdict::of), report }
+        }))
+    }
+
+    /// Scripts may read the CSV's columns by their places, so a new fact goes last.
+    fn facts(&self) -> Vec<Fact> {
+        let report = self.report.as_ref();
+        let findings = report.map(|it| &it.findings);
+        let cpus = || findings.iter().flat_map(|it| &it.cpus);
+        let list = |cpus: Option<Vec<usize>>| cpus.filter(|cpus| !cpus.is_empty()).map(|cpus| ranges::write(&cpus));
+        let machine = report.and_then(|it| it.machine.as_ref());
+        let identity = |title| machine?.identity().into_iter().find(|fact| fact.0 == title)?.1;
+        let seconds = findings.map(|it| it.seconds);
+        let load = cpus().filter_map(|cpu| cpu.load).reduce(f64::min);
+        let corrected = report.and_then(|it| it.corrected_errors);
+        vec![
+            Fact::new("name", "run", &self.name),
+            Fact::new("path", "path", &self.path),
+            Fact::new("verdict", "verdict", self.verdict.grade.word()),
+            Fact::new("ended_by", "ended by", findings.map_or(json!("never ended"), |it| json!(it.ended_by))),
+            Fact::new("seconds", "time", seconds).worded(seconds.map(units::time)),
+            Fact::new("cpus", "CPUs", findings.map(|it| it.cpus.len())).worded(report.and_then(Report::share_of_cpus)),
+            Fact::new("faults", "faults", findings.map(|it| it.fault_count())),
+            Fact::new("faulty_cpus", "on CPUs", list(findings.map(|it| it.faulty_cpus()))),
+            Fact::new("lowest_load", "least load", load).worded(load.map(units::percent)),
+            Fact::new("max_celsius", "max °C", cpus().filter_map(|cpu| cpu.max_celsius).reduce(f64::max)),
+            Fact::new("throttled_cpus", "throttled", list(findings.map(|it| it.cpus_where(|cpu| cpu.throttled)))),
+            Fact::new("corrected_errors", "ECC", corrected).worded((corrected == Some(0)).then(|| "none seen".into())),
+            Fact::new("warnings", "warnings", report.map(|it| it.warnings.len())),
+            Fact::new("model", "model", machine.map(|it| &it.model)),
+            Fact::new("microcode", "microcode", identity("Microcode")),
+            Fact::new("bios", "BIOS", identity("BIOS")),
+            Fact::new("date", "date", report.map(|it| &it.date).filter(|date| !date.is_empty())),
+            Fact::new("cpu_id", "CPU id", identity("CPU id")),
+            Fact::new("reason", "reason", &self.verdict.reason),
+        ]
+    }
 }
 
-fn cell((name, _, value): &Fact, is_for_people: bool) -> String {
-    match (*name, value.as_f64().filter(|_| is_for_people), value) {
-        ("seconds", Some(seconds), _) => units::time(seconds),
-        ("lowest_load", Some(load), _) => units::percent(load),
-        (_, Some(number), _) => format!("{number:.0}"),
-        (_, _, Value::Null) => String::new(),
-        (_, _, Value::String(text)) => text.clone(),
-        _ => value.to_string(),
+impl Fact {
+    fn new(name: &'static str, title: &'static str, value: impl Serialize) -> Self {
+        Self { name, title, value: json!(value), words: None }
+    }
+
+    fn worded(self, words: Option<String>) -> Self {
+        Self { words, ..self }
+    }
+
+    fn cell(&self, is_for_people: bool) -> String {
+        match (&self.words, &self.value) {
+            (Some(words), _) if is_for_people => words.clone(),
+            (_, Value::Number(number)) if is_for_people => format!("{:.0}", number.as_f64().unwrap_or_default()),
+            (_, Value::Null) => String::new(),
+            (_, Value::String(text)) => text.clone(),
+            (_, value) => value.to_string(),
+        }
     }
 }

@@ -3,13 +3,17 @@
 use std::fmt;
 use std::time::Duration;
 
-use serde::Serialize;
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
 
 use super::piece::Workload;
 
+/// The usual length of a pulse, and of the rest after it.
+const PULSE: Duration = Duration::from_millis(500);
+
 /// A pattern of load.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
+#[serde(rename_all = "kebab-case")]
 pub(crate) enum Mode {
     /// Every CPU, all the time: heat and power
     #[default]
@@ -18,27 +22,38 @@ pub(crate) enum Mode {
     Cycle,
     /// Every CPU starting and stopping together: load transients
     Pulse,
+    /// One CPU at a time, starting and stopping: load transients at boost clocks
+    CyclePulse,
+}
+
+impl Mode {
+    pub(crate) fn takes_turns(self) -> bool {
+        matches!(self, Self::Cycle | Self::CyclePulse)
+    }
+
+    /// A pulse and its rest are two phases.
+    fn phases_for_a_workload(self) -> usize {
+        if matches!(self, Self::Pulse | Self::CyclePulse) { 2 } else { 1 }
+    }
+
+    /// The share of the time in which one of so many CPUs is meant to work.
+    pub(crate) fn share_at_work(self, cpus: usize) -> f64 {
+        1.0 / (self.phases_for_a_workload() * if self.takes_turns() { cpus } else { 1 }) as f64
+    }
 }
 
 impl fmt::Display for Mode {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(&format!("{self:?}").to_lowercase())
+        formatter.pad(self.to_possible_value().expect("no mode is hidden").get_name())
     }
 }
 
-/// Who is at work.
+/// Whose phase it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Crew {
     Everyone,
     /// By place in the list of CPUs under test.
     Only(usize),
-    Nobody,
-}
-
-impl Crew {
-    pub(crate) fn includes(self, place: usize) -> bool {
-        self == Self::Everyone || self == Self::Only(place)
-    }
 }
 
 /// A stretch of time in which nothing changes.
@@ -46,8 +61,16 @@ impl Crew {
 pub(crate) struct Phase {
     pub(crate) workload: Workload,
     pub(crate) crew: Crew,
+    /// Whether the crew rests, after a pulse of the workload.
+    pub(crate) is_rest: bool,
     /// From the start of the test.
     pub(crate) ends: Duration,
+}
+
+impl Phase {
+    pub(crate) fn has_work_for(self, place: usize) -> bool {
+        !self.is_rest && (self.crew == Crew::Everyone || self.crew == Crew::Only(place))
+    }
 }
 
 pub(crate) struct Schedule {
@@ -60,10 +83,11 @@ pub(crate) struct Schedule {
     /// The seed from which each round of a cycle gets an order of its own.
     shuffle: Option<u64>,
     phase_length: Duration,
+    phases_in_a_turn: usize,
 }
 
 impl Schedule {
-    /// The dwell is a workload's turn in `all`, a CPU's turn in `cycle`, and a pulse or a rest in `pulse`. It shrinks so
+    /// The dwell is a workload's turn in `all`, a CPU's turn in a cycle, and a pulse or a rest in `pulse`. It shrinks so
     /// that every CPU meets every workload within the duration.
     pub(crate) fn new(
         mode: Mode,
@@ -72,15 +96,22 @@ impl Schedule {
         workloads: Vec<Workload>,
         order: Vec<usize>,
     ) -> Self {
-        let kinds = workloads.len() as u32;
-        let (phase_length, phases_in_a_round) = match mode {
-            Mode::All => (dwell.unwrap_or(Duration::from_secs(5)), kinds),
-            Mode::Cycle => (dwell.unwrap_or(Duration::from_secs(30)) / kinds, kinds * order.len() as u32),
-            Mode::Pulse => (dwell.unwrap_or(Duration::from_millis(500)), 2 * kinds),
+        let dwell_or = |usual: Duration, times_in_a_round: usize| {
+            dwell.unwrap_or(usual).min(duration.map_or(Duration::MAX, |duration| duration / times_in_a_round as u32))
         };
-        let phase_length = duration.map_or(phase_length, |duration| phase_length.min(duration / phases_in_a_round));
+        let turn = dwell_or(Duration::from_secs(30), order.len());
+        let mut phases_in_a_turn = workloads.len() * mode.phases_for_a_workload();
+        if mode == Mode::CyclePulse {
+            // A long turn goes through the workloads several times, so that its pulses stay short.
+            phases_in_a_turn *= (turn.div_duration_f64(PULSE * phases_in_a_turn as u32).ceil() as usize).max(1);
+        }
+        let phase_length = match mode {
+            Mode::All => dwell_or(Duration::from_secs(5), phases_in_a_turn),
+            Mode::Pulse => dwell_or(PULSE, phases_in_a_turn),
+            Mode::Cycle | Mode::CyclePulse => turn.div_f64(phases_in_a_turn as f64),
+        };
         let phase_length = phase_length.max(Duration::from_millis(1));
-        Self { mode, duration, workloads, order, shuffle: None, phase_length }
+        Self { mode, duration, workloads, order, shuffle: None, phase_length, phases_in_a_turn }
     }
 
     pub(crate) fn shuffled(self, seed: u64) -> Self {
@@ -98,22 +129,21 @@ impl Schedule {
     }
 
     pub(super) fn phase(&self, number: usize) -> Phase {
-        let (turn, crew) = match self.mode {
-            Mode::All => (number, Crew::Everyone),
-            Mode::Cycle => (number, Crew::Only(self.place_of_turn(number / self.workloads.len()))),
-            Mode::Pulse => (number / 2, if number.is_multiple_of(2) { Crew::Everyone } else { Crew::Nobody }),
-        };
+        let turn = number / self.phases_in_a_turn;
+        let crew = if self.mode.takes_turns() { Crew::Only(self.place_of_turn(turn)) } else { Crew::Everyone };
+        let phases = self.mode.phases_for_a_workload();
+        let workload = self.workloads[number / phases % self.workloads.len()];
         let ends = self.phase_length.mul_f64(number as f64 + 1.0);
         let ends = self.duration.map_or(ends, |duration| ends.min(duration));
-        Phase { workload: self.workloads[turn % self.workloads.len()], crew, ends }
+        Phase { workload, crew, is_rest: !number.is_multiple_of(phases), ends }
     }
 
     /// The phase after `number`, at a time `now` when that one is over. Those that were slept through are left out,
     /// except that a cycle's first round leaves out no CPU.
     pub(super) fn next(&self, number: usize, now: Duration) -> usize {
         let due = now.div_duration_f64(self.phase_length) as usize;
-        let is_first_round = self.mode == Mode::Cycle && number < self.workloads.len() * self.order.len();
-        let latest = if is_first_round { (number + 1).next_multiple_of(self.workloads.len()) } else { usize::MAX };
+        let is_first_round = self.mode.takes_turns() && number < self.phases_in_a_turn * self.order.len();
+        let latest = if is_first_round { (number + 1).next_multiple_of(self.phases_in_a_turn) } else { usize::MAX };
         due.clamp(number + 1, latest)
     }
 }
@@ -130,7 +160,8 @@ mod tests {
     fn the_dwell_shrinks_so_that_each_of_256_cpus_meets_every_workload() {
         let minute = Duration::from_secs(60);
         let schedule = cycle(Some(minute), (0..256).collect());
-        assert_eq!(schedule.phase(767), Phase { workload: Workload::Float, crew: Crew::Only(255), ends: minute });
+        let Phase { workload, crew, ends, .. } = schedule.phase(767);
+        assert_eq!((workload, crew, ends), (Workload::Float, Crew::Only(255), minute));
         assert_eq!(schedule.phase(schedule.next(3, Duration::from_secs(50))).crew, Crew::Only(2));
     }
 
@@ -138,6 +169,14 @@ mod tests {
     fn a_cycle_follows_the_order_given() {
         let schedule = cycle(None, vec![2, 0, 1]);
         assert_eq!([0, 2, 3, 6, 9].map(|number| schedule.phase(number).crew), [2, 2, 0, 1, 2].map(Crew::Only));
+    }
+
+    #[test]
+    fn a_cpu_s_turn_in_cycle_pulse_is_half_a_minute_of_short_pulses() {
+        let schedule = Schedule::new(Mode::CyclePulse, None, None, vec![Workload::Join], vec![1, 0]);
+        let at_work = |number| (0..2).find(|&place| schedule.phase(number).has_work_for(place));
+        assert_eq!([0, 1, 58, 59, 60, 61].map(at_work), [Some(1), None, Some(1), None, Some(0), None]);
+        assert_eq!([0, 59].map(|number| schedule.phase(number).ends), [PULSE, Duration::from_secs(30)]);
     }
 
     #[test]

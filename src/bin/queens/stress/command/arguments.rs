@@ -39,7 +39,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "TIME", default_value = "10m", value_parser = length, allow_hyphen_values = true)]
     duration: Length,
 
-    /// The logical CPUs to test, as in 0-3,8; cycle takes this order, with repeats [default: all in the affinity]
+    /// The logical CPUs to test, as in 0-3,8; a cycle takes this order, with repeats [default: all in the affinity]
     #[arg(long, value_name = "LIST", value_parser = cpu_list)]
     cpus: Option<CpuList>,
 
@@ -69,11 +69,11 @@ pub(crate) struct Args {
     #[arg(help_heading = "Load")]
     memory: Option<MemorySize>,
 
-    /// A workload's turn in all (5s), a CPU's turn in cycle (30s), or a pulse and a rest (500ms each)
+    /// A workload's turn in all (5s), a CPU's turn in a cycle (30s), or a pulse and a rest in pulse (500ms each)
     #[arg(long, help_heading = "Load", value_name = "TIME", value_parser = values::duration)]
     dwell: Option<Duration>,
 
-    /// In cycle, take the CPUs in a new random order in each round
+    /// In a cycle, take the CPUs in a new random order in each round
     #[arg(long, help_heading = "Load")]
     shuffle: bool,
 
@@ -146,8 +146,10 @@ impl Args {
     pub(super) fn settings(&self, machine: &Machine, console: Console) -> Outcome<Settings> {
         let simd = Counter::new(0).simd(self.simd).settings()?.simd;
         let root = Path::new("/");
-        let allowed_cpus = Location::read_all(root, &affinity::allowed_cpus());
-        let order = self.chosen_cpus(&allowed_cpus)?;
+        let inherited = affinity::allowed_cpus();
+        let order = self.chosen_cpus(&inherited)?;
+        let allowed: BTreeSet<_> = inherited.iter().chain(&order).copied().collect();
+        let allowed_cpus = Location::read_all(root, &Vec::from_iter(allowed));
         let cpus: Vec<_> = allowed_cpus.iter().filter(|location| order.contains(&location.cpu)).cloned().collect();
         let sensors = Sensors::find(root, &cpus);
         let unprotected = cpus.iter().zip(sensors.read().cpus).find(|(_, reading)| reading.celsius.is_none());
@@ -159,7 +161,7 @@ impl Args {
         let schedule = self.schedule(&order, &cpus)?;
         let memory_per_cpu = self.memory_per_cpu(root, &Vec::from_iter(BTreeSet::from_iter(order)), console)?;
 
-        let at_once = if self.mode == Mode::Cycle { 1 } else { cpus.len() };
+        let at_once = if self.mode.takes_turns() { 1 } else { cpus.len() };
         if let Some(quota) = machine.quota.filter(|&quota| quota < at_once as f64) {
             console.warn(format_args!(
                 "the container's quota of {quota:.2} CPUs is below the {at_once} in use, so the load will not be full; \
@@ -182,13 +184,12 @@ impl Args {
         })
     }
 
-    fn chosen_cpus(&self, allowed: &[Location]) -> Outcome<Vec<usize>> {
-        let allowed: Vec<_> = allowed.iter().map(|location| location.cpu).collect();
-        let Some(CpuList(cpus)) = &self.cpus else { return Ok(allowed) };
-        match cpus.iter().find(|cpu| !allowed.contains(cpu)) {
+    fn chosen_cpus(&self, inherited: &[usize]) -> Outcome<Vec<usize>> {
+        let Some(CpuList(cpus)) = &self.cpus else { return Ok(inherited.to_vec()) };
+        match cpus.iter().find(|&&cpu| !inherited.contains(&cpu) && !affinity::can_pin_to(cpu)) {
             Some(cpu) => Err(Failure::usage(format_args!(
-                "CPU {cpu} is outside this process's affinity; choose from {}",
-                ranges::write(&allowed)
+                "CPU {cpu} is missing, offline or closed to this process; choose others, such as {} from its affinity",
+                ranges::write(inherited)
             ))),
             None => Ok(cpus.clone()),
         }
@@ -196,8 +197,8 @@ impl Args {
 
     fn schedule(&self, order: &[usize], cpus: &[Location]) -> Outcome<Schedule> {
         let workloads = Vec::from_iter(BTreeSet::from_iter(self.workload.iter().copied()));
-        if self.shuffle && self.mode != Mode::Cycle {
-            return Err(Failure::usage("--shuffle orders the turns of a cycle; add --mode cycle"));
+        if self.shuffle && !self.mode.takes_turns() {
+            return Err(Failure::usage("--shuffle orders the turns of a cycle; add --mode cycle or cycle-pulse"));
         }
         if self.min_speed.is_some() && workloads == [Workload::Memory] {
             return Err(Failure::usage(
@@ -217,7 +218,7 @@ impl Args {
             return Ok(0);
         }
         // A CPU that runs alone has the shared caches to itself.
-        let at_once = if self.mode == Mode::Cycle { 1 } else { cpus.len() };
+        let at_once = if self.mode.takes_turns() { 1 } else { cpus.len() };
         let caches = cpus.chunks(at_once).map(|cpus| topology::cache_bytes(root, cpus)).sum();
         let bytes = memory_size::per_cpu(self.memory, cpus.len() as u64, caches, Exercise::free_memory())?;
         if bytes * cpus.len() as u64 <= 2 * caches {

@@ -180,8 +180,8 @@ mod tests {
     use super::*;
     use crate::hardware::topology::Location;
     use crate::stress::fault::{Kind, Symptom};
+    use crate::stress::findings::{Sample, Status};
     use crate::stress::piece::{Piece, Workload};
-    use crate::stress::report::{Sample, Status};
 
     /// Half an hour in which the machine warms up, CPU 1 throttles, and the last CPU crashes twice.
     fn made_up(cpus: usize) -> String {

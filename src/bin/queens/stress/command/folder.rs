@@ -1,8 +1,9 @@
 //! The files of `--output-dir`.
 
 use std::fs::{self, File};
-use std::io::{self, Seek};
+use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use super::background::{SyncedFile, cannot_write};
 use super::chart;
@@ -12,7 +13,9 @@ use crate::failure::{Failure, Outcome};
 use crate::output::console::Console;
 use crate::output::files;
 use crate::output::table::{Column, csv_header, csv_row, or_blank};
-use crate::stress::report::Status;
+use crate::stress::findings::Status;
+use crate::stress::report::Report;
+use crate::stress::verdict::{Grade, Verdict};
 
 const MARKDOWN: &str = "stress.md";
 pub(crate) const JSON: &str = "stress.json";
@@ -37,15 +40,13 @@ impl Folder {
         let mut samples = SyncedFile::open(&csv, File::options().read(true).write(true))?;
         [&markdown, &json, &chart].into_iter().try_for_each(|file| files::check_writable(file))?;
         let mut old = &*samples.file;
-        if old.metadata().is_ok_and(|found| found.len() > 0) {
-            // To rename or replace the file would take its lock along.
-            if !json.exists() {
-                let kept = path.join(UNFINISHED_SAMPLES);
-                let copied = File::create(&kept)
-                    .and_then(|mut copy| io::copy(&mut old, &mut copy).and_then(|_| queens::sync_file(&copy)));
-                copied.map_err(|error| Failure::writing(&kept, &error))?;
-                console.note(format_args!("The samples of a run that never ended are now in {}", kept.display()));
-            }
+        let has_samples = old.metadata().is_ok_and(|found| found.len() > 0);
+        if json.is_file() {
+            keep_unless_passed(path, old, console).map_err(|error| Failure::writing(path, &error))?;
+        } else if has_samples {
+            keep_unfinished(path, old, console).map_err(|error| Failure::writing(path, &error))?;
+        }
+        if has_samples {
             old.set_len(0).and_then(|()| old.rewind()).map_err(|error| Failure::writing(&csv, &error))?;
         }
         // If this run froze, an earlier run's report would pass for its own.
@@ -64,8 +65,9 @@ impl Folder {
 
     /// Has the other files written after the last samples, each even if another fails.
     pub(super) fn add_report(&mut self, summary: &Summary) {
-        let json = serde_json::to_string_pretty(summary).expect("a summary is plain data") + "\n";
-        let chart = chart::draw(&summary.title(), &summary.verdict_in_words, &self.history, summary.faults);
+        let Summary { report, verdict, .. } = summary;
+        let json = serde_json::to_string_pretty(&report.judged(verdict)).expect("a report is plain data") + "\n";
+        let chart = chart::draw(&summary.title(), &verdict.to_string(), &self.history, &report.findings.faults);
         for (name, text) in [(JSON, json), (MARKDOWN, summary.markdown(CHART)), (CHART, chart)] {
             let path = self.path.join(name);
             self.samples
@@ -73,6 +75,54 @@ impl Folder {
                 .add(move || queens::replace_file(&path, text.as_bytes()).map_err(|error| cannot_write(&path, error)));
         }
     }
+}
+
+/// Gives the last run's files names with its date, since they may be the only evidence of a fault.
+fn keep_unless_passed(folder: &Path, samples: &File, console: Console) -> io::Result<()> {
+    let report = Report::read(&folder.join(JSON)).and_then(Result::ok);
+    if report.as_ref().is_some_and(|report| Verdict::of(report).grade == Grade::Pass) {
+        return Ok(());
+    }
+    let date = report.and_then(|report| humantime::parse_rfc3339(&report.date).ok());
+    let date = date.map_or_else(|| folder.join(JSON).metadata()?.modified(), Ok)?;
+    let [json, chart, markdown, csv] = dated(folder, [JSON, CHART, MARKDOWN, SAMPLES], date);
+    copy_samples(samples, &folder.join(csv))?;
+    if folder.join(MARKDOWN).is_file() {
+        let page = String::from_utf8_lossy(&fs::read(folder.join(MARKDOWN))?).into_owned();
+        let page = page.replace(&format!("]({CHART})"), &format!("]({chart})"));
+        queens::replace_file(&folder.join(markdown), page.as_bytes())?;
+    }
+    for (old, new) in [(CHART, &chart), (JSON, &json)].into_iter().filter(|(old, _)| folder.join(old).is_file()) {
+        fs::rename(folder.join(old), folder.join(new))?;
+    }
+    console.note(format_args!("The last run did not pass, so its report is kept as {}", folder.join(json).display()));
+    Ok(())
+}
+
+fn keep_unfinished(folder: &Path, samples: &File, console: Console) -> io::Result<()> {
+    let kept = folder.join(UNFINISHED_SAMPLES);
+    if let Ok(earlier) = kept.metadata() {
+        let [name] = dated(folder, [UNFINISHED_SAMPLES], earlier.modified()?);
+        fs::rename(&kept, folder.join(name))?;
+    }
+    copy_samples(samples, &kept)?;
+    console.note(format_args!("The samples of a run that never ended are now in {}", kept.display()));
+    Ok(())
+}
+
+/// To rename the file would take its lock along.
+fn copy_samples(samples: &File, path: &Path) -> io::Result<()> {
+    let mut copy = File::create(path)?;
+    io::copy(&mut samples.take(samples.metadata()?.len()), &mut copy)?;
+    queens::sync_file(&copy)
+}
+
+/// The names with a date in them, and also a number if the folder has any of them already. Windows allows no colon.
+fn dated<const N: usize>(folder: &Path, names: [&str; N], date: SystemTime) -> [String; N] {
+    let date = humantime::format_rfc3339_seconds(date.max(SystemTime::UNIX_EPOCH)).to_string().replace(':', "");
+    let marks = [date.clone()].into_iter().chain((2..).map(|number| format!("{date}-{number}")));
+    let mut choices = marks.map(|mark| names.map(|name| name.replace('.', &format!("-{mark}."))));
+    choices.find(|names| !names.iter().any(|name| folder.join(name).exists())).expect("the numbers never end")
 }
 
 fn row(cpu: &Status, seconds: f64) -> String {

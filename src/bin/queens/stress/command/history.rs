@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::stress::report::Status;
+use crate::stress::findings::Status;
 
 /// More moments than this would be closer together than the chart can show.
 const MAX_MOMENTS: usize = 400;

@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use super::background::SyncedFile;
 use crate::failure::Outcome;
 use crate::output::table::one_line;
-use crate::stress::report::Verdict;
+use crate::stress::verdict::Grade;
 
 /// The log says what is running every few seconds, so only its end need be read.
 const TAIL_BYTES: u64 = 1 << 20;
@@ -66,7 +66,7 @@ fn unfinished_run(text: &str) -> Option<String> {
     let entries = whole_lines.lines().rev().filter_map(|line| line.split_once(' '));
     let entries = entries.filter(|(time, _)| humantime::parse_rfc3339(time).is_ok());
     let is_verdict =
-        |line: &str| [Verdict::Pass, Verdict::NoPass, Verdict::Fail].iter().any(|it| line.starts_with(it.word()));
+        |line: &str| [Grade::Pass, Grade::NoPass, Grade::Fail].iter().any(|it| line.starts_with(it.word()));
     let mut last_run = entries.take_while(|(_, line)| !is_verdict(line));
     let (time, (activity, details)) = last_run.find_map(|(time, line)| Some((time, Activity::of_line(line)?)))?;
     let doing = if activity == Activity::Starting { "starting to test " } else { activity.word() };

@@ -17,9 +17,11 @@ use std::time::SystemTime;
 pub(crate) use self::arguments::Args;
 use self::folder::Folder;
 pub(super) use self::folder::{JSON as REPORT_FILE, SAMPLES as SAMPLES_FILE};
-use self::summary::{Context, Summary};
+use self::summary::Summary;
 use self::view::View;
-use super::report::{End, Report};
+use super::findings::End;
+use super::report::{AskedTime, Report};
+use super::verdict::{Grade, Verdict};
 use super::{supervisor, worker};
 use crate::arguments::values::ReportFormat;
 use crate::failure::{Failure, Outcome};
@@ -41,20 +43,37 @@ impl Args {
         let folder = self.output_dir.as_deref().map(|path| Folder::open(path, console)).transpose()?;
         let mut view = View::start(console, &settings, log, folder, unfinished_run.as_deref())?;
 
-        let errors_before = sensors::corrected_errors(Path::new("/"));
-        let report = supervisor::run(&settings, &mut |updates, elapsed| view.show(updates, elapsed), &interrupt);
-        let errors = sensors::corrected_errors(Path::new("/")).zip(errors_before);
+        let errors_before = sensors::memory_errors(Path::new("/"));
+        let findings = supervisor::run(&settings, &mut |updates, elapsed| view.show(updates, elapsed), &interrupt);
+        let errors = sensors::memory_errors(Path::new("/")).since(errors_before);
 
-        let corrected_errors = errors.map(|(after, before)| after.saturating_sub(before));
-        let context =
-            Context { label: self.label, command: command(), date, machine, corrected_errors, unfinished_run };
-        let summary = Summary::new(&report, &settings, context);
+        let schedule = &settings.schedule;
+        let report = Report {
+            queens_version: env!("CARGO_PKG_VERSION").to_owned(),
+            label: self.label,
+            command: command(),
+            date,
+            machine: Some(machine.clone()),
+            duration_seconds: schedule.duration.map_or(AskedTime::Forever, |it| AskedTime::Seconds(it.as_secs_f64())),
+            mode: schedule.mode,
+            simd: settings.simd.to_string(),
+            workloads: schedule.workloads.clone(),
+            memory_bytes: settings.memory(),
+            max_temp: settings.max_celsius,
+            min_speed: settings.min_speed,
+            unfinished_run,
+            corrected_errors: errors.corrected,
+            uncorrected_errors: errors.uncorrected,
+            warnings: summary::warnings(&findings, settings.memory_per_cpu, errors.corrected),
+            findings,
+        };
+        let summary = Summary { verdict: Verdict::of(&report), report, machine };
         let (printed, written) = view.finish(&summary, || match self.format {
             ReportFormat::Text => print(summary.text()),
-            ReportFormat::Json => print_json(&summary),
+            ReportFormat::Json => print_json(&summary.report.judged(&summary.verdict)),
         });
         // The test's own outcome sets the exit code, but a file that is missing must still be explained.
-        match exit(&report) {
+        match exit(&summary) {
             Ok(()) => written.and(printed),
             Err(failure) => {
                 written.map_err(Failure::report).ok();
@@ -82,18 +101,13 @@ fn command() -> String {
     line
 }
 
-/// A fault outranks every other way of ending.
-fn exit(report: &Report) -> Outcome {
-    match (report.end, &report.error) {
-        (_, Some(error)) if !report.faults.is_empty() => Err(Failure::wrong(error)),
-        _ if !report.faults.is_empty() => Err(Failure::no()),
+/// A failure outranks every other way of ending.
+fn exit(Summary { report: Report { findings, .. }, verdict, .. }: &Summary) -> Outcome {
+    match (verdict.grade, &findings.error) {
+        (Grade::Fail, error) => Err(error.as_ref().map_or_else(Failure::no, Failure::wrong)),
         (_, Some(error)) => Err(Failure::system(error)),
-        (End::Interrupted, _) => Err(Failure::interrupted()),
-        (End::MaxTemp, _) => {
-            let sensor = report.too_hot.as_ref().map_or("a sensor", |hot| &hot.sensor);
-            Err(Failure::limit(format_args!("stopped, because {sensor} reached --max-temp")))
-        }
-        _ if !report.is_pass() => Err(Failure::no()),
-        _ => Ok(()),
+        _ if findings.ended_by == End::Interrupted => Err(Failure::interrupted()),
+        (Grade::NoPass, _) => Err(Failure::limit("no fault was found, but the test did not do all that a pass needs")),
+        (Grade::Pass, _) => Ok(()),
     }
 }

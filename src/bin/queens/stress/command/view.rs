@@ -18,7 +18,7 @@ use crate::interrupt;
 use crate::output::console::Console;
 use crate::output::units;
 use crate::stress::fault::Fault;
-use crate::stress::report::{Status, Update};
+use crate::stress::findings::{Status, Update, named};
 use crate::stress::schedule::{Crew, Phase};
 use crate::stress::settings::Settings;
 
@@ -107,12 +107,12 @@ impl<'a> View<'a> {
     ///
     /// Returns how the printing went, and how the files did.
     pub(super) fn finish(mut self, summary: &Summary, print: impl FnOnce() -> Outcome) -> (Outcome, Outcome) {
-        summary.error.iter().for_each(|error| self.log(&format!("error: {error}")));
-        summary.warnings.iter().for_each(|warning| self.log(&format!("warning: {warning}")));
-        self.log(&summary.verdict_in_words);
+        summary.report.findings.error.iter().for_each(|error| self.log(&format!("error: {error}")));
+        summary.report.warnings.iter().for_each(|warning| self.log(&format!("warning: {warning}")));
+        self.log(&summary.verdict.to_string());
         self.folder.iter_mut().for_each(|folder| folder.add_report(summary));
         self.on_screen(ProgressBar::finish_and_clear);
-        summary.warnings.iter().for_each(|warning| self.warn(warning));
+        summary.report.warnings.iter().for_each(|warning| self.warn(warning));
         let _ = self.screen.collect(SCREEN_PATIENCE);
         let printed = print();
         let files = self.log.iter_mut().chain(self.folder.as_mut().map(|folder| &mut folder.samples));
@@ -179,13 +179,12 @@ impl<'a> View<'a> {
         facts.into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
 
-    fn phase(&mut self, Phase { workload, crew, .. }: Phase, elapsed: Duration) {
+    fn phase(&mut self, Phase { workload, crew, is_rest, .. }: Phase, elapsed: Duration) {
         let cpus = match crew {
             Crew::Only(place) => self.settings.cpus[place].to_string(),
-            Crew::Everyone | Crew::Nobody => words::named(&self.settings.cpu_numbers()),
+            Crew::Everyone => named(&self.settings.cpu_numbers()),
         };
-        let (activity, after) =
-            if crew == Crew::Nobody { (Activity::Resting, "after ") } else { (Activity::Running, "") };
+        let (activity, after) = if is_rest { (Activity::Resting, "after ") } else { (Activity::Running, "") };
         self.activity = activity.line(format_args!("{after}workload {workload} on {cpus}"));
         self.next_heartbeat = elapsed + HEARTBEAT;
         self.log(&self.activity.clone());

@@ -1,18 +1,13 @@
-//! A test's opening line, table and verdict.
+//! A test's opening line and table.
 
 use bytesize::ByteSize;
 
 use super::log::Activity;
-use crate::arguments::ranges;
 use crate::output::table::Column::{Left, Right};
 use crate::output::table::Table;
 use crate::output::units::{self, percent};
-use crate::stress::report::{End, LEAST_LOAD, Report, Status, Throttling};
+use crate::stress::findings::{Status, Throttling, named};
 use crate::stress::settings::Settings;
-
-pub(super) fn named(cpus: &[usize]) -> String {
-    format!("CPU{} {}", if cpus.len() == 1 { "" } else { "s" }, ranges::write(cpus))
-}
 
 pub(super) fn opening(settings: &Settings) -> String {
     let schedule = &settings.schedule;
@@ -43,8 +38,9 @@ pub(super) fn table(cpus: &[Status]) -> Table {
         let throttled = cpu.throttling.map(throttled);
         let notes = [
             faults.as_deref(),
-            cpu.location.kind.as_deref(),
+            cpu.kind.as_deref(),
             throttled.as_deref(),
+            (cpu.shared || cpu.has_light_load()).then_some("SHARED"),
             (!cpu.pinned).then_some(if cpu.moved_pieces > 0 { "MOVED" } else { "not pinned" }),
         ];
         let notes = notes.into_iter().flatten().collect::<Vec<_>>().join(", ");
@@ -58,34 +54,4 @@ fn throttled(Throttling { first_seconds, seconds, lowest_speed, reported }: Thro
     let cause = if reported { " by heat" } else { "" };
     let time = |seconds: f64| if seconds < 120.0 { format!("{seconds:.0} s") } else { units::time(seconds) };
     format!("THROTTLED{cause} for {} from {}{depth}", time(seconds), time(first_seconds))
-}
-
-pub(super) fn verdict(report: &Report) -> String {
-    let time = units::time(report.elapsed.as_secs_f64());
-    let untested = report.untested();
-    let was_moved = |cpu: &Status| cpu.moved_pieces > 0 && untested.contains(&cpu.location.cpu);
-    let checks = units::plural(report.cpus.iter().map(|cpu| cpu.checks).sum::<u64>(), "check");
-    let is_faulty = |&cpu: &usize| report.faults.iter().any(|fault| fault.attributed && fault.location.cpu == cpu);
-    let faulty: Vec<_> = report.cpus.iter().map(|cpu| cpu.location.cpu).filter(is_faulty).collect();
-    let faults = units::plural(report.cpus.iter().map(|cpu| cpu.faults).sum::<u64>(), "fault");
-    let starved = report.cpus.iter().filter(|cpu| cpu.has_load_below(LEAST_LOAD));
-    let starved: Vec<_> = starved.map(|cpu| cpu.location.cpu).collect();
-    let heat = report.too_hot.as_ref().map(|it| format!("; {} read {:.1} °C", it.sensor, it.celsius));
-    let grounds = match report.end {
-        _ if !faulty.is_empty() => format!(": {faults} in {time}, on {}", named(&faulty)),
-        _ if !report.faults.is_empty() => format!(": {faults} in {time}, on unknown CPUs"),
-        End::MaxTemp => format!(": stopped at the temperature limit after {time} and {checks}, with no fault"),
-        End::SystemError => format!(": stopped by an error after {time} and {checks}, with no fault"),
-        _ if report.cpus.iter().any(was_moved) => {
-            format!(": {} checked too little in {time}, because workers were moved off", named(&untested))
-        }
-        _ if !starved.is_empty() => {
-            let (cpus, least) = (named(&starved), percent(LEAST_LOAD));
-            format!(": {cpus} had a load under {least} in {time}; stop other programs, or raise the priority")
-        }
-        _ if !untested.is_empty() => format!(": {} checked nothing in {time}; run for longer", named(&untested)),
-        End::Interrupted => format!(" so far: {checks} and no fault, interrupted after {time}"),
-        _ => format!(": {checks} and no fault in {time}"),
-    };
-    report.verdict().word().to_owned() + &grounds + &heat.unwrap_or_default()
 }

@@ -8,10 +8,10 @@ use super::speed::{Peers, Timings, speed};
 use crate::hardware::sensors::Reading;
 use crate::hardware::topology::Location;
 use crate::output::units::percent;
+use crate::stress::findings::{FULL_LOAD, Status, Throttling};
 use crate::stress::piece::{Answer, Piece, Workload};
-use crate::stress::report::{FULL_LOAD, Status, Throttling};
 
-/// A CPU that stays below this share of its starting speed is taken to be throttling.
+/// A CPU that stays below this share of its starting speed, although it is not shared, is taken to be throttling.
 pub(crate) const THROTTLED_SPEED: f64 = 0.8;
 
 /// A CPU stays slow when it is slow in this many samples in a row. Samples in which it was idle are passed over.
@@ -35,6 +35,8 @@ pub(super) struct Health {
     pub(super) load: Load,
     /// The load as it stood at the last sample that was not too slow.
     load_when_fast: Load,
+    load_at_last_sample: Load,
+    samples_shared: u32,
     /// The piece in hand, and the seconds since the last sample in which the CPU was meant to work.
     recent_duty: Option<(Piece, f64)>,
     /// The pieces since the last sample, with their seconds.
@@ -53,7 +55,10 @@ pub(super) struct Health {
 
 impl Health {
     pub(super) fn new(location: Location) -> Self {
-        Self { status: Status { location, pinned: true, ..Status::default() }, ..Self::default() }
+        Self {
+            status: Status { kind: location.kind.clone(), location, pinned: true, ..Status::default() },
+            ..Self::default()
+        }
     }
 
     /// Books time in which the CPU was meant to work, with this piece in hand.
@@ -85,6 +90,7 @@ impl Health {
         self.has_new_throttle_events |=
             self.throttle_events.is_some() && reading.throttle_events > self.throttle_events;
         self.throttle_events = reading.throttle_events;
+        reading.demand.into_iter().for_each(|demand| self.load.sensed(demand));
     }
 
     /// Sums up the time since the last checkup.
@@ -114,10 +120,15 @@ impl Health {
     }
 
     fn follow_throttling(&mut self, against_start: Option<f64>, now: Duration) -> Option<String> {
-        if let Some(speed) = against_start {
-            self.samples_below_start = if speed < THROTTLED_SPEED { self.samples_below_start + 1 } else { 0 };
+        let load = self.load.share_since(std::mem::replace(&mut self.load_at_last_sample, self.load));
+        if let Some((speed, load)) = against_start.zip(load) {
+            self.samples_shared = if load < FULL_LOAD { self.samples_shared + 1 } else { 0 };
+            self.status.shared |= self.samples_shared >= SLOW_SAMPLES;
+            // Time that went to other programs slows the work, but not the CPU.
+            let is_slow = load >= FULL_LOAD && speed < THROTTLED_SPEED * load;
+            self.samples_below_start = if is_slow { self.samples_below_start + 1 } else { 0 };
             self.slow_speeds.push(speed);
-            self.slow_speeds.retain(|_| speed < THROTTLED_SPEED);
+            self.slow_speeds.retain(|_| is_slow);
         }
         let is_reported = std::mem::take(&mut self.has_new_throttle_events);
         let is_throttling = is_reported || self.samples_below_start >= SLOW_SAMPLES;
@@ -183,6 +194,7 @@ fn main_workload(runs: &[(Piece, f64)]) -> Option<Workload> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::hardware::processes::Demand;
 
     /// Runs CPUs for some seconds, in each of which they take these milliseconds for a piece. Returns the last checkups.
     fn follow<const CPUS: usize>(workload: Workload, seconds: &[[u64; CPUS]]) -> ([Health; CPUS], [Checkup; CPUS]) {
@@ -193,6 +205,8 @@ mod tests {
             for (cpu, &time) in cpus.iter_mut().zip(times) {
                 for _ in 0..8 {
                     let time = Duration::from_millis(time);
+                    cpu.was_on_duty(time, Piece { workload, unit: 0 });
+                    cpu.load.answer(time, Some(time));
                     cpu.passed(Piece { workload, unit: 0 }, Answer::Float(Ok(())), Some(time), time);
                 }
                 peers.add(&cpu.timings);
@@ -210,6 +224,24 @@ mod tests {
         assert_eq!(checkup.too_slow.unwrap().1, "50 % of its starting speed");
         let Throttling { first_seconds, seconds, lowest_speed, reported } = cpu.status.throttling.unwrap();
         assert_eq!((first_seconds, seconds, lowest_speed, reported), (1.0, 3.0, Some(0.5), false));
+    }
+
+    #[test]
+    fn a_cpu_whose_host_steals_half_its_time_is_shared_whether_or_not_its_cpu_time_shows_that() {
+        let (piece, second) = (Piece { workload: Workload::Float, unit: 0 }, Duration::from_secs(1));
+        for cpu_time in [second, second / 2] {
+            let mut cpu = Health::new(Location::default());
+            (0..5).for_each(|_| cpu.timings.record(piece, 0.5));
+            for now in 0..5 {
+                let demand = Some(Demand { wanted: 900 + 100 * now, stolen: 7 + 50 * now });
+                cpu.sensed(Reading { demand, ..Reading::default() });
+                cpu.was_on_duty(second, piece);
+                cpu.load.answer(cpu_time, Some(second));
+                cpu.passed(piece, Answer::Float(Ok(())), Some(second), cpu_time);
+                cpu.checkup(&Peers::default(), None, Duration::from_secs(now));
+            }
+            assert_eq!((cpu.load.share(), cpu.status.shared, cpu.status.throttled), (Some(0.5), true, false));
+        }
     }
 
     /// What is held against a CPU in a minute, if it stalls for 1.8 s in every `period` tenths of a second.

@@ -12,9 +12,8 @@ use super::votes::Votes;
 use super::watched::{Event, Trouble, refusal};
 use crate::output::units::percent;
 use crate::stress::fault::{Fault, Kind, Retest, Symptom};
+use crate::stress::findings::{Status, Update};
 use crate::stress::piece::{Answer, Piece};
-use crate::stress::report::{Status, Update};
-use crate::stress::schedule::Mode;
 use crate::stress::settings::Settings;
 
 /// A CPU's further faults are counted, but not retested or described.
@@ -199,7 +198,7 @@ impl<'a> Judge<'a> {
         let Settings { cpus, schedule, min_speed, .. } = self.settings;
         // A thread is slower while the other thread of its core is at work too.
         let group_of = |place: usize| {
-            let is_sibling = |other: &&_| schedule.mode != Mode::Cycle && cpus[place].shares_core_with(other);
+            let is_sibling = |other: &&_| !schedule.mode.takes_turns() && cpus[place].shares_core_with(other);
             (&cpus[place].kind, cpus.iter().filter(is_sibling).count())
         };
         let mut groups: HashMap<_, Peers> = HashMap::new();

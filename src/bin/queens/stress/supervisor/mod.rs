@@ -23,8 +23,8 @@ use self::clock::Clock;
 pub(super) use self::health::THROTTLED_SPEED;
 use self::judge::Judge;
 use self::watched::{Event, Watched};
+use super::findings::{End, Findings, Update};
 use super::link::{Order, Shift};
-use super::report::{End, Report, Update};
 use super::schedule::{Crew, Mode, Phase};
 use super::settings::Settings;
 use crate::hardware::sensors::{Sensed, Temperature};
@@ -65,7 +65,7 @@ struct Supervisor<'a> {
 }
 
 /// Runs a test to its end.
-pub(crate) fn run<'a>(settings: &'a Settings, observer: Observer<'a>, interrupt: &'a Cancel) -> Report {
+pub(crate) fn run<'a>(settings: &'a Settings, observer: Observer<'a>, interrupt: &'a Cancel) -> Findings {
     let mut supervisor = Supervisor {
         observer,
         settings,
@@ -91,14 +91,14 @@ pub(crate) fn run<'a>(settings: &'a Settings, observer: Observer<'a>, interrupt:
     let told = supervisor.tell_observer();
     let ended = ended.and_then(|end| concluded.and(told).map(|_| end));
     let Supervisor { judge, clock, too_hot, .. } = supervisor;
-    Report {
-        end: *ended.as_ref().unwrap_or(&End::SystemError),
-        elapsed: clock.elapsed,
-        suspended: clock.suspended,
+    Findings {
+        ended_by: *ended.as_ref().unwrap_or(&End::SystemError),
+        error: ended.err().map(|error| error.to_string()),
+        too_hot,
+        seconds: clock.elapsed.as_secs_f64(),
+        suspended_seconds: clock.suspended.as_secs_f64(),
         cpus: judge.statuses(),
         faults: judge.faults,
-        too_hot,
-        error: ended.err(),
     }
 }
 
@@ -154,11 +154,11 @@ impl Supervisor<'_> {
     fn book_duty(&mut self, step: Duration) {
         let Some((_, phase)) = self.phase.or(self.announced) else { return };
         let (schedule, now) = (&self.settings.schedule, self.clock.elapsed);
-        let held_up = self.announced.filter(|_| now > phase.ends + USUAL_LOG_DELAY).map(|(_, next)| next.crew);
+        let held_up = self.announced.filter(|_| now > phase.ends + USUAL_LOG_DELAY).map(|(_, next)| next);
         let goes_on = schedule.mode == Mode::All || held_up.is_some();
         let until = if goes_on { schedule.duration.unwrap_or(now) } else { phase.ends };
         for (place, worker) in self.workers.iter().enumerate() {
-            let is_on_duty = phase.crew.includes(place) || held_up.is_some_and(|crew| crew.includes(place));
+            let is_on_duty = phase.has_work_for(place) || held_up.is_some_and(|next| next.has_work_for(place));
             if let Some(worker) = worker.as_ref().filter(|_| is_on_duty) {
                 self.judge.cpus[place].was_on_duty(now.min(until).saturating_sub(now - step), worker.piece);
             }
@@ -241,7 +241,7 @@ impl Supervisor<'_> {
 
     /// Orders a worker to work for the rest of the phase, if it is in the crew.
     fn give_shift(&mut self, place: usize) {
-        let phase = self.phase.filter(|(_, phase)| phase.crew.includes(place));
+        let phase = self.phase.filter(|(_, phase)| phase.has_work_for(place));
         if let Some((worker, (_, phase))) = self.workers[place].as_mut().zip(phase) {
             worker.order(Order::Work(Shift {
                 workload: phase.workload,

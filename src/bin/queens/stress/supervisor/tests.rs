@@ -112,7 +112,7 @@ fn settings(mode: Mode, cpus: &[usize], behaviour: Behaviour) -> Settings {
 }
 
 /// Interrupts the test after this many phases.
-fn run_for(mut phases: usize, settings: &Settings) -> Report {
+fn run_for(mut phases: usize, settings: &Settings) -> Findings {
     let interrupt = Cancel::new();
     let mut observer = |updates: Vec<Update>, _| {
         phases = phases.saturating_sub(updates.iter().filter(|update| matches!(update, Update::Phase(_))).count());
@@ -124,8 +124,8 @@ fn run_for(mut phases: usize, settings: &Settings) -> Report {
     run(settings, &mut observer, &interrupt)
 }
 
-fn assert_blamed(report: &Report, kind: Kind, retest_passed: bool) {
-    assert!(!report.is_pass() && !report.faults.is_empty());
+fn assert_blamed(report: &Findings, kind: Kind, retest_passed: bool) {
+    assert!(!report.faults.is_empty());
     let is_expected = |fault: &Fault| (fault.location.cpu, fault.symptom.kind, fault.attributed) == (BAD, kind, true);
     assert!(report.faults.iter().all(is_expected), "{:?}", report.faults);
     let Fault { retests, replay, .. } = &report.faults[0];
@@ -135,9 +135,10 @@ fn assert_blamed(report: &Report, kind: Kind, retest_passed: bool) {
 }
 
 #[test]
-fn in_every_mode_sound_cpus_pass_and_a_wrong_count_is_blamed_on_its_cpu() {
-    for mode in [Mode::All, Mode::Cycle, Mode::Pulse] {
-        assert!(run_for(60, &settings(mode, &CPUS, sound)).is_pass(), "{mode}");
+fn in_every_mode_sound_cpus_are_credited_and_a_wrong_count_is_blamed_on_its_cpu() {
+    for mode in [Mode::All, Mode::Cycle, Mode::Pulse, Mode::CyclePulse] {
+        let report = run_for(60, &settings(mode, &CPUS, sound));
+        assert_eq!(report.cpus_where(|cpu| cpu.checks > 0 && cpu.faults == 0), CPUS, "{mode}");
         let report = run_for(5000, &settings(mode, &CPUS, |run| counted(TWELFTHS_OF_11 + u128::from(run == 3), 0)));
         assert_blamed(&report, Kind::WrongCount, true);
         assert!(report.faults[0].to_string().starts_with("FAULT on CPU 5 (core 2, package 0) after "));
@@ -192,7 +193,7 @@ fn a_wrong_word_is_reported_with_its_offset_and_bits() {
 fn a_lack_of_memory_blames_no_cpu() {
     for behaviour in [|_| died(Cause::System), (|_| died(Cause::FailedAllocation)) as Behaviour] {
         let report = run_for(5000, &settings(Mode::All, &[BAD], behaviour));
-        assert_eq!((report.end, report.faults.len(), report.cpus[0].faults), (End::SystemError, 0, 0));
+        assert_eq!((report.ended_by, report.faults.len(), report.cpus[0].faults), (End::SystemError, 0, 0));
     }
 }
 
@@ -200,7 +201,7 @@ fn a_lack_of_memory_blames_no_cpu() {
 fn work_that_ran_elsewhere_is_neither_credited_nor_blamed() {
     let moved = |_| ended(Answer::Count { twelfths: TWELFTHS_OF_11, signature: 0 }, 2);
     let report = run_for(20, &settings(Mode::All, &CPUS, moved));
-    assert_eq!((report.is_pass(), report.untested(), report.cpus[1].checks), (false, vec![BAD], 0));
+    assert_eq!((report.cpus_where(|cpu| cpu.moved_pieces > 0), report.cpus[1].checks), (vec![BAD], 0));
     let moved_and_wrong = |_| ended(Answer::Count { twelfths: 0, signature: 0 }, 2);
     assert!(!run_for(5000, &settings(Mode::All, &CPUS, moved_and_wrong)).faults[0].attributed);
 }
@@ -209,7 +210,7 @@ fn work_that_ran_elsewhere_is_neither_credited_nor_blamed() {
 fn keeping_going_counts_every_fault_and_describes_the_first_few() {
     let report = run_for(200, &Settings { keep_going: true, ..settings(Mode::All, &CPUS, |_| died(Cause::Signal)) });
     assert_blamed(&report, Kind::Crash, false);
-    assert_eq!((report.end, report.faults.len() as u64), (End::Interrupted, FAULTS_DESCRIBED));
+    assert_eq!((report.ended_by, report.faults.len() as u64), (End::Interrupted, FAULTS_DESCRIBED));
     assert!(report.cpus[1].faults > FAULTS_DESCRIBED && report.cpus[0].checks >= 100);
 }
 
@@ -229,7 +230,7 @@ fn heat_stops_the_run_and_no_work_starts_while_the_log_hangs() {
     let (_root, thermometer) = with_thermometer(&mut settings);
     let mut hung_log = |_, _| queens::replace_file(&thermometer, b"91500").map(|()| false);
     let report = run(&settings, &mut hung_log, &Cancel::new());
-    assert_eq!((report.end, report.is_pass(), report.cpus[0].max_celsius), (End::MaxTemp, false, Some(91.5)));
+    assert_eq!((report.ended_by, report.cpus[0].max_celsius), (End::MaxTemp, Some(91.5)));
     assert_eq!((report.too_hot.unwrap().sensor.as_str(), report.cpus[0].checks), ("k10temp (hwmon0)", 0));
 }
 
@@ -245,5 +246,5 @@ fn clocks_that_never_answer_hold_up_neither_the_test_nor_the_heat_guard() {
         if now > SAMPLE_EVERY { queens::replace_file(&thermometer, b"91500").map(|()| true) } else { Ok(true) }
     };
     let report = run(&settings, &mut heat_later, &Cancel::new());
-    assert!(report.end == End::MaxTemp && report.cpus.iter().all(|cpu| cpu.checks > 0));
+    assert!(report.ended_by == End::MaxTemp && report.cpus.iter().all(|cpu| cpu.checks > 0));
 }
