@@ -23,6 +23,11 @@ pub(crate) trait Plan: Send + Sync {
         unit as f64
     }
 
+    /// Roughly the cycles that the whole plan takes, within a factor of a few. Infinite if that is not known.
+    fn cycles(&self) -> f64 {
+        f64::INFINITY
+    }
+
     /// The family that `unit` is in: the neighbours that one worker had best do in a row.
     fn family(&self, unit: u64) -> Range<u64> {
         unit..unit + 1

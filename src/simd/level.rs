@@ -55,9 +55,13 @@ impl Backend {
     /// `None` if this CPU lacks the level.
     pub(crate) fn new(level: Simd) -> Option<Self> {
         match level {
-            Simd::Auto => Some(Self(Simd::available()[0])),
+            Simd::Auto => Some(Self::best()),
             _ => level.is_present().then_some(Self(level)),
         }
+    }
+
+    pub(crate) fn best() -> Self {
+        Self(Simd::available()[0])
     }
 
     /// Every backend of this CPU, best first.

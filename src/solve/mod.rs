@@ -1,4 +1,5 @@
 //! Finding solutions and completions, on boards of any size: one with [`Solver`], or all with [`Solutions`].
+//! [`Listing`] writes them all out, on several threads.
 //!
 //! ```
 //! use queens::Board;
@@ -13,7 +14,10 @@
 //! A *completion* of a board is a solution that keeps its queens and avoids its blocked squares. A board whose queens
 //! attack each other has none. The boards that come back hold queens only: blocked squares are not carried over.
 
+mod batch;
 mod construct;
+mod dealer;
+mod listing;
 mod remainder;
 mod scout;
 mod search;
@@ -22,6 +26,7 @@ mod solver;
 mod walk;
 
 pub use self::construct::Staircases;
+pub use self::listing::Listing;
 pub use self::solutions::Solutions;
 pub use self::solver::{SolveError, Solver, Stats};
 #[cfg(feature = "raster")]

@@ -29,10 +29,20 @@ impl Remainder {
         Self::new(board.size(), board.queens(), blocked)
     }
 
+    /// A part of the empty board that holds every solution with its top queen in this column and no earlier image.
+    ///
+    /// An image's top queen is one of the solution's border queens, so none of those may be nearer to a corner.
+    pub(super) fn of_first_images(n: usize, top: usize) -> Option<Self> {
+        let near_corners = (0..top).chain(n - top..n);
+        let squares = near_corners.flat_map(|near| [(near, 0), (near, n - 1), (n - 1, near)]);
+        let mut blocked: Vec<_> = squares.map(|(row, column)| Square { row, column }).collect();
+        blocked.sort();
+        Self::new(n, [Square::new(0, top)].into_iter(), blocked)
+    }
+
     /// What is left once the top free rows have queens in these columns.
     pub(super) fn after(&self, columns: &[u32]) -> Option<Self> {
-        let mut given = Vec::new();
-        self.fill(columns.iter().copied(), &mut given);
+        let given = self.filled(columns.iter().copied());
         let rows = given.iter().enumerate().filter(|&(_, &column)| column != VACANT);
         let queens = rows.map(|(row, &column)| Square { row, column: column as usize });
         Self::new(self.size(), queens, self.blocked.clone())
@@ -87,24 +97,37 @@ impl Remainder {
         !(self.taken[rising] | self.taken[falling]) && !self.is_blocked(row, column)
     }
 
+    /// The squares of a free row that it [allows](Self::allows), on a board of up to 64 columns.
+    pub(super) fn allowed_in(&self, row: u32) -> u64 {
+        self.columns.iter().filter(|&&column| self.allows(row, column)).map(|column| 1_u64 << column).sum()
+    }
+
     #[inline]
     fn is_blocked(&self, row: u32, column: u32) -> bool {
         self.blocked.binary_search(&Square { row: row as usize, column: column as usize }).is_ok()
     }
 
     /// Whether a solution, as the column of each row, keeps the given queens and avoids the blocked squares.
-    pub(super) fn admits(&self, solution: &[u32]) -> bool {
-        (0..).zip(solution).zip(&self.given).all(|((row, &column), &given)| match given {
+    pub(super) fn admits(&self, solution: impl Iterator<Item = u32>) -> bool {
+        (0..).zip(solution).zip(&self.given).all(|((row, column), &given)| match given {
             VACANT => !self.is_blocked(row, column),
             _ => column == given,
         })
     }
 
-    /// Writes the column of every row into `solution`, given those of the free rows.
-    pub(super) fn fill(&self, chosen: impl Iterator<Item = u32>, solution: &mut Vec<u32>) {
-        solution.clone_from(&self.given);
+    /// The column of every row, given those of the free rows.
+    pub(super) fn filled(&self, chosen: impl Iterator<Item = u32>) -> Vec<u32> {
+        let mut columns = Vec::new();
+        self.append(chosen, &mut columns);
+        columns
+    }
+
+    /// Adds the same to the end of `columns`.
+    pub(super) fn append(&self, chosen: impl Iterator<Item = u32>, columns: &mut Vec<u32>) {
+        let start = columns.len();
+        columns.extend_from_slice(&self.given);
         for (&row, column) in self.rows.iter().zip(chosen) {
-            solution[row as usize] = column;
+            columns[start + row as usize] = column;
         }
     }
 }

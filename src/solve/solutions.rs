@@ -2,17 +2,16 @@
 
 use std::iter::FusedIterator;
 
-use super::remainder::Remainder;
-use super::scout::Scout;
-use super::walk::Walk;
-use super::{Halt, TURN, full_board};
-use crate::board::Symmetry;
-use crate::{Board, Cancel, Square};
+use super::batch::{Batch, Yield};
+use super::dealer::Dealer;
+use super::{Halt, full_board};
+use crate::simd::Backend;
+use crate::{Board, Cancel};
 
 /// The completions of a board, in the lexicographic order of their columns. Those of an empty board are all solutions.
 ///
-/// Each is found when it is asked for, on the calling thread, and memory does not grow as they go by. Any size is
-/// accepted, but the time to the next solution is exponential in the number of free rows.
+/// They are found as they are asked for, up to a few thousand at a time, on the calling thread. Memory does not grow as
+/// they go by. Any size is accepted, but the time to the next solution is exponential in the number of free rows.
 ///
 /// ```
 /// use queens::Board;
@@ -26,36 +25,29 @@ use crate::{Board, Cancel, Square};
 #[derive(Clone, Debug)]
 #[must_use = "iterators are lazy"]
 pub struct Solutions {
-    /// `None` once there are no more.
-    search: Option<(Remainder, Walk)>,
-    scout: Scout,
-    unique: bool,
+    dealer: Dealer,
+    batch: Batch,
+    last: Yield,
+    is_finished: bool,
     cancel: Cancel,
-    columns: Vec<u32>,
-    /// Room for an image of `columns`.
-    image: Vec<u32>,
 }
 
 impl Solutions {
     /// The completions of `board`.
     pub fn new(board: &Board) -> Self {
-        let search = Remainder::of(board).map(|remainder| {
-            let walk = Walk::new(&remainder);
-            (remainder, walk)
-        });
-        Self {
-            search,
-            scout: Scout::default(),
-            unique: false,
-            cancel: Cancel::new(),
-            columns: Vec::new(),
-            image: Vec::new(),
-        }
+        Self::of(Dealer::new(board), Backend::best())
+    }
+
+    pub(super) fn of(dealer: Dealer, backend: Backend) -> Self {
+        let (batch, is_finished) = (dealer.batch(backend), dealer.is_finished());
+        Self { dealer, batch, last: Yield::default(), is_finished, cancel: Cancel::new() }
     }
 
     /// Of the completions that are rotations or reflections of each other, gives only the first.
-    pub fn unique(self, unique: bool) -> Self {
-        Self { unique, ..self }
+    pub fn unique(mut self, unique: bool) -> Self {
+        self.dealer.set_unique(unique);
+        self.batch.unique_in = self.dealer.unique_in();
+        self
     }
 
     /// Ends the iteration early once `cancel` is thrown. [`Solutions::is_finished`] tells that from the true end.
@@ -65,7 +57,7 @@ impl Solutions {
 
     /// Whether the search has reached its end, so that no solution is left out. A cancelled listing has not.
     pub fn is_finished(&self) -> bool {
-        self.search.is_none()
+        self.is_finished
     }
 
     /// Searches until the next solution, but for no more than about a millisecond on a small board.
@@ -83,43 +75,22 @@ impl Solutions {
     /// # Ok::<(), queens::board::BoardError>(())
     /// ```
     pub fn advance(&mut self) -> Halt {
-        let Some((remainder, walk)) = &mut self.search else { return Halt::Exhausted };
-        let halt = match walk.advance(remainder, TURN) {
-            Halt::Paused if !self.scout.advance(remainder, walk) => Halt::Exhausted,
-            Halt::Solved => {
-                remainder.fill(walk.columns(remainder), &mut self.columns);
-                if self.unique { judge(remainder, &self.columns, &mut self.image) } else { Halt::Solved }
-            }
-            halt => halt,
-        };
-        if halt == Halt::Exhausted {
-            self.search = None;
+        if self.batch.advance() {
+            return Halt::Solved;
         }
-        halt
+        self.dealer.deal(&mut self.batch, self.last);
+        self.last = self.batch.complete();
+        if self.batch.advance() {
+            return Halt::Solved;
+        }
+        self.is_finished = self.dealer.is_finished();
+        if self.is_finished { Halt::Exhausted } else { Halt::Paused }
     }
 
     /// The column of each row's queen. It holds a solution only just after [`Solutions::advance`] gave [`Halt::Solved`].
     pub fn columns(&self) -> &[u32] {
-        &self.columns
+        self.batch.columns()
     }
-}
-
-/// [`Halt::Solved`] if no image of the completion is an earlier completion, and otherwise whether to go on.
-fn judge(remainder: &Remainder, columns: &[u32], image: &mut Vec<u32>) -> Halt {
-    let n = columns.len();
-    // Every later solution of an empty board has its mirror image in the left half too.
-    if remainder.is_empty_board() && columns.first().is_some_and(|&top| 2 * top as usize >= n) {
-        return Halt::Exhausted;
-    }
-    image.resize(n, 0);
-    let has_earlier_image = Symmetry::ALL[1..].iter().any(|symmetry| {
-        for (row, &column) in columns.iter().enumerate() {
-            let square = symmetry.apply(Square::new(row, column as usize), n);
-            image[square.row] = square.column as u32;
-        }
-        **image < *columns && remainder.admits(image)
-    });
-    if has_earlier_image { Halt::Paused } else { Halt::Solved }
 }
 
 impl Iterator for Solutions {
@@ -138,3 +109,59 @@ impl Iterator for Solutions {
 }
 
 impl FusedIterator for Solutions {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Square;
+    use crate::board::Symmetry;
+    use crate::solve::remainder::Remainder;
+    use crate::solve::walk::Walk;
+
+    /// Every completion, by the plain search alone.
+    fn plainly(board: &Board) -> Vec<Board> {
+        let Some(remainder) = Remainder::of(board) else { return Vec::new() };
+        let mut walk = Walk::new(&remainder);
+        let next =
+            || (walk.advance(&remainder, u64::MAX) == Halt::Solved).then(|| remainder.filled(walk.columns(&remainder)));
+        std::iter::from_fn(next).map(|columns| full_board(&columns)).collect()
+    }
+
+    fn first_images(solutions: &[Board]) -> Vec<Board> {
+        let mut seen = std::collections::HashSet::new();
+        let is_new = |solution: &&Board| {
+            let is_new = !seen.contains(&solution.to_string());
+            seen.extend(Symmetry::ALL.map(|symmetry| solution.transformed(symmetry).to_string()));
+            is_new
+        };
+        solutions.iter().filter(is_new).cloned().collect()
+    }
+
+    /// Some queens of a solution, and some blocked squares.
+    fn partial_board(n: usize, free_rows: usize, random: &mut fastrand::Rng) -> Board {
+        let solution =
+            crate::solve::Solver::new(&Board::new(n).unwrap()).random(random.u64(..)).run().unwrap().unwrap();
+        let mut board = Board::from_queens(n, random.choose_multiple(solution.queens(), n - free_rows)).unwrap();
+        for square in (0..n).map(|_| Square::new(random.usize(..n), random.usize(..n))) {
+            if !solution.has_queen(square) {
+                board.block(square).unwrap();
+            }
+        }
+        board
+    }
+
+    #[test]
+    fn every_vector_level_lists_what_the_plain_search_does_in_its_order() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let partial = [(12, 12), (13, 12), (15, 13), (17, 14), (24, 16), (31, 18), (32, 18), (33, 17)];
+        let partial = partial.map(|(n, free_rows)| partial_board(n, free_rows, &mut random));
+        for board in (0..=12).map(|n| Board::new(n).unwrap()).chain(partial) {
+            let all = plainly(&board);
+            let unique = first_images(&all);
+            for backend in Backend::all() {
+                let listed = |unique| Solutions::of(Dealer::new(&board), backend).unique(unique).collect::<Vec<_>>();
+                assert!(listed(false) == all && listed(true) == unique, "{backend:?}\n{board:#}");
+            }
+        }
+    }
+}

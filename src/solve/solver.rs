@@ -138,11 +138,8 @@ impl<'a> Solver<'a> {
         self.check_memory()?;
         let Some(remainder) = Remainder::of(self.start) else { return Ok((None, Stats::default())) };
         let mut walk = Walk::new(&remainder);
-        let columns = self.settle(|| walk.advance(&remainder, TURN))?.then(|| {
-            let mut columns = Vec::new();
-            remainder.fill(walk.columns(&remainder), &mut columns);
-            columns
-        });
+        let columns =
+            self.settle(|| walk.advance(&remainder, TURN))?.then(|| remainder.filled(walk.columns(&remainder)));
         let placements = walk.placements();
         Ok((self.checked(columns)?, Stats { placements, backtracks: placements - walk.depth() as u64 }))
     }

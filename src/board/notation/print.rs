@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::io::{self, Write};
+use std::ops::Range;
 
 use super::grid;
 use super::settings::Notation;
@@ -61,9 +62,31 @@ impl Notation {
             Square { row, column }
         });
         let mut sink = Sink::new(out);
-        sink.board(self, size, queens, std::iter::empty())?;
+        sink.rows(self, size, 0..size, queens, std::iter::empty())?;
         sink.byte(b'\n')?;
         sink.flush()
+    }
+
+    /// Writes the part of [a solution](Self::write_solution) that one queen stands for, up to where the next row's
+    /// part starts. A table of these parts prints many solutions faster still.
+    ///
+    /// # Errors
+    /// The notation is read only, or `out` fails.
+    pub fn write_row(self, out: impl Write, queen: Square, size: usize) -> io::Result<()> {
+        let mut sink = Sink::new(out);
+        sink.rows(self, size, queen.row..queen.row + 1, std::iter::once(queen), std::iter::empty())?;
+        sink.write_all(if queen.row + 1 < size { self.separator() } else { b"\n" })?;
+        sink.flush()
+    }
+
+    /// What stands between two rows, or two queens.
+    fn separator(self) -> &'static [u8] {
+        match self {
+            Self::Grid => b"\n",
+            Self::Fen => b"/",
+            Self::Pairs => b", ",
+            _ => b" ",
+        }
     }
 }
 
@@ -119,7 +142,7 @@ impl fmt::Display for Printed<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { board, notation } = *self;
         let mut sink = Sink::new(AsciiFormatter(formatter));
-        let written = sink.board(notation, board.size(), board.queens(), board.blocked());
+        let written = sink.rows(notation, board.size(), 0..board.size(), board.queens(), board.blocked());
         written.and_then(|()| sink.flush()).map_err(|_| fmt::Error)
     }
 }
@@ -149,11 +172,12 @@ impl<W: Write> Sink<W> {
         Self { out, buffer: [0; _], filled: 0 }
     }
 
-    /// Writes a board from its squares, which come row by row.
-    fn board<Queens, Blocked>(
+    /// Writes some rows of a board from their squares, which come row by row.
+    fn rows<Queens, Blocked>(
         &mut self,
         notation: Notation,
         size: usize,
+        rows: Range<usize>,
         queens: Queens,
         blocked: Blocked,
     ) -> io::Result<()>
@@ -163,11 +187,11 @@ impl<W: Write> Sink<W> {
     {
         let (mut queens, mut blocked) = (queens.peekable(), blocked.peekable());
         match notation {
-            Notation::List => self.joined(b" ", 0..size, |sink, row| match queens.next_if(|queen| queen.row == row) {
+            Notation::List => self.joined(notation, rows, |sink, row| match queens.next_if(|queen| queen.row == row) {
                 Some(queen) => sink.number(queen.column as u64),
                 None => sink.byte(b'_'),
             }),
-            Notation::Grid => self.joined(b"\n", 0..size, |sink, row| {
+            Notation::Grid => self.joined(notation, rows, |sink, row| {
                 (0..size).map(|column| Square { row, column }).try_for_each(|square| {
                     let mark =
                         queens.next_if_eq(&square).and(Some(b'Q')).or(blocked.next_if_eq(&square).and(Some(b'#')));
@@ -176,7 +200,7 @@ impl<W: Write> Sink<W> {
             }),
             // A lone `1` would read back as a list.
             Notation::Fen if size == 1 && queens.peek().is_none() => self.write_all(b"1/"),
-            Notation::Fen => self.joined(b"/", 0..size, |sink, row| {
+            Notation::Fen => self.joined(notation, rows, |sink, row| {
                 let run = |sink: &mut Self, length| if length > 0 { sink.number(length as u64) } else { Ok(()) };
                 let mut written = 0;
                 while let Some(queen) = queens.next_if(|queen| queen.row == row) {
@@ -188,22 +212,22 @@ impl<W: Write> Sink<W> {
             Notation::Param => Err(io::Error::other(PrintError::ReadOnly(notation))),
             // An empty text is not a board.
             _ if queens.peek().is_none() => self.write_all(b"[]"),
-            Notation::Pairs => self.joined(b", ", queens, |sink, queen| write!(sink, "{queen}")),
-            Notation::Squares => self.joined(b" ", queens, |sink, queen| write!(sink, "{}", queen.name(size))),
-            Notation::Index => self.joined(b" ", queens, |sink, queen| sink.number(queen.index(size))),
+            Notation::Pairs => self.joined(notation, queens, |sink, queen| write!(sink, "{queen}")),
+            Notation::Squares => self.joined(notation, queens, |sink, queen| write!(sink, "{}", queen.name(size))),
+            Notation::Index => self.joined(notation, queens, |sink, queen| sink.number(queen.index(size))),
         }
     }
 
     #[inline]
-    fn joined<Item, const LENGTH: usize>(
+    fn joined<Item>(
         &mut self,
-        separator: &[u8; LENGTH],
+        notation: Notation,
         items: impl Iterator<Item = Item>,
         mut write: impl FnMut(&mut Self, Item) -> io::Result<()>,
     ) -> io::Result<()> {
         for (index, item) in items.enumerate() {
             if index > 0 {
-                self.reserve(LENGTH)?.copy_from_slice(separator);
+                notation.separator().iter().try_for_each(|&byte| self.byte(byte))?;
             }
             write(self, item)?;
         }

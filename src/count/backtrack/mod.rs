@@ -5,10 +5,12 @@
 //!   [`exact`] cuts it at a chosen row instead.
 //! - [`prefix`] holds the queens that a unit starts from, and [`rows`] prepares the rows that they leave open.
 //! - [`kernel`] searches those rows many boards at a time, and [`scalar`] one board at a time.
+//! - [`lister`] has the kernel list its solutions in place of counting them.
 
 mod exact;
 mod first_survey;
 mod kernel;
+mod lister;
 mod prefix;
 mod rows;
 mod scalar;
@@ -21,7 +23,10 @@ mod tests;
 use std::ops::Range;
 
 use self::exact::ExactPlan;
+pub(crate) use self::kernel::Seed;
+pub(crate) use self::lister::Lister;
 use self::prefix::Searcher;
+pub(crate) use self::rows::OpenRows;
 use self::split::Split;
 use self::survey::{Survey, Surveyor};
 use self::symmetry::Case;
@@ -108,6 +113,11 @@ impl Plan for BacktrackPlan {
 
     fn work_before(&self, unit: u64) -> f64 {
         self.split.work_before(unit)
+    }
+
+    fn cycles(&self) -> f64 {
+        // The survey does not look ahead, so the kernel makes few of the placements that it foresees.
+        self.split.work_before(self.units())
     }
 
     fn family(&self, unit: u64) -> Range<u64> {

@@ -1,6 +1,6 @@
 //! The queens that a unit starts from, and the search below them.
 
-use super::kernel::{self, Search, Stack};
+use super::kernel::{self, Search, Seed, Stack};
 use super::rows::OpenRows;
 use super::scalar;
 use super::symmetry::Case;
@@ -63,7 +63,7 @@ pub(super) struct Searcher<'a> {
     cases: &'a [Case],
     /// `None` to search one board at a time.
     backend: Option<Backend>,
-    stack: Stack,
+    stack: Stack<0>,
 }
 
 impl<'a> Searcher<'a> {
@@ -78,7 +78,16 @@ impl<'a> Searcher<'a> {
             let Some(rows) = prefix.open_rows(&case.problem) else { continue };
             watch.visit(1);
             let solutions = match self.backend.filter(|_| rows.len() >= kernel::LEAST_ROWS) {
-                Some(backend) => backend.run(Search { rows: &rows, stack: &mut self.stack, watch })?,
+                Some(backend) => {
+                    let seeds = &[Seed { untried: rows[0].allowed, ..Seed::default() }];
+                    backend.run(Search {
+                        rows: &rows,
+                        seeds,
+                        stack: &mut self.stack,
+                        trails: &mut Vec::new(),
+                        watch,
+                    })?
+                }
                 None => scalar::count(&rows, watch)?,
             };
             twelfths += case.twelfths * solutions;

@@ -25,8 +25,8 @@ fn at_most_one(squares: u32) -> bool {
 }
 
 /// A row with a choice of squares, as plain masks or with each mask copied to every lane of a vector.
-#[derive(Clone, Copy, Default)]
-pub(super) struct OpenRow<W = u32> {
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct OpenRow<W = u32> {
     pub(super) allowed: W,
     /// The columns that no later row allows, so that they must be filled by this one.
     pub(super) due: W,
@@ -42,7 +42,8 @@ impl OpenRow {
 }
 
 /// The open rows of a problem, from the top. The queens of the other rows are already struck out of their masks.
-pub(super) struct OpenRows {
+#[derive(Debug)]
+pub(crate) struct OpenRows {
     rows: [OpenRow; MAX_N],
     len: usize,
 }
@@ -60,17 +61,19 @@ impl OpenRows {
 
     fn leaving_out(problem: Problem, is_left_out: impl Fn(u32) -> bool) -> Option<Self> {
         let problem = settle(problem)?;
+        let left_out = problem.rows().iter().filter(|&&allowed| is_left_out(allowed));
+        let rows = problem.rows().iter().copied().enumerate().filter(|&(_, allowed)| !is_left_out(allowed));
+        Self::of(rows, left_out.fold(problem.all_columns(), |columns, queen| columns & !queen))
+    }
+
+    /// These rows, each with its number and its allowed squares, which have to fill `columns`. `None` if they cannot.
+    pub(crate) fn of(rows: impl Iterator<Item = (usize, u32)>, mut columns: u32) -> Option<Self> {
         let mut open = Self { rows: [OpenRow::default(); MAX_N], len: 0 };
-        let mut columns = problem.all_columns();
         let mut above = 0;
-        for (row, &allowed) in problem.rows().iter().enumerate() {
-            if is_left_out(allowed) {
-                columns &= !allowed;
-            } else {
-                open.rows[open.len] = OpenRow { allowed, due: 0, gap: (row - above) as u32 };
-                open.len += 1;
-                above = row;
-            }
+        for (row, allowed) in rows {
+            open.rows[open.len] = OpenRow { allowed, due: 0, gap: (row - above) as u32 };
+            open.len += 1;
+            above = row;
         }
         for row in open.rows[..open.len].iter_mut().rev() {
             row.due = columns;

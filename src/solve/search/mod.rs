@@ -56,8 +56,6 @@ impl Search {
 
     /// The column of every row of the board, once the search is solved.
     pub(super) fn solution(&self) -> Vec<u32> {
-        let mut columns = Vec::new();
-        self.remainder.fill(self.solution.iter().copied(), &mut columns);
-        columns
+        self.remainder.filled(self.solution.iter().copied())
     }
 }

@@ -161,11 +161,13 @@ mod tests {
             let remainder = Remainder::of(&board).unwrap();
             for mut proof in [Proof::new(), Proof::Walking(Walk::new(&remainder))] {
                 let mut chosen = Vec::new();
-                let mut columns = Vec::new();
                 let mut turns = std::iter::repeat_with(|| proof.advance(&remainder, 50, &mut rng, &mut chosen));
                 assert_eq!(turns.find(|&halt| halt != Halt::Paused) == Some(Halt::Solved), is_solvable, "{board}");
-                remainder.fill(chosen.into_iter(), &mut columns);
-                assert!(!is_solvable || (full_board(&columns).is_solved() && remainder.admits(&columns)), "{board}");
+                let columns = remainder.filled(chosen.into_iter());
+                assert!(
+                    !is_solvable || (full_board(&columns).is_solved() && remainder.admits(columns.into_iter())),
+                    "{board}"
+                );
             }
         }
         assert!(verdicts.iter().all(|&boards| boards > 200), "{verdicts:?}");

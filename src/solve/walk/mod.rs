@@ -6,11 +6,14 @@
 mod narrow;
 mod wide;
 
+use std::ops::Range;
+
 use self::narrow::NarrowWalk;
 use self::wide::WideWalk;
 use super::Halt;
 use super::remainder::Remainder;
 use crate::Square;
+use crate::count::backtrack::Seed;
 
 /// The plain search of a [`Remainder`], which every call must be given again.
 #[derive(Clone, Debug)]
@@ -31,9 +34,20 @@ impl Walk {
 
     /// Goes on to the next solution, looking at about `budget` squares at most.
     pub(super) fn advance(&mut self, remainder: &Remainder, budget: u64) -> Halt {
+        self.advance_to_seed(remainder, budget, &(0..0)).0
+    }
+
+    /// The same, but on reaching one of `depths` it pauses, and gives away what is left to try in that row.
+    pub(super) fn advance_to_seed(
+        &mut self,
+        remainder: &Remainder,
+        budget: u64,
+        depths: &Range<usize>,
+    ) -> (Halt, Option<Seed>) {
         match self {
-            Self::Narrow(walk) => walk.advance(budget),
-            Self::Wide(walk) => walk.advance(remainder, budget),
+            Self::Narrow(walk) if depths.is_empty() => walk.advance(budget, |_| false),
+            Self::Narrow(walk) => walk.advance(budget, |depth| depths.contains(&depth)),
+            Self::Wide(walk) => (walk.advance(remainder, budget), None),
         }
     }
 

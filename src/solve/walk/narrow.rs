@@ -2,6 +2,7 @@
 
 use super::Halt;
 use crate::attacks::Attacks;
+use crate::count::backtrack::Seed;
 use crate::solve::remainder::Remainder;
 
 pub(super) const MAX_N: usize = u64::BITS as usize;
@@ -28,14 +29,10 @@ pub(in crate::solve) struct NarrowWalk {
 impl NarrowWalk {
     /// The board has at most [`MAX_N`] columns, and a free row.
     pub(super) fn new(remainder: &Remainder) -> Self {
-        let allowed = |row| {
-            let columns = remainder.columns.iter().filter(|&&column| remainder.allows(row, column));
-            columns.map(|column| 1_u64 << column).sum()
-        };
         let mut levels = [Level::default(); MAX_N];
-        levels[0].squares = allowed(remainder.rows[0]);
+        levels[0].squares = remainder.allowed_in(remainder.rows[0]);
         for (level, rows) in levels.iter_mut().zip(remainder.rows.windows(2)) {
-            (level.distance, level.allowed_below) = (rows[1] - rows[0], allowed(rows[1]));
+            (level.distance, level.allowed_below) = (rows[1] - rows[0], remainder.allowed_in(rows[1]));
         }
         Self { levels, rows: remainder.rows.len(), depth: 0, placements: 0 }
     }
@@ -51,12 +48,13 @@ impl NarrowWalk {
         *squares = without_lowest(*squares);
     }
 
-    pub(super) fn advance(&mut self, budget: u64) -> Halt {
+    pub(super) fn advance(&mut self, budget: u64, is_seed_depth: impl Fn(usize) -> bool) -> (Halt, Option<Seed>) {
         if self.depth == self.rows {
             self.take_back();
         }
         let mut depth = self.depth;
         let mut placed = 0;
+        let mut seed = None;
         let last = self.rows - 1;
         let Level { mut attacks, mut squares, .. } = self.levels[depth];
         let halt = loop {
@@ -68,6 +66,12 @@ impl NarrowWalk {
                 let level = &self.levels[depth % MAX_N];
                 (attacks, squares) = (level.attacks, without_lowest(level.squares));
                 continue;
+            }
+            if is_seed_depth(depth) {
+                let Attacks { columns, falling, rising } = attacks;
+                let attacks = Attacks { columns: columns as u32, falling: falling as u32, rising: rising as u32 };
+                seed = Some(Seed { attacks, untried: std::mem::take(&mut squares) as u32 });
+                break Halt::Paused;
             }
             if placed == budget {
                 break Halt::Paused;
@@ -88,7 +92,7 @@ impl NarrowWalk {
         (self.levels[depth].attacks, self.levels[depth].squares) = (attacks, squares);
         self.depth = depth + usize::from(halt == Halt::Solved);
         self.placements += placed;
-        halt
+        (halt, seed)
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod boards;
 mod counting;
+mod listing;
 mod long_runs;
 #[cfg(feature = "raster")]
 mod pictures;

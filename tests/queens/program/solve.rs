@@ -141,3 +141,24 @@ fn list_prints_an_object_on_each_line() {
     let listed = stdout(&["list", "4", "--format", "json"]);
     assert_eq!(listed, "{\"n\":4,\"columns\":[1,3,0,2]}\n{\"n\":4,\"columns\":[2,0,3,1]}\n");
 }
+
+#[test]
+fn list_prints_each_solution_as_its_notation_does_on_any_number_of_threads() {
+    use queens::board::Notation::{Fen, Grid, Index, List, Pairs, Squares};
+    for (n, threads) in [(1, "1"), (11, "3"), (32, "2"), (33, "2")] {
+        let solution = queens::solve::Solver::new(&queens::Board::new(n).unwrap()).run().unwrap().unwrap();
+        let start = queens::Board::from_queens(n, solution.queens().skip(13)).unwrap();
+        let all: Vec<_> = queens::solve::Solutions::new(&start).collect();
+        let grid = format!("{start:#}");
+        let list =
+            |flag, value: &str| stdout(&["list", "--from", &grid, "--read-as", "grid", "-t", threads, flag, value]);
+        for notation in [List, Grid, Fen, Pairs, Squares, Index] {
+            let texts: Vec<_> = all.iter().map(|board| format!("{}\n", board.display_as(notation).unwrap())).collect();
+            let expected = texts.join(if notation == Grid { "\n" } else { "" });
+            assert!(list("--print-as", &notation.to_string()) == expected, "n = {n}, {notation}");
+        }
+        let object =
+            |board: &queens::Board| format!("{{\"n\":{n},\"columns\":[{}]}}\n", board.to_string().replace(' ', ","));
+        assert!(list("--format", "json") == all.iter().map(object).collect::<String>(), "n = {n}");
+    }
+}

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use queens::Square;
 use queens::board::Notation;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use crate::arguments::choices;
 use crate::arguments::values::ReportFormat;
@@ -57,10 +57,24 @@ impl SolutionWriter {
     pub(crate) fn write(self, out: &mut dyn Write, columns: impl ExactSizeIterator<Item = usize>) -> io::Result<()> {
         match self {
             Self::Text(notation) => notation.write_solution(out, columns),
+            Self::Json if columns.len() == 0 => writeln!(out, r#"{{"n":0,"columns":[]}}"#),
             Self::Json => {
-                write!(out, r#"{{"n":{},"columns":"#, columns.len())?;
-                serde_json::Serializer::new(&mut *out).collect_seq(columns)?;
-                writeln!(out, "}}")
+                let size = columns.len();
+                columns.enumerate().try_for_each(|(row, column)| self.write_row(out, Square { row, column }, size))
+            }
+        }
+    }
+
+    /// Writes the part of a solution that one queen stands for.
+    pub(crate) fn write_row(self, out: &mut dyn Write, queen: Square, size: usize) -> io::Result<()> {
+        match self {
+            Self::Text(notation) => notation.write_row(out, queen, size),
+            Self::Json => {
+                if queen.row == 0 {
+                    write!(out, r#"{{"n":{size},"columns":["#)?;
+                }
+                serde_json::to_writer(&mut *out, &queen.column)?;
+                out.write_all(if queen.row + 1 < size { b"," } else { b"]}\n" })
             }
         }
     }

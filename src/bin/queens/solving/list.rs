@@ -1,15 +1,15 @@
 //! `queens list`
 
 use std::io::{self, Write};
-use std::time::{Duration, Instant};
 
-use queens::solve::{Halt, Solutions};
+use queens::Square;
+use queens::solve::Listing;
 
 use super::Start;
 use crate::arguments::printing::{Printing, SolutionWriter};
 use crate::arguments::values;
-use crate::failure::Outcome;
-use crate::output::console::{Console, with_stdout};
+use crate::failure::{Failure, Outcome};
+use crate::output::console::Console;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -17,12 +17,6 @@ Examples:
   queens list 8 --unique --print-as grid
   queens list 20 --limit 5 --format json
   queens list --from 'b4 d5' --print-as squares";
-
-/// A line waits in the buffer for about this long at most, so that a slow list is seen to grow.
-const FLUSH_EVERY: Duration = Duration::from_millis(20);
-
-/// The clock costs as much as a quick solution, so it is read only after this many turns of the search.
-const TURNS_PER_LOOK: u64 = 16;
 
 /// List every solution, or every completion of a board, in lexicographic order
 #[derive(clap::Args)]
@@ -36,6 +30,10 @@ pub(crate) struct Args {
     #[arg(long)]
     unique: bool,
 
+    /// Threads to list on; the output is the same [default: every usable CPU]
+    #[arg(short, long, value_name = "T", value_parser = values::threads)]
+    threads: Option<usize>,
+
     #[command(flatten)]
     printing: Printing,
 
@@ -47,37 +45,68 @@ impl Args {
     pub(crate) fn run(self, console: Console) -> Outcome {
         let board = self.start.board(console)?;
         let writer = self.printing.solutions(board.size())?;
-        let solutions = Solutions::new(&board).unique(self.unique);
-        with_stdout(|stdout| stream(solutions, self.limit, writer, stdout))
+        let listing = Listing::new(&board).unique(self.unique).separator(writer.separator());
+        let listing = self.limit.into_iter().fold(listing, Listing::limit);
+        let listing = self.threads.into_iter().fold(listing, Listing::threads);
+        let mut texts = RowTexts::new(writer, board.size());
+        let print = move |columns: &[u32], out: &mut dyn Write| match &mut texts {
+            Some(texts) => texts.print(columns, out),
+            None => writer.write(out, columns.iter().map(|&column| column as usize)),
+        };
+        listing.write(io::stdout(), print).map_err(Failure::from_stdout)
     }
 }
 
-fn stream(
-    mut solutions: Solutions,
-    limit: Option<usize>,
-    writer: SolutionWriter,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    let mut listed = 0;
-    let mut turns = 0;
-    let mut flushed = Instant::now();
-    while Some(listed) != limit {
-        match solutions.advance() {
-            Halt::Solved => {
-                if listed > 0 {
-                    out.write_all(writer.separator())?;
-                }
-                writer.write(out, solutions.columns().iter().map(|&column| column as usize))?;
-                listed += 1;
-            }
-            Halt::Exhausted => break,
-            _ => {}
+/// The most rows that have a table. The vector search takes no more, and the plain one is slower than any printing.
+const MOST_ROWS: usize = 32;
+
+/// The texts are copied in pieces of this many bytes, each of which is one instruction. Three hold the longest.
+const PIECE: usize = 16;
+const PIECES: usize = 3;
+
+/// A solution's text is the texts of its rows, and each depends only on where that row's queen is. This is a table of them.
+#[derive(Clone)]
+struct RowTexts {
+    /// For each row and column. The last byte is the text's length.
+    texts: Vec<[[u8; PIECES * PIECE]; MOST_ROWS]>,
+    are_short: bool,
+    line: Vec<u8>,
+}
+
+impl RowTexts {
+    fn new(writer: SolutionWriter, size: usize) -> Option<Self> {
+        let mut texts =
+            vec![[[0; PIECES * PIECE]; MOST_ROWS]; Some(size).filter(|size| (1..=MOST_ROWS).contains(size))?];
+        let mut are_short = true;
+        for queen in (0..size * size).map(|index| Square::new(index / size, index % size)) {
+            let [text @ .., length] = &mut texts[queen.row][queen.column];
+            let mut text = io::Cursor::new(&mut text[..]);
+            writer.write_row(&mut text, queen, size).ok()?;
+            *length = text.position() as u8;
+            are_short &= queen.row == 0 || usize::from(*length) <= PIECE;
         }
-        turns += 1;
-        if turns % TURNS_PER_LOOK == 0 && flushed.elapsed() >= FLUSH_EVERY {
-            out.flush()?;
-            flushed = Instant::now();
-        }
+        Some(Self { texts, are_short, line: vec![0; size * PIECES * PIECE] })
     }
-    Ok(())
+
+    fn print(&mut self, columns: &[u32], out: &mut dyn Write) -> io::Result<()> {
+        // In JSON the first row's text is long, since it opens the object.
+        let end = self.copy::<PIECES>(0, &columns[..1], 0);
+        let end = if self.are_short {
+            self.copy::<1>(1, &columns[1..], end)
+        } else {
+            self.copy::<PIECES>(1, &columns[1..], end)
+        };
+        out.write_all(&self.line[..end])
+    }
+
+    /// Adds to the line, which ends at `end`, the texts of some rows from `first_row` on. Returns its new end.
+    fn copy<const COPIED: usize>(&mut self, first_row: usize, columns: &[u32], mut end: usize) -> usize {
+        let line = &mut self.line[..];
+        for (texts, &column) in self.texts[first_row..].iter().zip(columns) {
+            let text = &texts[column as usize % MOST_ROWS];
+            line[end..end + COPIED * PIECE].copy_from_slice(&text[..COPIED * PIECE]);
+            end += usize::from(text[text.len() - 1]);
+        }
+        end
+    }
 }

@@ -1,0 +1,110 @@
+//! A stretch of a listing, which one thread can complete by itself.
+
+use std::sync::Arc;
+
+use super::remainder::Remainder;
+use crate::count::backtrack::{Lister, OpenRows, Seed};
+use crate::simd::Backend;
+
+/// The top rows of some boards, in order, and then their completions.
+#[derive(Clone, Debug)]
+pub(super) struct Batch {
+    /// The boards, one after another, as the column of every row. The columns of the open rows mean nothing yet.
+    pub(super) tops: Vec<u32>,
+    pub(super) boards: usize,
+    /// What the kernel is to fill in, with a seed for each board. `None` if the boards are solutions already.
+    pub(super) open: Option<Open>,
+    pub(super) seeds: Vec<Seed>,
+    /// If this is set, a solution is left out when one of its images is an earlier completion of it.
+    pub(super) unique_in: Option<Arc<Remainder>>,
+    lister: Lister,
+    /// The solutions that have been looked at.
+    passed: usize,
+    columns: Vec<u32>,
+    /// The row of each column's queen.
+    rows: Vec<u32>,
+}
+
+/// The free rows of a remainder, from the one at `depth` on.
+#[derive(Clone, Debug)]
+pub(super) struct Open {
+    pub(super) remainder: Arc<Remainder>,
+    pub(super) masks: Arc<OpenRows>,
+    pub(super) depth: usize,
+}
+
+/// What completing a batch took and gave.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Yield {
+    pub(super) boards: usize,
+    /// The boards that the kernel visited.
+    pub(super) nodes: u64,
+    pub(super) solutions: usize,
+}
+
+impl Batch {
+    pub(super) fn new(backend: Backend, unique_in: Option<Arc<Remainder>>) -> Self {
+        let (tops, seeds, columns, rows) = Default::default();
+        Self { tops, boards: 0, open: None, seeds, unique_in, lister: Lister::new(backend), passed: 0, columns, rows }
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.tops.clear();
+        self.seeds.clear();
+        (self.boards, self.open, self.passed) = (0, None, 0);
+    }
+
+    /// Finds the solutions, which [`Batch::advance`] then goes through.
+    pub(super) fn complete(&mut self) -> Yield {
+        let nodes = self.open.as_ref().map_or(0, |open| self.lister.list(&open.masks[open.depth..], &self.seeds));
+        Yield { boards: self.boards, nodes, solutions: self.solutions() }
+    }
+
+    fn solutions(&self) -> usize {
+        if self.open.is_some() { self.lister.len() } else { self.boards }
+    }
+
+    /// Moves to the next solution, if there is one.
+    #[inline]
+    pub(super) fn advance(&mut self) -> bool {
+        while self.passed < self.solutions() {
+            let n = self.tops.len() / self.boards;
+            self.columns.resize(n, 0);
+            match &self.open {
+                Some(open) => {
+                    self.lister.write(self.passed, &self.tops, &open.remainder.rows[open.depth..], &mut self.columns)
+                }
+                None => self.columns.copy_from_slice(&self.tops[self.passed * n..][..n]),
+            }
+            self.passed += 1;
+            if self.unique_in.as_ref().is_none_or(|start| is_first_image(start, &self.columns, &mut self.rows)) {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// The solution that [`Batch::advance`] moved to.
+    #[inline]
+    pub(super) fn columns(&self) -> &[u32] {
+        &self.columns
+    }
+}
+
+/// Whether no rotation or reflection of a solution is an earlier completion of `start`.
+fn is_first_image(start: &Remainder, columns: &[u32], rows: &mut Vec<u32>) -> bool {
+    let last = columns.len().saturating_sub(1);
+    rows.resize(columns.len(), 0);
+    for (row, &column) in (0..).zip(columns) {
+        rows[column as usize] = row;
+    }
+    // The bits of a symmetry say whether it transposes the board, turns it upside down, and mirrors it.
+    (1..8).all(|symmetry| {
+        let source = if symmetry & 1 == 0 { columns } else { &rows[..] };
+        let image = (0..columns.len()).map(|row| {
+            let column = source[if symmetry & 2 == 0 { row } else { last - row }];
+            if symmetry & 4 == 0 { column } else { last as u32 - column }
+        });
+        image.clone().ge(columns.iter().copied()) || !start.admits(image)
+    })
+}
