@@ -82,19 +82,26 @@ impl Driver<'_> {
 
     /// The threads that these units can keep busy. Fails if they would not fit in memory.
     pub(crate) fn threads_for(&self, plan: &dyn Plan, todo: &[Range<u64>]) -> Result<usize, Error> {
-        let threads = self.threads.busy_with(todo);
+        let threads = self.threads.busy_with(plan, todo);
         check_memory(plan, threads).map(|()| threads)
     }
 
     /// What the units in `todo` would take.
     pub(crate) fn estimate(&self, plan: &dyn Plan, todo: &[Range<u64>], budget: Budget) -> Result<Estimate, Error> {
+        /// A count of fewer cycles than this is over sooner than a fair sample of it.
+        const LEAST_SAMPLED_CYCLES: f64 = 1e8;
+        if plan.cycles() < LEAST_SAMPLED_CYCLES {
+            let (threads, started) = (self.threads_for(plan, todo)?, Instant::now());
+            Self { on_progress: None, recorder: None, ..self.clone() }.sum_part(plan, todo, 0.0, &|_| ())?;
+            return Ok(Estimate::measured(started.elapsed(), threads, plan.memory(threads), units_in(todo)));
+        }
         let sampling = self.sampling(plan, todo, budget);
         check_memory(plan, sampling.running_threads())?;
         sampling.run()
     }
 
     fn sampling<'a>(&'a self, plan: &'a dyn Plan, todo: &'a [Range<u64>], budget: Budget) -> Sampling<'a> {
-        let threads = self.threads.busy_with(todo);
+        let threads = self.threads.busy_with(plan, todo);
         Sampling { plan, todo, backend: self.backend, threads, cancel: &self.cancel, budget }
     }
 

@@ -23,10 +23,13 @@ const MOST_OVERRUN: u32 = 100;
 /// A unit that ends sooner than this may be a dead end among huge searches, so it counts as only part of a sample.
 const LEAST_FULL_SAMPLE: Duration = Duration::from_micros(500);
 
+/// No forecast goes on beyond this share of the count's time.
+const MOST_SHARE: f64 = 0.4;
+
 /// A forecast that is made beside a count samples for this long...
 const USUAL_TIME: Duration = Duration::from_secs(3);
 /// ...but stops at this share of the count's time...
-const MOST_SHARE_OF_COUNT: f64 = 0.03;
+const MOST_SHARE_BESIDE_COUNT: f64 = 0.03;
 /// ...which it can judge after this many units that hold work, or after this long.
 const SAMPLES_TO_JUDGE: u32 = 64;
 const TIME_TO_JUDGE: Duration = Duration::from_millis(500);
@@ -56,6 +59,15 @@ pub struct Estimate {
     pub units: u64,
     /// The units that were timed.
     pub samples: u64,
+}
+
+impl Estimate {
+    /// Of a count that was timed whole.
+    pub(super) fn measured(time: Duration, threads: usize, memory: u64, units: u64) -> Self {
+        let seconds = time.as_secs_f64();
+        let core_seconds = seconds * threads.min(machine::usable_cpus()) as f64;
+        Self { seconds, error: UNSEEN_ERROR, core_seconds, memory, units, samples: units }
+    }
 }
 
 /// The time of some units of one family, and the time of the whole count that follows from it.
@@ -170,9 +182,17 @@ impl Sampling<'_> {
         let time = self.budget.time();
         let outlasts_the_count =
             elapsed.as_secs_f64() > 2.0 * samples.mean() && samples.count >= units.max(SAMPLES_TO_JUDGE.into());
-        let is_out_of_proportion = matches!(self.budget, Budget::InProportion)
-            && (samples.with_work >= SAMPLES_TO_JUDGE.into() || samples.with_work >= 1.0 && elapsed >= TIME_TO_JUDGE)
-            && elapsed.as_secs_f64() > MOST_SHARE_OF_COUNT * samples.mean() / threads as f64;
+        let most_share = match self.budget {
+            Budget::InProportion
+                if samples.with_work >= SAMPLES_TO_JUDGE.into()
+                    || samples.with_work >= 1.0 && elapsed >= TIME_TO_JUDGE =>
+            {
+                MOST_SHARE_BESIDE_COUNT
+            }
+            _ if samples.with_work >= LEAST_SAMPLES.into() => MOST_SHARE,
+            _ => f64::INFINITY,
+        };
+        let is_out_of_proportion = elapsed.as_secs_f64() > most_share * samples.mean() / threads as f64;
         let is_overdue = match self.budget {
             _ if samples.with_work >= LEAST_SAMPLES.into() => elapsed >= time,
             Budget::InProportion if samples.with_work < 1.0 => elapsed >= time,

@@ -12,6 +12,7 @@ use super::problem::Problem;
 use super::progress::{OnProgress, Progress};
 use super::published;
 use super::stats::{Stats, StatsRecorder};
+use super::threads::Threads;
 use super::unique::{Turn, TurnPlan, Unique};
 use super::verify::{Method, Verification};
 use crate::{Engine, Error, Simd};
@@ -111,8 +112,21 @@ impl<'a> Task<'a> {
 
     /// Counts the whole plan, and then verifies the count if that was asked for.
     pub(crate) fn run(&self) -> Result<Count, Error> {
-        let twelfths = self.driver.sum(&*self.make_plan()?)?;
-        self.verify(self.conclude(twelfths)?)
+        let plan = match self.is_tiny() {
+            true => {
+                self.engine.varied_plan(self.plan, &self.problem, Variation { split_rows: Some(0), symmetry: None })
+            }
+            false => self.make_plan(),
+        };
+        self.verify(self.conclude(self.driver.sum(&*plan?)?)?)
+    }
+
+    /// Whether the search is over sooner than it could be split, and nothing was asked for that needs its units.
+    fn is_tiny(&self) -> bool {
+        const MOST_OPEN_ROWS: usize = 12;
+        let open_rows = self.problem.rows().iter().filter(|row| !row.is_power_of_two()).count();
+        let is_plain = self.variation.is_usual() && self.driver.recorder.is_none();
+        open_rows <= MOST_OPEN_ROWS && is_plain && !matches!(self.driver.threads, Threads::Own(_))
     }
 
     pub(crate) fn verify(&self, count: Count) -> Result<Count, Error> {

@@ -71,8 +71,7 @@ pub(crate) fn plan(problem: &Problem, version: &'static Version) -> Box<dyn Plan
 
 /// Roughly the cycles that the newest plan takes for a partial board.
 pub(crate) fn estimated_cycles(problem: &Problem) -> f64 {
-    let plan = JoinPlan::of_problem(problem, &NEWEST);
-    plan.work_before(plan.units())
+    JoinPlan::of_problem(problem, &NEWEST).cycles()
 }
 
 /// The units of the rings, and after them those of the tiles.
@@ -121,6 +120,10 @@ impl Plan for JoinPlan {
     fn work_before(&self, unit: u64) -> f64 {
         let first_tile = self.rings.units();
         self.rings.work_before(unit.min(first_tile)) + self.tiles.work_before(unit.saturating_sub(first_tile))
+    }
+
+    fn cycles(&self) -> f64 {
+        self.work_before(self.units())
     }
 
     fn family(&self, unit: u64) -> Range<u64> {
