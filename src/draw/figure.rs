@@ -17,7 +17,7 @@ const CROSS: &str = "M 32 32 L 68 68 M 68 32 L 32 68";
 const DOT: &str = "O 50 50 9.5 9.5";
 
 /// An outline that is filled, or traced with a round pen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Figure {
     Queen,
     Cross,

@@ -11,7 +11,7 @@ use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 use tiny_skia::{Pixmap, PremultipliedColorU8};
 
 use super::colour::Colour;
-use super::raster;
+use super::raster::{self, Painter};
 use super::scene::{Area, Scene};
 
 /// The unit of a delay.
@@ -26,7 +26,10 @@ const _: () = assert!(super::MAX_SIDE <= u16::MAX as u32);
 pub(super) struct Film<W: Write> {
     encoder: Encoder<W>,
     palette: Palette,
+    painter: Painter,
     shown: Option<Pixmap>,
+    /// The frame before that, whose memory the next one takes.
+    spare: Option<Pixmap>,
 }
 
 impl<W: Write> Film<W> {
@@ -35,11 +38,12 @@ impl<W: Write> Film<W> {
         let colours = palette.colours.as_flattened();
         let mut encoder = Encoder::new(writer, width as u16, height as u16, colours).map_err(to_io)?;
         encoder.set_repeat(Repeat::Infinite).map_err(to_io)?;
-        Ok(Self { encoder, palette, shown: None })
+        Ok(Self { encoder, palette, painter: Painter::default(), shown: None, spare: None })
     }
 
     pub(super) fn add(&mut self, scene: &Scene, delay: Duration) -> io::Result<()> {
-        let next = raster::paint(scene);
+        let mut next = self.spare.take().unwrap_or_else(|| raster::blank(scene.width, scene.height));
+        self.painter.paint(scene, &mut next);
         let whole = Area { left: 0, top: 0, width: scene.width, height: scene.height };
         // A frame that changes nothing still needs a pixel, to carry its delay.
         let area = self.shown.as_ref().map_or(whole, |shown| changes(shown, &next).unwrap_or(Area::square(0, 0, 1)));
@@ -64,7 +68,7 @@ impl<W: Write> Film<W> {
             buffer: indices.into(),
             ..Frame::default()
         };
-        self.shown = Some(next);
+        self.spare = self.shown.replace(next);
         self.encoder.write_frame(&frame).map_err(to_io)
     }
 
@@ -104,6 +108,7 @@ fn changes(before: &Pixmap, after: &Pixmap) -> Option<Area> {
 struct Palette {
     colours: Vec<[u8; 3]>,
     nearest: HashMap<[u8; 3], u8>,
+    last: (Option<[u8; 3]>, u8),
 }
 
 impl Palette {
@@ -125,11 +130,19 @@ impl Palette {
                 })
             }));
         }
-        Self { colours, nearest: HashMap::new() }
+        Self { colours, nearest: HashMap::new(), last: (None, UNCHANGED) }
     }
 
     fn index(&mut self, pixel: PremultipliedColorU8) -> u8 {
         let wanted = [pixel.red(), pixel.green(), pixel.blue()];
+        // Most pixels are like the one before, and hashing them would take longer than painting the frame.
+        if self.last.0 != Some(wanted) {
+            self.last = (Some(wanted), self.look_up(wanted));
+        }
+        self.last.1
+    }
+
+    fn look_up(&mut self, wanted: [u8; 3]) -> u8 {
         *self.nearest.entry(wanted).or_insert_with(|| {
             let distance = |colour: &[u8; 3]| -> u32 {
                 colour.iter().zip(wanted).map(|(have, want)| u32::from(have.abs_diff(want)).pow(2)).sum()
