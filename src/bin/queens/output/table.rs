@@ -1,5 +1,7 @@
 //! Tables for a terminal, for Markdown and for CSV. Whatever a cell holds, it stays text.
 
+use std::fmt::Display;
+
 use comfy_table::{CellAlignment, presets};
 
 /// A column's title, and which side its cells keep to.
@@ -33,22 +35,21 @@ impl<'a, Item> TableBuilder<'a, Item> {
         Self { items, table: Table { columns: Vec::new(), rows: vec![Vec::new(); items.len()] } }
     }
 
-    pub(crate) fn left<Cell: ToString>(&mut self, title: &'static str, cell: impl Fn(&'a Item) -> Option<Cell>) {
-        self.add(Column::Left(title), cell);
+    pub(crate) fn left<Cell: Display>(&mut self, title: &'static str, cell: impl Fn(&'a Item) -> Option<Cell>) {
+        self.table.add(Column::Left(title), &|row| or_blank(cell(&self.items[row])));
     }
 
-    pub(crate) fn right<Cell: ToString>(&mut self, title: &'static str, cell: impl Fn(&'a Item) -> Option<Cell>) {
-        self.add(Column::Right(title), cell);
+    pub(crate) fn right<Cell: Display>(&mut self, title: &'static str, cell: impl Fn(&'a Item) -> Option<Cell>) {
+        self.table.add(Column::Right(title), &|row| or_blank(cell(&self.items[row])));
     }
 
     pub(crate) fn number(&mut self, title: &'static str, decimals: usize, cell: impl Fn(&'a Item) -> Option<f64>) {
-        self.right(title, |item| cell(item).map(|number| format!("{number:.decimals$}")));
+        self.table.add(Column::Right(title), &|row| with_decimals(cell(&self.items[row]), decimals));
     }
+}
 
-    fn add<Cell: ToString>(&mut self, column: Column, cell: impl Fn(&'a Item) -> Option<Cell>) {
-        self.table.columns.push(column);
-        self.table.rows.iter_mut().zip(self.items).for_each(|(row, item)| row.push(or_blank(cell(item))));
-    }
+fn with_decimals(number: Option<f64>, decimals: usize) -> String {
+    or_blank(number.map(|number| format!("{number:.decimals$}")))
 }
 
 /// The cell for a value that may be missing.
@@ -57,6 +58,12 @@ pub(crate) fn or_blank(value: Option<impl ToString>) -> String {
 }
 
 impl Table {
+    /// `cell` takes the number of a row. It is `dyn`, so that this is compiled once and not for every column.
+    fn add(&mut self, column: Column, cell: &dyn Fn(usize) -> String) {
+        self.columns.push(column);
+        self.rows.iter_mut().enumerate().for_each(|(number, row)| row.push(cell(number)));
+    }
+
     /// The cells of the column with this title.
     pub(crate) fn cells(&self, title: &str) -> Option<Vec<&str>> {
         let place = self.columns.iter().position(|column| column.title() == title)?;
