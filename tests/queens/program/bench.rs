@@ -2,10 +2,10 @@
 
 use std::fs;
 
-use crate::common::{json, queens, refusal, stderr};
+use crate::common::{json, queens, refusal};
 
 #[test]
-fn an_output_folder_gets_every_format_and_serves_as_a_baseline() {
+fn an_output_folder_gets_every_format() {
     let folder = tempfile::tempdir().unwrap();
     let report = folder.path().join("new/report");
     queens(&["bench", "8-9", "--threads", "1,2", "--runs", "3", "--output-dir", report.to_str().unwrap()]).success();
@@ -15,18 +15,6 @@ fn an_output_folder_gets_every_format_and_serves_as_a_baseline() {
     for name in ["time.svg", "speed-up.svg"] {
         assert!(fs::read_to_string(report.join(name)).unwrap().contains("<polyline"), "{name}");
     }
-
-    // Against made-up times that no machine is slower than, or as fast as. No time limit may hide the second.
-    let baseline = report.join("bench.json");
-    let mut saved: serde_json::Value = serde_json::from_str(&fs::read_to_string(&baseline).unwrap()).unwrap();
-    for (n, seconds, code) in [(8, 1e6, 0), (17, 1e-9, 1)] {
-        saved["rows"] = serde_json::json!([{"n": n, "engine": "join", "simd": "portable", "threads": 1, "solutions": "1", "times": [seconds]}]);
-        saved["workload_version"] = 0.into();
-        fs::write(&baseline, saved.to_string()).unwrap();
-        let run =
-            queens(&["bench", "--runs", "1", "--max-time", "1ms", "--baseline", baseline.to_str().unwrap()]).code(code);
-        assert!(stderr(&run).contains("workload differs"));
-    }
 }
 
 #[test]
@@ -35,20 +23,6 @@ fn a_row_that_would_take_too_long_is_skipped() {
     let [timed, skipped] = &record["rows"].as_array().unwrap()[..] else { panic!("{record}") };
     assert!(timed["solutions"] == "92" && timed["times"].as_array().unwrap().len() == 2, "{timed}");
     assert!(skipped["skipped"] == true && skipped["solutions"].is_null(), "{skipped}");
-}
-
-#[cfg(unix)]
-#[test]
-fn another_program_is_timed_only_if_it_gets_the_count_right() {
-    let command = format!("echo found $('{}' count {{n}} -q -t {{threads}}) solutions", crate::common::QUEENS);
-    let record = json(&["bench", "8", "--engine", "join", "--threads", "1", "--runs", "1", "--against", &command]);
-    assert!(
-        record["whole_processes"] == true
-            && record["rows"][1]["command"] == command
-            && record["rows"][1]["solutions"] == "92"
-    );
-    assert!(refusal(&["bench", "8", "--against", "echo 920"], 1).contains("did not print the count 92"));
-    assert!(refusal(&["bench", "8", "--against", "./no-such-counter {n}"], 2).contains("does not start"));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Scores, rivals, studies of the backtracker, and `queens compare`, as a user runs them.
+//! Scores, studies of the backtracker, and `queens compare`, as a user runs them.
 
 use std::fs;
 
@@ -54,17 +54,33 @@ fn lists_of_threads_splits_and_symmetries_multiply() {
     assert!(refusal(&["bench", "8", "--engine", "join", "--symmetry", "none"], 2).contains("backtracker"));
 }
 
-#[cfg(unix)]
 #[test]
-fn rivals_have_names_and_a_near_miss_needs_a_pattern() {
-    let bench = ["bench", "10", "--engine", "join", "--threads", "1", "--runs", "1"];
-    let with = |flags: &[&'static str]| [&bench[..], flags].concat();
-    let two = ["--against", "echo 724", "--against-name", "one", "--against", "echo Q=724", "--against-name", "two"];
-    let record = json(&with(&two));
-    assert!(record["rows"][1]["name"] == "one" && record["rows"][2]["name"] == "two", "{record}");
+fn a_folder_with_both_kinds_of_report_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = [(RELEASED_RECORD, "bench.json"), ("tests/fixtures/stress-0.3.0.json", "stress.json")];
+    let copies = files.map(|(fixture, name)| {
+        fs::copy(fixture, folder.path().join(name)).unwrap();
+        crate::common::path(&folder, name)
+    });
+    let message = refusal(&["compare", folder.path().to_str().unwrap()], 2);
+    assert!(copies.iter().all(|copy| message.contains(copy)), "{message}");
+    queens(&["compare", &copies[0]]).success();
+}
 
-    let wrong = "echo got 723, expected 724";
-    assert!(refusal(&with(&["--against", wrong]), 1).contains("--answer"));
-    assert!(refusal(&with(&["--against", wrong, "--answer", r"got (\d+)"]), 1).contains("but 723"));
-    queens(&with(&["--against", "echo got 724 in 700 us", "--answer", r"got (\d+)"])).success();
+#[test]
+fn two_cpus_of_one_name_are_told_apart() {
+    let folder = tempfile::tempdir().unwrap();
+    let [older, newer] = [("family 25", "0.2.0"), ("family 26", "0.3.0")].map(|(id, version)| {
+        let mut record: serde_json::Value = serde_json::from_slice(&fs::read(RELEASED_RECORD).unwrap()).unwrap();
+        record["machine"]["cpu_id"] = id.into();
+        record["queens_version"] = version.into();
+        let path = crate::common::path(&folder, version);
+        fs::write(&path, record.to_string()).unwrap();
+        path
+    });
+    let text = stdout(&["compare", &older, &newer, "--format", "markdown"]);
+    assert!(
+        ["family 25", "family 26", "both the CPU and the release"].iter().all(|fact| text.contains(fact)),
+        "{text}"
+    );
 }

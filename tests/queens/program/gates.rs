@@ -1,4 +1,4 @@
-//! The verdicts of `bench` and `compare`, and rivals that misbehave. No test here depends on how long anything takes.
+//! The verdicts of `bench` and `compare`. No test here depends on how long anything takes.
 
 use std::fs;
 use std::path::Path;
@@ -43,7 +43,7 @@ fn runs(folder: &Path, name: &str, seconds: &[f64], warnings: &[&str]) -> String
 }
 
 /// The JSON of a run that ends with this code.
-fn json_with_code(arguments: &[&str], code: i32) -> Value {
+pub(super) fn json_with_code(arguments: &[&str], code: i32) -> Value {
     serde_json::from_slice(&queens(&[arguments, &["--format", "json"]].concat()).code(code).get_output().stdout)
         .unwrap()
 }
@@ -64,15 +64,134 @@ fn only_a_change_in_both_the_median_and_the_best_run_is_beyond_the_noise() {
 
 #[test]
 fn a_difference_that_the_runs_cannot_settle_is_unclear() {
-    let noisy = [0.88, 0.9, 1.0, 1.1, 1.12];
-    let later = noisy.map(|time| 1.42 * time);
-    assert_eq!(verdict(&noisy, &later, "20%", &[]), "unclear");
-    assert_eq!(verdict(&noisy.repeat(4), &later.repeat(4), "20%", &[]), "slower");
-    assert_eq!(verdict(&[1.0], &[1.4], "20%", &[]), "unclear");
-    assert_eq!(verdict(&[0.001; 5], &[0.004; 5], "20%", &[]), "unclear");
+    let noisy = [0.8, 0.9, 1.0, 1.1, 1.12];
+    assert_eq!(verdict(&noisy, &noisy, "20%", &[]), "unclear");
+    assert_eq!(verdict(&noisy.repeat(3), &noisy.repeat(3), "20%", &[]), "same");
+    assert_eq!(verdict(&noisy.repeat(3), &noisy.map(|time| 1.3 * time).repeat(3), "20%", &[]), "slower");
+    assert_eq!(verdict(&[1.0], &[1.0], "20%", &[]), "unclear");
+    assert_eq!(verdict(&[1.0; 5], &[[1.0; 3], [1.5; 3], [1.5; 3]].concat(), "20%", &[]), "unclear");
     let busy = ["the machine is busy: other programs are using 1.9 CPUs"];
-    let verdicts = [1.1, 1.52, 2.5].map(|time| verdict(&[1.0; 5], &[time; 5], "20%", &busy));
-    assert_eq!(verdicts, ["same", "unclear", "slower"]);
+    let verdicts = [0.3, 1.0, 1.5].map(|time| verdict(&[1.0; 5], &[time; 5], "20%", &busy));
+    assert_eq!(verdicts, ["faster", "unclear", "slower"]);
+}
+
+#[test]
+fn a_stored_gate_passes_only_if_no_row_can_be_slower() {
+    let folder = tempfile::tempdir().unwrap();
+    let before = times(folder.path(), "before", 0.011);
+    for (seconds, code, gate) in [
+        ([0.016; 5], 1, "fail"),
+        ([0.011, 0.011, 0.016, 0.016, 0.016], 4, "unclear"),
+        ([0.005, 0.005, 0.011, 0.011, 0.011], 0, "pass"),
+    ] {
+        let [after, report] = [runs(folder.path(), "after", &seconds, &[]), crate::common::path(&folder, "report")];
+        let comparison =
+            json_with_code(&["compare", &before, &after, "--fail-if-slower", "--output-dir", &report], code);
+        assert_eq!(comparison["gate"], gate);
+        for (extension, start) in [("txt", "Gate: "), ("md", "Gate: "), ("svg", "Gate: "), ("csv", ",")] {
+            let text = fs::read_to_string(format!("{report}/compare.{extension}")).unwrap();
+            assert!(text.contains(&format!("{start}{gate}")), "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_later_run_that_failed_or_lacks_a_row_does_not_pass() {
+    let folder = tempfile::tempdir().unwrap();
+    let untimed = |status: &str| json!({"status": status, "times": [], "solutions": null});
+    let harms =
+        [(untimed("wrong"), 1), (untimed("crashed"), 1), (json!({"solutions": "7"}), 1), (untimed("skipped"), 4)];
+    // With one row, the runs have no time in common.
+    for rows in [1, 2] {
+        let save = |name, harm: &Value| {
+            saved(folder.path(), name, TIMES, |record| {
+                record["rows"].as_array_mut().unwrap().truncate(rows);
+                record["rows"][0].as_object_mut().unwrap().extend(harm.as_object().unwrap().clone());
+            })
+        };
+        let before = save("before", &json!({}));
+        queens(&["compare", &before, &before, "--fail-if-slower"]).success();
+        for (harm, code) in &harms {
+            let run = queens(&["compare", &before, &save("after", harm), "--fail-if-slower"]).code(*code);
+            assert!(stderr(&run).contains("n = 16, join, avx2, 1 thread"), "{harm}");
+        }
+    }
+    let [whole, part] = [2, 1].map(|rows| {
+        saved(folder.path(), &rows.to_string(), TIMES, |record| record["rows"].as_array_mut().unwrap().truncate(rows))
+    });
+    queens(&["compare", &whole, &part, "--fail-if-slower"]).code(4);
+}
+
+#[test]
+fn less_evidence_or_a_failure_never_makes_a_gate_pass() {
+    let folder = tempfile::tempdir().unwrap();
+    let passes = |runs: &[Value; 2]| {
+        let save = |run: usize| saved(folder.path(), &run.to_string(), TIMES, |record| *record = runs[run].clone());
+        queens(&["compare", &save(0), &save(1), "--fail-if-slower", "--format", "csv"]).get_output().status.success()
+    };
+    let mut random = fastrand::Rng::with_seed(30);
+    let mut passed = 0;
+    for harm in (0..6).cycle().take(60) {
+        let mut runs = [(); 2].map(|()| serde_json::from_str::<Value>(TIMES).unwrap());
+        for (run, place) in [0, 1].into_iter().flat_map(|run| [(run, 0), (run, 1), (run, 2)]) {
+            let usual = 1.0 + 0.2 * random.f64();
+            runs[run]["rows"][place]["times"] =
+                (0..random.usize(3..12)).map(|_| usual + 0.3 * random.f64().powi(3)).collect();
+        }
+        let had_passed = passes(&runs);
+        passed += usize::from(had_passed);
+        let place = random.usize(..3);
+        let row = &mut runs[1]["rows"][place];
+        match harm {
+            0 => row["times"] = row["times"].as_array().unwrap().iter().map(|it| 1.1 * it.as_f64().unwrap()).collect(),
+            1 => runs[random.usize(..2)]["warnings"] = json!(["the machine is busy"]),
+            2 => row["solutions"] = "7".into(),
+            3 => runs[1]["complete"] = false.into(),
+            4 => drop(runs[1]["rows"].as_array_mut().unwrap().remove(place)),
+            _ => {
+                row["status"] = random.choice(["skipped", "wrong", "crashed", "ambiguous"]).into();
+                row["times"] = json!([]);
+            }
+        }
+        // Only the first two harms can leave enough evidence to pass.
+        assert!(!passes(&runs) || had_passed && harm < 2, "{runs:?}");
+    }
+    assert!((10..55).contains(&passed), "{passed}");
+}
+
+#[test]
+fn neither_a_short_time_nor_a_time_limit_hides_a_slowdown() {
+    let folder = tempfile::tempdir().unwrap();
+    let baseline =
+        saved(folder.path(), "fast", &fs::read_to_string(times(folder.path(), "row", 1e-9)).unwrap(), |it| {
+            it["whole_processes"] = false.into();
+        });
+    let record = json_with_code(&["bench", "--runs", "3", "--max-time", "1ms", "--baseline", &baseline], 1);
+    assert!(record["rows"][0]["verdict"] == "slower" && record["gate"] == "fail", "{record}");
+}
+
+#[test]
+fn a_baseline_s_row_must_be_timed_again_unless_a_flag_leaves_it_out() {
+    let folder = tempfile::tempdir().unwrap();
+    let baseline = saved(folder.path(), "both", &fs::read_to_string(times(folder.path(), "row", 1e6)).unwrap(), |it| {
+        let mut other = it["rows"][0].clone();
+        other["simd"] = "a level that this CPU lacks".into();
+        it["rows"].as_array_mut().unwrap().push(other);
+    });
+    assert!(stderr(&queens(&["bench", "--runs", "1", "--baseline", &baseline]).code(4)).contains("this CPU lacks"));
+    queens(&["bench", "--runs", "1", "--simd", "portable", "--baseline", &baseline]).success();
+}
+
+#[test]
+fn a_gate_does_not_replace_its_baseline() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = times(folder.path(), "bench.json", 1e6);
+    let before = fs::read(&file).unwrap();
+    let same_folder = crate::common::path(&folder, ".");
+    for baseline in [&file, folder.path().to_str().unwrap()] {
+        assert!(refusal(&["bench", "--baseline", baseline, "--output-dir", &same_folder], 2).contains("--output-dir"));
+    }
+    assert_eq!(fs::read(&file).unwrap(), before);
 }
 
 #[test]
@@ -99,8 +218,8 @@ fn stored_scores_become_a_ranked_table_with_verdicts() {
     let text = stdout(&[&["compare", "--name", "mine"], &runs.each_ref().map(String::as_str)[..]].concat());
     let rows = text.lines().skip_while(|line| !line.starts_with("run ")).skip(1).take(5);
     let ends: Vec<_> = rows.map(|row| (row.split(' ').next().unwrap(), row.rsplit(' ').next().unwrap())).collect();
-    assert_eq!(ends, [("c", "faster"), ("d", "unclear"), ("mine", "1.00×"), ("e", "same"), ("b", "slower")], "{text}");
-    assert!(text.contains("Same means within 20 %") && text.lines().all(|line| line.chars().count() <= 80), "{text}");
+    assert_eq!(ends, [("c", "faster"), ("d", "faster"), ("mine", "1.00×"), ("e", "same"), ("b", "slower")], "{text}");
+    assert!(text.contains("20 %") && text.lines().all(|line| line.chars().count() <= 80), "{text}");
     assert!(text.matches("Warning").count() == 1 && text.contains("each of c, d warned"), "{text}");
 }
 
@@ -151,94 +270,5 @@ fn a_study_keeps_its_efficiency_and_charts_every_size() {
     for name in ["speed-up.svg", "efficiency.svg"] {
         let chart = fs::read_to_string(folder.path().join(name)).unwrap();
         assert!(chart.contains("n = 8") && chart.contains("n = 9"), "{name}");
-    }
-}
-
-#[cfg(unix)]
-mod rivals {
-    use super::*;
-
-    const BENCH: [&str; 8] = ["bench", "12", "--engine", "backtrack", "--threads", "1", "--runs", "1"];
-
-    fn with<'a>(flags: &[&'a str]) -> Vec<&'a str> {
-        [&BENCH[..], flags].concat()
-    }
-
-    #[test]
-    fn a_row_says_whether_its_count_was_checked() {
-        let doubtful = ["--against", "echo found 7100, known 14200"];
-        let record = json(&with(&[doubtful, ["--against", "echo 14200 solutions in 14512 us"]].concat()));
-        assert!(record["rows"][1]["checked"] == false && record["rows"][2]["checked"] == true, "{record}");
-        for (format, mark) in [("text", "  no\n"), ("markdown", "| no |"), ("csv", ",false\n")] {
-            let run = queens(&with(&[doubtful, ["--format", format]].concat())).success();
-            let table = String::from_utf8_lossy(&run.get_output().stdout);
-            assert!(table.contains(mark) && !table.contains("every count checked"), "{table}");
-            assert!(stderr(&run).contains("--answer"));
-        }
-        let folder = tempfile::tempdir().unwrap();
-        let path = saved(folder.path(), "run", &record.to_string(), |_| {});
-        assert_eq!(stdout(&["compare", &path]).matches("(not checked)").count(), 1);
-    }
-
-    #[test]
-    fn output_that_was_cut_is_said_to_be() {
-        let filler = "head -c 1100000 /dev/zero | tr '\\0' '\\n'";
-        assert!(refusal(&with(&["--against", &format!("echo 14200; {filler}")]), 1).contains("last MiB"));
-        assert_eq!(json(&with(&["--against", &format!("echo 7; {filler}; echo 14200")]))["rows"][1]["checked"], false);
-    }
-
-    #[test]
-    fn a_class_of_rivals_becomes_one_table() {
-        let class = [("right", "echo 14200"), ("off", "echo 14199"), ("dies", "kill -KILL $$"), ("gone", "./nothing")];
-        let flags = class.map(|(name, command)| ["--against", command, "--against-name", name]);
-        let record = json_with_code(&with(&[flags.as_flattened(), &["--keep-going"]].concat()), 1);
-        let statuses: Vec<_> = record["rows"].as_array().unwrap().iter().map(|row| &row["status"]).collect();
-        assert_eq!(statuses, ["timed", "timed", "wrong", "crashed", "crashed"]);
-        assert!(refusal(&with(&flags[1]), 1).contains("off: `echo 14199` did not print"));
-    }
-
-    #[test]
-    fn a_rival_that_was_wrong_at_one_size_is_tried_at_the_next() {
-        let record =
-            json_with_code(&["bench", "7-8", "--engine", "join", "-t", "1", "--against", "echo 92", "--keep-going"], 1);
-        assert!(record["rows"][1]["status"] == "wrong" && record["rows"][3]["status"] == "timed", "{record}");
-    }
-
-    #[test]
-    fn a_log_of_both_streams_has_each_warning_once() {
-        let line = r#""$0" bench 8 -t 1,999 --runs 1 --against 'echo 92 55' 2>&1"#;
-        let log = std::process::Command::new("sh").args(["-c", line, crate::common::QUEENS]).output().unwrap().stdout;
-        let log = String::from_utf8(log).unwrap();
-        assert_eq!(["999 threads are", "is not checked"].map(|warning| log.matches(warning).count()), [1, 1], "{log}");
-    }
-
-    #[cfg(target_os = "linux")]
-    #[test]
-    fn nothing_that_a_rival_starts_lives_on() {
-        let folder = tempfile::tempdir().unwrap();
-        let file = folder.path().join("pids");
-        let sleeper = format!("sh -c 'echo $$ >> {}; exec sleep 100'", file.display());
-        let check_all_ended = || {
-            let pids = fs::read_to_string(&file).unwrap();
-            assert!(!pids.is_empty() && pids.lines().all(|pid| !Path::new("/proc").join(pid).exists()), "{pids}");
-            fs::remove_file(&file).unwrap();
-        };
-
-        let in_background = format!("setsid {sleeper} & until [ -s {} ]; do :; done; echo 14200", file.display());
-        assert_eq!(json(&with(&["--against", &in_background]))["rows"][1]["status"], "timed");
-        check_all_ended();
-
-        // A test that runs in the background has SIGQUIT ignored.
-        let mut command = std::process::Command::new("env");
-        let under_timeout = format!("timeout 100 {sleeper}; true");
-        command.args(["--default-signal=QUIT", crate::common::QUEENS]).args(with(&["--against", &under_timeout]));
-        let mut child = crate::common::spawn(&mut command);
-        crate::common::wait_until(&mut child, || fs::metadata(&file).is_ok_and(|file| file.len() > 0));
-        crate::common::signal(&child, "QUIT");
-        let output = child.wait_with_output().unwrap();
-        assert!(
-            output.status.code() == Some(131) && String::from_utf8_lossy(&output.stderr).contains("nothing to keep")
-        );
-        check_all_ended();
     }
 }

@@ -15,6 +15,8 @@ mod help;
 mod limits;
 mod moves;
 mod pictures;
+#[cfg(unix)]
+mod rivals;
 mod shards;
 #[cfg(unix)]
 mod signals;

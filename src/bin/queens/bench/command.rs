@@ -6,14 +6,16 @@ use std::time::{Duration, Instant};
 
 use clap::builder::NonEmptyStringValueParser;
 use queens::{Cancel, Counter, Engine, Progress, Reduction, Simd};
-use regex_lite::Regex;
 
+use super::answer::Answer;
 use super::destination::{Chart, Destination};
+use super::gate::Gate;
 use super::measure::Measurement;
-use super::record::Record;
+use super::record::{FILE_NAME, Record, Status};
 use super::request::Request;
 use super::results::Results;
 use super::score::{self, Scoring};
+use super::subject::Subject;
 use super::verdict::Tolerance;
 use super::{distinct, plots, rival, tables, warnings};
 use crate::arguments::sizes::Sizes;
@@ -105,7 +107,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "V", value_parser = values::plan, value_delimiter = ',', help_heading = STUDY)]
     plan: Vec<u32>,
 
-    /// Repeat a saved benchmark or score, given as its bench.json or its folder; exit 1 if anything is slower
+    /// Repeat a saved benchmark or score, given as its bench.json or its folder; exit 1 if anything is slower, and 4
+    /// if that cannot be ruled out
     #[arg(long, value_name = "FILE", help_heading = GATE)]
     baseline: Option<PathBuf>,
 
@@ -123,11 +126,12 @@ pub(crate) struct Args {
     #[arg(help_heading = RIVALS)]
     against_name: Vec<String>,
 
-    /// A pattern whose first group is the count that such a command prints; one for all, or one for each
-    #[arg(long, value_name = "REGEX", requires = "against", value_parser = rival::answer_pattern, help_heading = RIVALS)]
-    answer: Vec<Regex>,
+    /// A pattern whose first group is the count that such a command prints, or none if it prints no count; one for all,
+    /// or one for each
+    #[arg(long, value_name = "REGEX", requires = "against", value_parser = Answer::parse, help_heading = RIVALS)]
+    answer: Vec<Answer>,
 
-    /// Give a command that is wrong or crashes a row that says so, time the rest, and exit 1 at the end
+    /// Give a command that is wrong, crashes or needs an --answer a row that says so, and fail only at the end
     #[arg(long, help_heading = RIVALS)]
     keep_going: bool,
 }
@@ -164,15 +168,22 @@ impl Args {
             rivals: rival::pair_up(&self.against, &self.against_name, &self.answer)?,
             keep_going: self.keep_going,
         };
-        let benchmark = Benchmark { args: &self, baseline, cancel: interrupt::catch_for_benchmark(), console };
+        let saved = baseline.iter().flat_map(Results::timed).map(|row| &row.subject);
+        let wanted = saved.filter(|subject| request.includes(subject)).cloned().collect();
+        let benchmark = Benchmark { args: &self, baseline, wanted, cancel: interrupt::catch_for_benchmark(), console };
         let is_score = self.score || benchmark.saved().is_some_and(|saved| saved.score.is_some());
         if is_score { benchmark.take_score(&request) } else { benchmark.time_rows(request) }
     }
 }
 
+/// Fills in a record, and calls a function with the share that is done.
+type Measuring<'a> = dyn Fn(&mut Record, &dyn Fn(f64)) -> Outcome + 'a;
+
 struct Benchmark<'a> {
     args: &'a Args,
     baseline: Option<Results>,
+    /// The baseline's rows that the flags leave in.
+    wanted: Vec<Subject>,
     cancel: Cancel,
     console: Console,
 }
@@ -209,7 +220,7 @@ impl Benchmark<'_> {
         let before = saved.map(|saved| one_line(&setting(saved.threads, &saved.simd))).filter(|before| *before != now);
         let mut record = Record::new(self.args.label.clone());
         record.warnings.extend(before.map(|before| format!("the baseline was scored on {before}, and not {now}")));
-        self.conduct(record, scoring.threads, &SCORE_CHARTS, |record, on_round| Ok(scoring.run(record, on_round)?))
+        self.conduct(record, scoring.threads, &SCORE_CHARTS, &|record, on_round| Ok(scoring.run(record, on_round)?))
     }
 
     fn time_rows(&self, request: Request) -> Outcome {
@@ -224,7 +235,7 @@ impl Benchmark<'_> {
         let mut record = Record::new(self.args.label.clone());
         record.whole_processes = !request.rivals.is_empty() || self.saved().is_some_and(|saved| saved.whole_processes);
         let most_threads = request.threads.iter().copied().max().unwrap_or(1);
-        self.conduct(record, most_threads, &TIME_CHARTS, |record, on_run| {
+        self.conduct(record, most_threads, &TIME_CHARTS, &|record, on_run| {
             let measurement = Measurement { request: &request, cancel: &self.cancel, on_run };
             measurement.run(&entries, record)?;
             measurement.confirm(&entries, record, |record| self.judge(record))
@@ -234,21 +245,24 @@ impl Benchmark<'_> {
     fn judge(&self, record: &Record) -> Results {
         let results = Results::of(record.clone());
         match &self.baseline {
-            Some(baseline) => results.against(baseline, self.args.tolerance.unwrap_or_default()),
+            Some(baseline) => results.against(baseline, &self.wanted, self.args.tolerance.unwrap_or_default()),
             None => results,
         }
     }
 
-    /// Warns, measures and reports. `measure` fills in the record, and calls a function with the share that is done.
+    /// Warns, measures and reports.
     fn conduct(
         &self,
         mut record: Record,
         most_threads: usize,
         charts: &[Chart<Results>],
-        measure: impl FnOnce(&mut Record, &dyn Fn(f64)) -> Outcome,
+        measure: &Measuring<'_>,
     ) -> Outcome {
         let Self { args: Args { destination, .. }, console, .. } = *self;
         destination.prepare(STEM, charts)?;
+        if self.args.baseline.as_ref().is_some_and(|path| destination.would_replace(FILE_NAME, &Record::file(path))) {
+            return Err(Failure::usage("this run would replace its own baseline; give another --output-dir"));
+        }
         record.warnings.extend(warnings::before(most_threads, &record.machine));
         record.warnings.extend(self.saved().map(|saved| warnings::differences(&record, saved)).unwrap_or_default());
         record.warnings.iter().for_each(|warning| console.warn(warning));
@@ -259,9 +273,10 @@ impl Benchmark<'_> {
         let measured = measure(&mut record, &|fraction| display.update(Progress::at(fraction, started.elapsed())));
         drop(display);
 
-        // However the benchmark ended, keep what it measured.
+        // However the benchmark ended, keep what it measured. A failure of this program is worth keeping too.
         let mut results = self.judge(&record);
-        if !record.complete && results.timed().next().is_none() {
+        let has_failed = record.rows.iter().any(|row| row.error.is_some() && row.subject.command.is_none());
+        if !record.complete && !has_failed && results.timed().next().is_none() {
             if self.cancel.is_cancelled() {
                 console.note("The benchmark was stopped before its first timed run, so there is nothing to keep");
             }
@@ -274,16 +289,15 @@ impl Benchmark<'_> {
     }
 }
 
-/// Fails if a rival did, or if anything is slower than the baseline.
+/// Fails if a rival or the gate did. A "no" comes before any doubt.
 fn objections(results: &Results) -> Outcome {
-    let failed = results.record.rows.iter().filter(|row| row.error.is_some());
-    let failed = distinct(failed.map(|row| format!("{} was wrong or crashed", one_line(row.subject.name()))));
-    let slower = results.rows.iter().filter(|row| row.is_slower()).filter_map(|row| {
-        let work = row.score().map_or(row.subject.description(), |_| format!("the {} score", row.subject.engine));
-        Some(format!("{work} ({:+.0} %)", 100.0 * row.change?.growth))
-    });
-    let slower = slower.collect::<Vec<_>>().join("; ");
-    let slower = (!slower.is_empty()).then(|| format!("slower than the baseline, beyond the noise: {slower}"));
-    let message = failed.into_iter().chain(slower).collect::<Vec<_>>().join("; ");
-    if message.is_empty() { Ok(()) } else { Err(Failure::wrong(message)) }
+    let none_is = |statuses: &[Status], failure: fn(String) -> Failure, fact: &str| {
+        let rows = results.rows.iter().filter(|row| statuses.contains(&row.status));
+        let facts = distinct(rows.map(|row| format!("{} {fact}", one_line(row.subject.name()))));
+        if facts.is_empty() { Ok(()) } else { Err(failure(facts.join("; "))) }
+    };
+    results.gate.iter().filter(|gate| gate.has_failed()).try_for_each(Gate::outcome)?;
+    none_is(&[Status::Wrong, Status::Crashed], Failure::wrong, "was wrong or crashed")?;
+    none_is(&[Status::Ambiguous], Failure::usage, "needs the --answer that its warning gives")?;
+    results.gate.iter().try_for_each(Gate::outcome)
 }

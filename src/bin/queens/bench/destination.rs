@@ -1,7 +1,7 @@
 //! Where the results of `bench` and `compare` go: one format to stdout, and all of them into a folder.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::arguments::values::TableFormat;
 use crate::failure::{Failure, Outcome};
@@ -34,6 +34,12 @@ impl Destination {
         let tables = FORMATS.iter().map(|(_, extension)| format!("{stem}.{extension}"));
         let mut names = tables.chain(charts.iter().map(|&(name, _)| name.to_owned()));
         names.try_for_each(|name| files::check_writable(&folder.join(name)))
+    }
+
+    /// Whether the folder's file of this name is the existing `file`, by whatever path.
+    pub(super) fn would_replace(&self, name: &str, file: &Path) -> bool {
+        let replaced = self.output_dir.as_ref().and_then(|folder| fs::canonicalize(folder.join(name)).ok());
+        replaced.is_some() && replaced == fs::canonicalize(file).ok()
     }
 
     /// Writes the files, and then prints. A failure of one does not stop the other.

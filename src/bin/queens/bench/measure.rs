@@ -2,23 +2,24 @@
 
 use std::time::{Duration, Instant};
 
-use queens::Cancel;
+use queens::{Cancel, Error};
 
 use super::process::{self, Ending};
-use super::record::Status::{Crashed, Skipped, Timed, Wrong};
+use super::record::Status::{Ambiguous, Crashed, Skipped, Timed, Wrong};
 use super::record::{Record, Timing};
 use super::request::Request;
 use super::results::Results;
 use super::schedule::Entry;
-use super::statistics::Summary;
+use super::statistics::{BEST_RUNS, Summary};
 use super::subject::Subject;
-use super::verdict::Change;
 use crate::failure::{Failure, Outcome};
 use crate::output::table::one_line;
 
-/// How long a slowdown must last to be believed, and the pause between the runs that test it.
-const CONFIRMING: Duration = Duration::from_secs(10);
-const BETWEEN_CONFIRMATIONS: Duration = Duration::from_millis(500);
+/// How long a slowdown must last to be believed.
+const CONFIRMING: Duration = Duration::from_secs(4);
+
+/// No burst of noise makes a median grow by this share.
+const BEYOND_NOISE: f64 = 9.0;
 
 pub(super) struct Measurement<'a> {
     pub(super) request: &'a Request,
@@ -64,8 +65,11 @@ impl Measurement<'_> {
         Ok(())
     }
 
-    /// Times again, spread over some seconds, the rows that look slower than the baseline. A burst of noise can cover all
-    /// of a row's runs, and a later run then shows it for what it was.
+    /// Times again, spread over some seconds, the rows that may be slower than the baseline. A burst of noise can cover
+    /// all of a row's runs, and later runs then show it for what it was.
+    ///
+    /// A row stops at three times the baseline's runs. Its third best run is then as lucky as the baseline's best, and
+    /// more tries would let luck hide a slowdown.
     pub(super) fn confirm(
         &self,
         entries: &[Entry],
@@ -73,16 +77,22 @@ impl Measurement<'_> {
         judge: impl Fn(&Record) -> Results,
     ) -> Outcome {
         let started = Instant::now();
-        while started.elapsed() < CONFIRMING {
+        for round in 1.. {
             let rows = judge(record).rows;
-            let is_suspect = |&number: &usize| rows[number].change.is_some_and(Change::may_be_slowdown);
-            let suspects: Vec<usize> = (0..rows.len()).filter(is_suspect).collect();
-            if suspects.is_empty() {
+            let in_doubt = rows.iter().enumerate().filter_map(|(number, row)| {
+                let change = row.change.filter(|change| change.may_be_slower && change.growth < BEYOND_NOISE)?;
+                let runs_left = (BEST_RUNS * change.runs_before).saturating_sub(row.runs());
+                (runs_left > 0).then_some((number, runs_left))
+            });
+            let (numbers, rounds_left): (Vec<usize>, Vec<usize>) = in_doubt.unzip();
+            let Some(left) = rounds_left.into_iter().max() else { break };
+            if round > BEST_RUNS && started.elapsed() > CONFIRMING {
                 break;
             }
-            std::thread::sleep(BETWEEN_CONFIRMATIONS);
+            let due = CONFIRMING.mul_f64((round - 1) as f64 / (round - 1 + left) as f64);
+            std::thread::sleep(due.saturating_sub(started.elapsed()));
             // A complete record has a row for each entry.
-            for number in suspects {
+            for number in numbers {
                 self.time(&entries[number], &mut record.rows[number], record.whole_processes)?;
             }
         }
@@ -96,36 +106,36 @@ impl Measurement<'_> {
         let limit = if entry.has_baseline && !is_rival { Duration::MAX } else { self.request.max_time };
         let ending = match &entry.counter {
             // A counter compares its count with the published one.
-            Some(counter) if !as_process => {
-                let count = counter.run()?;
-                Ending::Counted { solutions: count.solutions, time: count.elapsed, checked: true }
-            }
-            _ => process::time(&entry.subject, entry.answer.as_ref(), limit, self.cancel),
+            Some(counter) if !as_process => match counter.run() {
+                Ok(count) => Ending::Timed { solutions: Some(count.solutions), time: count.elapsed },
+                Err(error @ Error::WrongCount(_)) => Ending::Wrong(format!("{error}; `queens stress` tests the CPU")),
+                Err(error) => return Err(error.into()),
+            },
+            _ => process::time(&entry.subject, &entry.answer, limit, self.cancel),
         };
         if self.cancel.is_cancelled() {
             return Err(Failure::interrupted());
         }
-        let must_stop = !(is_rival && self.request.keep_going);
-        let name = entry.subject.name.as_ref().map(|name| one_line(name) + ": ").unwrap_or_default();
-        let (status, error) = match ending {
-            Ending::Counted { solutions, time, checked } => {
-                row.solutions = Some(solutions.to_string());
-                row.checked = is_rival.then_some(checked && row.checked != Some(false));
+        let (status, error, failure): (_, _, fn(String) -> Failure) = match ending {
+            Ending::Timed { solutions, time } => {
+                row.solutions = solutions.map(|solutions| solutions.to_string());
+                row.checked = is_rival.then_some(solutions.is_some());
                 row.times.push(time.as_secs_f64());
                 return Ok(());
             }
-            Ending::TooLong => (Skipped, None),
-            Ending::NotStarted(error) if must_stop => return Err(Failure::usage(name + &error)),
-            Ending::Crashed(error) | Ending::Wrong(error) if must_stop => {
-                // Its earlier runs were right, but its times must not be shown as if all had been.
-                row.times.clear();
-                return Err(Failure::wrong(name + &error));
-            }
-            Ending::NotStarted(error) | Ending::Crashed(error) => (Crashed, Some(error)),
-            Ending::Wrong(error) => (Wrong, Some(error)),
+            Ending::TooLong => (Skipped, None, Failure::limit),
+            Ending::NotStarted(error) => (Crashed, Some(error), Failure::usage),
+            Ending::Crashed(error) => (Crashed, Some(error), Failure::wrong),
+            Ending::Wrong(error) => (Wrong, Some(error), Failure::wrong),
+            Ending::Ambiguous(error) => (Ambiguous, Some(error), Failure::usage),
         };
-        *row = Timing { subject: entry.subject.clone(), status, error, ..Timing::default() };
-        Ok(())
+        // Its earlier runs were right, but its times must not be shown as if all had been.
+        *row = Timing { subject: entry.subject.clone(), status, error: error.clone(), ..Timing::default() };
+        let name = entry.subject.name.as_ref().map(|name| one_line(name) + ": ").unwrap_or_default();
+        match error {
+            Some(error) if !(is_rival && self.request.keep_going) => Err(failure(name + &error)),
+            _ => Ok(()),
+        }
     }
 }
 

@@ -1,15 +1,18 @@
 //! `queens bench` and `queens compare`. `docs/benchmarks.md` gives their method.
 //!
 //! - A [`request`] lists ways to count and [`rival`] programs. [`schedule`] makes rows of it, with a [`forecast`] for each.
-//! - [`measure`] times it, in this process or through [`process`], and checks every count.
+//! - [`measure`] times it, in this process or through [`process`], and checks every count and [`answer`].
 //! - [`score`] is the other kind of benchmark, whose work is the same on every machine.
 //! - The [`record`] holds every raw time, and [`results`] works out a table of rows from it alone.
-//! - [`tables`] and [`plots`] show that table, and [`compare`] sets several side by side. Every [`verdict`] has one rule.
+//! - [`tables`] and [`plots`] show that table, and [`compare`] sets several side by side.
+//! - A row's [`verdict`] says how it compares with an earlier one, and a [`gate`] turns those into an exit code.
 
+mod answer;
 mod command;
 pub(crate) mod compare;
 mod destination;
 mod forecast;
+mod gate;
 mod measure;
 mod notes;
 mod plots;
@@ -29,25 +32,34 @@ mod verdict;
 mod warnings;
 
 use std::collections::HashMap;
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 
 pub(crate) use self::command::Args;
 
 /// The values of each key, with the keys in the order in which they first come.
-fn grouped<Key: Clone + Eq + Hash, Value>(pairs: impl IntoIterator<Item = (Key, Value)>) -> Vec<(Key, Vec<Value>)> {
-    let mut places = HashMap::new();
+fn grouped<Key: Eq + Hash, Value>(pairs: impl IntoIterator<Item = (Key, Value)>) -> Vec<(Key, Vec<Value>)> {
+    // The map holds hashes and not keys, so that it is compiled once for all types of key.
+    let mut places: HashMap<u64, Vec<usize>> = HashMap::new();
     let mut groups: Vec<(Key, Vec<Value>)> = Vec::new();
     for (key, value) in pairs {
-        let place = *places.entry(key.clone()).or_insert(groups.len());
-        match groups.get_mut(place) {
-            Some((_, values)) => values.push(value),
-            None => groups.push((key, vec![value])),
+        let alike = places.entry(places.hasher().hash_one(&key)).or_default();
+        if let Some(&place) = alike.iter().find(|&&place| groups[place].0 == key) {
+            groups[place].1.push(value);
+        } else {
+            alike.push(groups.len());
+            groups.push((key, vec![value]));
         }
     }
     groups
 }
 
 /// The items in their order, each once.
-fn distinct<T: Clone + Eq + Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    grouped(items.into_iter().map(|item| (item, ()))).into_iter().map(|(item, _)| item).collect()
+fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut kept = Vec::new();
+    for item in items {
+        if !kept.contains(&item) {
+            kept.push(item);
+        }
+    }
+    kept
 }

@@ -3,7 +3,7 @@
 use queens::Counter;
 
 use super::distinct;
-use super::record::Record;
+use super::record::{Record, Status, Timing};
 use super::subject::{Shown, Subject};
 use crate::arguments::values::TableFormat;
 use crate::output::chart::Titles;
@@ -16,7 +16,7 @@ pub(super) const TEXT_WIDTH: usize = 80;
 pub(super) fn machine(record: &Record) -> String {
     let machine = &record.machine;
     let mut facts = vec![
-        machine.model.clone(),
+        record.cpu(),
         units::plural(machine.cores, "core"),
         format!("{} ({} usable)", units::plural(machine.threads, "thread"), machine.usable_threads),
     ];
@@ -44,6 +44,10 @@ fn older_plan(subject: &Subject) -> Option<String> {
     subject.plan.filter(|&plan| plan < newest).map(|plan| format!("{} with its older plan {plan}", subject.engine))
 }
 
+fn is_unchecked(row: &Timing) -> bool {
+    row.checked == Some(false) || row.status == Status::Ambiguous
+}
+
 /// Everything but the warnings.
 pub(super) fn heading(record: &Record) -> Vec<String> {
     let title: Vec<&str> = [&record.label, &record.date].into_iter().flatten().map(String::as_str).collect();
@@ -54,7 +58,7 @@ pub(super) fn heading(record: &Record) -> Vec<String> {
         None => format!(
             "Wall time of {}, in interleaved runs after a warm-up{}",
             record.what_is_timed(),
-            if record.rows.iter().any(|row| row.checked == Some(false)) { "" } else { ", with every count checked" }
+            if record.rows.iter().any(is_unchecked) { "" } else { ", with every count checked" }
         ),
     });
     let rivals = record.rows.iter().filter_map(|row| Some((row.subject.name.as_ref()?, row.subject.command.as_ref()?)));

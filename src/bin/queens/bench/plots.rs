@@ -1,5 +1,6 @@
 //! The results of a benchmark as charts. Where its rows are too few for lines, a chart has bars.
 
+use super::gate::Gate;
 use super::results::{ResultRow, Results};
 use super::subject::Subject;
 use super::{distinct, grouped, notes};
@@ -101,10 +102,11 @@ pub(super) fn score(results: &Results) -> String {
     .to_svg()
 }
 
-fn titles(Results { record, .. }: &Results, title: &str) -> Titles {
+fn titles(Results { record, gate, .. }: &Results, title: &str) -> Titles {
     let version = format!("queens {}", record.queens_version);
     let day = record.date.as_deref().and_then(|date| date.split('T').next());
-    let parts = [record.label.as_deref(), Some(&record.machine.model), Some(&version), day];
+    let gate = gate.as_ref().map(Gate::note);
+    let parts = [gate.as_deref(), record.label.as_deref(), Some(&record.machine.model), Some(&version), day];
     notes::chart_titles(title, &parts.into_iter().flatten().collect::<Vec<_>>().join(", "), &record.warnings)
 }
 

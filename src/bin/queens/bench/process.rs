@@ -9,10 +9,9 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use queens::Cancel;
-use regex_lite::Regex;
 use wait_timeout::ChildExt;
 
-use super::rival::check_answer;
+use super::answer::{Answer, Reading};
 use super::subject::Subject;
 use crate::output::table::one_line;
 
@@ -27,17 +26,17 @@ const WAIT: Duration = Duration::from_millis(20);
 
 /// How one run ended.
 pub(super) enum Ending {
-    /// With the right count. `checked` says whether that was beyond doubt its answer.
-    Counted {
-        solutions: u128,
+    /// With the right count, or with `None` from a rival that prints no count.
+    Timed {
+        solutions: Option<u128>,
         time: Duration,
-        checked: bool,
     },
     TooLong,
     /// The text of each of these starts with the command.
     NotStarted(String),
     Crashed(String),
     Wrong(String),
+    Ambiguous(String),
 }
 
 struct Finished {
@@ -50,7 +49,7 @@ struct Finished {
 }
 
 /// Runs a row's process once, and stops it at `limit`. `answer` finds the count in the output.
-pub(super) fn time(subject: &Subject, answer: Option<&Regex>, limit: Duration, cancel: &Cancel) -> Ending {
+pub(super) fn time(subject: &Subject, answer: &Answer, limit: Duration, cancel: &Cancel) -> Ending {
     let threads = subject.threads.unwrap_or(1).to_string();
     let line =
         subject.command.as_ref().map(|line| line.replace("{n}", &subject.n.to_string()).replace("{threads}", &threads));
@@ -73,9 +72,11 @@ pub(super) fn time(subject: &Subject, answer: Option<&Regex>, limit: Duration, c
     match status.code() {
         Some(code) if NOT_STARTED.contains(&code) => not_started(&last_line),
         _ if !status.success() => Ending::Crashed(format!("{name} failed ({status}): {last_line}")),
-        _ => match check_answer(&output, answer, subject, solutions) {
-            Ok(is_sure) => Ending::Counted { solutions, time, checked: is_sure && (answer.is_some() || !was_cut) },
-            Err(problem) => Ending::Wrong(format!("{name}{cut} {problem}: {last_line}")),
+        _ => match answer.judge(&output, was_cut, subject, solutions) {
+            Reading::Right => Ending::Timed { solutions: Some(solutions), time },
+            Reading::NotChecked => Ending::Timed { solutions: None, time },
+            Reading::Wrong(problem) => Ending::Wrong(format!("{name}{cut} {problem}: {last_line}")),
+            Reading::Ambiguous(problem) => Ending::Ambiguous(format!("{name}{cut} {problem}: {last_line}")),
         },
     }
 }
@@ -114,7 +115,7 @@ fn own_command(subject: &Subject) -> io::Result<Command> {
     Ok(command)
 }
 
-/// `None` if the process had to be stopped. The run ends when the shell does, and nothing that it started outlives it.
+/// `None` if the process had to be stopped. The run ends when the shell does, and what it has left is killed.
 fn run(mut command: Command, limit: Duration, cancel: &Cancel) -> io::Result<Option<Finished>> {
     let (mut reader, writer) = io::pipe()?;
     command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);

@@ -10,7 +10,6 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::score::Score;
 use super::subject::Subject;
 use crate::failure::{Failure, Outcome};
 use crate::hardware::Machine;
@@ -28,6 +27,9 @@ const WORKLOAD_VERSION: u32 = 2;
 
 /// No real time or score lies outside this range, and the ratio of two numbers inside it can be drawn.
 const BELIEVABLE: RangeInclusive<f64> = 1e-12..=1e12;
+
+/// The start of a warning that is all that a saved record has to say that its machine was busy.
+pub(super) const BUSY: &str = "the machine is busy";
 
 const MOST_BYTES: u64 = 64 << 20;
 
@@ -53,6 +55,22 @@ pub(super) struct Record {
     pub(super) rows: Vec<Timing>,
 }
 
+/// Scores and rounds are in millions of solutions a second.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Score {
+    pub(super) version: u32,
+    pub(super) single: f64,
+    pub(super) multi: f64,
+    /// `None` after only one round.
+    pub(super) single_spread: Option<f64>,
+    pub(super) multi_spread: Option<f64>,
+    /// The threads of `multi`.
+    pub(super) threads: usize,
+    pub(super) simd: String,
+    pub(super) single_rounds: Vec<f64>,
+    pub(super) multi_rounds: Vec<f64>,
+}
+
 /// The raw times of one row.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Timing {
@@ -60,13 +78,13 @@ pub(super) struct Timing {
     pub(super) subject: Subject,
     #[serde(default)]
     pub(super) status: Status,
-    /// The count that every run gave, as a string. `None` unless the row was timed.
+    /// The count that every run gave, as a string. `None` unless the row was timed and gave one.
     pub(super) solutions: Option<String>,
     /// Whether a rival's output left no doubt that this count was its answer. `None` in the records of releases that
     /// did not ask.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) checked: Option<bool>,
-    /// What a rival did that was wrong, or how it crashed.
+    /// Why the row is wrong, crashed or ambiguous.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) error: Option<String>,
     /// The seconds of each timed run, in order. Empty unless the row was timed.
@@ -80,10 +98,12 @@ pub(super) enum Status {
     Timed,
     /// It would have taken too long.
     Skipped,
-    /// A rival did not give the right count.
+    /// It did not give the right count.
     Wrong,
     /// A rival did not start, or did not exit with 0.
     Crashed,
+    /// A rival printed several numbers that could be its answer.
+    Ambiguous,
 }
 
 impl Status {
@@ -93,7 +113,16 @@ impl Status {
             Self::Skipped => "skipped",
             Self::Wrong => "wrong",
             Self::Crashed => "crashed",
+            Self::Ambiguous => "ambiguous",
         }
+    }
+}
+
+impl Timing {
+    /// Whether it holds a count that differs from the published one.
+    pub(super) fn has_wrong_count(&self) -> bool {
+        let counts = self.solutions.as_ref().zip(queens::published_solutions(self.subject.n));
+        counts.is_some_and(|(count, published)| *count != published.to_string())
     }
 }
 
@@ -121,6 +150,24 @@ impl Record {
         self.label.as_deref().unwrap_or(&self.machine.model)
     }
 
+    /// The CPU's model with its id, since virtual machines give many generations one name.
+    pub(super) fn cpu(&self) -> String {
+        self.machine.model.clone() + &self.cpu_id().map(|id| format!(" ({id})")).unwrap_or_default()
+    }
+
+    fn cpu_id(&self) -> Option<String> {
+        self.machine.identity().into_iter().find(|(title, _)| *title == "CPU id")?.1
+    }
+
+    /// The model alone decides where a record has no id.
+    pub(super) fn has_cpu_of(&self, other: &Self) -> bool {
+        self.machine.model == other.machine.model && self.cpu_id().zip(other.cpu_id()).is_none_or(|(a, b)| a == b)
+    }
+
+    pub(super) fn was_busy(&self) -> bool {
+        self.warnings.iter().any(|warning| warning.starts_with(BUSY))
+    }
+
     pub(super) fn what_is_timed(&self) -> &'static str {
         if self.whole_processes { "whole processes" } else { "the count alone" }
     }
@@ -136,9 +183,14 @@ impl Record {
         self.rows.iter().filter(|row| !row.times.is_empty())
     }
 
+    /// The path itself, or the record in it if it is a folder.
+    pub(super) fn file(path: &Path) -> PathBuf {
+        if path.is_dir() { path.join(FILE_NAME) } else { path.to_owned() }
+    }
+
     /// Reads a saved record, or the one in an output folder.
     pub(super) fn open(path: &Path) -> Outcome<Self> {
-        let path = if path.is_dir() { path.join(FILE_NAME) } else { PathBuf::from(path) };
+        let path = Self::file(path);
         let mut bytes = Vec::new();
         File::open(&path)
             .and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes))

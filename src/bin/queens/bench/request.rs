@@ -1,6 +1,5 @@
 //! What a benchmark is asked to time. What the user leaves out comes from the baseline, or else from a default.
 
-use std::hash::Hash;
 use std::time::Duration;
 
 use queens::{Counter, Engine, Error, Reduction, Simd};
@@ -36,7 +35,7 @@ pub(super) fn doubling_up_to(all: usize) -> Vec<usize> {
 }
 
 /// What the user chose, or else what the baseline has, or else the default.
-fn choose<T: Clone + Eq + Hash>(chosen: &[T], saved: impl Iterator<Item = T>, default: &[T]) -> Vec<T> {
+fn choose<T: Clone + PartialEq>(chosen: &[T], saved: impl Iterator<Item = T>, default: &[T]) -> Vec<T> {
     let lists = [chosen.to_vec(), saved.collect(), default.to_vec()];
     distinct(lists.into_iter().find(|list| !list.is_empty()).unwrap_or_default())
 }
@@ -52,6 +51,21 @@ fn is_of_engine(subject: &Subject, engine: Engine) -> bool {
 }
 
 impl Request {
+    /// Whether the flags that the user gave, before [`Self::settle`] adds to them, leave this saved row in.
+    pub(super) fn includes(&self, saved: &Subject) -> bool {
+        fn allows<T: PartialEq>(chosen: &[T], saved: Option<T>) -> bool {
+            chosen.is_empty() || saved.is_some_and(|saved| chosen.contains(&saved))
+        }
+        saved.command.is_none()
+            && allows(&self.sizes, Some(saved.n))
+            && allows(&self.engines, saved.engine.parse().ok())
+            && allows(&self.plans, saved.plan)
+            && allows(&self.levels, saved.simd.as_ref().and_then(|level| level.parse().ok()))
+            && allows(&self.splits, saved.symmetry.as_ref().map(|_| saved.split_rows))
+            && allows(&self.symmetries, saved.symmetry.as_ref().and_then(|symmetry| symmetry.parse().ok()))
+            && allows(&self.threads, saved.threads)
+    }
+
     /// Fills in the engines, levels and threads, from `baseline` if there is one, and checks the settings.
     pub(super) fn settle(mut self, baseline: Option<&Record>) -> Outcome<Self> {
         let saved = || saved_subjects(baseline, Engine::Auto);

@@ -2,20 +2,20 @@
 
 use std::collections::HashMap;
 
-use super::record::{Record, Status, Timing};
-use super::score::Score;
+use super::gate::{Evidence, Gate};
+use super::record::{Record, Score, Status, Timing};
 use super::statistics::Summary;
 use super::subject::{Shown, Subject};
-use super::verdict::{Change, Measure, Tolerance, Verdict};
-use super::warnings;
+use super::verdict::{Change, Measure, Tolerance};
 use crate::output::units;
 
 pub(super) struct Results {
     pub(super) record: Record,
     /// One for each of the record's timings, in order, and then one for each of its scores.
     pub(super) rows: Vec<ResultRow>,
-    /// `None` without a baseline.
+    /// Both are `None` without a baseline.
     pub(super) tolerance: Option<Tolerance>,
+    pub(super) gate: Option<Gate>,
 }
 
 #[derive(Clone, Default)]
@@ -38,7 +38,7 @@ pub(super) struct ResultRow {
 
 impl Results {
     pub(super) fn of(record: Record) -> Self {
-        let was_busy = warnings::was_busy(&record);
+        let was_busy = record.was_busy();
         let mut rows: Vec<_> = record.rows.iter().map(|timing| ResultRow::of_timing(timing, was_busy)).collect();
         let mut fastest = HashMap::new();
         let mut medians = HashMap::new();
@@ -52,21 +52,30 @@ impl Results {
             row.speed_up = medians.get(&Subject { threads: Some(1), ..row.subject.clone() }).map(|one| one / median);
         }
         rows.extend(record.score.iter().flat_map(|score| ResultRow::of_score(score, was_busy)));
-        Self { record, rows, tolerance: None }
+        Self { record, rows, tolerance: None, gate: None }
     }
 
-    /// Gives a verdict to each row that the baseline has measured too.
-    pub(super) fn against(mut self, baseline: &Self, tolerance: Tolerance) -> Self {
+    /// Gives a verdict to each row that the baseline has measured too, and to the whole. `wanted` are the baseline's
+    /// rows that should have been timed again.
+    pub(super) fn against(mut self, baseline: &Self, wanted: &[Subject], tolerance: Tolerance) -> Self {
         // A score stands for the machine, whatever its threads and its vector level were.
         let work = |row: &ResultRow| match row.score() {
             Some(_) => Subject { threads: None, simd: None, ..row.subject.clone() },
             None => row.subject.clone(),
         };
-        let saved: HashMap<_, _> = baseline.timed().map(|row| (work(row), row)).collect();
+        let saved: HashMap<_, _> = baseline.rows.iter().map(|row| (work(row), row)).collect();
+        let mut evidence = Vec::new();
         for row in &mut self.rows {
-            row.change = saved.get(&work(row)).and_then(|before| row.change_from(before, tolerance));
+            let before = saved.get(&work(row)).copied();
+            row.change = before.and_then(|before| row.change_from(before, tolerance));
+            evidence.push(row.evidence(before.map(|before| before.status), Some(row.status)));
         }
-        Self { tolerance: Some(tolerance), ..self }
+        let is_missing = |before: &&ResultRow| {
+            wanted.contains(&before.subject) && self.rows.iter().all(|row| row.subject != before.subject)
+        };
+        evidence.extend(baseline.timed().filter(is_missing).map(|row| row.evidence(Some(row.status), None)));
+        let gate = Some(Gate::judge(&baseline.record, &[&self.record], &evidence));
+        Self { tolerance: Some(tolerance), gate, ..self }
     }
 
     pub(super) fn timed(&self) -> impl Iterator<Item = &ResultRow> + Clone {
@@ -81,10 +90,13 @@ impl Results {
 impl ResultRow {
     fn of_timing(timing: &Timing, was_busy: bool) -> Self {
         let Timing { subject, status, solutions, checked, times, .. } = timing.clone();
+        if timing.has_wrong_count() {
+            return Self { subject, status: Status::Wrong, ..Self::default() };
+        }
         let summary = Summary::of(&times);
-        let measure = summary.map(|Summary { median, minimum, spread, .. }| {
+        let measure = summary.map(|Summary { median, best, spread, .. }| {
             let spread = (times.len() > 1).then_some(spread);
-            Measure { value: median, minimum: Some(minimum), spread, runs: times.len(), was_busy }
+            Measure { value: median, best: Some(best), spread, runs: times.len(), was_busy }
         });
         let outliers = summary.map(|summary| summary.outliers);
         Self { subject, status, solutions, checked, measure, outliers, ..Self::default() }
@@ -95,7 +107,7 @@ impl ResultRow {
         [single, ("multi", score.threads, score.multi, score.multi_spread)].map(|(kind, threads, value, spread)| {
             let simd = Some(score.simd.clone());
             let subject = Subject { engine: kind.to_owned(), threads: Some(threads), simd, ..Subject::default() };
-            let measure = Some(Measure { value, minimum: None, spread, runs: score.single_rounds.len(), was_busy });
+            let measure = Some(Measure { value, best: None, spread, runs: score.single_rounds.len(), was_busy });
             Self { subject, measure, ..Self::default() }
         })
     }
@@ -106,11 +118,11 @@ impl ResultRow {
 
     /// The median. `None` for a score.
     pub(super) fn seconds(&self) -> Option<f64> {
-        self.measure.filter(|measure| measure.minimum.is_some()).map(|measure| measure.value)
+        self.measure.filter(|measure| measure.best.is_some()).map(|measure| measure.value)
     }
 
     pub(super) fn score(&self) -> Option<f64> {
-        self.measure.filter(|measure| measure.minimum.is_none()).map(|measure| measure.value)
+        self.measure.filter(|measure| measure.best.is_none()).map(|measure| measure.value)
     }
 
     /// A value of this row's kind as people read it: a time with its unit, or a score.
@@ -131,8 +143,14 @@ impl ResultRow {
         self.change.map(|change| change.verdict.name())
     }
 
-    pub(super) fn is_slower(&self) -> bool {
-        self.change.is_some_and(|change| change.verdict == Verdict::Slower)
+    pub(super) fn doubt(&self) -> Option<&'static str> {
+        self.change?.doubt
+    }
+
+    /// What a gate needs to know of this row, given its status in the first run and in a later one.
+    pub(super) fn evidence(&self, first: Option<Status>, later: Option<Status>) -> Evidence {
+        let row = self.score().map_or(self.subject.description(), |_| format!("the {} score", self.subject.engine));
+        Evidence { row, first, later, change: self.change }
     }
 
     pub(super) fn solutions_per_second(&self) -> Option<f64> {

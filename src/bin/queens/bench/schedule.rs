@@ -1,8 +1,8 @@
 //! Turns a request into the rows that are to be timed.
 
 use queens::{Cancel, Counter, Error};
-use regex_lite::Regex;
 
+use super::answer::Answer;
 use super::distinct;
 use super::forecast::{DEFAULT_SECONDS, DEFAULT_SIZES, Forecast, largest_default_sizes};
 use super::record::Record;
@@ -14,8 +14,7 @@ pub(super) struct Entry {
     pub(super) subject: Subject,
     /// `None` for a rival.
     pub(super) counter: Option<Counter<'static>>,
-    /// The pattern that finds a rival's count in its output.
-    pub(super) answer: Option<Regex>,
+    pub(super) answer: Answer,
     /// The predicted seconds of one run. Nothing is known yet of a rival's.
     pub(super) seconds: f64,
     /// Whether the baseline timed it. It is then never skipped, or the worst slowdowns would pass unseen.
@@ -56,7 +55,7 @@ impl Request {
                     entries.push(Entry {
                         subject: method.subject(n, threads)?,
                         counter: Some(method.counter(n, threads).cancel_with(cancel)),
-                        answer: None,
+                        answer: Answer::OnlyNumber,
                         seconds: forecast.seconds(n) / threads.min(cpus) as f64,
                         has_baseline: false,
                     });

@@ -8,9 +8,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use queens::{Cancel, Counter, Engine, Error, Simd};
-use serde::{Deserialize, Serialize};
 
-use super::record::Record;
+use super::record::{Record, Score};
 use super::statistics::{Summary, upper_quartile};
 
 /// Only scores of one version compare. A change to the count, the rounds or the statistic below needs a new one.
@@ -26,22 +25,6 @@ const ROUNDS: usize = 24;
 /// Where one count outlasts a round, the benchmark ends after this long with fewer rounds, but at least so many.
 const LONGEST: Duration = Duration::from_secs(35);
 const LEAST_ROUNDS: usize = 3;
-
-/// Scores and rounds are in millions of solutions a second.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Score {
-    pub(super) version: u32,
-    pub(super) single: f64,
-    pub(super) multi: f64,
-    /// `None` after only one round.
-    pub(super) single_spread: Option<f64>,
-    pub(super) multi_spread: Option<f64>,
-    /// The threads of `multi`.
-    pub(super) threads: usize,
-    pub(super) simd: String,
-    pub(super) single_rounds: Vec<f64>,
-    pub(super) multi_rounds: Vec<f64>,
-}
 
 /// How to take a score.
 pub(super) struct Scoring<'a> {

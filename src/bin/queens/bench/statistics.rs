@@ -7,10 +7,14 @@ const DEVIATION_TO_SIGMA: f64 = 1.4826;
 const OUTLIER_SPREADS: f64 = 10.0;
 const OUTLIER_SHARE: f64 = 0.2;
 
+/// How many of a row's fastest runs a verdict rests on. One could be luck.
+pub(super) const BEST_RUNS: usize = 3;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Summary {
     pub(super) median: f64,
-    pub(super) minimum: f64,
+    /// The first and the last of the [`BEST_RUNS`].
+    pub(super) best: [f64; 2],
     /// A robust standard deviation, as a share of the median.
     pub(super) spread: f64,
     pub(super) outliers: usize,
@@ -19,24 +23,27 @@ pub(super) struct Summary {
 impl Summary {
     /// `None` if there are no times.
     pub(super) fn of(times: &[f64]) -> Option<Self> {
-        let minimum = times.iter().copied().reduce(f64::min)?;
-        let median = median(times.to_vec());
-        let spread =
-            DEVIATION_TO_SIGMA * self::median(times.iter().map(|time| (time - median).abs()).collect()) / median;
+        let times = sorted(times.to_vec());
+        let best = [*times.first()?, times[BEST_RUNS.min(times.len()) - 1]];
+        let median = middle(&times);
+        let deviations = sorted(times.iter().map(|time| (time - median).abs()).collect());
+        let spread = DEVIATION_TO_SIGMA * middle(&deviations) / median;
         let outliers =
             times.iter().filter(|&time| time / median - 1.0 > OUTLIER_SHARE.max(OUTLIER_SPREADS * spread)).count();
-        Some(Self { median, minimum, spread, outliers })
+        Some(Self { median, best, spread, outliers })
     }
 }
 
 /// The median of the greater half of the values, of which there must be at least one.
 pub(super) fn upper_quartile(values: &[f64]) -> f64 {
-    let mut values = values.to_vec();
-    values.sort_by(f64::total_cmp);
-    median(values.split_off(values.len() / 2))
+    middle(&sorted(values.to_vec())[values.len() / 2..])
 }
 
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
+fn sorted(mut values: Vec<f64>) -> Vec<f64> {
+    values.sort_unstable_by(f64::total_cmp);
+    values
+}
+
+fn middle(sorted: &[f64]) -> f64 {
+    sorted[(sorted.len() - 1) / 2].midpoint(sorted[sorted.len() / 2])
 }

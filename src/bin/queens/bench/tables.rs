@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::gate::Gate;
 use super::notes::{self, TEXT_WIDTH};
 use super::record::{Record, Status};
 use super::results::{ResultRow, Results};
@@ -27,8 +28,9 @@ pub(super) fn render(results: &Results, warnings: &[String], format: TableFormat
     if format == TableFormat::Text {
         heading.extend(narrow(&mut table, results.tolerance.is_some()));
     }
-    let changes = results.rows.iter().filter_map(|row| row.change);
-    notes::around(&heading, &[table], results.tolerance.unwrap_or_default().notes(changes), warnings, format)
+    let changes: Vec<_> = results.rows.iter().filter_map(|row| row.change).collect();
+    let below = [results.tolerance.unwrap_or_default().note(&changes), results.gate.as_ref().map(Gate::note)];
+    notes::around(&heading, &[table], below.into_iter().flatten().collect(), warnings, format)
 }
 
 /// Takes out the empty columns, and as many others as must go. It returns a note of any that all rows had alike.
@@ -71,7 +73,7 @@ fn readable(results: &Results, format: TableFormat) -> Table {
     columns.right("runs", |row| Some(row.runs()));
     columns.right("median", |row| Some(row.value_text()));
     columns.right("spread", spread);
-    columns.right("minimum", |row| row.measure?.minimum.map(units::time));
+    columns.right("minimum", |row| row.measure?.minimum().map(units::time));
     columns
         .right("solutions/s", |row| row.solutions_per_second().filter(|_| is_believed(row)).map(units::large_number));
     columns.right("relative", |row| Some(units::three_figures(row.relative?) + "×"));
@@ -99,6 +101,9 @@ fn add_readable_change(columns: &mut Columns<'_>, results: &Results) {
         columns.right("change", |row| Some(format!("{:+.1} %", 100.0 * row.change?.growth)));
         columns.left("verdict", ResultRow::verdict);
     }
+    if results.rows.iter().any(|row| row.doubt().is_some()) {
+        columns.left("why", ResultRow::doubt);
+    }
 }
 
 /// Plain numbers, in seconds and in shares of one. New columns go last, since scripts take columns by their place.
@@ -112,7 +117,7 @@ fn csv(results: &Results) -> Table {
     columns.right("runs", |row| Some(row.runs()));
     columns.number("median_seconds", 6, ResultRow::seconds);
     columns.number("spread", 4, |row| Some(row.measure?.spread.unwrap_or(0.0)));
-    columns.number("min_seconds", 6, |row| row.measure?.minimum);
+    columns.number("min_seconds", 6, |row| row.measure?.minimum());
     columns.number("solutions_per_second", 0, ResultRow::solutions_per_second);
     columns.number("speed_up", 3, |row| row.speed_up);
     columns.number("efficiency", 3, ResultRow::efficiency);
@@ -125,6 +130,7 @@ fn csv(results: &Results) -> Table {
     add_csv_notes(&mut columns, &results.record);
     columns.number("relative", 3, |row| row.relative);
     columns.left("checked", |row| row.checked);
+    add_csv_gate(&mut columns, results);
     columns.table
 }
 
@@ -133,6 +139,12 @@ fn add_csv_change(columns: &mut Columns<'_>, results: &Results, baseline_title: 
         columns.number(baseline_title, 6, |row| Some(row.change?.before));
         columns.number("ratio", 3, |row| Some(1.0 + row.change?.growth));
         columns.left("verdict", ResultRow::verdict);
+    }
+}
+
+fn add_csv_gate(columns: &mut Columns<'_>, results: &Results) {
+    if let Some(gate) = &results.gate {
+        columns.left("gate", |_| Some(gate.name()));
     }
 }
 
@@ -155,6 +167,7 @@ fn score_table(results: &Results, format: TableFormat) -> Table {
         columns.left("simd", |row| row.subject.simd.as_ref());
         add_csv_notes(&mut columns, &results.record);
         add_csv_change(&mut columns, results, "baseline_score");
+        add_csv_gate(&mut columns, results);
     } else {
         columns.right("score", |row| Some(row.value_text()));
         columns.right("spread", spread);
@@ -172,7 +185,7 @@ fn json(results: &Results) -> String {
         } else {
             let fields = &mut json["rows"][number];
             fields["median_seconds"] = row.seconds().into();
-            fields["min_seconds"] = row.measure.and_then(|measure| measure.minimum).into();
+            fields["min_seconds"] = row.measure.and_then(|measure| measure.minimum()).into();
             fields["spread"] = row.measure.map(|measure| measure.spread.unwrap_or(0.0)).into();
             fields["solutions_per_second"] = row.solutions_per_second().into();
             fields["relative"] = row.relative.into();
@@ -191,6 +204,7 @@ fn json(results: &Results) -> String {
     }
     if let Some(tolerance) = results.tolerance {
         json["tolerance"] = json!(tolerance);
+        json["gate"] = results.gate.as_ref().map(Gate::name).into();
     }
     format!("{json:#}\n")
 }

@@ -25,7 +25,7 @@ fn render(record: Record, format: TableFormat) -> String {
 #[test]
 fn a_summary_is_not_moved_by_one_slow_run() {
     let summary = Summary::of(&[1.02, 0.98, 9.0, 1.0, 0.99]).unwrap();
-    assert_eq!((summary.median, summary.minimum, summary.outliers), (1.0, 0.98, 1));
+    assert_eq!((summary.median, summary.best, summary.outliers), (1.0, [0.98, 1.0], 1));
     assert!((summary.spread - 0.02 * 1.4826).abs() < 1e-9);
     assert_eq!(Summary::of(&[1.0, 2.0, 4.0, 8.0]).unwrap().median, 3.0);
     assert_eq!(Summary::of(&[]), None);
@@ -76,7 +76,7 @@ serial_fraction,plan,split_rows,symmetry,label,date,warnings,relative,checked
 #[test]
 fn markdown_and_plots_keep_a_command_as_text() {
     let results = Results::of(sample());
-    let markdown = tables::render(&results.against(&Results::of(sample()), Tolerance::default()), &[], Markdown);
+    let markdown = tables::render(&results.against(&Results::of(sample()), &[], Tolerance::default()), &[], Markdown);
     assert!(markdown.contains("| 16 | =x &lt;b&gt;\\|&amp; {n} |  |  | 14772512 | 1 | 8.00 s |"), "{markdown}");
     assert!(markdown.contains("| 1.60 | 80 % | 25.0 % | 1.25 s | +0.0 % | same |"), "{markdown}");
     let time = plots::time(&Results::of(sample()));

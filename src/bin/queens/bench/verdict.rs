@@ -1,20 +1,21 @@
 //! The one rule by which `bench --baseline` and `compare` decide whether a difference is real.
+//!
+//! Noise only ever adds time, so the best runs say most about the work itself. Each measure gives a range in which its
+//! true cost lies. A verdict must hold over the whole of both ranges, and is otherwise unclear.
 
-/// The noise of a measure is this many of its spreads, if it has the usual number of runs or fewer. A median of more
-/// runs is steadier, by the square root of their number.
-const SPREADS: f64 = 3.0;
-const USUAL_RUNS: f64 = 5.0;
+use super::statistics::BEST_RUNS;
 
-/// The noise has a ceiling, so that a noisy baseline cannot excuse everything. A single run has no spread, and gets it.
-const MOST_NOISE: f64 = 0.5;
+/// With too few runs to show their noise, the cost may be off by this factor.
+const FEW_RUNS_FACTOR: f64 = 1.5;
 
 /// A program that shares the CPUs can double every run's time, which no spread would show.
-const BUSY_NOISE: f64 = 1.0;
+const BUSY_FACTOR: f64 = 2.0;
 
-/// A difference of fewer seconds than this is the scheduler's doing.
-const LEAST_SECONDS: f64 = 0.005;
+/// Noise can move a median by this many spreads. It has a ceiling, so that a noisy run cannot excuse everything.
+const SPREADS: f64 = 3.0;
+const MOST_NOISE: f64 = 0.5;
 
-/// The share by which two medians may differ and still count as the same.
+/// The share by which two costs may differ and still count as the same.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub(super) struct Tolerance(f64);
 
@@ -36,20 +37,14 @@ impl Tolerance {
         percent.map(|percent| Self(percent / 100.0)).ok_or("a tolerance is a percentage from 0% to 1000%, as in 10%")
     }
 
-    /// The lines under a table: how many there are of each verdict, and the rule.
-    pub(super) fn notes(self, changes: impl Iterator<Item = Change> + Clone) -> Vec<String> {
+    /// The line under a table that says how many there are of each verdict.
+    pub(super) fn note(self, changes: &[Change]) -> Option<String> {
         let counts = [Verdict::Slower, Verdict::Faster, Verdict::Same, Verdict::Unclear].map(|verdict| {
-            let count = changes.clone().filter(|change| change.verdict == verdict).count();
+            let count = changes.iter().filter(|change| change.verdict == verdict).count();
             (count > 0).then(|| format!("{count} {}", verdict.name()))
         });
-        let counts: Vec<String> = counts.into_iter().flatten().collect();
-        let rule = format!(
-            "Same means within {} %. A greater difference is unclear unless it exceeds the noise: three spreads (less \
-             after more than five runs), at most 50 %, and 100 % if the machine was busy. Times must also differ by \
-             5 ms, and in their best runs too",
-            (self.0 * 1e6).round() / 1e4
-        );
-        if counts.is_empty() { Vec::new() } else { vec![format!("Verdicts: {}", counts.join(", ")), rule] }
+        let counts = counts.into_iter().flatten().reduce(|all, count| format!("{all}, {count}"))?;
+        Some(format!("Verdicts, with a tolerance of {} %: {counts}", (self.0 * 1e6).round() / 1e4))
     }
 }
 
@@ -58,8 +53,9 @@ impl Tolerance {
 pub(super) struct Measure {
     /// The median seconds, or the score.
     pub(super) value: f64,
-    /// The seconds of the fastest run. `None` for a score, which is already taken from the faster rounds.
-    pub(super) minimum: Option<f64>,
+    /// The seconds of the fastest run, and of the last of the [`BEST_RUNS`]. `None` for a score, which is already taken
+    /// from the faster rounds.
+    pub(super) best: Option<[f64; 2]>,
     /// `None` after only one run.
     pub(super) spread: Option<f64>,
     pub(super) runs: usize,
@@ -67,11 +63,36 @@ pub(super) struct Measure {
 }
 
 impl Measure {
-    /// The share by which chance alone could have moved the value.
-    fn noise(self) -> f64 {
-        let steadier = (USUAL_RUNS / self.runs as f64).min(1.0).sqrt();
-        let shown = self.spread.map_or(MOST_NOISE, |spread| (SPREADS * spread * steadier).min(MOST_NOISE));
-        if self.was_busy { BUSY_NOISE } else { shown }
+    pub(super) fn minimum(self) -> Option<f64> {
+        self.best.map(|[minimum, _]| minimum)
+    }
+
+    /// The typical time of a fixed piece of work.
+    fn cost(self) -> f64 {
+        if self.best.is_some() { self.value } else { self.value.recip() }
+    }
+
+    /// The least and the most that the work may cost without noise. A score gets two standard errors on each side.
+    fn range(self) -> [f64; 2] {
+        let error = 1.0 + 2.0 * self.spread.unwrap_or(0.0) / (self.runs.max(1) as f64).sqrt();
+        let [least, most] = self.best.unwrap_or([self.cost() / error, self.cost() * error]);
+        let few_runs = if self.runs < BEST_RUNS { FEW_RUNS_FACTOR } else { 1.0 };
+        [least / few_runs / if self.was_busy { BUSY_FACTOR } else { 1.0 }, most * few_runs]
+    }
+
+    /// Whether this costs more than the other by over the tolerance. `None` if the runs cannot settle that.
+    fn exceeds(self, other: Self, Tolerance(tolerance): Tolerance) -> Option<bool> {
+        let ([least, most], [other_least, other_most]) = (self.range(), other.range());
+        // The small term keeps rounding from deciding a difference of exactly the tolerance.
+        let limit = 1.0 + tolerance + 1e-12;
+        // The medians must agree, or a change that spares a few runs would pass.
+        let medians = self.cost() / other.cost();
+        let noise = (SPREADS * self.spread.unwrap_or(0.0).max(other.spread.unwrap_or(0.0))).min(MOST_NOISE);
+        if least / other_most > limit && medians > limit {
+            Some(true)
+        } else {
+            (most / other_least <= limit && medians <= limit + noise).then_some(false)
+        }
     }
 }
 
@@ -80,7 +101,7 @@ pub(super) enum Verdict {
     Slower,
     Faster,
     Same,
-    /// The difference is beyond the tolerance, but the runs cannot settle it.
+    /// The runs cannot settle whether the difference is beyond the tolerance.
     Unclear,
 }
 
@@ -100,6 +121,7 @@ impl Verdict {
 pub(super) struct Change {
     /// The earlier value.
     pub(super) before: f64,
+    pub(super) runs_before: usize,
     /// How much the value has grown, as a share of the earlier one.
     pub(super) growth: f64,
     /// How many times as fast the work has become.
@@ -107,31 +129,34 @@ pub(super) struct Change {
     /// That of the ratio. `None` if either measure has no spread.
     pub(super) uncertainty: Option<f64>,
     pub(super) verdict: Verdict,
+    /// Why the verdict is unclear, if it is.
+    pub(super) doubt: Option<&'static str>,
+    /// False only if the runs rule out a slowdown.
+    pub(super) may_be_slower: bool,
 }
 
 impl Change {
     pub(super) fn between(before: Measure, now: Measure, tolerance: Tolerance) -> Self {
-        let speed_ratio = if now.minimum.is_some() { before.value / now.value } else { now.value / before.value };
-        let (slow, fast) = if speed_ratio < 1.0 { (now, before) } else { (before, now) };
-        // Without this, rounding would put a difference of exactly the tolerance on either side of it.
-        let excess = speed_ratio.max(speed_ratio.recip()) - 1.0 - 1e-12;
-        let margin = tolerance.0.max(before.noise()).max(now.noise());
-        let is_longer = |(slow, fast): (f64, f64)| slow - fast >= (margin * fast).max(LEAST_SECONDS);
-        let is_settled = match slow.minimum.zip(fast.minimum) {
-            // Noise only ever adds time, so a real change shows in the best run as well as in the median.
-            Some(minimums) => is_longer((slow.value, fast.value)) && is_longer(minimums),
-            None => fast.value - slow.value >= margin * slow.value,
+        let is_slower = now.exceeds(before, tolerance);
+        let (verdict, doubt) = match (is_slower, before.exceeds(now, tolerance)) {
+            (Some(true), _) => (Verdict::Slower, None),
+            (_, Some(true)) => (Verdict::Faster, None),
+            (Some(false), Some(false)) => (Verdict::Same, None),
+            _ if before.was_busy || now.was_busy => (Verdict::Unclear, Some("busy")),
+            _ if before.runs.min(now.runs) < BEST_RUNS => (Verdict::Unclear, Some("few runs")),
+            _ => (Verdict::Unclear, Some("noisy")),
         };
-        let direction = if speed_ratio < 1.0 { Verdict::Slower } else { Verdict::Faster };
-        let beyond_tolerance = if is_settled { direction } else { Verdict::Unclear };
-        let verdict = if excess <= tolerance.0 { Verdict::Same } else { beyond_tolerance };
-        // The relative errors of a quotient add in quadrature.
-        let uncertainty = before.spread.zip(now.spread).map(|(before, now)| speed_ratio * before.hypot(now));
-        Self { before: before.value, growth: now.value / before.value - 1.0, speed_ratio, uncertainty, verdict }
-    }
-
-    /// Whether this change of a time is a slowdown, or more runs could show it to be one.
-    pub(super) fn may_be_slowdown(self) -> bool {
-        self.verdict != Verdict::Same && self.growth * self.before >= LEAST_SECONDS
+        let speed_ratio = before.cost() / now.cost();
+        Self {
+            before: before.value,
+            runs_before: before.runs,
+            growth: now.value / before.value - 1.0,
+            speed_ratio,
+            // The relative errors of a quotient add in quadrature.
+            uncertainty: before.spread.zip(now.spread).map(|(before, now)| speed_ratio * before.hypot(now)),
+            verdict,
+            doubt,
+            may_be_slower: is_slower != Some(false),
+        }
     }
 }

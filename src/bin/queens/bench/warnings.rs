@@ -1,15 +1,13 @@
 //! What could make a benchmark mislead, each with its remedy.
 
-use super::record::{Record, Status};
+use super::record::{BUSY, Record, Status};
 use super::results::{ResultRow, Results};
-use super::rival::GIVE_A_PATTERN;
 use super::{distinct, grouped};
 use crate::arguments::ranges;
 use crate::hardware::{self, Machine};
 use crate::output::table::one_line;
 
 /// Saved records hold these words, and are searched for them.
-const BUSY: &str = "the machine is busy";
 const OUTLIERS: &str = "were outliers; close other programs, or raise --runs";
 pub(super) const STOPPED: &str = "the benchmark was stopped early, so it has fewer runs than were asked for";
 
@@ -42,8 +40,8 @@ pub(super) fn before(most_threads: usize, machine: &Machine) -> Vec<String> {
 /// Each way in which a benchmark and its baseline were not made alike.
 pub(super) fn differences(record: &Record, baseline: &Record) -> Vec<String> {
     let machine = |record: &Record| {
-        let machine = &record.machine;
-        format!("{}, {} cores, {} usable threads, {}", machine.model, machine.cores, machine.usable_threads, machine.os)
+        let Machine { cores, usable_threads, os, .. } = &record.machine;
+        format!("{cores} cores, {usable_threads} usable threads, {os}")
     };
     let governor = |record: &Record| record.machine.governor.clone().unwrap_or_else(|| "unknown".to_owned());
     let difference = |what: &str, fact: &dyn Fn(&Record) -> String| {
@@ -51,12 +49,15 @@ pub(super) fn differences(record: &Record, baseline: &Record) -> Vec<String> {
         (before != now).then(|| one_line(&format!("the baseline's {what} differs: it was {before}, and is now {now}")))
     };
     let differences = [
+        difference("CPU", &Record::cpu).filter(|_| !record.has_cpu_of(baseline)),
         difference("machine", &machine),
         difference("governor", &governor),
         difference("workload", &|record| format!("version {}", record.workload_version))
             .filter(|_| !record.has_workload_of(baseline)),
         difference("timing", &|record| record.what_is_timed().to_owned()),
-        was_busy(baseline).then(|| "the baseline was taken on a busy machine; take it again on a quiet one".to_owned()),
+        baseline
+            .was_busy()
+            .then(|| "the baseline was taken on a busy machine; take it again on a quiet one".to_owned()),
     ];
     differences.into_iter().flatten().collect()
 }
@@ -71,13 +72,11 @@ pub(super) fn after(results: &Results) -> Vec<String> {
     let failed = results.record.rows.iter().filter_map(|row| Some((row, row.error.as_ref()?)));
     let failures = grouped(failed.map(|(row, error)| ((row.subject.name(), row.status), (row.subject.n, error))));
     let failures = failures.into_iter().map(|((name, status), failed)| {
-        let verb = if status == Status::Wrong { "was wrong" } else { "crashed" };
+        let verb = if status == Status::Crashed { "crashed".to_owned() } else { format!("was {}", status.name()) };
         format!("{name} {verb} at n = {}; {}", ranges::write(&distinct(failed.iter().map(|&(n, _)| n))), failed[0].1)
     });
-    let doubt = "the output holds other numbers too, or was cut to its last MiB";
     let others = [
-        (!unchecked.is_empty())
-            .then(|| format!("the count is not checked for {unchecked}; {doubt}, so {GIVE_A_PATTERN}")),
+        (!unchecked.is_empty()).then(|| format!("the count is not checked for {unchecked}; its --answer is none")),
         (!results.record.complete).then(|| STOPPED.to_owned()),
         (!disturbed.is_empty()).then(|| format!("some runs at n = {} {OUTLIERS}", ranges::write(&disturbed))),
         any(
@@ -94,11 +93,6 @@ pub(super) fn after(results: &Results) -> Vec<String> {
         ),
     ];
     failures.chain(others.into_iter().flatten()).map(|warning| one_line(&warning)).collect()
-}
-
-/// The warning is all that a saved record has to say so.
-pub(super) fn was_busy(record: &Record) -> bool {
-    record.warnings.iter().any(|warning| warning.starts_with(BUSY))
 }
 
 /// A warning without the figures that differ from run to run, so that those of several runs can be folded.

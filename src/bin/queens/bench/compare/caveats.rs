@@ -2,8 +2,7 @@
 
 use super::cases::{Comparison, score_version};
 use crate::arguments::ranges;
-use crate::bench::record::{Record, Timing};
-use crate::bench::score::Score;
+use crate::bench::record::{Record, Score};
 use crate::bench::{distinct, grouped, warnings};
 use crate::output::table::one_line;
 
@@ -55,10 +54,7 @@ fn contents(record: &Record) -> String {
 
 /// These caveats, like the differences below, are in words that go on from the run's name.
 fn of_one_run(record: &Record, compared_version: Option<u32>) -> Vec<String> {
-    let is_wrong = |row: &&Timing| {
-        queens::published_solutions(row.subject.n).is_some_and(|count| row.solutions != Some(count.to_string()))
-    };
-    let wrong = record.timed_rows().find(is_wrong);
+    let wrong = record.rows.iter().find(|row| row.has_wrong_count());
     let wrong = wrong.map(|row| format!("holds a wrong count ({}), so it is damaged", row.subject.description()));
     let own = record.warnings.iter().map(String::as_str).chain((!record.complete).then_some(warnings::STOPPED));
     let mut caveats: Vec<_> =
@@ -91,7 +87,7 @@ fn differences_from_the_first(comparison: &Comparison, number: usize) -> Vec<Str
             .push(format!("its workload has version {}, and not {}", record.workload_version, first.workload_version));
     }
     // On one machine, another release is what the user wants to measure. On two, it hides the machines' difference.
-    if record.queens_version != first.queens_version && record.machine.model != first.machine.model {
+    if record.queens_version != first.queens_version && !record.has_cpu_of(first) {
         reasons.push(format!(
             "both the CPU and the release differ (queens {}, and not {})",
             record.queens_version, first.queens_version

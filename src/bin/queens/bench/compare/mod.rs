@@ -15,8 +15,9 @@ use clap::builder::NonEmptyStringValueParser;
 use self::cases::Comparison;
 use super::destination::{Chart, Destination};
 use super::distinct;
+use super::gate::Gate;
 use super::record::{FILE_NAME, Record};
-use super::results::{ResultRow, Results};
+use super::results::Results;
 use super::verdict::Tolerance;
 use crate::failure::{Failure, Outcome, with_verdict};
 use crate::output::console::Console;
@@ -50,7 +51,7 @@ pub(crate) struct Args {
     #[arg(help_heading = "Verdicts")]
     tolerance: Option<Tolerance>,
 
-    /// Exit 1 if any later run is slower than the first
+    /// Exit 1 if any later run is slower than the first or fails, and 4 if that cannot be ruled out
     #[arg(long, help_heading = "Verdicts")]
     fail_if_slower: bool,
 
@@ -63,8 +64,8 @@ impl Args {
         if self.name.len() > self.files.len() || distinct(&self.name).len() < self.name.len() {
             return Err(Failure::usage("give each run one --name at most, and no two the same"));
         }
-        let has_benchmark = self.files.iter().any(|path| path.join(FILE_NAME).exists());
-        if let Some(rack) = if has_benchmark { None } else { Rack::open(&self.files, &self.name)? } {
+        self.files.iter().try_for_each(holds_one_kind)?;
+        if let Some(rack) = Rack::open(&self.files, &self.name)? {
             if self.fail_if_slower || self.tolerance.is_some() {
                 return Err(Failure::usage("--fail-if-slower and --tolerance judge benchmarks, not stress reports"));
             }
@@ -77,33 +78,39 @@ impl Args {
         }
         let records = self.files.iter().map(|path| Ok((path.display().to_string(), Record::open(path)?)));
         let runs = named(records.collect::<Outcome<_>>()?, &self.name);
-        let comparison = Comparison::new(runs, self.tolerance.unwrap_or_default());
-        if !comparison.has_anything_in_common() {
+        let mut comparison = Comparison::new(runs, self.tolerance.unwrap_or_default());
+        // A run with a row that failed or was skipped is for the gate to judge, whatever else it has.
+        let is_unlike = |&run: &usize| {
+            !comparison.has_ratio(run) && comparison.runs[run].results.rows.iter().all(|row| row.measure.is_some())
+        };
+        let unlike: Vec<_> = (1..comparison.runs.len()).filter(is_unlike).collect();
+        if !comparison.has_anything_in_common() && (!self.fail_if_slower || !unlike.is_empty()) {
             return Err(Failure::usage(caveats::nothing_in_common(&comparison)));
         }
-        let unjudged = (1..comparison.runs.len()).find(|&run| !comparison.has_ratio(run));
-        if let Some(run) = unjudged.filter(|_| self.fail_if_slower) {
+        if let Some(&run) = unlike.first().filter(|_| self.fail_if_slower) {
             let name = &comparison.runs[run].name;
             return Err(Failure::usage(format_args!(
                 "--fail-if-slower cannot judge {name}, which has nothing in common with the first run; leave it out"
             )));
         }
+        if self.fail_if_slower {
+            comparison = comparison.gated();
+        }
         self.destination.prepare(STEM, &CHARTS)?;
         let caveats = caveats::all(&comparison);
         let reported = self.destination.deliver(STEM, &CHARTS, &comparison, (&caveats, 0), report::render, console);
-        if self.fail_if_slower { none_slower(&comparison).and(reported) } else { reported }
+        comparison.gate.iter().try_for_each(Gate::outcome).and(reported)
     }
 }
 
-fn none_slower(Comparison { runs, cases, .. }: &Comparison) -> Outcome {
-    let slower = runs.iter().enumerate().filter_map(|(number, run)| {
-        let case = cases.iter().find(|case| case.rows[number].as_ref().is_some_and(ResultRow::is_slower))?;
-        Some(format!("{}, first at {}", run.name, case.description()))
-    });
-    match slower.collect::<Vec<_>>().join("; ") {
-        list if list.is_empty() => Ok(()),
-        list => Err(Failure::wrong(format_args!("slower than {}, beyond the noise: {list}", runs[0].name))),
+/// Refuses a folder with both kinds of report, since taking either would pass over what the other found.
+fn holds_one_kind(folder: &PathBuf) -> Outcome {
+    let [benchmark, stress] = [FILE_NAME, "stress.json"].map(|name| folder.join(name));
+    if benchmark.exists() && !matches!(Rack::open(std::slice::from_ref(folder), &[]), Ok(None)) {
+        let (benchmark, stress) = (benchmark.display(), stress.display());
+        return Err(Failure::usage(format_args!("a folder holds two kinds of report; give {benchmark} or {stress}")));
     }
+    Ok(())
 }
 
 /// A saved benchmark under a name of its own.

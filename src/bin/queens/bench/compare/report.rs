@@ -5,6 +5,7 @@ use serde_json::json;
 use super::cases::{Case, Comparison};
 use super::{Run, caveats};
 use crate::arguments::values::TableFormat;
+use crate::bench::gate::Gate;
 use crate::bench::results::{ResultRow, Results};
 use crate::bench::{grouped, notes};
 use crate::output::bar_chart::{Bar, BarChart, Group};
@@ -64,7 +65,8 @@ pub(super) fn render(comparison: &Comparison, caveats: &[String], format: TableF
     tables.retain(|table| !table.rows.is_empty());
     tables.iter_mut().for_each(Table::remove_empty_columns);
     let changes = comparison.cases.iter().flat_map(|case| case.rows.iter().flatten()).filter_map(|row| row.change);
-    notes::around(&heading(comparison), &tables, comparison.tolerance.notes(changes), caveats, format)
+    let below = [comparison.tolerance.note(&changes.collect::<Vec<_>>()), comparison.gate.as_ref().map(Gate::note)];
+    notes::around(&heading(comparison), &tables, below.into_iter().flatten().collect(), caveats, format)
 }
 
 fn heading(comparison: &Comparison) -> Vec<String> {
@@ -99,6 +101,7 @@ fn scores(comparison: &Comparison) -> Table {
         columns.left("speed", |cells| cells[place].ratio_text());
         columns.left("verdict", |cells| cells[place].row.verdict());
     }
+    columns.left("why", |[single, multi]| multi.row.doubt().or(single.row.doubt()));
     columns.table
 }
 
@@ -114,6 +117,7 @@ fn times(comparison: &Comparison) -> Table {
     columns.right("median", |cell| Some(cell.row.value_text()));
     columns.left("speed", Cell::ratio_text);
     columns.left("verdict", |cell| cell.row.verdict());
+    columns.left("why", |cell| cell.row.doubt());
     columns.table
 }
 
@@ -144,6 +148,7 @@ fn csv(comparison: &Comparison, caveats: &[String]) -> Table {
     columns.left("verdict", |cell| cell.row.verdict());
     columns.number("relative", 3, |cell| cell.row.relative);
     columns.left("checked", |cell| cell.row.checked);
+    columns.left("gate", |_| comparison.gate.as_ref().map(Gate::name));
     columns.table
 }
 
@@ -185,6 +190,7 @@ fn json(comparison: &Comparison, caveats: &[String]) -> serde_json::Value {
         "runs": comparison.runs.iter().map(run).collect::<Vec<_>>(),
         "cases": comparison.cases.iter().map(case).collect::<Vec<_>>(),
         "tolerance": comparison.tolerance,
+        "gate": comparison.gate.as_ref().map(Gate::name),
         "warnings": caveats,
     })
 }
@@ -208,8 +214,13 @@ pub(super) fn chart(comparison: &Comparison) -> String {
         bars: case.ranked().into_iter().filter_map(|run| bar(case, run)).collect(),
     };
     let title = format!("Speed compared with {}", comparison.runs[0].name);
+    let gate = comparison.gate.as_ref().map(|gate| gate.note() + ". ").unwrap_or_default();
     BarChart {
-        titles: notes::chart_titles(&title, "Whiskers show the uncertainty of each ratio.", &caveats::all(comparison)),
+        titles: notes::chart_titles(
+            &title,
+            &(gate + "Whiskers show the uncertainty of each ratio."),
+            &caveats::all(comparison),
+        ),
         axis: "times as fast; longer is faster".to_owned(),
         groups: chosen.map(group).collect(),
     }
