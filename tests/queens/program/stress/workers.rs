@@ -85,6 +85,7 @@ fn time_spent_suspended_does_not_count() {
     everyone.iter().for_each(|&process| send(SIGSTOP, process));
     sleep(Duration::from_secs(2));
     everyone.iter().for_each(|&process| send(SIGCONT, process));
+    run.reach(1);
     let report = run.interrupt();
     let [suspended, tested] = ["suspended_seconds", "seconds"].map(|field| report[field].as_f64().unwrap());
     assert!(suspended > 1.0 && report["cpus"][0]["checked_seconds"].as_f64().unwrap() < tested + 1.0, "{report}");

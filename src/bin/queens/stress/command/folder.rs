@@ -90,7 +90,7 @@ fn keep_unless_passed(folder: &Path, samples: &File, console: Console) -> io::Re
     if folder.join(MARKDOWN).is_file() {
         let page = String::from_utf8_lossy(&fs::read(folder.join(MARKDOWN))?).into_owned();
         let page = page.replace(&format!("]({CHART})"), &format!("]({chart})"));
-        queens::replace_file(&folder.join(markdown), page.as_bytes())?;
+        queens::replace_file(folder.join(markdown), page.as_bytes())?;
     }
     for (old, new) in [(CHART, &chart), (JSON, &json)].into_iter().filter(|(old, _)| folder.join(old).is_file()) {
         fs::rename(folder.join(old), folder.join(new))?;
