@@ -58,7 +58,8 @@ pub(super) fn draw(title: &str, verdict: &str, history: &History, faults: &[Faul
     if panels.is_empty() {
         panels.push((Quantity::Speed, SPEED_TITLE, 0.0..110.0));
     }
-    let titles = Titles { title: title.to_owned(), notes: vec![verdict.to_owned()] };
+    // A long note would be cut short, so each part of the verdict gets a line.
+    let titles = Titles { title: title.to_owned(), notes: verdict.split("; ").map(str::to_owned).collect() };
     titles.picture(PANEL_HEIGHT * panels.len() as i32, &chart.legend(), |area| {
         let mut panels = area.split_evenly((panels.len(), 1)).into_iter().zip(panels);
         panels.try_for_each(|(area, (quantity, title, heights))| chart.draw_panel(&area, quantity, title, heights))
