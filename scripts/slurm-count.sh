@@ -47,7 +47,7 @@ read_arguments() {
     shift 2
   done
   [[ ${1:-} =~ ^[0-9]+$ ]] || refuse "N must be a whole number"
-  n=$1
+  n=$1 dir=${dir:-queens-$1}
   shift
 
   # The options of `queens count` say what to count, under which plan, and on what hardware.
@@ -65,7 +65,7 @@ read_arguments() {
   done
   sbatch_options=("${@:2}")
 
-  # squeue has to show every job, and to look at the cluster that sbatch submits to.
+  # squeue has to show every job, and to look at the clusters that sbatch submits to.
   unset "${!SQUEUE_@}"
   [[ -z ${SBATCH_CLUSTERS:-} ]] || export SLURM_CLUSTERS=$SBATCH_CLUSTERS
   while (($#)); do
@@ -78,16 +78,25 @@ read_arguments() {
   done
 }
 
+# Checks the shards against each cluster that sbatch may choose, and sets `longest_pause`.
 read_cluster_limits() {
-  local config array_size record_age
+  local clusters cluster config array_size record_age
   command -v sbatch >/dev/null || refuse "cannot find sbatch: run this on a Slurm login node"
-  config=$(scontrol show config) || fail 3 "Slurm does not answer"
-  # An index must be below MaxArraySize, and shards start at 1.
-  array_size=$(sed -n 's/^MaxArraySize *= *//p' <<<"$config")
-  ((shards < ${array_size:-1001})) || refuse "this cluster takes at most $((${array_size:-1001} - 1)) shards"
-  # Slurm forgets how a task ended after MinJobAge seconds, unless that is 0. We must look sooner.
-  record_age=$(sed -n 's/^MinJobAge *= *\([0-9]*\).*/\1/p' <<<"$config")
-  longest_pause=$((record_age > 0 && record_age < 60 ? (record_age + 1) / 2 : 30))
+  longest_pause=30
+  # scontrol takes one cluster at a time. The local one stands in for "all".
+  IFS=, read -ra clusters <<<"${SLURM_CLUSTERS:-all}"
+  for cluster in "${clusters[@]}"; do
+    [[ $cluster != all ]] || cluster=''
+    config=$(env -u SLURM_CLUSTERS scontrol ${cluster:+"--clusters=$cluster"} show config) ||
+      fail 3 "Slurm does not answer${cluster:+ on $cluster}"
+    # An index must be below MaxArraySize, and shards start at 1.
+    array_size=$(sed -n 's/^MaxArraySize *= *//p' <<<"$config")
+    ((shards < ${array_size:-1001})) ||
+      refuse "${cluster:-this cluster} takes at most $((${array_size:-1001} - 1)) shards"
+    # Slurm forgets how a task ended after MinJobAge seconds, unless that is 0. We must look sooner.
+    record_age=$(sed -n 's/^MinJobAge *= *\([0-9]*\).*/\1/p' <<<"$config")
+    longest_pause=$((record_age > 0 && record_age < 2 * longest_pause ? (record_age + 1) / 2 : longest_pause))
+  done
 }
 
 # Prints the exit code of a count that checks its options against a checkpoint, and stops there.
@@ -106,7 +115,9 @@ try_options() {
 
 # A mistake in the options should show here, and not in every task.
 check_options() {
-  local status
+  local status checkpoints=("$dir"/shard-*.ckpt)
+  # A begun count has its own engine, which may have plans that a new count's has not. `adopt_folder` checks those.
+  [[ ! -s ${checkpoints[0]} ]] || local plan_options=()
   # This node need not have the hardware that the tasks ask for, so only the spelling of those options is checked.
   "$queens" count "${node_options[@]}" --help >/dev/null
   status=$(try_options /dev/null "1/$shards")
@@ -182,7 +193,7 @@ own_tasks() {
 
 # Submits the missing shards, and sets `jobs` to the new array.
 submit() {
-  local earlier reply status=0
+  local earlier reply cluster status=0
   # The arguments reach the task as data, so no path or option is ever read as shell code.
   cat >"$dir/logs/task.sh" <<'TASK'
 #!/bin/sh
@@ -191,13 +202,17 @@ shift 3
 exec "$queens" count "$@" --shard "$SLURM_ARRAY_TASK_ID/$shards" --checkpoint "$dir/shard-$SLURM_ARRAY_TASK_ID.ckpt"
 TASK
   earlier=$(list_tasks | job_ids)
-  reply=$(sbatch --parsable --requeue --job-name="queens-$n" --output="${dir//%/%%}/logs/%A-%a.log" \
+  # Slurm sets this variable only with --cpus-per-task. So inside a job, the tasks would inherit that job's number.
+  reply=$(env -u SLURM_CPUS_PER_TASK \
+    sbatch --parsable --requeue --job-name="queens-$n" --output="${dir//%/%%}/logs/%A-%a.log" \
     "${sbatch_options[@]}" --array="$missing${throttle:+%$throttle}" "$dir/logs/task.sh" "$queens" "$dir" "$shards" \
     "$n" "${count_options[@]}" "${plan_options[@]}" "${node_options[@]}") || status=$?
   # The last line is JOB or JOB;CLUSTER. It counts for more than the exit code, which with --wait is the tasks'.
   if [[ ${reply##*$'\n'} =~ ^([0-9]+)(;(.+))?$ ]]; then
     jobs=${BASH_REMATCH[1]}
-    [[ -z ${BASH_REMATCH[3]} ]] || export SLURM_CLUSTERS=${BASH_REMATCH[3]}
+    cluster=${BASH_REMATCH[3]}
+    # A list of clusters stays whole, because the next round may go to another of them.
+    [[ -z $cluster || ,${SLURM_CLUSTERS:-}, == *,@(all|"$cluster"),* ]] || export SLURM_CLUSTERS=$cluster
   else
     # With --quiet, sbatch names no job.
     jobs=$(list_tasks | job_ids | comm -23 - <(echo "$earlier"))
@@ -232,7 +247,7 @@ read_cluster_limits
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 check_options
-mkdir -p "${dir:=queens-$n}/logs"
+mkdir -p "$dir/logs"
 dir=$(realpath "$dir")
 
 round=0 is_cancelled=false
