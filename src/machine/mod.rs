@@ -1,6 +1,7 @@
 //! What the library asks of the system: the CPUs and the memory that it may use, and files that survive a crash.
 //!
-//! The limits come from Linux's `/proc` and `/sys`. On other systems, only the number of CPUs is known.
+//! The limits come from Linux's `/proc` and `/sys`. On other systems, only the number of CPUs and the free memory are
+//! known.
 
 #[cfg(target_os = "linux")]
 mod control_groups;
@@ -22,7 +23,10 @@ mod system {
     }
 
     pub(super) fn free_memory() -> Option<u64> {
-        None
+        let mut system = sysinfo::System::new();
+        system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
+        // The crate gives zero where it does not know.
+        Some(system.available_memory()).filter(|&bytes| bytes > 0)
     }
 }
 

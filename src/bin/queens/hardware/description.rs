@@ -46,8 +46,9 @@ impl Machine {
             let parts = parts.map(|part| part.replace('\0', "")).filter(|part| !part.is_empty());
             parts.reduce(|all, part| format!("{all} {part}"))
         };
+        let (model, memory_bytes) = model_and_memory(cpus.first());
         Self {
-            model: cpus.first().and_then(model).or_else(brand).unwrap_or_else(|| format!("unnamed {ARCH} CPU")),
+            model: model.unwrap_or_else(|| format!("unnamed {ARCH} CPU")),
             cores: topology::cores(root).unwrap_or_else(num_cpus::get_physical),
             threads: cpus.len().max(num_cpus::get()),
             usable_threads: queens::usable_cpus(),
@@ -61,7 +62,7 @@ impl Machine {
             board: firmware(&["class/dmi/id/board_vendor", "class/dmi/id/board_name"])
                 .or_else(|| firmware(&["firmware/devicetree/base/model"])),
             bios: firmware(&["class/dmi/id/bios_vendor", "class/dmi/id/bios_version", "class/dmi/id/bios_date"]),
-            memory_bytes: memory_bytes(),
+            memory_bytes,
         }
     }
 
@@ -88,14 +89,6 @@ fn cpu_info(root: &Path) -> Vec<HashMap<String, String>> {
     text.split("\n\n").map(fields).filter(|cpu| cpu.contains_key("processor")).collect()
 }
 
-fn memory_bytes() -> Option<u64> {
-    #[cfg(target_os = "linux")]
-    #[allow(clippy::unnecessary_cast, reason = "the amount has 32 bits on some systems")]
-    return Some(rustix::system::sysinfo()).map(|system| system.totalram as u64 * u64::from(system.mem_unit));
-    #[cfg(not(target_os = "linux"))]
-    None
-}
-
 /// Arm has other names than x86 for much the same numbers.
 fn cpu_id(cpu: &HashMap<String, String>) -> Option<String> {
     let names = ["cpu family", "model", "stepping", "CPU implementer", "CPU part", "CPU variant", "CPU revision"];
@@ -103,20 +96,24 @@ fn cpu_id(cpu: &HashMap<String, String>) -> Option<String> {
     parts.reduce(|all, part| format!("{all}, {part}"))
 }
 
-fn model(cpu: &HashMap<String, String>) -> Option<String> {
-    let arm = || Some(format!("Arm CPU, implementer {}, part {}", cpu.get("CPU implementer")?, cpu.get("CPU part")?));
-    cpu.get("model name").cloned().or_else(arm)
+/// The CPU's name, and the bytes of memory that the machine has.
+#[cfg(target_os = "linux")]
+fn model_and_memory(cpu: Option<&HashMap<String, String>>) -> (Option<String>, Option<u64>) {
+    let field = |name: &str| cpu?.get(name);
+    let arm = || Some(format!("Arm CPU, implementer {}, part {}", field("CPU implementer")?, field("CPU part")?));
+    let system = rustix::system::sysinfo();
+    #[allow(clippy::unnecessary_cast, reason = "the amount has 32 bits on some systems")]
+    (field("model name").cloned().or_else(arm), Some(system.totalram as u64 * u64::from(system.mem_unit)))
 }
 
-/// The model on systems that have no `/proc`.
-fn brand() -> Option<String> {
-    if cfg!(target_os = "macos") {
-        let answer =
-            std::process::Command::new("/usr/sbin/sysctl").args(["-n", "machdep.cpu.brand_string"]).output().ok()?;
-        Some(String::from_utf8(answer.stdout).ok()?.trim().to_owned()).filter(|name| !name.is_empty())
-    } else {
-        std::env::var("PROCESSOR_IDENTIFIER").ok()
-    }
+/// The same where there is no `/proc`. The crate gives an empty name, or zero, where it does not know.
+#[cfg(not(target_os = "linux"))]
+fn model_and_memory(_: Option<&HashMap<String, String>>) -> (Option<String>, Option<u64>) {
+    use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
+    let wanted = RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing());
+    let system = System::new_with_specifics(wanted.with_memory(MemoryRefreshKind::nothing().with_ram()));
+    let name = system.cpus().first().map(|cpu| cpu.brand().trim().to_owned());
+    (name.filter(|name| !name.is_empty()), Some(system.total_memory()).filter(|&bytes| bytes > 0))
 }
 
 #[cfg(all(test, target_os = "linux"))]
