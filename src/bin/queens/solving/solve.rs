@@ -44,7 +44,7 @@ pub(crate) struct Args {
     #[arg(long, help_heading = "Which solution")]
     stats: bool,
 
-    /// Find a random one, by local search
+    /// Find a random one, by local search, which finds some solutions more often than others
     #[arg(long, conflicts_with_all = ["first", "stats"], help_heading = "Which solution")]
     random: bool,
 
