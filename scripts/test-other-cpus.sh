@@ -1,13 +1,18 @@
 #!/usr/bin/env bash
-# Runs the kernels' tests on CPUs that this x86-64 Linux machine may not have, and says which it ran.
+# Tests on CPUs and systems that this x86-64 Linux machine may not have, and says which it tested.
 # Emulation proves answers, never speed.
 #
-# usage: test-other-cpus.sh [old-x86] [neon] [avx512]      (default: all three)
+# usage: test-other-cpus.sh [old-x86] [neon] [avx512] [windows] [macos]      (default: the first three)
+#
+# The first three run the kernels' tests. `windows` runs all the tests under Wine, which is not Windows: it says nothing
+# of processor groups, sensors or real consoles. `macos` only has the compiler check the code, and runs nothing.
 #
 # On Debian they need:
 #   old-x86  qemu-user
 #   neon     qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross, and `rustup target add aarch64-unknown-linux-gnu`
 #   avx512   nothing where the CPU has it; otherwise bochs bochs-term bochsbios vgabios genisoimage cpio
+#   windows  wine wine64 gcc-mingw-w64-x86-64, and `rustup target add x86_64-pc-windows-gnu`
+#   macos    `rustup target add aarch64-apple-darwin`
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -98,13 +103,21 @@ CONFIG
   popd >/dev/null
 }
 
+windows() {
+  need wine x86_64-w64-mingw32-gcc
+  CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=wine scripts/with-wine.sh \
+    cargo test --locked --no-fail-fast --lib --bins --tests --target x86_64-pc-windows-gnu
+}
+
 (($#)) || set -- old-x86 neon avx512
 for cpu; do
   case $cpu in
     old-x86) old_x86 ;;
     neon) neon ;;
     avx512) avx512 ;;
-    *) echo "error: $cpu is none of old-x86, neon and avx512" >&2 && exit 2 ;;
+    windows) windows ;;
+    macos) cargo check --locked --target aarch64-apple-darwin ;;
+    *) echo "error: $cpu is none of old-x86, neon, avx512, windows and macos" >&2 && exit 2 ;;
   esac
 done
-echo "The kernels' tests ran and passed on: $*"
+echo "These checks ran and passed: $*"
