@@ -8,6 +8,7 @@ use super::backtrack::{Reduction, Variation};
 use super::driver::Driver;
 use super::engine::join_is_faster;
 use super::estimate::{Budget, Estimate};
+use super::join;
 use super::problem::Problem;
 use super::progress::{OnProgress, Progress};
 use super::stats::StatsRecorder;
@@ -37,6 +38,8 @@ pub struct Counter<'a> {
     join_is_faster: Arc<OnceLock<bool>>,
     engine: Engine,
     plan: Option<u32>,
+    /// What a checkpoint was made with. It settles the engine and the plan where they were left open.
+    saved: Option<Method>,
     variation: Variation,
     simd: Simd,
     threads: Option<usize>,
@@ -59,6 +62,7 @@ impl<'a> Counter<'a> {
             join_is_faster: Arc::default(),
             engine: Engine::Auto,
             plan: None,
+            saved: None,
             variation: Variation::default(),
             simd: Simd::Auto,
             threads: None,
@@ -82,7 +86,11 @@ impl<'a> Counter<'a> {
 
     /// Chooses the version of the engine's plan, which is how it cuts the count into units.
     ///
-    /// The default is the version in the checkpoint, or in the shards beside a new one, or else the newest. All shards of a count need the same one.
+    /// The default is the version in the checkpoint, or in the shards beside a new one, or else the newest. All shards
+    /// of a count need the same one.
+    ///
+    /// It never changes the engine that [`Engine::Auto`] picks. If only the other engine has this version, the one
+    /// that is picked keeps its default. So do n = 0 and 1, which the join hands to the backtracker.
     pub fn plan(self, version: u32) -> Self {
         Self { plan: Some(version), ..self }
     }
@@ -223,18 +231,14 @@ impl<'a> Counter<'a> {
     }
 
     /// The same settings, for the count that a file holds.
-    pub(crate) fn for_saved(self, problem: Problem, engine: Engine, plan: u32) -> Self {
-        let variation = Variation::default();
-        Self { n: problem.n(), start: Some(Ok(problem)), engine, plan: Some(plan), variation, ..self }
+    pub(crate) fn for_saved(self, problem: Problem, method: Method) -> Self {
+        let (engine, saved, variation) = (method.engine, Some(method), Variation::default());
+        Self { n: problem.n(), start: Some(Ok(problem)), engine, plan: None, saved, variation, ..self }
     }
 
     /// The same settings, but a choice that was left open falls on the engine and the plan that a file was made with.
-    pub(crate) fn defaulting_to(self, engine: Engine, plan: u32) -> Self {
-        if [Engine::Auto, engine].contains(&self.engine) {
-            Self { engine, plan: self.plan.or(Some(plan)), ..self }
-        } else {
-            self
-        }
+    pub(crate) fn defaulting_to(self, saved: Option<Method>) -> Self {
+        Self { saved, ..self }
     }
 
     pub(crate) fn problem(&self) -> Result<Problem, Error> {
@@ -246,16 +250,15 @@ impl<'a> Counter<'a> {
     }
 
     fn first_engine(&self, problem: &Problem) -> Result<Engine, Error> {
-        let join_can = Engine::Join.takes(self.n)
-            && self.plan.is_none_or(|version| Engine::Join.check_plan(version, problem).is_ok());
-        Ok(match self.engine {
+        let wanted = self.saved.filter(|_| self.engine == Engine::Auto).map_or(self.engine, |saved| saved.engine);
+        Ok(match wanted {
             Engine::Auto | Engine::Backtrack if !self.variation.is_usual() => Engine::Backtrack,
             other if !self.variation.is_usual() => return Err(Error::BacktrackerOnly(other)),
             // The backtracker is wanted for the second count, so the first must be by another.
             Engine::Auto if self.verify_with == Some(Engine::Backtrack) && self.n <= Engine::Join.max_n() => {
                 verify::other_engine(Engine::Backtrack, problem)
             }
-            Engine::Auto if join_can && *self.join_is_faster.get_or_init(|| join_is_faster(problem)) => {
+            Engine::Auto if *self.join_is_faster.get_or_init(|| join_is_faster(problem)) => {
                 // Where the join has only one plan for the board, it cannot make both counts.
                 let is_second = self.verify_with == Some(Engine::Join) && Engine::Join.check_plan(1, problem).is_err();
                 if is_second { Engine::Backtrack } else { Engine::Join }
@@ -263,6 +266,18 @@ impl<'a> Counter<'a> {
             engine if engine.takes(self.n) => engine,
             _ => Engine::Backtrack,
         })
+    }
+
+    /// The version of the plan that `engine` makes the first count with. It may be one that does not exist.
+    fn first_plan(&self, engine: Engine) -> u32 {
+        // One version is given for a range of sizes, and some of those fall to an engine that it was not meant for.
+        let is_for_other_sizes = |version| {
+            engine != self.engine
+                && self.engine.has_plan(version)
+                && (self.n < join::MIN_N || !engine.has_plan(version))
+        };
+        let saved = self.saved.filter(|saved| saved.engine == engine).map(|saved| saved.plan);
+        self.plan.filter(|&version| !is_for_other_sizes(version)).or(saved).unwrap_or(engine.newest_plan())
     }
 
     /// Checks the settings, and settles those that were left to choose.
@@ -279,7 +294,7 @@ impl<'a> Counter<'a> {
         };
         let backend = Backend::new(self.simd).ok_or(Error::SimdUnavailable(self.simd))?;
         let engine = self.first_engine(&problem)?;
-        let plan = self.plan.unwrap_or(engine.newest_plan());
+        let plan = self.first_plan(engine);
         engine.check_plan(plan, &problem)?;
         let second = self
             .verify_with

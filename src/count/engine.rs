@@ -45,6 +45,14 @@ impl Engine {
         }
     }
 
+    /// Whether the engine has this version of its plan. `Auto` has every version that it could come to use.
+    pub(crate) fn has_plan(self, version: u32) -> bool {
+        match self {
+            Self::Auto => Self::Backtrack.has_plan(version) || Self::Join.has_plan(version),
+            _ => (1..=self.newest_plan()).contains(&version),
+        }
+    }
+
     /// One version of the plan of an engine that [takes](Engine::takes) the problem.
     pub(crate) fn plan(self, version: u32, problem: &Problem) -> Result<Box<dyn Plan>, Error> {
         self.varied_plan(version, problem, Variation::default())
@@ -68,9 +76,8 @@ impl Engine {
 
     /// Fails unless the engine has this version of its plan, and that version counts the problem.
     pub(crate) fn check_plan(self, version: u32, problem: &Problem) -> Result<(), Error> {
-        let newest = self.newest_plan();
-        if !(1..=newest).contains(&version) {
-            return Err(Error::NoSuchPlan { engine: self, version, newest });
+        if !self.has_plan(version) {
+            return Err(Error::NoSuchPlan { engine: self, version, newest: self.newest_plan() });
         }
         if self == Self::Join { join::check_board(problem, &join::VERSIONS[version as usize - 1]) } else { Ok(()) }
     }

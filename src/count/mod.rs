@@ -27,6 +27,7 @@ pub(crate) mod task;
 pub(crate) mod threads;
 pub(crate) mod timer;
 mod unique;
+pub(crate) mod verdict;
 pub(crate) mod verify;
 pub(crate) mod watch;
 

@@ -7,13 +7,14 @@ use std::time::{Duration, Instant};
 use super::backtrack::Variation;
 use super::driver::Driver;
 use super::estimate::{Budget, Estimate};
-use super::plan::{Plan, solutions};
+use super::plan::{Plan, WHOLE, solutions};
 use super::problem::Problem;
 use super::progress::{OnProgress, Progress};
 use super::published;
 use super::stats::{Stats, StatsRecorder};
 use super::threads::Threads;
 use super::unique::{Turn, TurnPlan, Unique};
+use super::verdict::{Sum, verdict};
 use super::verify::{Method, Verification};
 use crate::{Engine, Error, Simd};
 
@@ -118,7 +119,7 @@ impl<'a> Task<'a> {
             }
             false => self.make_plan(),
         };
-        self.verify(self.conclude(self.driver.sum(&*plan?)?)?)
+        self.verify(self.conclude(self.driver.sum(&*plan?)?, &[])?)
     }
 
     /// Whether the search is over sooner than it could be split, and nothing was asked for that needs its units.
@@ -148,15 +149,12 @@ impl<'a> Task<'a> {
         self.driver.estimate(&plan, &plan.all_units(), Budget::InProportion)
     }
 
-    /// Turns the twelfths of the whole plan into a checked count.
-    pub(crate) fn conclude(&self, twelfths: u128) -> Result<Count, Error> {
-        let n = self.problem.n();
-        let solutions = solutions(twelfths)?;
-        if self.problem.is_empty_board() {
-            published::check_solutions(n, solutions)?;
-        }
+    /// Turns the twelfths of the whole plan into a checked count. `others` are the other finished counts of the problem.
+    pub(crate) fn conclude(&self, twelfths: u128, others: &[Sum]) -> Result<Count, Error> {
+        let method = Method { engine: self.engine, plan: self.plan };
+        let solutions = verdict(&self.problem, Sum { method, twelfths }, others)?;
         Ok(Count {
-            n,
+            n: self.problem.n(),
             solutions,
             unique: self.unique.then(|| self.classify(solutions)).transpose()?,
             engine: self.engine,
@@ -191,13 +189,8 @@ impl<'a> Task<'a> {
 
     /// Adds this verifier's evidence to `first`, unless the twelfths of its own plan give another count.
     pub(crate) fn confirm(&self, first: Count, twelfths: u128) -> Result<Count, Error> {
-        let second = self.conclude(twelfths)?;
-        if second.solutions != first.solutions {
-            let [first, second] = [first, second]
-                .map(|count| format!("the {} engine's plan {} gives {}", count.engine, count.plan, count.solutions));
-            return Err(Error::WrongCount(format!("{first}, but {second}")));
-        }
-        let Count { engine, plan, solutions, elapsed, .. } = second;
+        let sum = Sum { method: Method { engine: first.engine, plan: first.plan }, twelfths: first.solutions * WHOLE };
+        let Count { engine, plan, solutions, elapsed, .. } = self.conclude(twelfths, &[sum])?;
         Ok(Count { verified_by: Some(Verification { engine, plan, solutions, elapsed }), ..first })
     }
 

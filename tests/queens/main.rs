@@ -2,6 +2,7 @@
 
 #[cfg(feature = "cli")]
 mod common;
+mod forgery;
 mod library;
 #[cfg(feature = "cli")]
 mod program;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use queens::{Engine, Estimate};
+use queens::{Counter, Engine, Estimate};
 use serde::Serialize;
 
 use crate::arguments::counting::Counting;
@@ -21,7 +21,7 @@ Examples:
 /// From this size on, a unit of the join takes about a second or more.
 const LONG_UNITS_FROM: usize = 26;
 
-/// A core takes whole shards, and a count has at most a million.
+/// A count has at most a million shards, and each core may need one.
 const MOST_CORES: u64 = 1_000_000;
 
 /// Estimate the time and memory that a count would take here, from a sample of its units
@@ -62,12 +62,14 @@ struct Forecast {
     cluster: Option<Cluster>,
 }
 
-/// The count in shards of one thread each.
+/// The count in shards that keep all the cores busy.
 #[derive(Serialize)]
 struct Cluster {
     cores: u64,
     seconds: f64,
     shards: u64,
+    /// For each shard.
+    threads: u64,
 }
 
 impl Cluster {
@@ -83,10 +85,19 @@ impl Cluster {
         let shards_of = |seconds: f64| (estimate.core_seconds / seconds) as u64;
         let wanted = shards_of(USUAL_SHARD).max(LEAST_ROUNDS * cores).min(MANY_SHARDS.max(cores));
         let shards = wanted.min(shards_of(SHORTEST_SHARD)).min(estimate.units).max(1);
+        // Neither shards nor threads can divide a unit.
+        let busy = cores.min(estimate.units).max(1);
+        let threads = threads_per_shard(busy, shards);
         // A last round that is not full would leave cores idle.
-        let shards = if shards > cores { shards - shards % cores } else { shards };
-        Self { cores, seconds: estimate.core_seconds / cores.min(shards) as f64, shards }
+        let rounds = (shards / busy).max(1);
+        Self { cores, seconds: estimate.core_seconds / busy as f64, shards: rounds * busy / threads, threads }
     }
+}
+
+/// The fewest threads with which at most so many shards fill the cores exactly, or else the most that a count takes.
+fn threads_per_shard(cores: u64, shards: u64) -> u64 {
+    let divisors = (1..=Counter::MAX_THREADS as u64).filter(|&threads| cores.is_multiple_of(threads));
+    divisors.clone().find(|threads| cores / threads <= shards).or(divisors.max()).unwrap_or(1)
 }
 
 impl Args {
@@ -141,10 +152,11 @@ impl Forecast {
         let here = format!(
             "n = {n}: about {time} ({low} to {high}) and up to {memory} MiB on {threads}{sum} ({engine} engine, {simd})"
         );
-        let Some(Cluster { cores, seconds, shards }) = self.cluster else { return here };
-        let [time, each] = [seconds, self.core_seconds / shards as f64].map(units::time);
-        let idle = if shards < cores { "; the count is too short to use more" } else { "" };
-        let [cores, shards] = [(cores, "core"), (shards, "shard")].map(|(count, noun)| units::plural(count, noun));
-        format!("{here}\nn = {n}: about {time} on {cores} like these, in {shards} of {each} on one thread each{idle}")
+        let Some(Cluster { cores, seconds, shards, threads }) = self.cluster else { return here };
+        let [time, each] = [seconds, self.core_seconds / (shards * threads) as f64].map(units::time);
+        let idle = if shards * threads < cores { "; the count has too few units to use more" } else { "" };
+        let [cores, shards, threads] =
+            [(cores, "core"), (shards, "shard"), (threads, "thread")].map(|(count, noun)| units::plural(count, noun));
+        format!("{here}\nn = {n}: about {time} on {cores} like these, in {shards} of {each} on {threads} each{idle}")
     }
 }

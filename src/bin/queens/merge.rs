@@ -9,6 +9,7 @@ use serde::Serialize;
 use crate::arguments::counting::{Hardware, announce_symmetric_search};
 use crate::arguments::ranges;
 use crate::arguments::values::ReportFormat;
+use crate::count::UniqueRecord;
 use crate::failure::{Failure, Outcome, with_verdict};
 use crate::interrupt;
 use crate::output::console::{Console, print, print_json};
@@ -19,7 +20,7 @@ const EXAMPLES: &str = "\
 Examples:
   queens merge shards/
   queens merge a.ckpt b.ckpt --recheck 1%
-  queens merge shards/ --format json";
+  queens merge shards/ --unique --format json";
 
 /// Sum checkpoint files, after checking that they cover their count exactly once
 #[derive(clap::Args)]
@@ -28,6 +29,10 @@ pub(super) struct Args {
     /// Checkpoint files, or folders of them
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
+
+    /// Count up to rotation and reflection
+    #[arg(long, conflicts_with = "skip_identity")]
+    unique: bool,
 
     /// Recompute this share of the recorded pieces, chosen at random, as in 1%
     #[arg(long, value_name = "PERCENT", value_parser = percentage)]
@@ -64,12 +69,17 @@ struct Report {
     #[serde(skip_serializing_if = "Option::is_none")]
     rechecked_pieces: Option<usize>,
     plan: u32,
+    #[serde(flatten)]
+    unique: Option<UniqueRecord>,
 }
 
 impl Args {
     pub(super) fn run(self, console: Console) -> Outcome {
         let merger = Merger::read(&self.files, |message| console.warn(message)).map_err(with_flags)?;
         let settings = merger.settings()?;
+        if self.unique && !settings.is_empty_board {
+            return Err(Failure::usage("these files count the completions of a partial board; leave out --unique"));
+        }
         let missing = merger.missing();
         let mut report = Report {
             n: settings.n,
@@ -80,6 +90,7 @@ impl Args {
             solutions: None,
             rechecked_pieces: None,
             plan: settings.plan,
+            unique: None,
         };
         let verdict = if report.complete {
             self.audit(merger, &mut report, console)?;
@@ -87,9 +98,10 @@ impl Args {
         } else {
             Err(Failure::wrong(what_is_missing(&report, missing.len())))
         };
-        let printed = match (self.format, &report.solutions) {
+        let answer = report.unique.as_ref().map(|record| &record.unique).or(report.solutions.as_ref());
+        let printed = match (self.format, answer) {
             (ReportFormat::Json, _) => print_json(&report),
-            (ReportFormat::Text, Some(solutions)) => print(solutions),
+            (ReportFormat::Text, Some(answer)) => print(answer),
             (ReportFormat::Text, None) => Ok(()),
         };
         with_verdict(printed, verdict)
@@ -102,7 +114,7 @@ impl Args {
         let cancel = interrupt::catch_with_reports();
         let checks_identity = is_empty_board && n >= 2 && !self.skip_identity;
         let merger = merger.configure(|counter| {
-            let counter = self.hardware.apply(counter).unique(checks_identity).cancel_with(&cancel);
+            let counter = self.hardware.apply(counter).unique(checks_identity || self.unique).cancel_with(&cancel);
             counter.on_progress(|progress| display.update(progress))
         });
 
@@ -111,17 +123,19 @@ impl Args {
         if let Some(share) = self.recheck {
             let recheck = interrupt::reporting_on_request(|| display.report(0.0, ""), || merger.recheck(share))?;
             let pieces = units::plural(recheck.pieces, "piece");
-            findings.push(format!("{} of {pieces} came out the same again", recheck.checked));
+            findings.push(format!("counted {} of the {pieces} again, and found no difference", recheck.checked));
             report.rechecked_pieces = Some(recheck.checked);
         }
         if checks_identity {
             let search = self.hardware.apply(Counter::new(n)).cancel_with(&cancel);
-            announce_symmetric_search(&search, "; --skip-identity leaves it out", console)?;
+            let advice = if self.unique { "" } else { "; --skip-identity leaves it out" };
+            announce_symmetric_search(&search, advice, console)?;
         }
-        let total = merger.total()?.solutions;
-        report.solutions = Some(total.to_string());
+        let total = merger.total()?;
+        report.solutions = Some(total.solutions.to_string());
+        report.unique = total.unique.filter(|_| self.unique).map(UniqueRecord::new);
         if is_empty_board {
-            findings.push(comparison(n, total, console));
+            findings.push(comparison(n, total.solutions, console));
         }
         if checks_identity {
             findings.push("the mod-8 identity holds".to_owned());

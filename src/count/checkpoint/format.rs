@@ -19,6 +19,7 @@ use crate::Engine;
 use crate::count::driver::Stretch;
 use crate::count::plan::Plan;
 use crate::count::problem::{MAX_N, Problem};
+use crate::count::verify::Method;
 
 const MAGIC: &str = "queens checkpoint ";
 const FORMAT_VERSION: u32 = 1;
@@ -60,7 +61,7 @@ pub(super) struct Contents {
     /// Of the count.
     pub(super) header: Header,
     pub(super) count: Section,
-    pub(super) verifications: Vec<Section>,
+    pub(super) verifications: Vec<(Header, Section)>,
 }
 
 /// A header's line and the lines below it, as they were read.
@@ -78,6 +79,10 @@ pub(super) fn is_checkpoint(bytes: &[u8]) -> bool {
 }
 
 impl Header {
+    pub(super) fn method(&self) -> Method {
+        Method { engine: self.engine, plan: self.plan }
+    }
+
     fn line(&self) -> String {
         let Self { role, problem, engine, plan, units, shard } = self;
         let masks: Vec<_> = problem.rows().iter().map(|mask| format!("{mask:x}")).collect();
@@ -149,7 +154,7 @@ fn verified<'a>(header: &str, line: &'a str) -> Option<&'a str> {
 }
 
 impl Contents {
-    /// Reads the header. An error says what is wrong, in words that go on from the file's name.
+    /// Reads the headers. An error says what is wrong, in words that go on from the file's name.
     pub(super) fn parse(bytes: &[u8]) -> Result<Self, String> {
         const DAMAGED: &str =
             "has a damaged header, so nothing in it can be trusted; restore a copy, or count into a new file";
@@ -168,21 +173,18 @@ impl Contents {
         let mut count = Section { first_line: 2, text: format!("{line}\n") };
         let mut verifications = Vec::new();
         for (number, line) in (3..).zip(lines) {
-            if line.starts_with(Role::Verify.prefix()) && verified("", line).is_some() {
-                verifications.push(Section { first_line: number, text: String::new() });
+            if let Some(line) = line.starts_with(Role::Verify.prefix()).then(|| verified("", line)).flatten() {
+                // A second count that cannot be read might be one that refutes the first.
+                let header = Header::parse(line, Role::Verify).ok_or(OTHER_PLAN)?;
+                verifications.push((header, Section { first_line: number, text: String::new() }));
             }
-            verifications.last_mut().unwrap_or(&mut count).text.extend([line, "\n"]);
+            verifications.last_mut().map_or(&mut count, |(_, section)| section).text.extend([line, "\n"]);
         }
         Ok(Self { header, count, verifications })
     }
 }
 
 impl Section {
-    /// The header of a verification, unless it names a plan that this release does not have.
-    pub(super) fn verification_header(&self) -> Option<Header> {
-        Header::parse(verified("", self.text.lines().next()?)?, Role::Verify)
-    }
-
     /// The sound records, and the line numbers of the damaged ones. `header` is the section's own.
     pub(super) fn ledger(&self, header: &Header, plan: &dyn Plan) -> Result<(Ledger, Vec<usize>), String> {
         if header.units != plan.units() {

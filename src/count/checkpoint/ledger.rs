@@ -66,6 +66,11 @@ impl Ledger {
         self.pieces().map(|piece| piece.twelfths).sum()
     }
 
+    /// The twelfths of the shard, once no unit is left to do.
+    pub(super) fn total(&self) -> Option<u128> {
+        self.todo().is_empty().then(|| self.twelfths())
+    }
+
     /// The units that are not done, in order.
     pub(super) fn todo(&self) -> Vec<Range<u64>> {
         let mut todo = Vec::new();

@@ -11,6 +11,7 @@ use super::{CheckpointError, Warn, part, store};
 use crate::count::driver::Stretch;
 use crate::count::plan::Plan;
 use crate::count::threads::units_in;
+use crate::count::verdict::Sum;
 use crate::{Count, Counter, Error, Settings};
 
 struct ShardFile {
@@ -25,6 +26,8 @@ pub struct Merger<'a> {
     plan: Box<dyn Plan>,
     /// By shard number.
     files: BTreeMap<usize, ShardFile>,
+    /// The finished second counts in every file that was read, even one that is ignored as a copy.
+    second_sums: Vec<Sum>,
     counter: Counter<'a>,
 }
 
@@ -64,8 +67,14 @@ impl<'a> Merger<'a> {
 
     fn new(header: Header) -> Result<Self, Error> {
         let Header { problem, engine, plan, .. } = header;
-        let counter = Counter::new(problem.n()).for_saved(problem, engine, plan).unique(problem.is_empty_board());
-        Ok(Self { header, plan: engine.plan(plan, &problem)?, files: BTreeMap::new(), counter })
+        let counter = Counter::new(problem.n()).for_saved(problem, header.method()).unique(problem.is_empty_board());
+        Ok(Self {
+            header,
+            plan: engine.plan(plan, &problem)?,
+            files: BTreeMap::new(),
+            second_sums: Vec::new(),
+            counter,
+        })
     }
 
     fn add(&mut self, path: PathBuf, contents: &Contents, warn: Warn<'_>) -> Result<(), CheckpointError> {
@@ -78,6 +87,7 @@ impl<'a> Merger<'a> {
         if let Some(first) = self.files.values().next().filter(|_| header.plan != ours.plan) {
             return Err(CheckpointError::MixedPlans([(first.path.clone(), ours.plan), (path, header.plan)]));
         }
+        self.second_sums.extend(part::second_sums(&path, &header.problem, &contents.verifications, warn)?);
         let mut file = ShardFile { ledger: part::load(&path, &contents.count, &header, &*self.plan, warn)?, path };
         match self.files.entry(header.shard.number) {
             Entry::Vacant(place) => drop(place.insert(file)),
@@ -107,8 +117,7 @@ impl<'a> Merger<'a> {
     /// The board, the engine and the plan always remain those of the files.
     #[must_use]
     pub fn configure(self, change: impl FnOnce(Counter<'a>) -> Counter<'a>) -> Self {
-        let Header { problem, engine, plan, .. } = self.header;
-        Self { counter: change(self.counter).for_saved(problem, engine, plan), ..self }
+        Self { counter: change(self.counter).for_saved(self.header.problem, self.header.method()), ..self }
     }
 
     /// The size, engine and plan of the files, and what the checks run with.
@@ -121,8 +130,9 @@ impl<'a> Merger<'a> {
 
     /// The count, once the files are proved to cover its plan exactly once.
     ///
-    /// An empty board's count is compared with the published one, and must meet the mod-8 identity. On the largest
-    /// boards that takes many minutes, and `merger.configure(|counter| counter.unique(false))` leaves it out.
+    /// It must agree with every finished second count in the files. An empty board's count is also compared with the
+    /// published one, and must meet the mod-8 identity, which gives [`Count::unique`]. On the largest boards that takes
+    /// many minutes, and `merger.configure(|counter| counter.unique(false))` leaves it out.
     ///
     /// # Errors
     /// Shards are missing or unfinished, or the count fails a check.
@@ -132,7 +142,7 @@ impl<'a> Merger<'a> {
             return Err(CheckpointError::Incomplete(missing));
         }
         let task = self.counter.task()?;
-        Ok(task.verify(task.conclude(self.twelfths()?)?)?)
+        Ok(task.verify(task.conclude(self.twelfths()?, &self.second_sums)?)?)
     }
 
     /// The shards that the count is cut into.

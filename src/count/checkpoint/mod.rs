@@ -39,7 +39,8 @@
 //!
 //! # A verified count
 //!
-//! The file holds the second count too, so a verification resumes as the first count does.
+//! The file holds the second count too, so a verification resumes as the first count does. If the two come out
+//! differently, the file never gives a count again, whether or not a verification is asked for.
 //!
 //! ```
 //! use std::time::Duration;
@@ -58,12 +59,14 @@
 
 // - `shard` deals a plan's units into shares, and `ledger` tracks which of a share's units are done.
 // - `format` turns ledgers into text and back, and `store` keeps that text safe on disk.
-// - `part` is one count in a file, `run` counts with a checkpoint, and `merge` audits and sums finished ones.
+// - `part` is one count in a file, and `precedent` finds the file whose engine and plan a count goes on with.
+// - `run` counts with a checkpoint, and `merge` audits and sums finished ones.
 
 mod format;
 mod ledger;
 mod merge;
 mod part;
+mod precedent;
 mod run;
 mod shard;
 mod store;

@@ -6,10 +6,13 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::format::{Header, Section};
 use super::ledger::Ledger;
+use super::shard::Shard;
 use super::{CheckpointError, Warn};
 use crate::Error;
 use crate::count::driver::{Driver, Stretch};
 use crate::count::plan::Plan;
+use crate::count::problem::Problem;
+use crate::count::verdict::Sum;
 
 /// Reads a section's records, and warns of those that are damaged.
 pub(super) fn load(
@@ -29,6 +32,23 @@ pub(super) fn load(
         ));
     }
     Ok(ledger)
+}
+
+/// The sums of those of a file's second counts that are finished, and are of the whole `problem`.
+pub(super) fn second_sums(
+    path: &Path,
+    problem: &Problem,
+    verifications: &[(Header, Section)],
+    warn: Warn<'_>,
+) -> Result<Vec<Sum>, CheckpointError> {
+    let mut sums = Vec::new();
+    for (header, section) in verifications {
+        if (header.problem, header.shard) == (*problem, Shard::WHOLE) {
+            let ledger = load(path, section, header, &*header.engine.plan(header.plan, problem)?, warn)?;
+            sums.extend(ledger.total().map(|twelfths| Sum { method: header.method(), twelfths }));
+        }
+    }
+    Ok(sums)
 }
 
 pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -78,10 +98,9 @@ impl Part {
         if self.is_finished() { 1.0 } else { (lock(&self.done).work / self.work.max(f64::MIN_POSITIVE)).min(1.0) }
     }
 
-    /// The twelfths of the shard, once no unit is left to do.
-    pub(super) fn twelfths(&self) -> Option<u128> {
-        let ledger = &lock(&self.done).ledger;
-        ledger.todo().is_empty().then(|| ledger.twelfths())
+    /// What the shard came to, once no unit is left to do.
+    pub(super) fn sum(&self) -> Option<Sum> {
+        lock(&self.done).ledger.total().map(|twelfths| Sum { method: self.header.method(), twelfths })
     }
 
     /// The section that holds this count.

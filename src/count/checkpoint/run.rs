@@ -7,13 +7,14 @@ use std::time::Duration;
 
 use super::format::{Contents, Header, Role, Section};
 use super::ledger::Ledger;
-use super::part::{Part, load, lock};
+use super::part::{Part, load, lock, second_sums};
+use super::precedent::precedent;
 use super::shard::Shard;
-use super::store::{self, Store};
+use super::store::Store;
 use super::{CheckpointError, Warn};
 use crate::count::driver::Driver;
-use crate::count::problem::Problem;
 use crate::count::task::Task;
+use crate::count::verdict::Sum;
 use crate::{Count, Counter, Error, Estimate, Settings, Stats};
 
 /// A count, and the file that it is saved in. The file is locked until this is dropped.
@@ -26,7 +27,9 @@ pub struct Checkpoint<'a> {
     count: Part,
     verification: Option<Part>,
     /// The file's verifications by other methods, which are kept as they are.
-    other_sections: Vec<Section>,
+    other_sections: Vec<(Header, Section)>,
+    /// Of those that are finished.
+    other_sums: Vec<Sum>,
     store: Mutex<Store>,
     /// Held during a run, because two at once would count the same units.
     running: Mutex<()>,
@@ -49,7 +52,8 @@ impl<'a> Checkpoint<'a> {
     ) -> Result<Self, CheckpointError> {
         let path = path.as_ref();
         let unusable = |why: &str| CheckpointError::Unusable(path.to_owned(), why.to_owned());
-        let mut task = counter.task()?;
+        let precedent = precedent(path, counter, shard, &warn);
+        let mut task = counter.clone().defaulting_to(precedent.as_ref().map(|(_, header)| header.method())).task()?;
         if !task.variation.is_usual() {
             return Err(unusable("cannot hold a count with a chosen split or symmetry; leave those out"));
         }
@@ -61,29 +65,18 @@ impl<'a> Checkpoint<'a> {
         // An empty file is one that was made for the purpose, or by a count that was killed before its first save.
         let contents =
             (!bytes.is_empty()).then(|| Contents::parse(&bytes)).transpose().map_err(|why| unusable(&why))?;
-        let mut followed = None;
-        match &contents {
-            Some(Contents { header, .. }) if header.problem == task.problem => {
-                task = counter.clone().defaulting_to(header.engine, header.plan).task()?;
-            }
-            None if shard != Shard::WHOLE => {
-                if let Some((other, header)) = shard_to_follow(path, counter, &task.problem, &warn) {
-                    task = counter.clone().defaulting_to(header.engine, header.plan).task()?;
-                    followed = Some(other);
-                }
-            }
-            _ => {}
-        }
         let count = open_count(path, &task, shard, contents.as_ref(), &warn)?;
         let mut sections = contents.map_or(Vec::new(), |contents| contents.verifications);
         let verification = open_verification(path, &mut task, &mut sections, &warn)?;
+        let other_sums = second_sums(path, &task.problem, &sections, &warn)?;
         Ok(Self {
             task,
             shard,
-            followed,
+            followed: precedent.map(|(file, _)| file).filter(|file| file != path),
             count,
             verification,
             other_sections: sections,
+            other_sums,
             store: Mutex::new(store),
             running: Mutex::new(()),
             warn: Box::new(warn),
@@ -139,7 +132,7 @@ impl<'a> Checkpoint<'a> {
         // The lock is taken first, so that an older text never replaces a newer one.
         let mut store = lock(&self.store);
         let mut text = self.count.text();
-        text.extend(self.other_sections.iter().map(|section| section.text.as_str()));
+        text.extend(self.other_sections.iter().map(|(_, section)| section.text.as_str()));
         text.extend(self.verification.iter().filter(|part| part.is_begun()).map(Part::text));
         store.save(&text)
     }
@@ -151,15 +144,18 @@ impl<'a> Checkpoint<'a> {
     ///
     /// # Errors
     /// The count was cancelled or failed a check, or a save failed, which stops it. If the count was finished by then,
-    /// it is in [`CheckpointError::Unsaved`].
+    /// it is in [`CheckpointError::Unsaved`]. Any finished second count in the file is one of the checks, also where
+    /// the counter asks for none.
     pub fn run(&self, save_every: Duration) -> Result<Option<Count>, CheckpointError> {
         let _running = lock(&self.running);
         let was_finished = self.count.is_finished();
         let saved = self.finish(&self.count, &self.task.driver, save_every);
-        let Some(twelfths) = self.count.twelfths().filter(|_| self.shard == Shard::WHOLE) else {
+        let Some(sum) = self.count.sum().filter(|_| self.shard == Shard::WHOLE) else {
             return saved.map(|()| None);
         };
-        let count = self.task.conclude(twelfths)?;
+        let others: Vec<_> =
+            self.other_sums.iter().copied().chain(self.verification.as_ref().and_then(Part::sum)).collect();
+        let count = self.task.conclude(sum.twelfths, &others)?;
         let (Some(part), Some(verifier), Ok(())) = (&self.verification, self.task.verifier(&count), &saved) else {
             return with_result(count, saved);
         };
@@ -172,8 +168,8 @@ impl<'a> Checkpoint<'a> {
             }
             _ => self.finish(part, &verifier.driver, save_every),
         };
-        match part.twelfths() {
-            Some(twelfths) => with_result(verifier.confirm(count, twelfths)?, saved),
+        match part.sum() {
+            Some(second) => with_result(verifier.confirm(count, second.twelfths)?, saved),
             None => with_result(count, saved),
         }
     }
@@ -216,31 +212,6 @@ fn with_result(count: Count, saved: Result<(), CheckpointError>) -> Result<Optio
     }
 }
 
-/// One of the shards of a problem in the folder of `path`, if all that the counter's choices allow have one method.
-fn shard_to_follow(path: &Path, counter: &Counter<'_>, problem: &Problem, warn: Warn<'_>) -> Option<(PathBuf, Header)> {
-    let (engine, plan) = counter.choices();
-    if engine.is_some() && plan.is_some() {
-        return None;
-    }
-    // A file that cannot be read is no evidence, and no reason to refuse this count.
-    let files = store::files_in(std::path::absolute(path).ok()?.parent()?).ok()?;
-    let mut shards = files.into_iter().filter_map(|file| {
-        let header = Contents::parse(&store::read_start(&file).ok()?).ok()?.header;
-        let is_like = header.problem == *problem
-            && engine.is_none_or(|engine| engine == header.engine)
-            && plan.is_none_or(|plan| plan == header.plan);
-        (is_like && header.shard != Shard::WHOLE).then_some((file, header))
-    });
-    let (first, ours) = shards.next()?;
-    let Some((other, theirs)) = shards.find(|(_, header)| (header.engine, header.plan) != (ours.engine, ours.plan))
-    else {
-        return Some((first, ours));
-    };
-    let (first, other) = (first.display(), other.display());
-    warn(format!("{first} holds {ours}, but {other} holds {theirs}, so this shard follows neither"));
-    None
-}
-
 fn open_count(
     path: &Path,
     task: &Task<'_>,
@@ -270,7 +241,7 @@ fn open_count(
 fn open_verification(
     path: &Path,
     task: &mut Task<'_>,
-    sections: &mut Vec<Section>,
+    sections: &mut Vec<(Header, Section)>,
     warn: Warn<'_>,
 ) -> Result<Option<Part>, CheckpointError> {
     let Task { problem, engine: first_engine, plan: first_plan, .. } = *task;
@@ -279,14 +250,13 @@ fn open_verification(
         (header.problem, header.engine, header.shard) == (problem, second.engine, Shard::WHOLE)
             && (header.engine, header.plan) != (first_engine, first_plan)
     };
-    let begun =
-        (0..).zip(&*sections).find_map(|(place, section)| Some((place, section.verification_header().filter(fits)?)));
-    if let Some((_, header)) = begun {
+    let begun = sections.iter().position(|(header, _)| fits(header)).map(|place| sections.remove(place));
+    if let Some((header, _)) = &begun {
         second.plan = header.plan;
     }
     let plan = second.engine.plan(second.plan, &problem)?;
     let (header, ledger) = match begun {
-        Some((place, header)) => (header, load(path, &sections.remove(place), &header, &*plan, warn)?),
+        Some((header, section)) => (header, load(path, &section, &header, &*plan, warn)?),
         None => {
             let shard = Shard::WHOLE;
             let units = plan.units();

@@ -30,10 +30,11 @@ pub(super) fn read(path: &Path) -> Result<Vec<u8>, CheckpointError> {
     File::open(path).and_then(|file| read_all(&file)).map_err(|error| CheckpointError::Read(path.to_owned(), error))
 }
 
-/// Enough of a plain file's first bytes to hold any header.
-pub(super) fn read_start(path: &Path) -> io::Result<Vec<u8>> {
+/// Enough of a file's first bytes to hold any header, if it is a plain file that can be read.
+pub(super) fn read_start(path: &Path) -> Option<Vec<u8>> {
+    require_plain_file(path).ok()?;
     let mut bytes = Vec::new();
-    File::open(path)?.take(1024).read_to_end(&mut bytes).map(|_| bytes)
+    File::open(path).ok()?.take(1024).read_to_end(&mut bytes).ok().map(|_| bytes)
 }
 
 /// The plain files in a folder, by name, except hidden ones.

@@ -110,15 +110,19 @@ fn a_second_count_that_differs_is_a_wrong_count() {
 
 #[test]
 fn a_sound_header_with_an_unknown_plan_is_not_called_damaged() {
+    let line = |role, plan| {
+        let line = format!("{role} {plan} units=1 shard=1/1");
+        format!("{line} {:08x}\n", crc32fast::hash(line.as_bytes()))
+    };
     for plan in
         ["n=9 rows=empty engine=join plan=99", "n=28 rows=empty engine=join plan=1", "n=9 rows=empty engine=new plan=1"]
     {
-        let line = format!("count {plan} units=1 shard=1/1");
-        let text = format!("queens checkpoint 1\n{line} {:08x}\n", crc32fast::hash(line.as_bytes()));
-        assert!(
-            Contents::parse(text.as_bytes()).is_err_and(|why| why.contains("this release does not have")),
-            "{plan}"
-        );
+        let first = format!("queens checkpoint 1\n{}", line("count", plan));
+        let known = "n=9 rows=empty engine=join plan=1";
+        let second = format!("queens checkpoint 1\n{}{}", line("count", known), line("verify", plan));
+        for text in [first, second] {
+            assert!(Contents::parse(text.as_bytes()).is_err_and(|why| why.contains("does not have")), "{text}");
+        }
     }
 }
 

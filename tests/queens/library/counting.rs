@@ -102,8 +102,9 @@ fn auto_joins_an_open_board_and_searches_a_crowded_one() {
     let engine = |counter: Counter<'_>| counter.settings().unwrap().engine;
     let [open, crowded] = [0.02, 0.5].map(|chance| Counter::from_board(&crowded(20, chance)));
     assert_eq!([open.clone(), crowded].map(engine), [Engine::Join, Engine::Backtrack]);
-    // An older plan of the join does not count these, so asking for one means the backtracker's.
-    assert_eq!([open.plan(2), Counter::new(28).plan(1)].map(engine), [Engine::Backtrack; 2]);
+    // An older plan of the join does not count these, and asking for one does not change the engine.
+    assert!(matches!(open.plan(2).settings(), Err(Error::NeedsEmptyBoard(_))));
+    assert!(matches!(Counter::new(28).plan(1).settings(), Err(Error::TooLarge { limit: 27, .. })));
     assert_eq!([28, 30, 31].map(Counter::new).map(engine), [Engine::Join, Engine::Join, Engine::Backtrack]);
 }
 

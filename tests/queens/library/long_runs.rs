@@ -8,6 +8,8 @@ use queens::checkpoint::{Checkpoint, CheckpointError, Merger, Shard};
 use queens::{Count, Counter, Engine, Error};
 use tempfile::tempdir;
 
+use crate::forgery::with_raised_record;
+
 fn run(path: &Path, counter: &Counter<'_>, shard: Shard) -> Result<Option<Count>, CheckpointError> {
     Checkpoint::open(path, counter, shard, |warning| panic!("{warning}"))?.run(Duration::from_secs(30))
 }
@@ -106,6 +108,58 @@ fn a_verification_is_saved_resumed_and_kept_beside_another() {
     }
     assert_eq!(run(&path, &counter, Shard::WHOLE).unwrap().unwrap().verified_by, None);
     assert_eq!(Merger::read([&path], |warning| panic!("{warning}")).unwrap().total().unwrap().solutions, 724);
+}
+
+/// The boards are partial, so no published count stands in for the evidence in the files.
+#[test]
+fn less_evidence_or_a_disagreeing_count_never_gives_a_count() {
+    let mut random = fastrand::Rng::with_seed(30);
+    let records = |text: &str| -> Vec<usize> {
+        text.lines().enumerate().filter(|(_, line)| line.starts_with("done")).map(|(number, _)| number).collect()
+    };
+    let total = |path: &Path| Merger::read([path], drop)?.total().map(|count| count.solutions);
+    for _ in 0..24 {
+        let (n, mut engines) = (random.usize(7..=9), [Engine::Backtrack, Engine::Join, Engine::Reference]);
+        let board = format!("{}{}", random.usize(..n), " _".repeat(n - 1));
+        random.shuffle(&mut engines);
+        let counter = Counter::from_board(&board.parse().unwrap()).engine(engines[0]).threads(1);
+        let solutions = counter.run().unwrap().solutions;
+
+        let folder = tempdir().unwrap();
+        let shards = random.usize(2..=4);
+        let file = |number: usize| folder.path().join(number.to_string());
+        for number in 1..=shards {
+            run(&file(number), &counter, Shard::new(number, shards).unwrap()).unwrap();
+        }
+        assert_eq!(total(folder.path()).unwrap(), solutions);
+        for file in (1..=shards).map(file) {
+            let text = fs::read_to_string(&file).unwrap();
+            fs::remove_file(&file).unwrap();
+            assert!(matches!(total(folder.path()), Err(CheckpointError::Incomplete(_))), "{text}");
+            if let Some(lost) = random.choice(records(&text)) {
+                let mut lines: Vec<_> = text.split_inclusive('\n').collect();
+                lines.remove(lost);
+                fs::write(&file, lines.concat()).unwrap();
+                assert!(matches!(total(folder.path()), Err(CheckpointError::Incomplete(_))), "{text}");
+            }
+            fs::write(&file, text).unwrap();
+        }
+
+        // Whichever of three finished counts is the wrong one, the two that agree do not outvote it.
+        let whole = folder.path().join("whole");
+        let verifiers = [engines[1], engines[2]].map(|engine| counter.clone().verify_with(engine));
+        for verifier in &verifiers {
+            run(&whole, verifier, Shard::WHOLE).unwrap();
+        }
+        assert_eq!(total(&whole).unwrap(), solutions);
+        let text = fs::read_to_string(&whole).unwrap();
+        let text = with_raised_record(&text, random.choice(records(&text)).unwrap());
+        fs::write(&whole, &text).unwrap();
+        let resumed = verifiers.iter().chain([&counter]).map(|counter| run(&whole, counter, Shard::WHOLE).map(drop));
+        for outcome in resumed.chain([total(&whole).map(drop)]) {
+            assert!(matches!(outcome, Err(CheckpointError::Count(Error::WrongCount(_)))), "{outcome:?}\n{text}");
+        }
+    }
 }
 
 #[test]

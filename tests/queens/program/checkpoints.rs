@@ -4,6 +4,7 @@ use std::fs;
 use std::time::Duration;
 
 use crate::common::{json, path, queens, refusal, start, stderr, stdout};
+use crate::forgery::with_raised_record;
 use tempfile::tempdir;
 
 /// Each file was saved by the release that brought its plan, and every later release must finish it.
@@ -35,7 +36,8 @@ fn a_half_done_checkpoint_of_every_plan_resumes_under_that_plan() {
 
         assert!(stderr(&queens(&command).success().stdout(format!("{solutions}\n"))).contains("finished"));
         let other_plan = ["--plan", if plan == 1 { "2" } else { "1" }];
-        assert!(refusal(&[&command[..], &other_plan].concat(), 2).contains(&format!("plan {plan}")));
+        let message = refusal(&[&command[..], &other_plan].concat(), 2);
+        assert!(message.contains(&format!("plan {plan}")), "{message}");
     }
 }
 
@@ -189,6 +191,50 @@ fn a_finished_count_can_be_verified_later_even_from_a_read_only_file() {
     fs::set_permissions(&file, permissions).unwrap();
     let log = verify("reference");
     assert!(log.contains("cannot be resumed") && log.contains("the reference engine agrees"), "{log}");
+}
+
+#[test]
+fn a_file_whose_two_counts_disagree_never_gives_a_count() {
+    let folder = tempdir().unwrap();
+    let [file, copy] = ["count", "copy"].map(|name| path(&folder, name));
+    let count = ["count", "9", "--from", "e5", "--checkpoint", &file];
+    queens(&count).success().stdout("40\n");
+    let wrong = with_raised_record(&fs::read_to_string(&file).unwrap(), 2);
+    fs::write(&file, &wrong).unwrap();
+    fs::write(&copy, &wrong).unwrap();
+
+    let commands = [
+        [&count[..], &["--verify"]].concat(),
+        count.to_vec(),
+        [&count[..], &["--verify"]].concat(),
+        [&count[..], &["--verify-with", "reference"]].concat(),
+        vec!["merge", &file],
+        vec!["merge", &copy, &file, "--format", "json"],
+    ];
+    for command in commands {
+        let message = refusal(&command, 1);
+        assert!(["48", "40", "new file"].iter().all(|fact| message.contains(fact)), "{command:?}: {message}");
+    }
+}
+
+/// Up to 0.3.0, a plan that the join cannot count the board with made `auto` take the backtracker.
+#[test]
+fn the_command_that_began_a_count_goes_on_with_it_whatever_its_plan_now_means() {
+    let folder = tempdir().unwrap();
+    let board = ["count", "--from", "_ _ _ _ _ _ _ _ _ _ _ 5 _ _ _ _ _", "--plan", "2"];
+    let shard = |number: &str, engine: &str| {
+        let flags = ["--shard", &format!("{number}/1000"), "--checkpoint", &path(&folder, number), "--engine", engine];
+        queens(&[&board[..], &flags].concat())
+    };
+    assert!(stderr(&shard("1", "auto").code(2)).contains("--engine"));
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+    shard("1", "backtrack").success();
+    for number in ["1", "2"] {
+        assert!(stderr(&shard(number, "auto").success()).contains("backtrack engine"));
+    }
+    for _ in 0..2 {
+        assert_eq!(stdout(&["count", "8", "--plan", "3", "--checkpoint", &path(&folder, "waived")]), "92\n");
+    }
 }
 
 #[test]

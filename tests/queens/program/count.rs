@@ -140,15 +140,37 @@ fn settings_that_cannot_be_met_name_their_flags() {
     }
 }
 
+#[test]
+fn a_plan_never_changes_the_engine_and_is_waived_for_sizes_that_it_is_not_meant_for() {
+    // An estimate comes first, because a count that was not refused would never end.
+    for command in ["estimate", "count"] {
+        let message = refusal(&[command, "28", "--plan", "2"], 2);
+        assert!(message.contains("n = 27") && message.contains("--plan"), "{message}");
+    }
+    let methods = |arguments: &[&str]| -> Vec<String> {
+        let rows = stdout(&[&["count", "--format", "json"], arguments].concat());
+        let rows = rows.lines().map(|row| serde_json::from_str::<serde_json::Value>(row).unwrap());
+        rows.map(|row| format!("{} {}", row["engine"].as_str().unwrap(), row["plan"])).collect()
+    };
+    assert_eq!(methods(&["13-14", "--plan", "3"]), ["backtrack 2", "join 3"]);
+    assert_eq!(methods(&["13-14", "--plan", "1"]), ["backtrack 1", "join 1"]);
+    for plan in ["1", "3"] {
+        let methods = methods(&["0-2", "--engine", "join", "--plan", plan]);
+        assert_eq!(methods, ["backtrack 2", "backtrack 2", &format!("join {plan}")]);
+    }
+    assert!(stderr(&queens(&["count", "8", "--plan", "3"]).success()).contains("plan 2"));
+    assert!(refusal(&["count", "8", "--engine", "backtrack", "--plan", "3"], 2).contains("--plan"));
+}
+
 /// No CPU backtracks through n = 26 in under a year on one thread, nor verifies n = 24 in under two days.
 #[test]
 fn a_long_count_and_a_long_verification_are_announced_in_earnest() {
     use std::io::{BufRead, BufReader};
-    let cases: [(&[&str], &str, &str); 2] = [
-        (&["26", "--engine", "backtrack"], "This count will take", " years"),
-        (&["24", "--verify"], "Verifying with", " days"),
+    let cases: [(&[&str], &str, &str, &str); 2] = [
+        (&["26", "--engine", "backtrack"], "This count will take", " years", "--checkpoint"),
+        (&["24", "--verify"], "Verifying with", " days", "--verify-with join"),
     ];
-    for (arguments, opening, least_unit) in cases {
+    for (arguments, opening, least_unit, remedy) in cases {
         let mut child = start(&[&["count", "--threads", "1"], arguments].concat());
         let line = BufReader::new(child.stderr.take().unwrap())
             .lines()
@@ -156,7 +178,8 @@ fn a_long_count_and_a_long_verification_are_announced_in_earnest() {
             .find(|line| line.starts_with(opening));
         child.kill().unwrap();
         child.wait().unwrap();
-        assert!(line.as_ref().is_some_and(|line| line.contains(least_unit) || line.contains(" years")), "{line:?}");
+        let line = line.unwrap();
+        assert!((line.contains(least_unit) || line.contains(" years")) && line.contains(remedy), "{line}");
     }
 }
 

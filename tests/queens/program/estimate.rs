@@ -37,10 +37,21 @@ fn a_forecast_for_a_cluster_divides_the_work_into_whole_rounds() {
     assert!(cluster["cores"] == 300 && shards.is_multiple_of(300) && shards <= 10_000, "{estimate}");
     let core_seconds = 300.0 * cluster["seconds"].as_f64().unwrap();
     assert!((core_seconds / estimate["core_seconds"].as_f64().unwrap() - 1.0).abs() < 1e-9, "{estimate}");
+    assert_eq!(cluster["threads"], 1);
 
     assert_eq!(json(&["estimate", "8", "--cores", "300"])["cluster"]["shards"], 1);
     assert!(json(&["estimate", "8"]).get("cluster").is_none());
     assert!(refusal(&["estimate", "8", "--cores", "0"], 2).contains("--cores"));
+}
+
+#[test]
+fn a_count_too_short_for_a_shard_on_each_core_uses_the_cores_as_threads() {
+    let estimate = json(&["estimate", "19", "--cores", "100", "--sample-time", "50ms"]);
+    let cluster = &estimate["cluster"];
+    let core_seconds = 100.0 * cluster["seconds"].as_f64().unwrap();
+    assert!((core_seconds / estimate["core_seconds"].as_f64().unwrap() - 1.0).abs() < 1e-9, "{estimate}");
+    let [shards, threads] = ["shards", "threads"].map(|name| cluster[name].as_u64().unwrap());
+    assert!(shards * threads == 100 && threads > 1, "{estimate}");
 }
 
 #[test]

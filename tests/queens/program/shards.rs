@@ -37,6 +37,26 @@ fn merge_names_the_missing_shards_and_sums_them_once_they_are_there() {
 }
 
 #[test]
+fn merge_counts_unique_solutions_as_count_does() {
+    for n in ["1", "12"] {
+        let folder = tempdir().unwrap();
+        let all = path(&folder, "");
+        for number in ["1", "2"] {
+            queens(&["count", n, "--shard", &format!("{number}/2"), "--checkpoint", &path(&folder, number)]).success();
+        }
+        assert_eq!(stdout(&["merge", &all, "--unique"]), stdout(&["count", n, "--unique"]));
+        let (merged, counted) = (json(&["merge", &all, "--unique"]), json(&["count", n, "--unique"]));
+        for name in ["solutions", "unique", "unique_with_8_images", "unique_with_4_images", "unique_with_2_images"] {
+            assert!(merged[name].is_string() && merged[name] == counted[name], "{name}: {merged}");
+        }
+        assert!(refusal(&["merge", &all, "--unique", "--skip-identity"], 2).contains("--skip-identity"));
+    }
+    let folder = tempdir().unwrap();
+    queens(&["count", "--from", "b4 d5", "--checkpoint", &path(&folder, "partial")]).success();
+    assert!(refusal(&["merge", &path(&folder, ""), "--unique"], 2).contains("partial board"));
+}
+
+#[test]
 fn merge_refuses_files_of_different_counts() {
     let folder = tempdir().unwrap();
     for n in ["8", "9"] {

@@ -80,12 +80,11 @@ impl Counting {
             }
             _ => return Err(Failure::usage("--from and --size count one board, so give one size or none")),
         };
-        let counters: Vec<_> = counters.into_iter().map(|counter| finish(self.configure(counter))).collect();
-        counters.iter().try_for_each(|counter| counter.settings().map(drop)).map_err(with_flags)?;
+        let counters = counters.into_iter().map(|counter| self.configure(counter, &finish)).collect::<Outcome<_>>()?;
         Ok((counters, board))
     }
 
-    /// Says so where only the board's size has kept `auto` from the join.
+    /// Says so where only the board's size has kept `auto` from the join, and where `--plan` does not apply.
     pub(crate) fn explain_engine(&self, settings: Settings, console: Console) {
         let (n, limit) = (settings.n, Engine::Join.max_n());
         if self.engine == Engine::Auto && n > limit {
@@ -93,14 +92,26 @@ impl Counting {
                 "n = {n}: the join counts boards up to n = {limit}, so the backtracker takes this one"
             ));
         }
+        if let Some(version) = self.plan.filter(|&version| version != settings.plan) {
+            let Settings { engine, plan, .. } = settings;
+            console.note(format_args!(
+                "n = {n}: --plan {version} does not apply, and the {engine} engine counts under its plan {plan}"
+            ));
+        }
     }
 
-    fn configure<'a>(&self, counter: Counter<'a>) -> Counter<'a> {
-        let counter = self.hardware.apply(counter.engine(self.engine));
-        match self.plan {
-            Some(version) => counter.plan(version),
-            None => counter,
-        }
+    /// Adds the flags to a counter, and checks them.
+    fn configure<'a>(&self, counter: Counter<'a>, finish: impl Fn(Counter<'a>) -> Counter<'a>) -> Outcome<Counter<'a>> {
+        let without_plan = self.hardware.apply(counter.engine(self.engine));
+        let counter = finish(match self.plan {
+            Some(version) => without_plan.clone().plan(version),
+            None => without_plan.clone(),
+        });
+        let Err(error) = counter.settings() else { return Ok(counter) };
+        let Settings { engine, plan, .. } = finish(without_plan).settings().map_err(with_flags)?;
+        Err(Failure::usage(format_args!(
+            "{error}; leave out --plan to count under plan {plan} of the {engine} engine, or give another --plan or --engine"
+        )))
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use queens::{Engine, Error, Estimate, Progress, Settings};
+use queens::{Counter, Engine, Error, Estimate, Progress, Settings};
 
 use crate::output::console::Console;
 use crate::output::progress::ProgressDisplay;
@@ -74,7 +74,12 @@ impl Commentary {
         let Some(engine) = settings.verify_with.filter(|&engine| may_be_long(engine, self.n)) else { return Ok(()) };
         if let Some(estimate) = estimate()?.filter(|estimate| estimate.seconds > LONG_VERIFICATION.as_secs_f64()) {
             let time = units::time(estimate.seconds);
-            self.note(&format!("Verifying with the {engine} engine will take roughly {time} more"));
+            let advice = if engine != Engine::Join && join_can_verify(settings) {
+                "; --verify-with join would be much quicker"
+            } else {
+                ""
+            };
+            self.note(&format!("Verifying with the {engine} engine will take roughly {time} more{advice}"));
         }
         Ok(())
     }
@@ -82,6 +87,12 @@ impl Commentary {
     fn display(&self) -> &ProgressDisplay {
         if self.is_verifying.load(Ordering::Relaxed) { &self.verifying } else { &self.counting }
     }
+}
+
+/// Whether the join has two plans for the board, so that it can make the second count whichever engine makes the first.
+fn join_can_verify(settings: Settings) -> bool {
+    settings.is_empty_board
+        && Counter::new(settings.n).engine(Engine::Join).verify_with(Engine::Join).settings().is_ok()
 }
 
 /// Smaller boards take no CPU long enough to announce, so they are not sampled.

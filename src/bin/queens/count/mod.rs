@@ -9,6 +9,7 @@ use queens::{Counter, Engine, Reduction};
 
 use self::commentary::Commentary;
 use self::report::Report;
+pub(crate) use self::report::UniqueRecord;
 use self::saving::{Finished, Saving};
 use crate::arguments::choices;
 use crate::arguments::counting::{Counting, announce_symmetric_search};
@@ -118,7 +119,7 @@ impl Args {
         if let Some(engine) = self.verify_with.or(self.verify.then_some(Engine::Auto)) {
             counter = counter.verify_with(engine);
         }
-        counter.unique(self.unique).stats(self.stats)
+        self.saving.apply(counter.unique(self.unique).stats(self.stats))
     }
 
     fn count(&self, counter: Counter<'_>, console: Console) -> Outcome<Finished> {

@@ -1,6 +1,6 @@
 //! Prints counts, each as soon as it is known.
 
-use queens::{Board, Count, Verification};
+use queens::{Board, Count, Unique, Verification};
 use serde::Serialize;
 
 use super::stats::StatsRecord;
@@ -44,12 +44,24 @@ struct VerificationRecord {
     solutions: String,
 }
 
+/// The count up to rotation and reflection, as `count` and `merge` give it in JSON.
 #[derive(Serialize)]
-struct UniqueRecord {
-    unique: String,
+pub(crate) struct UniqueRecord {
+    pub(crate) unique: String,
     unique_with_8_images: String,
     unique_with_4_images: String,
     unique_with_2_images: String,
+}
+
+impl UniqueRecord {
+    pub(crate) fn new(unique: Unique) -> Self {
+        Self {
+            unique: unique.total.to_string(),
+            unique_with_8_images: unique.with_8_images.to_string(),
+            unique_with_4_images: unique.with_4_images.to_string(),
+            unique_with_2_images: unique.with_2_images.to_string(),
+        }
+    }
 }
 
 impl CountRecord {
@@ -62,12 +74,7 @@ impl CountRecord {
             simd: count.simd.to_string(),
             threads: count.threads,
             seconds: count.elapsed.as_micros() as f64 / 1e6,
-            unique: count.unique.map(|unique| UniqueRecord {
-                unique: unique.total.to_string(),
-                unique_with_8_images: unique.with_8_images.to_string(),
-                unique_with_4_images: unique.with_4_images.to_string(),
-                unique_with_2_images: unique.with_2_images.to_string(),
-            }),
+            unique: count.unique.map(UniqueRecord::new),
             plan: count.plan,
             verified_by: count.verified_by.map(|second| VerificationRecord {
                 engine: second.engine.to_string(),

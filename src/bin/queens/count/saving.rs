@@ -39,6 +39,14 @@ pub(super) struct Finished {
 }
 
 impl Saving {
+    /// Lets the checkpoint settle the engine and the plan, so that a begun count is judged by the settings that it has.
+    pub(super) fn apply<'a>(&self, counter: Counter<'a>) -> Counter<'a> {
+        match &self.checkpoint {
+            Some(path) => counter.for_checkpoint(path, self.shard.unwrap_or(Shard::WHOLE)),
+            None => counter,
+        }
+    }
+
     /// Counts with the checkpoint at `path`.
     pub(super) fn count(&self, path: &Path, counter: &Counter<'_>, commentary: &Commentary) -> Outcome<Finished> {
         let name = path.display();

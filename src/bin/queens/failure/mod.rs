@@ -115,9 +115,6 @@ impl From<Error> for Failure {
             Error::Cancelled => Self::interrupted(),
             Error::WrongCount(_) => Self::wrong(format_args!("{error}; `queens stress` tests the CPU")),
             Error::ThreadStart(_) | Error::OutOfMemory { .. } => Self::system(error),
-            Error::NoSuchPlan { .. } => {
-                Self::usage(format_args!("{error}; give --plan a version that exists, or leave it out"))
-            }
             _ => Self::usage(error),
         }
     }
@@ -126,6 +123,9 @@ impl From<Error> for Failure {
 impl From<CheckpointError> for Failure {
     fn from(error: CheckpointError) -> Self {
         match error {
+            CheckpointError::Count(Error::WrongCount(_)) => {
+                Self::wrong(format_args!("{error}; test the CPU with `queens stress`, and count again into a new file"))
+            }
             CheckpointError::Count(error) => error.into(),
             CheckpointError::Read(path, error) => Self::reading(&path, &error),
             CheckpointError::Open(..) | CheckpointError::Write(..) | CheckpointError::InUse(_) => Self::system(error),

@@ -1,0 +1,37 @@
+//! The verdict on a finished count. Every count that the library returns has come through [`verdict`].
+//!
+//! Work that is unfinished has no [`Sum`], so it can neither give a count nor refute one.
+
+use super::plan::solutions;
+use super::problem::Problem;
+use super::published;
+use super::verify::Method;
+use crate::Error;
+
+/// What all the units of a plan came to, with each counted exactly once.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sum {
+    pub(crate) method: Method,
+    pub(crate) twelfths: u128,
+}
+
+impl Sum {
+    fn describe(self) -> Result<String, Error> {
+        let Method { engine, plan } = self.method;
+        Ok(format!("the {engine} engine's plan {plan} gives {}", solutions(self.twelfths)?))
+    }
+}
+
+/// The number of solutions, if it is a whole number, and all `others` and any published count agree with it.
+///
+/// There is no vote. One count that differs shows that something miscounts, and nothing here shows what.
+pub(super) fn verdict(problem: &Problem, sum: Sum, others: &[Sum]) -> Result<u128, Error> {
+    if let Some(other) = others.iter().find(|other| other.twelfths != sum.twelfths) {
+        return Err(Error::WrongCount(format!("{}, but {}", other.describe()?, sum.describe()?)));
+    }
+    let solutions = solutions(sum.twelfths)?;
+    if problem.is_empty_board() {
+        published::check_solutions(problem.n(), solutions)?;
+    }
+    Ok(solutions)
+}
