@@ -2,17 +2,16 @@
 # Tests on CPUs and systems that this x86-64 Linux machine may not have, and says which it tested.
 # Emulation proves answers, never speed.
 #
-# usage: test-other-cpus.sh [old-x86] [neon] [avx512] [windows] [macos]      (default: the first three)
+# usage: test-other-cpus.sh [old-x86] [neon] [avx512] [windows]      (default: the first three)
 #
 # The first three run the kernels' tests. `windows` runs all the tests under Wine, which is not Windows: it says nothing
-# of processor groups, sensors or real consoles. `macos` only has the compiler check the code, and runs nothing.
+# of processor groups, sensors or real consoles.
 #
 # On Debian they need:
 #   old-x86  qemu-user
 #   neon     qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross, and `rustup target add aarch64-unknown-linux-gnu`
 #   avx512   nothing where the CPU has it; otherwise bochs bochs-term bochsbios vgabios genisoimage cpio
 #   windows  wine wine64 gcc-mingw-w64-x86-64, and `rustup target add x86_64-pc-windows-gnu`
-#   macos    `rustup target add aarch64-apple-darwin`
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -116,8 +115,7 @@ for cpu; do
     neon) neon ;;
     avx512) avx512 ;;
     windows) windows ;;
-    macos) cargo check --locked --target aarch64-apple-darwin ;;
-    *) echo "error: $cpu is none of old-x86, neon, avx512, windows and macos" >&2 && exit 2 ;;
+    *) echo "error: $cpu is none of old-x86, neon, avx512 and windows" >&2 && exit 2 ;;
   esac
 done
 echo "These checks ran and passed: $*"

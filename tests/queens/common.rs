@@ -50,12 +50,14 @@ pub fn spawn(command: &mut Command) -> Child {
 }
 
 /// Sends a signal, named as `kill` takes it.
+#[cfg(unix)]
 pub fn signal(child: &Child, name: &str) {
     let line = format!("kill -{name} {}", child.id());
     assert!(Command::new("sh").args(["-c", &line]).status().unwrap().success());
 }
 
-/// Waits until something that a running program does has happened.
+/// Waits until something that a running program does has happened, so that a signal can follow.
+#[cfg(unix)]
 pub fn wait_until(child: &mut Child, mut has_happened: impl FnMut() -> bool) {
     while !has_happened() {
         assert!(child.try_wait().unwrap().is_none(), "the program ended first");

@@ -1,6 +1,6 @@
 //! `queens count`.
 
-use crate::common::{QUEENS, json, queens, refusal, start, stderr, stdout};
+use crate::common::{json, queens, refusal, start, stderr, stdout};
 
 #[test]
 fn one_size_prints_a_bare_number_and_several_print_a_b_file() {
@@ -88,7 +88,7 @@ fn a_closed_pipe_ends_the_program_quietly() {
 #[test]
 fn a_full_disk_is_an_error() {
     let full = std::fs::File::create("/dev/full").unwrap();
-    let output = std::process::Command::new(QUEENS).args(["count", "8"]).stdout(full).output().unwrap();
+    let output = std::process::Command::new(crate::common::QUEENS).args(["count", "8"]).stdout(full).output().unwrap();
     assert_eq!(output.status.code(), Some(3));
 }
 

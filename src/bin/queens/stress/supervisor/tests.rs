@@ -2,7 +2,6 @@
 
 use std::cell::Cell;
 use std::collections::VecDeque;
-use std::path::PathBuf;
 use std::rc::Rc;
 
 use queens::Simd;
@@ -215,7 +214,10 @@ fn keeping_going_counts_every_fault_and_describes_the_first_few() {
 }
 
 /// A machine with one thermometer, which the test may heat up to 90 °C. Returns its root, and the thermometer's file.
-fn with_thermometer(settings: &mut Settings) -> (tempfile::TempDir, PathBuf) {
+///
+/// Heating replaces that file while it is being read, which Windows does not allow.
+#[cfg(unix)]
+fn with_thermometer(settings: &mut Settings) -> (tempfile::TempDir, std::path::PathBuf) {
     let files = [("name", "k10temp"), ("temp1_input", "50000")];
     let root = crate::hardware::tree(files.map(|(file, text)| (format!("sys/class/hwmon/hwmon0/{file}"), text)));
     settings.sensors = Sensors::find(root.path(), &settings.cpus);
@@ -224,6 +226,7 @@ fn with_thermometer(settings: &mut Settings) -> (tempfile::TempDir, PathBuf) {
     (root, thermometer)
 }
 
+#[cfg(unix)]
 #[test]
 fn heat_stops_the_run_and_no_work_starts_while_the_log_hangs() {
     let mut settings = settings(Mode::All, &CPUS, sound);
