@@ -127,11 +127,11 @@ impl Board {
         }
         // The lines of a small board fit in a word, so a stream of solutions is checked without allocating.
         let mut taken = [0_u64; 4];
-        for queen in self.queens() {
+        self.queens().for_each(|queen| {
             for (taken, line) in taken.iter_mut().zip(Line::ALL) {
                 *taken |= 1 << line.through(queen, self.size);
             }
-        }
+        });
         taken.iter().all(|taken| taken.count_ones() as usize == self.queen_count())
     }
 

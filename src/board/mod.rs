@@ -14,9 +14,8 @@
 mod attacks;
 mod notation;
 mod square;
+mod square_set;
 mod symmetry;
-
-use std::collections::BTreeSet;
 
 pub use self::attacks::{Attack, AttackCounts, Line};
 pub use self::notation::{
@@ -24,6 +23,7 @@ pub use self::notation::{
     TooManySymbols,
 };
 pub use self::square::Square;
+use self::square_set::{Packed, SquareSet};
 pub use self::symmetry::Symmetry;
 
 /// Why a board could not be made or changed.
@@ -54,8 +54,8 @@ pub enum BoardError {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     size: usize,
-    queens: BTreeSet<Packed>,
-    blocked: BTreeSet<Packed>,
+    queens: SquareSet,
+    blocked: SquareSet,
 }
 
 impl Board {
@@ -70,7 +70,7 @@ impl Board {
         if size > Self::MAX_SIZE {
             return Err(BoardError::TooLarge(size));
         }
-        Ok(Self { size, queens: BTreeSet::new(), blocked: BTreeSet::new() })
+        Ok(Self { size, queens: SquareSet::default(), blocked: SquareSet::default() })
     }
 
     /// The board with a row for each item: the column of its queen, as a `usize` or as an `Option` of one.
@@ -102,7 +102,7 @@ impl Board {
         if !queens.is_empty() {
             board.pack(rightmost)?;
         }
-        Ok(Self { queens: queens.into_iter().collect(), ..board })
+        Ok(Self { queens: queens.into(), ..board })
     }
 
     /// The `size` × `size` board with these queens, in any order.
@@ -111,8 +111,12 @@ impl Board {
     /// A queen is off the board, or the size is too large.
     pub fn from_queens(size: usize, queens: impl IntoIterator<Item = Square>) -> Result<Self, BoardError> {
         let board = Self::new(size)?;
-        let queens = queens.into_iter().map(|queen| board.pack(queen)).collect::<Result<_, _>>()?;
-        Ok(Self { queens, ..board })
+        let queens = queens.into_iter();
+        let mut packed = Vec::with_capacity(queens.size_hint().0.min(size));
+        for queen in queens {
+            packed.push(board.pack(queen)?);
+        }
+        Ok(Self { queens: packed.into(), ..board })
     }
 
     /// The number of rows, and of columns.
@@ -202,30 +206,13 @@ impl Board {
         let image = |square| Packed::new(symmetry.apply(square, self.size));
         Self {
             size: self.size,
-            queens: self.queens().map(image).collect(),
-            blocked: self.blocked().map(image).collect(),
+            queens: self.queens().map(image).collect::<Vec<_>>().into(),
+            blocked: self.blocked().map(image).collect::<Vec<_>>().into(),
         }
     }
 
     fn pack(&self, square: Square) -> Result<Packed, BoardError> {
         let is_on_board = square.row < self.size && square.column < self.size;
         is_on_board.then(|| Packed::new(square)).ok_or(BoardError::OffBoard { square, size: self.size })
-    }
-}
-
-/// A square of a board in half the memory of a [`Square`], and in the same order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-struct Packed {
-    row: u32,
-    column: u32,
-}
-
-impl Packed {
-    fn new(square: Square) -> Self {
-        Self { row: square.row as u32, column: square.column as u32 }
-    }
-
-    fn square(self) -> Square {
-        Square::new(self.row as usize, self.column as usize)
     }
 }

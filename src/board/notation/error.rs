@@ -3,9 +3,8 @@
 use std::fmt::{self, Display};
 use std::io;
 
-use super::settings::{Base, MAX_MARKED, Notation, Settings};
-use super::text::Passage;
-use crate::board::{Board, BoardError};
+use super::settings::{Base, MAX_MARKED, Notation};
+use crate::board::BoardError;
 
 /// The kinds of [`ReadError`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -52,7 +51,11 @@ pub enum Setting {
 /// `Display` writes all three, and spells the settings as the `queens` program does. To word them in another way, use
 /// [`cause`](Self::cause) and [`settings`](Self::settings).
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ReadError {
+pub struct ReadError(Box<Details>);
+
+/// These are boxed, so that a result which holds no error is small and quick to return.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
     kind: ReadErrorKind,
     position: Option<(usize, usize)>,
     cause: String,
@@ -62,33 +65,33 @@ pub struct ReadError {
 impl ReadError {
     /// The kind of fault.
     pub fn kind(&self) -> ReadErrorKind {
-        self.kind
+        self.0.kind
     }
 
     /// The line and the column of the fault, both from 1, if it lies in one place.
     pub fn position(&self) -> Option<(usize, usize)> {
-        self.position
+        self.0.position
     }
 
     /// What is wrong, without the place or the settings.
     pub fn cause(&self) -> &str {
-        &self.cause
+        &self.0.cause
     }
 
     /// The settings that get past it. Each is an alternative to the others.
     pub fn settings(&self) -> &[Setting] {
-        &self.settings
+        &self.0.settings
     }
 }
 
 impl Display for ReadError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some((line, column)) = self.position {
+        if let Some((line, column)) = self.0.position {
             write!(formatter, "line {line}, column {column}: ")?;
         }
-        formatter.write_str(&self.cause)?;
-        let mut link = if self.cause.contains(": ") { ", or add" } else { ": add" };
-        for setting in &self.settings {
+        formatter.write_str(&self.0.cause)?;
+        let mut link = if self.0.cause.contains(": ") { ", or add" } else { ": add" };
+        for setting in &self.0.settings {
             match setting {
                 Setting::Notation(notation) => write!(formatter, "{link} --read-as {notation}"),
                 Setting::Base(base) => write!(formatter, "{link} --base {base}"),
@@ -104,25 +107,30 @@ impl Display for ReadError {
 
 impl std::error::Error for ReadError {}
 
-pub(super) type Parsed<T> = Result<T, Fault>;
+pub(super) type Parsed<T> = Result<T, ReadError>;
 
-/// A [`ReadError`] whose place is still the address of a slice, so that no notation has to count lines.
-#[derive(Debug)]
-pub(super) struct Fault {
-    address: Option<usize>,
-    error: Box<ReadError>,
+/// A line and a column, both from 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Place {
+    pub(super) line: u32,
+    pub(super) column: u32,
 }
 
-impl Fault {
-    /// A fault of the text as a whole.
+impl ReadError {
     pub(super) fn new(kind: ReadErrorKind, cause: impl Display) -> Self {
-        let error = ReadError { kind, position: None, cause: cause.to_string(), settings: Vec::new() };
-        Self { address: None, error: Box::new(error) }
+        Self(Box::new(Details { kind, position: None, cause: cause.to_string(), settings: Vec::new() }))
     }
 
-    /// A malformed text, with the fault at `part`, which is a slice of it.
-    pub(super) fn at(part: &str, cause: impl Display) -> Self {
-        Self::new(ReadErrorKind::Malformed, cause).moved_to(part)
+    pub(super) fn malformed(place: Place, cause: impl Display) -> Self {
+        Self::new(ReadErrorKind::Malformed, cause).at(place)
+    }
+
+    /// A malformed text, with a cause that goes on from the quoted `part`.
+    pub(super) fn quoting(place: Place, part: &str, cause: impl Display) -> Self {
+        const LONGEST: usize = 24;
+        let quoted: String = part.chars().take(LONGEST).map(|it| if it.is_control() { ' ' } else { it }).collect();
+        let cut = if part.chars().nth(LONGEST).is_some() { "…" } else { "" };
+        Self::malformed(place, format_args!("`{quoted}{cut}` {cause}"))
     }
 
     /// A text with several readings, and the settings that choose between them.
@@ -130,22 +138,8 @@ impl Fault {
         Self::new(ReadErrorKind::Ambiguous, cause).mended_by(settings)
     }
 
-    /// A malformed text, with a cause that goes on from the quoted `part`.
-    pub(super) fn quoting(part: &str, cause: impl Display) -> Self {
-        const LONGEST: usize = 24;
-        let escaped =
-            |symbol: char| if "'\"\\".contains(symbol) { symbol.into() } else { symbol.escape_debug().to_string() };
-        let quoted: String = part.chars().take(LONGEST).map(escaped).collect();
-        let cut = if part.chars().nth(LONGEST).is_some() { "…" } else { "" };
-        Self::at(part, format_args!("`{quoted}{cut}` {cause}"))
-    }
-
-    /// An input that has nothing but words, of which this is the first, or not even those.
-    pub(super) fn no_board(word: Option<&str>) -> Self {
-        const EXAMPLE: &str = "write a board as in `1 3 0 2`, `b4 d5` or a grid of Q and .";
-        let fault = word.map(|word| Self::quoting(word, format_args!("is not part of any notation: {EXAMPLE}")));
-        let empty = Self::new(ReadErrorKind::NoBoard, format_args!("the input is empty, or only comments: {EXAMPLE}"));
-        fault.unwrap_or(empty).of_kind(ReadErrorKind::NoBoard)
+    pub(super) fn side_by_side(place: Place) -> Self {
+        Self::malformed(place, "these seem to be boards side by side: put them one below another")
     }
 
     pub(super) fn several_boards(second_line: usize) -> Self {
@@ -153,75 +147,38 @@ impl Fault {
         Self::new(ReadErrorKind::SeveralBoards, cause + ": give one board at a time")
     }
 
+    pub(super) fn too_long() -> Self {
+        Self::new(ReadErrorKind::TooLarge, "the input is too large: a board's text is at most 1 GiB")
+    }
+
     pub(super) fn too_many_marked() -> Self {
         let cause = format_args!("too many queens and blocked squares: this notation holds at most {MAX_MARKED}");
         Self::new(ReadErrorKind::TooLarge, cause)
     }
 
-    pub(super) fn moved_to(self, part: &str) -> Self {
-        Self { address: Some(part.as_ptr().addr()), ..self }
+    pub(super) fn at(mut self, place: Place) -> Self {
+        self.0.position = Some((place.line as usize, place.column as usize));
+        self
     }
 
     pub(super) fn of_kind(mut self, kind: ReadErrorKind) -> Self {
-        self.error.kind = kind;
+        self.0.kind = kind;
         self
     }
 
     pub(super) fn mended_by(mut self, settings: impl IntoIterator<Item = Setting>) -> Self {
-        self.error.settings.extend(settings);
+        self.0.settings.extend(settings);
         self
     }
 
-    /// The text is ambiguous, and these settings choose between its readings.
-    pub(super) fn settled_by(self, settings: impl IntoIterator<Item = Setting>) -> Self {
-        self.of_kind(ReadErrorKind::Ambiguous).mended_by(settings)
-    }
-
-    pub(super) fn with_remark(mut self, remark: impl Display) -> Self {
-        self.error.cause += &format!(" ({remark})");
+    /// Keeps only the settings that get past this error. `helps` tries one of them.
+    pub(super) fn keeping_what_helps(mut self, helps: impl Fn(Setting) -> bool) -> Self {
+        self.0.settings.retain(|&setting| helps(setting));
         self
-    }
-
-    /// The error at a line and a column that are already known, or at none.
-    pub(super) fn placed(self, position: Option<(usize, usize)>) -> ReadError {
-        ReadError { position, ..*self.error }
-    }
-
-    /// Finds the line and the column.
-    pub(super) fn locate(self, passage: &Passage) -> ReadError {
-        let offset = self.address.and_then(|address| passage.offset_of(address));
-        self.placed(offset.map(|offset| passage.position(offset)))
-    }
-
-    /// Locates the fault, and keeps only the settings that get past it. `retry` reads the passage with other settings.
-    pub(super) fn verified(
-        self,
-        passage: &Passage,
-        given: Settings,
-        retry: impl Fn(&Settings) -> Parsed<()>,
-    ) -> ReadError {
-        let offset = self.address.and_then(|address| passage.offset_of(address));
-        let symbol = offset.and_then(|offset| passage.text[offset..].chars().next());
-        let mut error = self.locate(passage);
-        error.settings.retain(|&setting| {
-            let mut settings = given;
-            match setting {
-                Setting::Notation(notation) => settings.notation = Some(notation),
-                Setting::Base(base) => settings.base = Some(base),
-                Setting::Size(size) => settings.size = Some(size),
-                Setting::AnySize => settings.size = given.size.or(Some(Board::MAX_SIZE)),
-                Setting::Symbols => settings.empty.add(symbol),
-            }
-            // The text may have another fault further on, or need a second setting.
-            retry(&settings).err().map(|next| next.locate(passage)).is_none_or(|next| {
-                next.position > error.position || next.kind == ReadErrorKind::Ambiguous && next.cause != error.cause
-            })
-        });
-        error
     }
 }
 
-impl From<BoardError> for Fault {
+impl From<BoardError> for ReadError {
     fn from(error: BoardError) -> Self {
         let kind = match error {
             BoardError::TooLarge(_) => ReadErrorKind::TooLarge,

@@ -1,46 +1,49 @@
 //! `1Q2/3Q/Q3/2Q1`: the first field of Forsyth–Edwards Notation, with runs of any length.
 
-use std::borrow::Cow;
-
-use super::choice::{Context, Draft, Reading};
-use super::error::{Fault, Parsed};
-use super::text::{Span, Token, words};
+use super::draft::Draft;
+use super::entry::Span;
+use super::error::{Parsed, Place, ReadError};
+use super::settings::Notation;
 use crate::{Board, Square};
 
-pub(super) fn read<'a>(span: Span<'a>, reading: &mut Reading<'a>) -> Parsed<()> {
-    let read_entry = |token: Token<'a>, _: Context| {
-        let board = match words::position(token.text) {
-            Some(Cow::Borrowed(ranks)) => read_ranks(ranks),
-            Some(Cow::Owned(ranks)) => read_ranks(&ranks).map_err(|fault| fault.moved_to(token.text)),
-            None if ["Q", "q", "1"].contains(&token.text) => read_ranks(token.text),
-            None => Err(Fault::quoting(token.text, "is not a position: write the ranks as in 1Q2/3Q/Q3/2Q1")),
-        };
-        Ok(Draft::new(board?, token.text, None))
-    };
-    reading.add_each(span.entries().map(|entry| entry.token).collect(), |token| token.text, read_entry)
-}
+pub(super) const QUEENS: [char; 4] = ['Q', 'q', '♛', '♕'];
 
-fn read_ranks(ranks: &str) -> Parsed<Board> {
+pub(super) fn read(span: Span) -> Parsed<Draft> {
+    let (ranks, start) = (span.spelling(span.entries[0]), span.entries[0].place);
     let size = ranks.split_terminator('/').count();
-    let mut queens = Vec::new();
+    let fault = |offset: usize, part: &str, cause: &str| {
+        ReadError::quoting(
+            Place { column: start.column + ranks[..offset].chars().count() as u32, ..start },
+            part,
+            cause,
+        )
+    };
+    let (mut queens, mut offset) = (Vec::new(), 0);
     for (row, rank) in ranks.split_terminator('/').enumerate() {
-        let mut column = 0_usize;
-        let mut rest = rank;
-        while let Some(symbol) = rest.chars().next() {
-            let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
-            let (item, after) = rest.split_at(digits.max(symbol.len_utf8()));
-            if words::QUEENS.contains(&symbol) {
-                queens.push(Square { row, column });
-            } else if digits == 0 {
-                return Err(Fault::quoting(item, "is not a queen: take the other pieces off the board"));
+        let (mut column, mut run) = (0_usize, 0_usize);
+        for (at, symbol) in rank.char_indices() {
+            if let Some(digit) = symbol.to_digit(10) {
+                run = run.saturating_mul(10).saturating_add(digit as usize);
+            } else if QUEENS.contains(&symbol) {
+                queens.push(Square::new(row, column.saturating_add(run)));
+                column = column.saturating_add(std::mem::take(&mut run)).saturating_add(1);
+            } else {
+                return Err(fault(
+                    offset + at,
+                    &symbol.to_string(),
+                    "is not a queen: take the other pieces off the board",
+                ));
             }
-            column = column.saturating_add(if digits == 0 { 1 } else { item.parse().unwrap_or(usize::MAX) });
-            rest = after;
         }
-        if column != size {
-            let cause = format_args!("has a length of {column}, but there are {size} ranks: make the board square");
-            return Err(Fault::quoting(rank, cause));
+        let length = column.saturating_add(run);
+        if length != size {
+            return Err(fault(
+                offset,
+                rank,
+                &format!("has a length of {length}, but there are {size} ranks: make the board square"),
+            ));
         }
+        offset += rank.len() + 1;
     }
-    Ok(Board::from_queens(size, queens)?)
+    Ok(Draft::new(Board::from_queens(size, queens)?, Notation::Fen))
 }

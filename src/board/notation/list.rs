@@ -1,230 +1,141 @@
 //! `1 3 0 2`: the column of each row's queen.
 
-use super::choice::{Context, Draft, Fit, Reading};
-use super::error::{Fault, Parsed, ReadErrorKind, Setting};
+use super::block::Block;
+use super::draft::{Context, Draft};
+use super::entry::{Entry, Gap, Kind, Span, are_all_columns, is_permutation};
+use super::error::{Parsed, Place, ReadError, ReadErrorKind, Setting};
 use super::settings::{Base, Notation};
-use super::text::{Entry, Gap, Kind, Span, Token, words};
-use super::{pairs, several};
 use crate::Board;
 
-/// A row's column as it is written, or one of the two marks below.
-type Column = u32;
-const VACANT: Column = Column::MAX;
-/// An empty cell of a spreadsheet.
-const BLANK: Column = Column::MAX - 1;
-
-fn column(token: Token) -> Parsed<Column> {
-    let cause = match (token.number(), token.text) {
-        (Some(column), _) => return Ok(column.min(u64::from(BLANK - 1)) as Column),
-        _ if token.kind == Kind::Vacant => return Ok(VACANT),
-        (_, "..." | "…") => "stands for columns that were left out: print the whole array, as with `tolist()`",
-        _ => "is not a column: a list holds whole numbers, and _ for an empty row",
-    };
-    let may_be_cell = !token.text.starts_with(|symbol: char| symbol.is_numeric() || ".-".contains(symbol));
-    Err(Fault::quoting(token.text, cause).mended_by(may_be_cell.then_some(Setting::Symbols)))
-}
-
-/// Any numbers are a list. Numbers that are laid out as pairs are just as good a list if they fill the given size.
-pub(super) fn fit(span: Span, context: Context) -> Fit {
-    let Some(size) = context.size.filter(|&size| size == span.entries().count()) else { return Fit::Possible };
-    let bare_column = |entry: Entry| entry.token.number().filter(|&column| column <= size as u64 && entry.depth == 0);
-    let columns: Option<Vec<Column>> = span.entries().map(|entry| Some(bare_column(entry)? as Column)).collect();
-    let is_permutation = columns.is_some_and(|columns| are_distinct(&columns));
-    if is_permutation && pairs::fit(span, context) == Fit::Layout { Fit::Layout } else { Fit::Possible }
-}
-
-pub(super) fn read<'a>(span: Span<'a>, reading: &mut Reading<'a>) -> Parsed<()> {
-    let lists = several::lists(span, reading.context);
-    let is_alone = lists.len() == 1;
-    let read = |list: Span<'a>, context: Context| {
-        let is_digits = list.source().len() >= several::FEWEST_DIGITS && words::is_digits(list.source());
-        if is_alone || is_digits || list.entries().nth(2).is_some() {
-            return read_one(list, context);
-        }
-        list.entries().try_for_each(|entry| column(entry.token).map(drop))?;
-        let cause = "is too short to be one of several boards: make the lines equally long";
-        Err(Fault::quoting(list.source(), cause).settled_by([Setting::Notation(Notation::List)]))
-    };
-    reading.add_each(lists, |list| list.source(), read)
-}
-
-/// Whether several lines can only be one long list: they share no column, and the first is too short for its columns.
-pub(super) fn is_wrapped(span: Span, first_line_length: usize) -> bool {
-    let columns: Vec<Column> = span.entries().map(|entry| column(entry.token).unwrap_or(BLANK)).collect();
-    let is_beyond_first_line = |&column: &Column| column < BLANK && column as usize > first_line_length;
-    first_line_length > 1 && are_distinct(&columns) && columns.iter().any(is_beyond_first_line)
-}
-
-/// Whether no column of the board is given twice.
-fn are_distinct(columns: &[Column]) -> bool {
-    let mut seen = vec![false; columns.len() + 1];
-    columns.iter().all(|&column| seen.get_mut(column as usize).is_none_or(|seen| !std::mem::replace(seen, true)))
-}
-
-fn read_one<'a>(span: Span<'a>, context: Context) -> Parsed<Draft<'a>> {
-    let mut tokens = span.entries().map(|entry| entry.token);
-    let is_digits = |text: &str| text.bytes().all(|byte| b"0123456789_.".contains(&byte));
-    let is_whole = |token: Token| token.kind == Kind::Number && !token.text.contains('.');
-    match (tokens.next(), tokens.next()) {
-        (Some(only), None) if is_digits(only.text) && !span.kinds().any(Kind::divides_cells) => {
-            return read_digits(only.text, context);
-        }
-        // An array of floats has a full stop after every number.
-        (Some(first), Some(second)) if first.text.len() > 1 && first.text.ends_with('.') && is_whole(second) => {
-            let cause = "may be a column or the number of the line: remove it, or its full stop";
-            return Err(Fault::quoting(first.text, cause));
-        }
-        _ => {}
+pub(super) fn read(block: &Block, context: Context) -> Parsed<Draft> {
+    let Block { span, census, origin, .. } = *block;
+    if span.is_empty() {
+        let cause = "an empty list has no queens, and does not show the size of its board";
+        let size = context.size.or(context.earlier_size);
+        let size = size.ok_or_else(|| ReadError::ambiguous(cause, [Setting::AnySize]).at(origin.place))?;
+        return Ok(Draft::new(Board::new(size)?, Notation::List));
     }
-    let mut columns = cells(span, context.size)?;
-    let source = |wanted| span.iter().find(|&it| it.number() == Some(u64::from(wanted))).map_or("", |it| it.text);
-    let rows = columns.len();
-    if rows == 0 {
-        return Ok(Draft::new(empty_board(context.size.or(context.earlier.size))?, span.source(), None));
+    let columns = Kind::NUMBER | Kind::DOT | Kind::VACANT | Kind::BLANK;
+    if !census.kinds.has_only(columns) {
+        let stray = span.entries.iter().find(|entry| !entry.kind.has(columns));
+        return Err(not_a_column(span, *stray.unwrap_or(&span.entries[0])));
     }
-    let is_flat_matrix = rows > 8 && rows.isqrt().pow(2) == rows && columns.iter().all(|&column| column <= 1);
-    let margin = columns.iter().take_while(|&&column| column == BLANK).count();
-    let mut doubt =
-        is_flat_matrix.then(|| ("these zeros and ones were read as a list, but they may be a matrix", rows.isqrt()));
+    if !census.is_even && context.size != Some(span.len()) {
+        require_one_list(span)?;
+    }
+    let is_one_short = origin.has_trailing_delimiter && context.size == Some(span.len() + 1);
+    let mut draft = if census.kinds.has(Kind::BLANK) || is_one_short {
+        read_sheet(span, context)
+    } else {
+        build(span.entries, context)
+    }?;
+    if census.large == 0 && context.size.is_none() && span.len() > 8 && span.len().isqrt().pow(2) == span.len() {
+        let cause = "these zeros and ones were read as a list, but they may be a matrix";
+        draft.doubt = Some(ReadError::ambiguous(cause, [Setting::Size(span.len().isqrt())]));
+    }
+    Ok(draft)
+}
+
+fn not_a_column(span: Span, entry: Entry) -> ReadError {
+    match span.text(entry) {
+        "..." | "…" => {
+            span.fault(entry, "stands for columns that were left out: print the whole array, as with `tolist()`")
+        }
+        _ => span.fault(entry, "is not a column: a list holds whole numbers, and _ for an empty row"),
+    }
+}
+
+/// Refuses numbers whose punctuation changes, since it then parts something more than columns.
+fn require_one_list(span: Span) -> Parsed<()> {
+    let is_on_one_line = |pair: &&[Entry]| pair[0].place.line == pair[1].place.line;
+    let between_numbers = span.entries.windows(2).filter(|pair| pair.iter().all(|entry| entry.kind == Kind::NUMBER));
+    let mut gaps = between_numbers.filter(is_on_one_line).map(|pair| (pair[1].gap.max(Gap::Tab), pair[1].place));
+    let first = gaps.next().map(|(gap, _)| gap);
+    let Some((_, place)) = gaps.find(|&(gap, _)| Some(gap) != first) else { return Ok(()) };
+    require_not_side_by_side(span.entries)?;
+    Err(ReadError::malformed(place, "the separator changes here: use the same one all through a list"))
+}
+
+/// Refuses what starts with a whole board, and goes on in columns that all fit that board.
+fn require_not_side_by_side(entries: &[Entry]) -> Parsed<()> {
+    let numbers: Vec<Entry> = entries.iter().copied().filter(|entry| entry.kind == Kind::NUMBER).collect();
+    let highest = numbers.iter().map(|entry| entry.value as usize).max().unwrap_or(0);
+    let is_size = |&size: &usize| {
+        size > 3 && size < numbers.len() && numbers.len().is_multiple_of(size) && are_all_columns(&numbers[..size])
+    };
+    match [highest, highest + 1].into_iter().find(is_size) {
+        Some(size) => Err(ReadError::side_by_side(numbers[size].place).mended_by([Setting::Size(entries.len())])),
+        None => Ok(()),
+    }
+}
+
+/// Reads a row with empty cells. Those at its ends may be empty rows, or no part of the board.
+fn read_sheet(span: Span, context: Context) -> Parsed<Draft> {
+    let is_blank = |entry: &&Entry| entry.kind == Kind::BLANK;
+    let (cells, last) = (span.len(), span.entries[span.len() - 1]);
+    let before = span.entries.iter().take_while(is_blank).count();
+    let after = span.entries[before..].iter().rev().take_while(is_blank).count();
+    let filled: Vec<Entry> = span.entries.iter().filter(|entry| !is_blank(entry)).copied().collect();
+    let has_tabs = span.entries.iter().filter(is_blank).any(|blank| blank.gap == Gap::Tab);
+    let either = |cause, sizes: [usize; 2]| Err(ReadError::ambiguous(cause, sizes.map(Setting::Size)).at(last.place));
     match context.size {
-        Some(size) if (rows - margin..rows).contains(&size) => drop(columns.drain(..rows - size)),
-        None if (1..rows).contains(&margin) && build(&columns[margin..], context, source).is_ok() => {
-            doubt =
-                Some(("each empty cell at the start was read as an empty row, but it may be a margin", rows - margin));
+        Some(size) if has_tabs && size == filled.len() => build(&filled, context),
+        Some(size) if size == cells + 1 && after == 0 => {
+            build(&[span.entries, &[Entry { kind: Kind::BLANK, ..last }]].concat(), context)
         }
-        _ => {}
-    }
-    let doubt = doubt.filter(|_| context.size.is_none()).map(|(it, size)| Fault::ambiguous(it, [Setting::Size(size)]));
-    Ok(Draft { doubt, source: span.source(), ..build(&columns, context, source)? })
-}
-
-/// The board that `[]` stands for.
-pub(super) fn empty_board(size: Option<usize>) -> Parsed<Board> {
-    let cause = "an empty list has no queens, and does not show the size of its board";
-    Ok(Board::new(size.ok_or_else(|| Fault::ambiguous(cause, [Setting::AnySize]))?)?)
-}
-
-/// Reads `2413`.
-pub(super) fn read_digits<'a>(digits: &'a str, context: Context) -> Parsed<Draft<'a>> {
-    if digits.len() > 9 && digits.contains(|symbol: char| symbol.is_ascii_digit()) {
-        let cause = "is too long for a list without spaces, which has at most 9 rows: separate the columns";
-        return Err(Fault::quoting(digits, cause));
-    }
-    let columns: Vec<Column> = digits.chars().map(|symbol| symbol.to_digit(10).unwrap_or(VACANT)).collect();
-    let source = |wanted| char::from_digit(wanted, 10).and_then(|digit| digits.matches(digit).next()).unwrap_or(digits);
-    match (build(&columns, context, source), digits.parse()) {
-        (Err(_), Ok(size @ 2..100)) if context.earlier.boards == 0 => {
-            let fault = Fault::quoting(digits, "is not a list of columns, but it may be the size of an empty board");
-            context.size.filter(|&given| given == size).ok_or(fault.mended_by([Setting::Size(size)]))?;
-            Ok(Draft::new(Board::new(size)?, digits, None))
+        Some(size) => {
+            let end = cells - cells.saturating_sub(size).min(after);
+            build(&span.entries[end.saturating_sub(size).min(before)..end], context)
         }
-        (draft, _) => Ok(Draft { source: digits, ..draft? }),
-    }
-}
-
-/// Reads a token for each row, where there is no punctuation to heed.
-pub(super) fn read_tokens<'a>(tokens: &[Token<'a>], context: Context) -> Parsed<Draft<'a>> {
-    let columns = tokens.iter().map(|&token| column(token)).collect::<Parsed<Vec<_>>>()?;
-    let source = |wanted| tokens.iter().find(|it| it.number() == Some(u64::from(wanted))).map_or("", |it| it.text);
-    Ok(Draft { source: tokens[0].text, ..build(&columns, context, source)? })
-}
-
-/// The columns of one list, with a blank for each empty cell between separators.
-fn cells(span: Span, size: Option<usize>) -> Parsed<Vec<Column>> {
-    let tabs_separate = has_blank_tab_cells(span, size)?;
-    let mut drawn = span.kinds().filter(|kind| !matches!(kind, Kind::LineBreak | Kind::Aside));
-    let has_border = drawn.next() == Some(Kind::Bar) && drawn.next_back() == Some(Kind::Bar);
-    let is_dashed = span.entries().skip(1).all(|entry| entry.gap.has(Gap::LINK | Gap::LINE));
-    let mut columns = Vec::new();
-    let mut previous = Kind::LineBreak;
-    let mut blanks = 0;
-    let mut is_line_filled = false;
-    let mut is_spaced = false;
-    let mut trailing = None;
-    for token in span.iter() {
-        let kind = match token.kind {
-            Kind::Bar if has_border => continue,
-            Kind::Semicolon | Kind::Bar => Kind::Comma,
-            Kind::Tab if tabs_separate => Kind::Comma,
-            Kind::Link if token.text == "-" && is_dashed => Kind::Comma,
-            Kind::Tab | Kind::Quote | Kind::Aside => continue,
-            kind => kind,
-        };
-        match kind {
-            Kind::Comma if previous == Kind::Close => continue,
-            Kind::Comma => {
-                let is_first = columns.is_empty() && matches!(previous, Kind::LineBreak | Kind::Open);
-                blanks += usize::from(previous == Kind::Comma || is_first);
-                trailing = trailing.or(Some(token.text)).filter(|_| !columns.is_empty());
-            }
-            Kind::LineBreak | Kind::Close => {
-                // A line of nothing but separators is a spreadsheet's blank line.
-                columns.extend(std::iter::repeat_n(BLANK, if is_line_filled { blanks } else { 0 }));
-                trailing = trailing.filter(|_| kind == Kind::LineBreak);
-                (blanks, is_line_filled) = (0, false);
-            }
-            Kind::Open => {}
-            _ => {
-                columns.extend(std::iter::repeat_n(BLANK, blanks).chain([column(token)?]));
-                is_spaced |= previous.is_entry();
-                (blanks, is_line_filled, trailing) = (0, true, None);
-            }
+        None if has_tabs && before + filled.len() + after == cells => build(&filled, context),
+        None if has_tabs => either("two tabs in a row may be an empty cell, or only space", [cells, filled.len()]),
+        None if after > 0 => either("the last separator may end the list, or start an empty row", [cells - 1, cells]),
+        None => {
+            let cause = "each empty cell at the start was read as an empty row, but it may be a margin";
+            let may_be_margin = before > 0 && build(&span.entries[before..], context).is_ok();
+            let doubt = may_be_margin.then(|| ReadError::ambiguous(cause, [Setting::Size(cells - before)]));
+            Ok(Draft { doubt, ..build(span.entries, context)? })
         }
-        previous = kind;
-    }
-    columns.extend(std::iter::repeat_n(BLANK, if is_line_filled { blanks } else { 0 }));
-    let Some(separator) = trailing.filter(|_| !is_spaced) else { return Ok(columns) };
-    let rows = columns.len();
-    let filled = columns.iter().rposition(|&column| column != BLANK).map_or(0, |last| last + 1);
-    match size {
-        Some(size) if (filled..=rows + 1).contains(&size) => columns.resize(size, BLANK),
-        Some(_) => columns.truncate(filled),
-        None if columns.contains(&BLANK) => {
-            let fault = Fault::at(separator, "this separator may end the list, or start an empty row");
-            return Err(fault.settled_by([rows, rows + 1].map(Setting::Size)));
-        }
-        None => {}
-    }
-    Ok(columns)
-}
-
-/// Whether the list is a spreadsheet's row with empty cells, as opposed to one that is spaced with tabs.
-fn has_blank_tab_cells(span: Span, size: Option<usize>) -> Parsed<bool> {
-    let mut rows = span.split(|token| token.kind == Kind::LineBreak).filter(|row| row.entries().next().is_some());
-    let Some(row) = rows.next().filter(|row| row.has(Kind::Tab) && rows.next().is_none()) else { return Ok(false) };
-    let cells = row.kinds().filter(|&kind| kind == Kind::Tab).count() + 1;
-    let entries = row.entries().count();
-    let inner = row.source().trim();
-    match size {
-        None if inner.contains("\t\t") && inner.split("\t\t").any(|part| part.trim().contains('\t')) => {
-            let fault = Fault::at(inner, "two tabs in a row may be an empty cell, or only space");
-            Err(fault.settled_by([cells, entries].map(Setting::Size)))
-        }
-        _ => Ok(size == Some(cells) && cells > entries),
     }
 }
 
-/// Settles the base, and makes the board. Its base is `None` if no column shows it. `source` finds a column's text.
-fn build<'a>(columns: &[Column], context: Context, source: impl Fn(Column) -> &'a str) -> Parsed<Draft<'a>> {
-    let size = columns.len();
-    let is_one_to_size =
-        || columns.iter().all(|&column| (1..=size).contains(&(column as usize))) && are_distinct(columns);
-    let shown = || if columns.contains(&0) { Some(Base::Zero) } else { is_one_to_size().then_some(Base::One) };
-    let base = context.base.or(context.earlier.list_base).or_else(shown);
-    let first = usize::from(base == Some(Base::One));
-    let is_off_board = |&&column: &&Column| column < BLANK && !(first..first + size).contains(&(column as usize));
-    let Some(&column) = columns.iter().find(is_off_board) else {
-        let columns = columns.iter().map(|&column| (column < BLANK).then(|| column as usize - first));
-        return Ok(Draft::new(Board::from_columns(columns)?, "", base));
+/// Reads `2413` or `_3_2`.
+pub(super) fn read_digits(span: Span, context: Context) -> Parsed<Draft> {
+    let first = span.entries[0];
+    let column = |(symbol, offset): (char, u32)| {
+        let (kind, value) = symbol.to_digit(10).map_or((Kind::VACANT, 0), |digit| (Kind::NUMBER, digit));
+        Entry { kind, value, place: Place { column: first.place.column + offset, ..first.place }, ..first }
     };
-    let cause = format!("is off the {size} × {size} board, whose columns are {first} to {}", first + size - 1);
-    let fault = |remedy| Fault::quoting(source(column), cause + remedy).of_kind(ReadErrorKind::OffBoard);
-    Err(match column as usize {
-        _ if context.base.is_none() && context.earlier.list_base.is_some() => {
-            fault(", as on the boards before it: correct it")
+    build(&span.spelling(first).chars().zip(0..).map(column).collect::<Vec<_>>(), context)
+}
+
+/// Settles the base, and makes the board. Every entry is a row, and any that is no number is an empty one.
+fn build(entries: &[Entry], context: Context) -> Parsed<Draft> {
+    let size = entries.len();
+    let columns = || entries.iter().map(|entry| entry.number());
+    let (lowest, highest) = columns().flatten().fold((u32::MAX, 0), |(low, high), it| (low.min(it), high.max(it)));
+    if 2 * highest as usize <= size && context.size.is_none() && context.notation.is_none() {
+        require_not_side_by_side(entries)?;
+    }
+    let shown = || if lowest == 0 { Some(Base::Zero) } else { is_permutation(columns(), 1).then_some(Base::One) };
+    let base = context.base.or(context.earlier_base).or_else(shown);
+    let first = base.map_or(0, Base::first);
+    if lowest >= first && (highest as usize) < size + first as usize {
+        let board = Board::from_columns(columns().map(|column| Some((column? - first) as usize)))?;
+        return Ok(Draft { base, ..Draft::new(board, Notation::List) });
+    }
+
+    let is_off = |entry: &&Entry| entry.number().is_some_and(|column| column.wrapping_sub(first) as usize >= size);
+    let Entry { value, place, .. } = entries.iter().find(is_off).copied().unwrap_or_default();
+    let (remedy, setting) = match value as usize {
+        _ if context.base.is_none() && context.earlier_base.is_some() => {
+            (", as on the boards before it: correct it", None)
         }
-        0 => fault(": write _ for an empty row"),
-        column if column == size => fault("").mended_by([Setting::Base(Base::One)]),
-        _ => fault(": write _ for each empty row").mended_by([Setting::Notation(Notation::Index)]),
-    })
+        0 => (": write _ for an empty row", None),
+        column if column == size => ("", Some(Setting::Base(Base::One))),
+        _ => (": write _ for each empty row", Some(Setting::Notation(Notation::Index))),
+    };
+    let last = (size + first as usize).saturating_sub(1);
+    let cause = format_args!("`{value}` is off the {size} × {size} board, whose columns are {first} to {last}{remedy}");
+    Err(ReadError::new(ReadErrorKind::OffBoard, cause).at(place).mended_by(setting))
 }

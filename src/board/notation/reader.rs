@@ -1,14 +1,17 @@
 //! The public face of reading: one board from a text, or any number from a stream.
 
-use std::collections::VecDeque;
 use std::io::Read;
 use std::iter::FusedIterator;
 use std::str::FromStr;
 
-use super::choice::{self, Draft, Earlier};
-use super::error::{Fault, Parsed, ReadError};
+use super::alphabet::Alphabet;
+use super::blocks::Blocks;
+use super::boards::{Builder, Found, Skipped};
+use super::error::{Parsed, ReadError, ReadErrorKind};
+use super::event::Event;
+use super::lines::{Lines, Piece};
+use super::rows::Rows;
 use super::settings::{Base, MAX_BYTES, Notation, Settings, Symbols};
-use super::text::{End, Kind, Lines, Passage, Role, Splitter};
 use crate::Board;
 
 /// Reads boards from text in any [`Notation`]. [`str::parse`] does the same with nothing set.
@@ -26,6 +29,9 @@ use crate::Board;
 #[must_use]
 pub struct Reader {
     settings: Settings,
+    queen: Symbols,
+    empty: Symbols,
+    blocked: Symbols,
 }
 
 impl Reader {
@@ -39,32 +45,32 @@ impl Reader {
 
     /// Reads this notation, whatever the content suggests.
     pub fn notation(self, notation: Notation) -> Self {
-        Self { settings: Settings { notation: Some(notation), ..self.settings } }
+        Self { settings: Settings { notation: Some(notation), ..self.settings }, ..self }
     }
 
     /// Counts a list's columns, pairs and indices from this base.
     pub fn base(self, base: Base) -> Self {
-        Self { settings: Settings { base: Some(base), ..self.settings } }
+        Self { settings: Settings { base: Some(base), ..self.settings }, ..self }
     }
 
     /// Gives the size where the notation does not, and refuses a board of another.
     pub fn size(self, size: usize) -> Self {
-        Self { settings: Settings { size: Some(size), ..self.settings } }
+        Self { settings: Settings { size: Some(size), ..self.settings }, ..self }
     }
 
     /// Reads these symbols as queens in a grid, whatever they usually mean.
     pub fn queen_symbols(self, queen: Symbols) -> Self {
-        Self { settings: Settings { queen, ..self.settings } }
+        Self { queen, ..self }
     }
 
     /// Reads these symbols as empty squares in a grid, whatever they usually mean.
     pub fn empty_symbols(self, empty: Symbols) -> Self {
-        Self { settings: Settings { empty, ..self.settings } }
+        Self { empty, ..self }
     }
 
     /// Reads these symbols as blocked squares in a grid, whatever they usually mean.
     pub fn blocked_symbols(self, blocked: Symbols) -> Self {
-        Self { settings: Settings { blocked, ..self.settings } }
+        Self { blocked, ..self }
     }
 
     /// Reads a text that holds one board.
@@ -94,9 +100,11 @@ impl Reader {
     /// # Ok::<(), queens::board::ReadError>(())
     /// ```
     pub fn boards<R: Read>(&self, input: R) -> Boards<R> {
-        let (splitter, earlier, waiting, skipped) = Default::default();
-        let lines = Some(Lines::new(input));
-        Boards { lines, splitter, settings: self.settings, earlier, waiting, skipped }
+        let alphabet = Alphabet::new([self.queen, self.empty, self.blocked]);
+        let error = alphabet.require_one_meaning_each().err();
+        let (rows, blocks) = (Rows::new(self.settings.size), Blocks::new(self.settings));
+        let stages = Box::new(Stages { rows, blocks, boards: Builder::new(self.settings, alphabet.clone()), alphabet });
+        Boards { lines: error.is_none().then(|| Lines::new(input)), stages, error }
     }
 }
 
@@ -108,34 +116,6 @@ impl FromStr for Board {
     }
 }
 
-/// A board, and how it was read.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Found {
-    /// The board.
-    pub board: Board,
-    /// The line on which it starts, from 1.
-    pub line: usize,
-    /// The notation that it was in.
-    pub notation: Notation,
-    /// The number of its first row and column, if its notation has one.
-    pub base: Option<Base>,
-    /// Another reading that the writer may have meant, with the setting that gives it.
-    pub warning: Option<ReadError>,
-}
-
-/// The lines that were titles, comments or frames. Blank lines do not count.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Skipped {
-    /// How many there were.
-    pub lines: usize,
-    /// How many of them hold a digit, and so may have been meant as boards.
-    pub lines_with_digits: usize,
-    /// The number and the text of the first that holds one.
-    pub first_with_digit: Option<(usize, String)>,
-}
-
 /// The boards of an input. An input without any gives one error, and nothing follows an error.
 ///
 /// The last item is an error if a label or a title that introduces boards has none somewhere in the input.
@@ -143,22 +123,20 @@ pub struct Skipped {
 pub struct Boards<R> {
     /// The input, until it has ended or failed.
     lines: Option<Lines<R>>,
-    splitter: Splitter,
-    settings: Settings,
-    earlier: Earlier,
-    waiting: VecDeque<Result<Found, ReadError>>,
-    skipped: Skipped,
+    stages: Box<Stages>,
+    /// The error that comes after the boards that are ready.
+    error: Option<ReadError>,
 }
 
 impl<R: Read> Boards<R> {
     /// How many lines so far were titles, comments or frames. Blank lines do not count.
     pub fn skipped_lines(&self) -> usize {
-        self.skipped.lines
+        self.skipped().lines
     }
 
     /// The lines that have been skipped so far.
     pub fn skipped(&self) -> &Skipped {
-        &self.skipped
+        &self.stages.boards.skipped
     }
 
     /// The one board that is left. Whatever is skipped beside it is taken as a title.
@@ -166,47 +144,10 @@ impl<R: Read> Boards<R> {
     /// # Errors
     /// The input cannot be read, or holds no board or several.
     pub fn only(&mut self) -> Result<Found, ReadError> {
-        self.settings.wants_one = true;
-        let first = self.next().unwrap_or_else(|| Err(Fault::no_board(None).placed(None)))?;
-        self.next().transpose()?.map_or(Ok(first), |second| Err(Fault::several_boards(second.line).placed(None)))
-    }
-
-    /// Reads a passage into `waiting`, and drops its text.
-    fn read_passage(&mut self) -> Result<(), ReadError> {
-        let Self { lines: Some(lines), splitter, settings, earlier, .. } = self else { return Ok(()) };
-        let filled = check_symbols(settings).and_then(|()| splitter.fill(lines, settings));
-        let passage = &splitter.passage;
-        filled.map_err(|fault| fault.locate(passage))?;
-        let (reading, outcome) = choice::read(passage, settings, *earlier);
-        // A setting would change how the boards of earlier passages read, so then none is tried, and none is named.
-        let retry =
-            |changed: &Settings| choice::read(passage, if earlier.boards > 0 { settings } else { changed }, *earlier).1;
-        let outcome = outcome.map_err(|fault| fault.verified(passage, *settings, retry));
-        let rest = reading.rest.and_then(|rest| passage.offset_of(rest.as_ptr().addr()));
-        let has_board = passage.span(Role::Board).len() + passage.numbers.len() > 0;
-        if passage.end == End::Length && has_board && outcome.is_ok() && (rest.is_none() || reading.drafts.is_empty()) {
-            // So far it is all one board.
-            return Ok(());
-        }
-
-        self.skipped.add(passage, rest, &reading.drafts);
-        let (mut line, mut counted) = (passage.position(0).0, 0);
-        for (notation, Draft { board, source, base, doubt }) in reading.drafts {
-            let offset = passage.offset_of(source.as_ptr().addr()).unwrap_or(0).min(passage.last_line).max(counted);
-            line += passage.text.as_bytes()[counted..offset].iter().filter(|&&byte| byte == b'\n').count();
-            counted = offset;
-            let base = base.or((notation == Notation::List).then_some(Base::Zero));
-            self.waiting.push_back(Ok(Found { board, line, notation, base, warning: doubt.map(|it| it.placed(None)) }));
-        }
-        outcome?;
-        *earlier = reading.context.earlier;
-        earlier.continued = rest.and(Some(reading.notation));
-        if passage.end != End::Input {
-            splitter.forget(rest);
-            return Ok(());
-        }
-        self.lines = None;
-        if settings.wants_one { Ok(()) } else { splitter.introductions.require_boards() }
+        self.stages.blocks.want_one();
+        self.stages.boards.want_one();
+        let first = self.next().unwrap_or_else(|| Err(ReadError::new(ReadErrorKind::NoBoard, "no board is left")))?;
+        self.next().transpose()?.map_or(Ok(first), |second| Err(ReadError::several_boards(second.line)))
     }
 }
 
@@ -214,43 +155,36 @@ impl<R: Read> Iterator for Boards<R> {
     type Item = Result<Found, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        while self.waiting.is_empty() && self.lines.is_some() {
-            if let Err(error) = self.read_passage() {
+        loop {
+            if let Some(found) = self.stages.boards.take() {
+                return Some(Ok(found));
+            }
+            let Some(lines) = &mut self.lines else { return self.error.take().map(Err) };
+            let goes_on = lines.next().and_then(|piece| self.stages.feed(piece).map(|()| piece.is_some()));
+            if !matches!(goes_on, Ok(true)) {
+                self.error = goes_on.err().map(|error| self.stages.boards.stop_at(error));
                 self.lines = None;
-                self.waiting.push_back(Err(error));
             }
         }
-        self.waiting.pop_front()
     }
 }
 
 impl<R: Read> FusedIterator for Boards<R> {}
 
-impl Skipped {
-    /// Counts the lines of a passage, up to the offset `rest`, that its boards have not used.
-    fn add(&mut self, passage: &Passage, rest: Option<usize>, drafts: &[(Notation, Draft)]) {
-        for mark in passage.skipped.iter().take_while(|mark| rest.is_none_or(|rest| mark.offset() < rest)) {
-            let line = mark.token(&passage.text);
-            let [start, end] = [line.text.as_ptr(), line.text.as_bytes().as_ptr_range().end];
-            let board = drafts[..drafts.partition_point(|(_, draft)| draft.source.as_ptr() < end)].last();
-            let is_row =
-                matches!(board, Some((Notation::Grid, grid)) if grid.source.as_bytes().as_ptr_range().end > start);
-            let is_named = !drafts.is_empty() && !passage.is_filled(Role::Board);
-            if line.kind == Kind::Aside && is_row || line.kind == Kind::Number && is_named {
-                continue;
-            }
-            self.lines += 1;
-            if line.text.contains(|symbol: char| symbol.is_ascii_digit()) {
-                self.lines_with_digits += 1;
-                let first = || (passage.position(mark.offset()).0, line.text.trim().to_owned());
-                self.first_with_digit.get_or_insert_with(first);
-            }
-        }
-    }
+struct Stages {
+    alphabet: Alphabet,
+    rows: Rows,
+    blocks: Blocks,
+    boards: Builder,
 }
 
-fn check_symbols(settings: &Settings) -> Parsed<()> {
-    let mut symbols = settings.queen.as_slice().iter().chain(settings.empty.as_slice());
-    let Some(symbol) = symbols.find(|&&symbol| settings.meanings(symbol).count() > 1) else { return Ok(()) };
-    Err(Fault::ambiguous(format_args!("the symbol {symbol:?} is given two meanings: keep one of them"), []))
+impl Stages {
+    /// Passes a piece of the text, or else its end, through all three stages.
+    fn feed(&mut self, piece: Option<Piece>) -> Parsed<()> {
+        let Self { alphabet, rows, blocks, boards } = self;
+        let mut sink = |event: Event| blocks.feed(event, boards);
+        let Some(piece) = piece else { return rows.finish(&mut sink) };
+        rows.feed(piece, alphabet, &mut sink)?;
+        boards.advance(piece.text.len() + 1)
+    }
 }

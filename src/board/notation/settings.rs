@@ -50,8 +50,8 @@ pub enum Base {
 }
 
 impl Base {
-    pub(super) fn first(self) -> u64 {
-        u64::from(self == Self::One)
+    pub(super) fn first(self) -> u32 {
+        u32::from(self == Self::One)
     }
 }
 
@@ -66,11 +66,6 @@ pub struct Symbols {
 
 impl Symbols {
     const MAX: usize = 16;
-
-    /// Adds a character, if there is one and there is room.
-    pub(super) fn add(&mut self, character: Option<char>) {
-        *self = self.as_slice().iter().copied().chain(character).collect::<String>().parse().unwrap_or(*self);
-    }
 
     pub(super) fn as_slice(&self) -> &[char] {
         &self.characters[..self.count]
@@ -97,52 +92,12 @@ impl FromStr for Symbols {
     }
 }
 
-/// What a cell of a grid holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Cell {
-    Queen,
-    Empty,
-    Blocked,
-    /// Nothing between two delimiters.
-    Blank,
-}
-
+/// What the caller has said about a text, apart from its symbols.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Settings {
     pub(super) notation: Option<Notation>,
     pub(super) base: Option<Base>,
     pub(super) size: Option<usize>,
-    pub(super) queen: Symbols,
-    pub(super) empty: Symbols,
-    pub(super) blocked: Symbols,
     /// Whether the caller takes only one board.
     pub(super) wants_one: bool,
-}
-
-impl Settings {
-    pub(super) fn has_symbols(&self) -> bool {
-        self.queen.count + self.empty.count + self.blocked.count > 0
-    }
-
-    /// Every meaning that the user gave to a character.
-    pub(super) fn meanings(&self, symbol: char) -> impl Iterator<Item = Cell> {
-        [(&self.queen, Cell::Queen), (&self.empty, Cell::Empty), (&self.blocked, Cell::Blocked)]
-            .into_iter()
-            .filter_map(move |(symbols, cell)| symbols.as_slice().contains(&symbol).then_some(cell))
-    }
-
-    pub(super) fn is_given_symbol(&self, symbol: char) -> bool {
-        self.has_symbols() && self.meanings(symbol).next().is_some()
-    }
-
-    /// The cell that a character stands for. U+FFFD is a byte that was not UTF-8, such as the `·` of Windows-1252.
-    pub(super) fn cell(&self, symbol: char) -> Option<Cell> {
-        match symbol {
-            _ if self.is_given_symbol(symbol) => self.meanings(symbol).next(),
-            'Q' | 'q' | '♛' | '♕' | '👑' | '1' => Some(Cell::Queen),
-            '#' => Some(Cell::Blocked),
-            '.' | '_' | '-' | '0' => Some(Cell::Empty),
-            _ => "·•∙⋅–—□⬜⬛\u{fffd}".contains(symbol).then_some(Cell::Empty),
-        }
-    }
 }

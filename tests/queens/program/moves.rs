@@ -143,3 +143,11 @@ fn json_has_an_object_for_each_move() {
     assert_eq!(json(&["moves", "1 3 0 _"]), serde_json::json!({"row": 3, "column": 2, "square": "c1"}));
     assert_eq!(json(&["moves", "1 3 0 _", "--counts"])["completions"], "1");
 }
+
+#[test]
+fn a_short_bare_number_is_the_size_of_an_empty_board() {
+    for command in ["moves", "show"] {
+        assert_eq!(stdout(&[command, "12"]), stdout(&[command, "--size", "12"]));
+        assert_eq!(stdout(&[command, "2413"]), stdout(&[command, "1 3 0 2"]));
+    }
+}

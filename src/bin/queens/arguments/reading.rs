@@ -68,6 +68,18 @@ impl Reading {
         Ok(found.board)
     }
 
+    /// The same for a command that has no N, where a bare number of up to three digits stands for it.
+    pub(crate) fn board_or_size(self, board: Option<&OsStr>, console: Console) -> Outcome<Board> {
+        let is_size = |text: &&str| text.len() <= 3 && text.bytes().all(|byte| byte.is_ascii_digit());
+        // With `--read-as`, the number is asked to be a board, such as the index of its one queen.
+        let text = board
+            .and_then(OsStr::to_str)
+            .filter(is_size)
+            .filter(|text| self.read_as.is_none() && !Path::new(text).is_file());
+        let n = text.and_then(|text| text.parse().ok());
+        self.board(board.filter(|_| n.is_none()), n, console)
+    }
+
     pub(crate) fn reader(self) -> Reader {
         let reader = Reader::new()
             .queen_symbols(self.queen.unwrap_or_default())

@@ -18,13 +18,13 @@ Examples:
   queens moves 'b4 d5'
   queens moves 'b4 d5' --counts
   queens moves '0 _ _ _' --print-as index
-  queens moves --size 8 --counts --format csv";
+  queens moves 8 --counts --format csv";
 
 /// List the squares where another queen can stand
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// A file, - for stdin, or the board itself [default: the empty board of --size]
+    /// A file, - for stdin, the board itself, or the size of an empty one [default: the empty board of --size]
     #[arg(allow_hyphen_values = true)]
     board: Option<OsString>,
 
@@ -92,7 +92,7 @@ impl Naming {
 
 impl Args {
     pub(crate) fn run(self, console: Console) -> Outcome {
-        let board = self.reading.board(self.board.as_deref(), None, console)?;
+        let board = self.reading.board_or_size(self.board.as_deref(), console)?;
         require_valid(&board)?;
         let (size, limit) = (board.size(), self.limit.unwrap_or(usize::MAX));
         let counts = self.counts.then(|| MoveCounts::new(&board, limit)).transpose()?;

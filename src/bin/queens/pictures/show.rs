@@ -18,7 +18,7 @@ const EXAMPLES: &str = "\
 Examples:
   queens show '1 3 0 2'                    Draw a board in the terminal
   queens show 'b4 d5' --attacks            Shade each square by its attackers
-  queens show --size 8 --completions       Shade it by the solutions with a queen there
+  queens show 8 --completions              Shade it by the solutions with a queen there
   queens show puzzle.txt -o puzzle.svg     Make a diagram
   queens solve 30 | queens show - -o 30.png";
 
@@ -26,7 +26,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// A file, - for stdin, or the board itself [default: the empty board of --size]
+    /// A file, - for stdin, the board itself, or the size of an empty one [default: the empty board of --size]
     #[arg(allow_hyphen_values = true)]
     board: Option<OsString>,
 
@@ -60,7 +60,7 @@ impl Args {
                 "show makes a still picture: write to .svg or .png, or animate with `queens draw`",
             ));
         }
-        let board = self.reading.board(self.board.as_deref(), None, console)?;
+        let board = self.reading.board_or_size(self.board.as_deref(), console)?;
         check_size(board.size())?;
         let style = self.scale.style();
         if let Some(output) = &self.output {

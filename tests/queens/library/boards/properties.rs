@@ -51,7 +51,9 @@ fn boards() -> impl Strategy<Value = Board> {
 }
 
 fn assert_round_trips(board: &Board) {
-    assert_eq!(board.to_string().parse().as_ref(), Ok(board), "{board}");
+    // A lone digit or mark is a board only with its size.
+    let plain = if board.size() == 1 { Reader::new().size(1) } else { Reader::new() };
+    assert_eq!(plain.read(&board.to_string()).as_ref(), Ok(board), "{board}");
     for notation in NOTATIONS {
         let Ok(text) = board.display_as(notation).map(|printed| format!("{printed}\n")) else { continue };
         let reader = Reader::new().size(board.size());

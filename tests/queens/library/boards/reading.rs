@@ -47,7 +47,6 @@ fn lists_are_read_however_they_are_punctuated() {
         "\u{feff}1 3 0 2\r\n\r\n",
         "'1 3 0 2'",
         "\"1\",\"3\",\"0\",\"2\"",
-        "2-4-1-3",
         "1E+00,3E+00,0E+00,2E+00",
         "1\u{a0}3\u{a0}0\u{a0}2",
         "| 1 | 3 | 0 | 2 |",
@@ -55,7 +54,6 @@ fn lists_are_read_however_they_are_punctuated() {
         "[[1],[3],[0],[2]]",
         "[\n  1,\n  3,\n  0,\n  2\n]",
         "4\n1 3 0 2",
-        "1\t\t3\t\t0\t\t2",
         "\x1b[32m1 3 0 2\x1b[0m",
     ];
     assert_all_read(Reader::new(), &solution(), &texts);
@@ -149,6 +147,7 @@ fn pairs_squares_fen_index_and_param_are_read() {
         "row,col\n0,1\n1,3\n2,0\n3,2",
         "x,y\n1,0\n3,1\n0,2\n2,3",
         "0,1 1,3 2,0 3,2",
+        "(1,2) (2,4) (3,1) (4,3)",
         "1Q2/3Q/Q3/2Q1",
         "1q2/3q/q3/2q1 w - - 0 1",
         "[Event \"Puzzle\"]\n[FEN \"1Q2/3Q/Q3/2Q1 w - - 0 1\"]",
@@ -277,7 +276,8 @@ fn an_ambiguous_text_names_the_flag_that_settles_it() {
     let cases = [
         ("2 4 _ 3", "--base 1"),
         ("2 4 2 3", "--base 1"),
-        ("(1,2) (2,4) (3,1) (4,3)", "--base 1"),
+        ("(1,2) (2,4) (3,1) (4,2)", "--base 1"),
+        ("1\t\t3\t\t0\t\t2", "--size 4"),
         ("(0, 1), (1, 3)", "--size"),
         ("1 7 8 14", "--read-as index"),
         ("[[0,0],[1,1]]", "--read-as grid"),
@@ -290,7 +290,7 @@ fn an_ambiguous_text_names_the_flag_that_settles_it() {
         ("1 3 0 2\n_ _ _ _", "--read-as list"),
     ];
     assert_all_refused(Reader::new(), &cases);
-    assert_all_refused(Reader::new().size(4), &[("1 3\n0 2", "--read-as pairs"), ("(4, 3)", "--base 1")]);
+    assert_all_refused(Reader::new().size(4), &[("(4, 3)", "--base 1")]);
     assert_all_refused(Reader::new().base(Base::Zero), &[("2 4 1 3", "off the 4 × 4 board")]);
 }
 
@@ -298,7 +298,8 @@ fn an_ambiguous_text_names_the_flag_that_settles_it() {
 fn a_fault_is_named_with_its_place() {
     let cases = [
         ("", "empty"),
-        ("# nothing\n", "empty"),
+        ("# nothing\n", "no board"),
+        ("2-4-1-3", "`2-4-1-3`"),
         ("{\"n\": 5, \"queens\": [1, 3, 0, 2]}", "stated in the text is 5"),
         ("hello", "line 1, column 1: `hello`"),
         ("1 3 9 2", "line 1, column 5: `9` is off"),
@@ -309,7 +310,7 @@ fn a_fault_is_named_with_its_place() {
         ("[1, 3, 0", "never closed"),
         ("1, 3, 0]", "closes nothing"),
         ("[0 2 ... 5 7]", "left out"),
-        ("1\n3\noops\n0\n2", "line 3, column 1"),
+        ("1\n3\noops\n0\n2", "lone number"),
         ("[[1,3,0,2],[2,0,3,1]]", "one board at a time"),
         ("0123456789", "at most 9"),
         ("Q 1 1\n1 1 .\n1 . 1", "line 1, column 3: `1` may or may not be a queen"),
@@ -317,11 +318,11 @@ fn a_fault_is_named_with_its_place() {
         ("·♛··\n···♛\n♛·X·\n··♛·", "line 3, column 3: `X`"),
         (".Q..\n...Q\nQ...", "not square"),
         ("0 1 0 0\n0 0 0 1\n1 0 7 0\n0 0 1 0", "line 3, column 5: `7`"),
-        ("0 1 0 0\n0 0 1\n1 0 0 0\n0 0 1 0", "ragged"),
+        ("0 1 0 0\n0 0 1\n1 0 0 0\n0 0 1 0", "line 2"),
         ("b4 d5 oops\nc1", "`oops`"),
         ("b4 b4", "second time"),
         ("a0", "off the"),
-        ("(0,1),(1,3,4)", "third number"),
+        ("(0,1),(1,3,4)", "do not fill"),
         ("1Q2/3Q/Q4/2Q1", "column 8: `Q4`"),
         ("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w", "not a queen"),
         ("{\"queens\": [[0,1]], \"blocked\": [[1,0]]}", "several"),

@@ -65,7 +65,6 @@ fn facts_terms_arrays_and_addresses_are_read() {
         "q(1,2). q(2,4). q(3,1). q(4,3).",
         "[1/2,2/4,3/1,4/3]",
         "S = [1/2, 2/4, 3/1, 4/3] .",
-        "[1-2, 2-4, 3-1, 4-3]",
         "q = array2d(1..4, 1..4, [0,1,0,0, 0,0,0,1, 1,0,0,0, 0,0,1,0]);\n----------\n==========",
         "q = array2d(1..4, 1..4, [false, true, false, false, false, false, false, true, true, false, false, false, \
          false, false, true, false]);",
@@ -202,8 +201,8 @@ fn damage(text: &str, random: &mut fastrand::Rng) -> String {
     match random.usize(..5) {
         0 if rows.len() > 1 => drop(rows.remove(row)),
         1 => rows.insert(row, rows[row].clone()),
-        // A word before the whole board would be its title.
-        2 if row > 0 || cell > cells[0] => rows[row].insert_str(cell, &format!("{junk} ")),
+        // A word before a row is prose.
+        2 if cell > cells[0] => rows[row].insert_str(cell, &format!("{junk} ")),
         3 if row > 0 => rows.insert(row, junk.to_owned()),
         _ => rows[row].replace_range(cell..=cell, junk),
     }

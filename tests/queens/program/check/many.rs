@@ -38,7 +38,10 @@ fn each_bad_board_is_named_by_its_number_and_line() {
          invalid: 4 boards, 2 bad, 1 repeated\n",
     );
     let found = report(output, &["--partial", "--limit", "0"], 1);
-    assert_eq!(found, json!({"passed": false, "boards": 4, "invalid": 1, "repeated": 1, "faults": []}));
+    assert_eq!(
+        found,
+        json!({"passed": false, "boards": 4, "invalid": 1, "repeated": 1, "skipped_lines": 1, "faults": []})
+    );
     check("1 3 0 2\n1 3 0 2", &[]).success().stdout("solved: 2 boards, 1 repeated\n");
 }
 
@@ -48,7 +51,7 @@ fn all_shows_a_repeat_a_stranger_and_a_missing_solution() {
         "board 3, line 3: it repeats board 1\n\
          board 4, line 4: it is 4 × 4, and the first board is 6 × 6\n\
          missing, for one: 2 5 1 4 0 3\n\
-         not all the solutions, each once: 4 boards, 1 bad, 1 repeated, 2 missing\n",
+         not all the solutions, each once: 4 boards of sizes 4 and 6, 1 bad, 1 repeated, 2 missing\n",
     );
     let one_of_many = report(&stdout(&["solve", "20"]), &["--all"], 1);
     assert_eq!(one_of_many["missing"], "39029188883");

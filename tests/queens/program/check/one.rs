@@ -56,7 +56,7 @@ fn check_reports_in_json() {
         serde_json::from_str(&run(&mut queens(&["check", "a1 c1", "--format", "json"])).stdout).unwrap();
     let expected = json!({
         "verdict": "invalid", "solved": false, "valid": false, "n": 8, "queens": 2, "blocked": 0,
-        "attacking_pairs": "1",
+        "attacking_pairs": "1", "skipped_lines": 0,
         "attacks": [{
             "first": {"row": 7, "column": 0, "square": "a1"},
             "second": {"row": 7, "column": 2, "square": "c1"},

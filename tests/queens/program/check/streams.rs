@@ -276,8 +276,9 @@ fn one_long_board_is_not_cut_into_several() {
     let columns: Vec<String> = (0..size).map(|row| ((2 * row + 1) % (size + 1)).to_string()).collect();
     let board: Board = columns.join(" ").parse().unwrap();
     let wrapped = columns.chunks(10).map(|line| line.join(" ")).collect::<Vec<_>>().join("\n");
-    let mut texts =
-        vec![columns.join("\n"), columns.join(";"), format!("{size}\n{wrapped}"), format!("[{wrapped}]"), wrapped];
+    let mut texts = vec![columns.join("\n"), columns.join(";"), format!("[{wrapped}]")];
+    assert!(read(Reader::new(), &wrapped).is_err());
+    assert_eq!(Reader::new().notation(Notation::List).read(&wrapped).as_ref(), Ok(&board));
     texts.extend([6, 11, 12, 13, 14, 15, 16, 17].map(|form| FORMS[form](&columns, size)));
     for text in texts {
         assert!(read(Reader::new(), &text).is_ok_and(|boards| boards == [board.clone()]), "{:?}", &text[..100]);
@@ -291,7 +292,7 @@ fn one_long_board_is_not_cut_into_several() {
 
 #[test]
 fn what_list_prints_is_read_without_being_told_the_size() {
-    for n in ["1", "4", "5", "6", "7", "8", "9"] {
+    for n in ["4", "5", "6", "7", "8", "9"] {
         for notation in ["list", "grid", "pairs", "squares", "fen", "index"] {
             let listing = stdout(&["list", n, "--print-as", notation]);
             let flags = ["--all", "--read-as", notation];
@@ -307,8 +308,7 @@ fn what_list_prints_is_read_without_being_told_the_size() {
 fn boards_side_by_side_are_refused_with_the_cause() {
     let rows = [".Q..", "...Q", "Q...", "..Q."];
     let spaced = |row: &str, gap: &str| row.chars().map(String::from).collect::<Vec<_>>().join(gap);
-    let mut texts =
-        vec!["1 3 0 2   2 0 3 1".to_owned(), "1,3,0,2 2,0,3,1\n".repeat(2), "b4 d3 a2 c1\ta4 b3 c2 d8".to_owned()];
+    let mut texts = vec!["1 3 0 2   2 0 3 1".to_owned(), "1,3,0,2 2,0,3,1\n".repeat(2)];
     texts.push(".Q.. .Q..\n...Q ...Q\nQ... Q...\n..Q. ..Q.\n".repeat(2));
     for (gap, between) in [(" ", "   "), (" ", "\t"), (" ", " | "), (",", ",,")] {
         let band = rows.map(|row| format!("{0}{between}{0}\n", spaced(row, gap))).concat();
@@ -335,10 +335,41 @@ fn a_last_number_must_be_the_total() {
 }
 
 #[test]
+fn a_lone_number_is_no_board() {
+    for text in ["0", "No solution found\n0", "12"] {
+        assert!(stderr(&check(text, &["--all"]).code(2)).contains("lone number"), "{text}");
+    }
+    check("0", &["--size", "1"]).success();
+    check("6\n2 4 6 1 3 5\n3 6 2 5 1 4\n4\n0.012", &[]).success();
+    check("7\n2 4 6 1 3 5\n3 6 2 5 1 4", &[]).code(2);
+}
+
+#[test]
+fn a_line_that_is_laid_out_as_the_boards_are_is_never_prose() {
+    for text in [
+        "[1,3,0,2]\n[foo,bar,baz,qux]",
+        "[foo,bar,baz,qux]\n[1,3,0,2]",
+        "1,3,0,2\nno,one,is,here",
+        "1 3 0 2\nbad bad bad bad",
+    ] {
+        assert!(stderr(&check(text, &[]).code(2)).contains("line"), "{text}");
+    }
+}
+
+#[test]
+fn repeats_are_found_in_any_order() {
+    let text = "3 0 4 1 5 2\n1 3 5 0 2 4\n4 2 0 5 3 1\n1 3 5 0 2 4\n3 0 4 1 5 2\n4 2 0 5 3 1";
+    let output = String::from_utf8(check(text, &["--all"]).code(1).get_output().stdout.clone()).unwrap();
+    let repeated: Vec<_> = output.lines().filter_map(|line| line.split("repeats board ").nth(1)).collect();
+    assert_eq!(repeated, ["2", "1", "3"]);
+    assert!(output.contains("2 5 1 4 0 3"), "{output}");
+}
+
+#[test]
 fn skipped_lines_are_counted_and_shown() {
     let text = "Solving\nSolution 1: 1 3 0 2\nStep 1\nStep 2\nSolution 2: 2 0 3 1\n";
     let run = check(text, &["--format", "json"]).success();
-    assert_eq!(stderr(&run), "skipped 2 lines with a digit; the first is line 3: Step 1\n");
+    assert_eq!(stderr(&run), "skipped 3 lines; the first is line 1: Solving\n");
     assert_eq!(serde_json::from_slice::<Value>(&run.get_output().stdout).unwrap()["skipped_lines"], 3);
     let one = check("# 1\n# 1 0 0\n0 0 0 1\n1 0 0 0\n0 0 1 0", &["--format", "json", "-q"]).success().stderr("");
     assert_eq!(serde_json::from_slice::<Value>(&one.get_output().stdout).unwrap()["skipped_lines"], 1);

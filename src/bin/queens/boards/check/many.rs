@@ -1,15 +1,15 @@
 //! The verdict on a stream of boards: which are bad, which are repeats, and which solutions are missing.
 
-use std::collections::HashMap;
+use std::collections::BTreeSet;
 use std::io::{self, BufWriter, Seek, Write};
 
 use queens::Board;
 use queens::board::Found;
-use queens::solve::{Solutions, SolveError, Solver};
 use serde::Serialize;
 use tempfile::SpooledTempFile;
 
-use super::one::{Verdict, is_zero};
+use super::one::Verdict;
+use super::seen::Seen;
 use crate::arguments::values::ReportFormat;
 use crate::failure::{Failure, Outcome};
 use crate::output::console::{print, with_stdout};
@@ -46,10 +46,15 @@ struct Report {
     /// The boards that do not pass by themselves.
     invalid: u64,
     repeated: u64,
+    #[serde(skip_serializing_if = "is_one_size")]
+    sizes: BTreeSet<usize>,
     #[serde(flatten)]
     completeness: Option<Completeness>,
-    #[serde(skip_serializing_if = "is_zero")]
     skipped_lines: usize,
+}
+
+fn is_one_size(sizes: &BTreeSet<usize>) -> bool {
+    sizes.len() < 2
 }
 
 /// What `--all` finds. The counts are strings, and are `None` for a size that nobody has counted.
@@ -90,6 +95,9 @@ impl Audit {
         self.report.boards += 1;
         let number = self.report.boards;
         let last_size = std::mem::replace(&mut self.last_size, board.size());
+        if number == 1 || last_size != board.size() {
+            self.report.sizes.insert(board.size());
+        }
         let problem = match self.problem_of(board, last_size) {
             Some(problem) => {
                 self.report.invalid += 1;
@@ -169,8 +177,13 @@ impl Audit {
     }
 
     fn summary(&self) -> String {
-        let Report { passed, boards, invalid, repeated, completeness, .. } = &self.report;
-        let boards = plural(*boards, "board");
+        let Report { passed, boards, invalid, repeated, sizes, completeness, .. } = &self.report;
+        let mut boards = plural(*boards, "board");
+        if let [smaller @ .., largest] = &sizes.iter().map(usize::to_string).collect::<Vec<_>>()[..]
+            && !smaller.is_empty()
+        {
+            boards += &format!(" of sizes {} and {largest}", smaller.join(", "));
+        }
         let mut lines = Vec::new();
         if let Some(limit) = self.rules.limit.filter(|&limit| self.faults_found > limit) {
             lines.push(format!("and {} more; --limit sets how many are named", self.faults_found - limit));
@@ -199,53 +212,4 @@ impl Audit {
 
 fn cannot_keep_faults(error: io::Error) -> Failure {
     Failure::system(format_args!("cannot keep the faults in a temporary file: {error}; --limit names fewer"))
-}
-
-/// A solution up to this size fits in 128 bits, at five bits for each row and five for the size.
-const LARGEST_PACKED: usize = 24;
-
-/// Each board that has been seen, with the number that it had in the stream the first time.
-#[derive(Default)]
-struct Seen {
-    /// Solvers print millions of small solutions, so those take as little memory as they can.
-    packed: HashMap<[u64; 2], u64>,
-    others: HashMap<Board, u64>,
-}
-
-impl Seen {
-    /// Adds a board whose queens do not attack each other. Returns the number that it had first.
-    fn add(&mut self, board: &Board, number: u64) -> u64 {
-        match packed(board) {
-            Some(key) => *self.packed.entry(key).or_insert(number),
-            None => *self.others.entry(queens_alone(board)).or_insert(number),
-        }
-    }
-
-    fn contains(&self, board: &Board) -> bool {
-        packed(board).map_or_else(|| self.others.contains_key(board), |key| self.packed.contains_key(&key))
-    }
-
-    /// A solution of this size that has not been seen. The search passes at most as many as have been.
-    fn missing_solution(&self, size: usize) -> Result<Option<Board>, SolveError> {
-        let empty = Board::new(size).expect("a board of this size has been read or asked for");
-        if size <= LARGEST_PACKED {
-            return Ok(Solutions::new(&empty).find(|solution| !self.contains(solution)));
-        }
-        // On a larger board, the first solution in order can take years to find, and no input holds them all.
-        let mut random_solutions = (0..).map(|seed| Solver::new(&empty).random(seed).run());
-        let is_seen = |found: &Result<Option<Board>, _>| matches!(found, Ok(Some(board)) if self.contains(board));
-        random_solutions.find(|found| !is_seen(found)).expect("the seeds never end")
-    }
-}
-
-fn packed(board: &Board) -> Option<[u64; 2]> {
-    let fits = board.size() <= LARGEST_PACKED && board.queen_count() == board.size();
-    fits.then(|| {
-        let bits = board.queens().fold(board.size() as u128, |bits, queen| bits << 5 | queen.column as u128);
-        [bits as u64, (bits >> 64) as u64]
-    })
-}
-
-fn queens_alone(board: &Board) -> Board {
-    Board::from_queens(board.size(), board.queens()).expect("the queens are on the board")
 }

@@ -2,6 +2,7 @@
 
 mod many;
 mod one;
+mod seen;
 
 use std::ffi::OsString;
 
@@ -83,14 +84,11 @@ impl Args {
         let mut has_warned = start.first().is_some_and(|first| first.warning.is_some());
         let checked = start.iter().cloned().map(Ok).chain(&mut boards).try_for_each(|found| {
             let found = found.map_err(|error| source.failure(&error))?;
-            let line = found.line;
             let n = found.board.size();
-            let other_size =
-                (!self.all && Some(n) != size).then(|| format!("this board is {n} × {n}, unlike the first"));
-            if let Some(warning) =
-                found.warning.as_ref().map(ToString::to_string).or(other_size).filter(|_| !has_warned)
-            {
-                console.warn(format_args!("line {line}: {warning}"));
+            if !has_warned && (found.warning.is_some() || !self.all && Some(n) != size) {
+                let other_size = || format!("this board is {n} × {n}, unlike the first");
+                let warning = found.warning.as_ref().map_or_else(other_size, ToString::to_string);
+                console.warn(format_args!("line {}: {warning}", found.line));
                 has_warned = true;
             }
             audit.add(&found)
@@ -106,11 +104,11 @@ impl Args {
     }
 }
 
-/// A skipped line with a digit may be a board in a form that the reader does not know, so even a script is told.
+/// A skipped line may be a board in a form that the reader does not know, so even a script is told.
 fn say_what_was_skipped(skipped: &Skipped, console: Console) {
-    if let Some((number, text)) = &skipped.first_with_digit {
-        let (lines, text) = (plural(skipped.lines_with_digits, "line"), start_of(text, 60));
-        console.note(format_args!("skipped {lines} with a digit; the first is line {number}: {text}"));
+    if let Some((number, text)) = &skipped.first {
+        let (lines, text) = (plural(skipped.lines, "line"), start_of(text, 60));
+        console.note(format_args!("skipped {lines}; the first is line {number}: {text}"));
     }
 }
 

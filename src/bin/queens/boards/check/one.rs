@@ -105,13 +105,7 @@ struct Report {
     /// A string, like every count that can outgrow a double.
     attacking_pairs: String,
     attacks: Vec<Pair>,
-    #[serde(skip_serializing_if = "is_zero")]
     skipped_lines: usize,
-}
-
-/// Scripts compare the whole report on a clean text with what the first releases printed, so it has no `skipped_lines`.
-pub(super) fn is_zero(skipped_lines: &usize) -> bool {
-    *skipped_lines == 0
 }
 
 #[derive(Serialize)]

@@ -1,0 +1,52 @@
+//! What a reader gives its caller.
+
+use crate::Board;
+use crate::board::notation::error::ReadError;
+use crate::board::notation::settings::{Base, Notation};
+
+/// A board, and how it was read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Found {
+    /// The board.
+    pub board: Board,
+    /// The line on which it starts, from 1.
+    pub line: usize,
+    /// The notation that it was in.
+    pub notation: Notation,
+    /// The number of its first row and column, if its notation has one.
+    pub base: Option<Base>,
+    /// Another reading that the writer may have meant, with the setting that gives it.
+    pub warning: Option<ReadError>,
+}
+
+/// The lines that were titles, comments or frames. Blank lines do not count.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Skipped {
+    /// How many there were.
+    pub lines: usize,
+    /// The number and the text of the first.
+    pub first: Option<(usize, String)>,
+    /// How many of them hold a digit, and so may have been meant as boards.
+    pub lines_with_digits: usize,
+    /// The number and the text of the first that holds one.
+    pub first_with_digit: Option<(usize, String)>,
+}
+
+impl Skipped {
+    pub(super) fn add(&mut self, line: u32, text: &str) {
+        let keep_first = |first: &mut Option<(usize, String)>| {
+            // A ruled line is known to be one only after the lines below it.
+            if first.as_ref().is_none_or(|&(first, _)| (line as usize) < first) {
+                *first = Some((line as usize, text.trim().to_owned()));
+            }
+        };
+        self.lines += 1;
+        keep_first(&mut self.first);
+        if text.contains(|symbol: char| symbol.is_ascii_digit()) {
+            self.lines_with_digits += 1;
+            keep_first(&mut self.first_with_digit);
+        }
+    }
+}
