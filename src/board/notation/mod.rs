@@ -29,6 +29,8 @@ mod print;
 mod reader;
 mod rows;
 mod settings;
+#[cfg(test)]
+mod tests;
 
 pub use self::boards::{Found, Skipped};
 pub use self::error::{ReadError, ReadErrorKind, Setting};

@@ -48,7 +48,8 @@ pub(super) fn read(block: &Block, context: Context, is_first: bool, alphabet: &A
                 next.position() > error.position()
                     || next.kind() == ReadErrorKind::Ambiguous && next.cause() != error.cause()
             };
-            is_first && read_as(block, context, alphabet).err().is_none_or(is_past)
+            let has_size = |draft: Draft| context.size.is_none_or(|size| size == draft.board.size());
+            is_first && read_as(block, context, alphabet).map_or_else(is_past, has_size)
         };
         error.clone().keeping_what_helps(helps)
     })

@@ -71,6 +71,7 @@ impl Heads {
         let last = span.slice(if is_call { span.len() - 1 } else { 0 }..);
         let mut label = match last.only().map(|only| last.text(only)) {
             Some("board") if is_call => Label { meaning: Meaning::Size, ..self.name.read(last, depth, false) },
+            _ if is_call => self.name.read(last, depth, false),
             _ => self.read(last, depth, false, sink)?,
         };
         if label.meaning == Meaning::List(Role::Matrix) && last.only().is_none_or(|it| last.text(it) != "array2d") {

@@ -7,12 +7,14 @@
 mod groups;
 mod heads;
 mod labels;
+mod phrase;
 mod prose;
 mod sorter;
 mod tokens;
 mod words;
 
-use self::sorter::{Edge, Phrase, Sorter};
+use self::phrase::{Edge, Phrase};
+use self::sorter::Sorter;
 use self::tokens::{Token, Tokens};
 use self::words::{Reading, Words};
 use super::alphabet::Alphabet;

@@ -3,40 +3,11 @@
 use super::groups;
 use super::heads::Heads;
 use super::labels::{self, Axis, Meaning};
+use super::phrase::{Edge, Phrase};
 use super::prose::{self, LONG_RUN};
 use crate::board::notation::entry::{Census, Entries, Entry, Gap, Kind, Span};
 use crate::board::notation::error::{Parsed, Place, ReadError};
 use crate::board::notation::event::{Event, Form, Look, Origin, Row, Scope, Sink};
-
-/// What stands at one end of a phrase.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Edge {
-    #[default]
-    Line,
-    Open,
-    /// An opening bracket that touches the phrase, as in `array(`.
-    Call,
-    Close,
-    Mark,
-    /// A `;` or a `|` between the rows of an array.
-    Cut,
-}
-
-/// The entries between two edges.
-#[derive(Clone, Copy)]
-pub(super) struct Phrase<'a> {
-    pub(super) span: Span<'a>,
-    pub(super) start: Edge,
-    pub(super) end: Edge,
-    /// Whether a delimiter follows the last entry.
-    pub(super) is_trailed: bool,
-}
-
-impl Phrase<'_> {
-    fn is_enclosed(self) -> bool {
-        self.start == Edge::Open && self.end == Edge::Close
-    }
-}
 
 #[derive(Clone, Copy)]
 struct Bracket {
@@ -292,6 +263,10 @@ impl Sorter {
         match (phrase.is_enclosed(), label) {
             (true, _) if self.depth() > 1 || self.heads.role().is_statement() => {
                 self.is_in_array() || first.kind == Kind::SQUARE
+            }
+            // In capitals, `[T1]` is more likely a log's tag than a square.
+            (true, _) if first.kind == Kind::SQUARE => {
+                self.is_in_array() && span.text(first).starts_with(char::is_lowercase)
             }
             (true, _) if self.is_in_array() => first.kind.has(Kind::NUMBER | Kind::VACANT | Kind::DOT),
             (true, _) => first.kind == Kind::NUMBER && !self.line.has_prose && !self.line.has_row,

@@ -124,7 +124,7 @@ impl<'a> Tokens<'a> {
         }
     }
 
-    /// Brackets that hold no row: the cells of `[ ][Q]`, the key of `[0] => 1`, and the header `[,1]` of R.
+    /// Brackets that hold no row: the cells of `[ ][Q]`, the key of `[0] => 1`, and the `[1]` and `[,1]` of R.
     fn bracketed_word(&self, before: &str, text: &'a str) -> Option<(Token<'a>, usize)> {
         const LONGEST: usize = 12;
         let end = text.bytes().take(LONGEST).position(|byte| byte == b']')?;
@@ -134,6 +134,9 @@ impl<'a> Tokens<'a> {
             " " if is_cell => Token::Blank,
             _ if is_cell && inside.chars().all(|symbol| self.alphabet.is_symbol(symbol)) => Token::Word(inside),
             _ if is_digits(inside) && after.starts_with('=') => Token::Word(inside),
+            _ if is_digits(inside) && after.starts_with(|it: char| it.is_ascii_digit()) => {
+                Token::Aside { ends_line: false }
+            }
             _ if inside.strip_prefix(',').is_some_and(is_digits) => Token::Word(&text[..=end]),
             _ => return None,
         };
@@ -145,13 +148,15 @@ impl<'a> Tokens<'a> {
         let is_cell = |symbol| self.alphabet.cell(symbol).is_some();
         let (word, rest) = text.split_at(word_length(text.as_bytes()));
         if word == "#" {
-            let mut cells = rest.split([' ', '\t', ',', ';', '|', '"', '\'', '[', ']']).take_while(|&cell| cell != "#");
-            let is_row = cells.all(|cell| cell.chars().nth(1).is_none() && cell.chars().all(is_cell));
+            let mut cells = rest.split(|it| " \t,;|/\"'[])}".contains(it)).take_while(|&cell| cell != "#");
+            let is_truth = |cell: &str| ["true", "false"].iter().any(|truth| cell.eq_ignore_ascii_case(truth));
+            let is_row = cells.all(|cell| is_truth(cell) || cell.chars().nth(1).is_none() && cell.chars().all(is_cell));
             return !is_row && rest.starts_with([' ', '\t']);
         }
         let is_error = word == "#N/A" || word.ends_with(['!', '?']) && !word.contains(char::is_lowercase);
         let is_heading = rest.starts_with(' ') && rest.trim_start().starts_with(char::is_alphabetic);
-        !is_error && (!word.chars().all(is_cell) || is_heading && word.bytes().all(|byte| byte == b'#'))
+        !is_error
+            && (!word.chars().all(|it| is_cell(it) || it == '/') || is_heading && word.bytes().all(|byte| byte == b'#'))
     }
 
     fn word(&self, text: &'a str) -> (Token<'a>, usize) {

@@ -308,7 +308,7 @@ fn a_fault_is_named_with_its_place() {
         ("1 -2 0 2", "`-2`"),
         ("1 2.5 0 2", "`2.5`"),
         ("[1, 3, 0", "never closed"),
-        ("1, 3, 0]", "closes nothing"),
+        ("1, 3, 0, 2]", "closes nothing"),
         ("[0 2 ... 5 7]", "left out"),
         ("1\n3\noops\n0\n2", "lone number"),
         ("[[1,3,0,2],[2,0,3,1]]", "one board at a time"),

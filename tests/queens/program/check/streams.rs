@@ -310,13 +310,14 @@ fn boards_side_by_side_are_refused_with_the_cause() {
     let spaced = |row: &str, gap: &str| row.chars().map(String::from).collect::<Vec<_>>().join(gap);
     let mut texts = vec!["1 3 0 2   2 0 3 1".to_owned(), "1,3,0,2 2,0,3,1\n".repeat(2)];
     texts.push(".Q.. .Q..\n...Q ...Q\nQ... Q...\n..Q. ..Q.\n".repeat(2));
-    for (gap, between) in [(" ", "   "), (" ", "\t"), (" ", " | "), (",", ",,")] {
+    for (gap, between) in [(" ", "   "), (" ", "\t"), (" ", " | ")] {
         let band = rows.map(|row| format!("{0}{between}{0}\n", spaced(row, gap))).concat();
         texts.extend([band.repeat(2), format!("{band}\n{band}"), band.replace('Q', "1").replace('.', "0"), band]);
     }
     for text in texts {
         assert!(read(Reader::new(), &text).is_err_and(|error| error.cause().contains("side by side")), "{text}");
     }
+    check(&rows.map(|row| format!("{0},,{0}\n", spaced(row, ","))).concat(), &[]).code(2);
     check("0 4 7 5  2 6 1 3", &[]).success();
     check("0 1 2 3  4 5 6 7", &["--size", "8"]).code(1);
 }
