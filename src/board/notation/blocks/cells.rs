@@ -10,6 +10,8 @@ use crate::board::notation::grid::MAX_SIZE;
 pub(super) struct Cells {
     /// Whether the caller asked for a grid, so that no row is a list.
     pub(super) is_forced: bool,
+    /// Whether the last board was no grid, so that ruled lines alone are no empty grid.
+    pub(super) follows_other: bool,
     entries: Entries,
     ends: Vec<usize>,
     origin: Origin,
@@ -144,7 +146,7 @@ impl Cells {
     fn hand_on(&mut self, taker: &mut impl Taker) -> Parsed<Option<usize>> {
         let (height, side) = (self.ends.len(), self.side());
         let ruled = match self.real_rows() {
-            0 if height != self.width => height,
+            0 if height != self.width || self.follows_other => height,
             // With ruled lines at both ends, nothing shows which of them are rows.
             _ if self.is_last_filler => 0,
             _ => height.saturating_sub(side).min(self.fillers),
@@ -162,6 +164,7 @@ impl Cells {
         if !is_grid {
             return Ok(None);
         }
+        self.follows_other = false;
         let start = ruled.checked_sub(1).map_or(0, |last| self.ends[last]);
         let (span, margins) = (self.entries.span().slice(start..), self.margins());
         self.ends[ruled..].iter_mut().for_each(|end| *end -= start);

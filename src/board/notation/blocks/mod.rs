@@ -170,6 +170,7 @@ impl Blocks {
             self.flush(taker)?;
         }
         self.grid_above = None;
+        self.cells.follows_other |= !matches!(shape, Shape::Grid | Shape::Lone);
         let size = self.size();
         match shape {
             Shape::Grid => {
