@@ -89,7 +89,7 @@ impl Driver<'_> {
     /// What the units in `todo` would take.
     pub(crate) fn estimate(&self, plan: &dyn Plan, todo: &[Range<u64>], budget: Budget) -> Result<Estimate, Error> {
         /// A count of fewer cycles than this is over sooner than a fair sample of it.
-        const LEAST_SAMPLED_CYCLES: f64 = 1e8;
+        const LEAST_SAMPLED_CYCLES: f64 = 1.5e8;
         if plan.cycles() < LEAST_SAMPLED_CYCLES {
             let (threads, started) = (self.threads_for(plan, todo)?, Instant::now());
             Self { on_progress: None, recorder: None, ..self.clone() }.sum_part(plan, todo, 0.0, &|_| ())?;

@@ -27,7 +27,7 @@ impl Threads {
     /// The threads that these units of a plan can keep busy.
     pub(crate) fn busy_with(self, plan: &dyn Plan, todo: &[Range<u64>]) -> usize {
         /// A thread takes a good share of this to start, and to fault its working space in.
-        const LEAST_CYCLES_PER_THREAD: f64 = 5e6;
+        const LEAST_CYCLES_PER_THREAD: f64 = 1e7;
         let worth = if let Self::UpTo(_) = self { (plan.cycles() / LEAST_CYCLES_PER_THREAD) as u64 } else { u64::MAX };
         (self.count() as u64).min(units_in(todo)).min(worth).max(1) as usize
     }

@@ -34,7 +34,7 @@ Examples:
 
 Exit codes:
   0 done, 1 the answer is no, 2 bad usage or input, 3 the system refused,
-  4 stopped by a limit, 128 + signal interrupted";
+  4 cannot tell, 128 + signal interrupted";
 
 /// Counts, solves and draws the N-Queens problem, and benchmarks and stress-tests CPUs with it
 #[derive(Parser)]

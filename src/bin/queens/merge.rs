@@ -93,8 +93,7 @@ impl Args {
             unique: None,
         };
         let verdict = if report.complete {
-            self.audit(merger, &mut report, console)?;
-            Ok(())
+            self.audit(merger, &mut report, console)?
         } else {
             Err(Failure::wrong(what_is_missing(&report, missing.len())))
         };
@@ -107,8 +106,8 @@ impl Args {
         with_verdict(printed, verdict)
     }
 
-    /// Checks a complete set of files in every way that applies, and adds the total to the report.
-    fn audit(&self, merger: Merger<'_>, report: &mut Report, console: Console) -> Outcome {
+    /// Checks a complete set of files in every way that applies, adds the total to the report, and gives the verdict on it.
+    fn audit(&self, merger: Merger<'_>, report: &mut Report, console: Console) -> Outcome<Outcome> {
         let Settings { n, is_empty_board, .. } = merger.settings()?;
         let display = ProgressDisplay::new(console, format!("n = {n}, rechecking"));
         let cancel = interrupt::catch_with_reports();
@@ -134,33 +133,28 @@ impl Args {
         let total = merger.total()?;
         report.solutions = Some(total.solutions.to_string());
         report.unique = total.unique.filter(|_| self.unique).map(UniqueRecord::new);
-        if is_empty_board {
-            findings.push(comparison(n, total.solutions, console));
-        }
+        let verdict =
+            is_empty_board.then(|| comparison(n, total.solutions).map(|finding| findings.push(finding.into())));
         if checks_identity {
             findings.push("the mod-8 identity holds".to_owned());
         } else if is_empty_board && self.skip_identity {
             findings.push("the mod-8 identity was not checked".to_owned());
         }
         console.note(format_args!("n = {n}: {}", findings.join("; ")));
-        Ok(())
+        Ok(verdict.unwrap_or(Ok(())))
     }
 }
 
 /// How a total stands to earlier counts. One that differs from a confirmed count has been refused by now.
-fn comparison(n: usize, total: u128, console: Console) -> String {
+fn comparison(n: usize, total: u128) -> Outcome<&'static str> {
     match queens::unconfirmed_solutions(n) {
-        _ if queens::published_solutions(n).is_some() => "the total is the published one".to_owned(),
-        Some(earlier) if earlier == total => {
-            "the total agrees with the only earlier computation, by pnqueens".to_owned()
-        }
-        Some(earlier) => {
-            console.warn(format_args!(
-                "the only earlier computation of n = {n}, by pnqueens, gave {earlier}. Nothing here shows which is right"
-            ));
-            "the total differs from the only earlier computation".to_owned()
-        }
-        None => "there is no published count to compare the total with".to_owned(),
+        _ if queens::published_solutions(n).is_some() => Ok("the total is the published one"),
+        Some(earlier) if earlier == total => Ok("the total agrees with the only earlier computation, by pnqueens"),
+        Some(earlier) => Err(Failure::cannot_tell(format_args!(
+            "The total differs from the only earlier computation, by pnqueens, which gave {earlier}. Nothing here shows \
+             which is right; --recheck counts a part again"
+        ))),
+        None => Ok("there is no published count to compare the total with"),
     }
 }
 

@@ -147,11 +147,11 @@ fn merge_says_how_much_is_known_of_the_largest_boards() {
         (28, Q28, 0, "the total is the published one; the mod-8 identity was not checked"),
         (28, Q28 + 8, 1, "wrong count"),
         (29, Q29, 0, "agrees with the only earlier computation"),
-        (29, Q29 + 8, 0, "differs from the only earlier computation"),
+        (29, Q29 + 8, 4, "differs from the only earlier computation"),
         (30, 11 * Q29, 0, "no published count to compare"),
     ];
     for (n, solutions, code, words) in cases {
-        let printed = if code == 0 { format!("{solutions}\n") } else { String::new() };
+        let printed = if code != 1 { format!("{solutions}\n") } else { String::new() };
         let log = stderr(&merge_claim(n, solutions).code(code).stdout(printed));
         assert!(log.contains(words) && log.contains("wrong") == (code == 1), "{log}");
     }

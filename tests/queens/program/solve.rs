@@ -138,6 +138,8 @@ fn json_has_the_size_and_the_columns_of_the_same_solution() {
 
 #[test]
 fn list_prints_an_object_on_each_line() {
+    assert_eq!(stdout(&["list", "0", "--format", "json"]), "{\"n\":0,\"columns\":[]}\n");
+    assert_eq!(stdout(&["list", "1", "--format", "json"]), "{\"n\":1,\"columns\":[0]}\n");
     let listed = stdout(&["list", "4", "--format", "json"]);
     assert_eq!(listed, "{\"n\":4,\"columns\":[1,3,0,2]}\n{\"n\":4,\"columns\":[2,0,3,1]}\n");
 }
@@ -145,7 +147,7 @@ fn list_prints_an_object_on_each_line() {
 #[test]
 fn list_prints_each_solution_as_its_notation_does_on_any_number_of_threads() {
     use queens::board::Notation::{Fen, Grid, Index, List, Pairs, Squares};
-    for (n, threads) in [(1, "1"), (11, "3"), (32, "2"), (33, "2")] {
+    for (n, threads) in [(4, "1"), (11, "3"), (32, "2"), (33, "2")] {
         let solution = queens::solve::Solver::new(&queens::Board::new(n).unwrap()).run().unwrap().unwrap();
         let start = queens::Board::from_queens(n, solution.queens().skip(13)).unwrap();
         let all: Vec<_> = queens::solve::Solutions::new(&start).collect();

@@ -69,7 +69,9 @@ impl Gate {
     pub(super) fn outcome(&self) -> Outcome {
         match self.finding {
             Finding::Fail => Err(Failure::wrong(&self.reason)),
-            Finding::Unclear => Err(Failure::limit(format_args!("A slowdown cannot be ruled out: {}", self.reason))),
+            Finding::Unclear => {
+                Err(Failure::cannot_tell(format_args!("A slowdown cannot be ruled out: {}", self.reason)))
+            }
             Finding::Pass => Ok(()),
         }
     }

@@ -123,7 +123,7 @@ impl Measurement<'_> {
                 row.times.push(time.as_secs_f64());
                 return Ok(());
             }
-            Ending::TooLong => (Skipped, None, Failure::limit),
+            Ending::TooLong => (Skipped, None, Failure::cannot_tell),
             Ending::NotStarted(error) => (Crashed, Some(error), Failure::usage),
             Ending::Crashed(error) => (Crashed, Some(error), Failure::wrong),
             Ending::Wrong(error) => (Wrong, Some(error), Failure::wrong),

@@ -95,8 +95,8 @@ fn join_can_verify(settings: Settings) -> bool {
         && Counter::new(settings.n).engine(Engine::Join).verify_with(Engine::Join).settings().is_ok()
 }
 
-/// Smaller boards take no CPU long enough to announce, so they are not sampled.
-fn may_be_long(engine: Engine, n: usize) -> bool {
+/// Smaller boards take no CPU long enough to be worth a forecast or a report.
+pub(super) fn may_be_long(engine: Engine, n: usize) -> bool {
     match engine {
         Engine::Join => n >= 18,
         Engine::Backtrack => n >= 17,

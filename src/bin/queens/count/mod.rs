@@ -7,7 +7,7 @@ mod stats;
 
 use queens::{Counter, Engine, Reduction};
 
-use self::commentary::Commentary;
+use self::commentary::{Commentary, may_be_long};
 use self::report::Report;
 pub(crate) use self::report::UniqueRecord;
 use self::saving::{Finished, Saving};
@@ -129,13 +129,14 @@ impl Args {
         if let Some(path) = &self.saving.checkpoint {
             return self.saving.count(path, &counter, &commentary);
         }
-        let count = interrupt::reporting_on_request(
-            || commentary.report(0.0, ""),
-            || {
-                commentary.announce_verification(settings, || counter.estimate_verification())?;
-                counter.run()
-            },
-        )?;
+        let run = || {
+            commentary.announce_verification(settings, || counter.estimate_verification())?;
+            counter.run()
+        };
+        // A thread to listen for requests would take a good share of a short count's time.
+        let is_long =
+            [Some(settings.engine), settings.verify_with].into_iter().flatten().any(|it| may_be_long(it, settings.n));
+        let count = if is_long { interrupt::reporting_on_request(|| commentary.report(0.0, ""), run) } else { run() }?;
         Ok(Finished { count: Some(count), saved: Ok(()) })
     }
 }

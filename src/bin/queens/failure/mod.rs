@@ -16,7 +16,7 @@ const READER_HAS_GONE: u8 = 0;
 const ANSWER_IS_NO: u8 = 1;
 const BAD_USAGE: u8 = 2;
 pub(crate) const SYSTEM_REFUSED: u8 = 3;
-const LIMIT_REACHED: u8 = 4;
+const CANNOT_TELL: u8 = 4;
 
 pub(super) type Outcome<T = ()> = Result<T, Failure>;
 
@@ -62,9 +62,9 @@ impl Failure {
         Self::error(SYSTEM_REFUSED, message)
     }
 
-    /// A limit that the user set stopped the work before the answer was known.
-    pub(super) fn limit(message: impl Display) -> Self {
-        Self { code: LIMIT_REACHED, message: Some(message.to_string()) }
+    /// The evidence does not settle the answer, or a limit stopped the work before it was known.
+    pub(super) fn cannot_tell(message: impl Display) -> Self {
+        Self { code: CANNOT_TELL, message: Some(message.to_string()) }
     }
 
     /// A signal stopped the work.

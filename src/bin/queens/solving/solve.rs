@@ -131,7 +131,9 @@ impl Args {
             SolveError::TimedOut => {
                 let time = units::time(self.timeout.unwrap_or_default().as_secs_f64());
                 let faster = if self.first || self.stats { ", or accept any solution, not the first" } else { "" };
-                Failure::limit(format_args!("timed out after {time} with the answer unknown: raise --timeout{faster}"))
+                Failure::cannot_tell(format_args!(
+                    "timed out after {time} with the answer unknown: raise --timeout{faster}"
+                ))
             }
             SolveError::Cancelled => Failure::interrupted(),
             SolveError::OutOfMemory { .. } => Failure::system(format_args!("{error}: free some, or raise the limit")),

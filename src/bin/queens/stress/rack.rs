@@ -60,7 +60,7 @@ impl Rack {
         match self.runs.iter().map(|run| run.verdict.grade).max() {
             Some(Grade::Pass) => Ok(()),
             Some(Grade::Fail) => Err(Failure::no()),
-            Some(Grade::NoPass) | None => Err(Failure::limit("no run failed, but not every run passed")),
+            Some(Grade::NoPass) | None => Err(Failure::cannot_tell("no run failed, but not every run passed")),
         }
     }
 

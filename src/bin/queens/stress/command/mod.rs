@@ -107,7 +107,9 @@ fn exit(Summary { report: Report { findings, .. }, verdict, .. }: &Summary) -> O
         (Grade::Fail, error) => Err(error.as_ref().map_or_else(Failure::no, Failure::wrong)),
         (_, Some(error)) => Err(Failure::system(error)),
         _ if findings.ended_by == End::Interrupted => Err(Failure::interrupted()),
-        (Grade::NoPass, _) => Err(Failure::limit("no fault was found, but the test did not do all that a pass needs")),
+        (Grade::NoPass, _) => {
+            Err(Failure::cannot_tell("no fault was found, but the test did not do all that a pass needs"))
+        }
         (Grade::Pass, _) => Ok(()),
     }
 }
