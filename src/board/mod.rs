@@ -85,24 +85,25 @@ impl Board {
     /// # Errors
     /// A column is off the board, or there are too many rows.
     pub fn from_columns(columns: impl IntoIterator<Item = impl Into<Option<usize>>>) -> Result<Self, BoardError> {
-        let rows = columns.into_iter().enumerate().take(Self::MAX_SIZE + 1);
+        let rows = columns.into_iter().take(Self::MAX_SIZE + 1);
         let mut queens = Vec::with_capacity(rows.size_hint().0);
         let mut size = 0;
         let mut rightmost = Square::new(0, 0);
-        for (row, column) in rows {
-            size = row + 1;
-            let Some(column) = column.into() else { continue };
-            let queen = Square { row, column };
-            queens.push(Packed::new(queen));
-            if column > rightmost.column {
-                rightmost = queen;
+        rows.for_each(|column| {
+            if let Some(column) = column.into() {
+                let queen = Square { row: size, column };
+                queens.push(Packed::new(queen));
+                if column > rightmost.column {
+                    rightmost = queen;
+                }
             }
-        }
+            size += 1;
+        });
         let board = Self::new(size)?;
         if !queens.is_empty() {
             board.pack(rightmost)?;
         }
-        Ok(Self { queens: queens.into(), ..board })
+        Ok(Self { queens: SquareSet::from_sorted(queens), ..board })
     }
 
     /// The `size` × `size` board with these queens, in any order.
@@ -125,6 +126,7 @@ impl Board {
     }
 
     /// The queens, row by row.
+    #[inline]
     pub fn queens(&self) -> impl Iterator<Item = Square> + '_ {
         self.queens.iter().map(|queen| queen.square())
     }

@@ -33,6 +33,11 @@ pub(super) struct SquareSet {
 }
 
 impl SquareSet {
+    /// The set of squares that are already in order, each once.
+    pub(super) fn from_sorted(list: Vec<Packed>) -> Self {
+        Self { list, tree: BTreeSet::new() }
+    }
+
     pub(super) fn len(&self) -> usize {
         self.list.len() + self.tree.len()
     }
@@ -82,7 +87,7 @@ impl From<Vec<Packed>> for SquareSet {
             list.sort_unstable();
             list.dedup();
         }
-        Self { list, tree: BTreeSet::new() }
+        Self::from_sorted(list)
     }
 }
 

@@ -15,6 +15,8 @@ pub(super) enum Cell {
 #[derive(Clone)]
 pub(super) struct Alphabet {
     ascii: [Option<Cell>; 128],
+    /// For each byte, whether it is a whole character for which [`Self::is_symbol`] holds.
+    symbol_bytes: [bool; 256],
     given: Vec<(char, Cell)>,
     /// Whether a digit was given, so that a word of digits may be cells.
     pub(super) has_digits: bool,
@@ -27,7 +29,10 @@ impl Alphabet {
             given.extend(symbols.as_slice().iter().map(|&symbol| (symbol, cell)));
         }
         let ascii = std::array::from_fn(|code| meaning(&given, char::from(code as u8)));
-        Self { ascii, has_digits: given.iter().any(|(symbol, _)| symbol.is_ascii_digit()), given }
+        let has_digits = given.iter().any(|(symbol, _)| symbol.is_ascii_digit());
+        let alphabet = Self { ascii, symbol_bytes: [false; 256], given, has_digits };
+        let symbol_bytes = std::array::from_fn(|byte| byte < 128 && alphabet.is_symbol(char::from(byte as u8)));
+        Self { symbol_bytes, ..alphabet }
     }
 
     pub(super) fn require_one_meaning_each(&self) -> Parsed<()> {
@@ -42,8 +47,17 @@ impl Alphabet {
         self.ascii.get(symbol as usize).copied().unwrap_or_else(|| meaning(&self.given, symbol))
     }
 
+    pub(super) fn is_usual(&self) -> bool {
+        self.given.is_empty()
+    }
+
     pub(super) fn is_given(&self, symbol: char) -> bool {
         self.given.iter().any(|&(given, _)| given == symbol)
+    }
+
+    /// Whether the text is all ASCII symbols.
+    pub(super) fn has_only_symbols(&self, text: &str) -> bool {
+        text.bytes().all(|byte| self.symbol_bytes[usize::from(byte)])
     }
 
     /// Whether the character is a cell, and cannot be part of a number.

@@ -1,7 +1,8 @@
 //! The entries of a row: numbers, cells, squares and words. All the stages speak of these.
 
 use std::fmt::Display;
-use std::ops::{BitOr, RangeBounds};
+use std::ops::BitOr;
+use std::slice::SliceIndex;
 
 use super::error::{Parsed, Place, ReadError};
 use super::settings::MAX_BYTES;
@@ -186,8 +187,9 @@ impl<'a> Span<'a> {
         self.entries.is_empty()
     }
 
-    pub(super) fn slice(self, range: impl RangeBounds<usize>) -> Self {
-        Self { entries: &self.entries[(range.start_bound().cloned(), range.end_bound().cloned())], ..self }
+    #[inline]
+    pub(super) fn slice(self, range: impl SliceIndex<[Entry], Output = [Entry]>) -> Self {
+        Self { entries: &self.entries[range], ..self }
     }
 
     /// The entry, if there is exactly one.
@@ -235,6 +237,7 @@ impl<'a> Span<'a> {
     }
 
     /// How many cells these are, as a row of a grid.
+    #[inline]
     pub(super) fn width(self) -> usize {
         let width = |entry: &Entry| match entry.length {
             length if entry.kind == Kind::NUMBER && self.len() == 1 => length.max(1).into(),
@@ -242,7 +245,10 @@ impl<'a> Span<'a> {
             u8::MAX => self.text(*entry).chars().count(),
             length => length.into(),
         };
-        self.entries.iter().map(width).sum()
+        match self.entries {
+            [only] => width(only),
+            entries => entries.iter().map(width).sum(),
+        }
     }
 }
 

@@ -108,6 +108,13 @@ impl Marks<'_> {
     }
 
     fn add_word(&mut self, word: &str, index: usize, place: Place) -> Parsed<usize> {
+        if let (Some(empty @ '\0'..='\x7f'), true) = (self.met.empty, word.is_ascii()) {
+            // Nearly every cell is the empty symbol, and bytes are quicker to pass over than characters.
+            for (at, byte) in word.bytes().enumerate().filter(|&(_, byte)| byte != empty as u8) {
+                self.add(byte.into(), index.wrapping_add(at), Place { column: place.column + at as u32, ..place })?;
+            }
+            return Ok(word.len());
+        }
         let mut count = 0;
         for symbol in word.chars() {
             self.add(symbol, index.wrapping_add(count), Place { column: place.column + count as u32, ..place })?;

@@ -23,7 +23,9 @@ pub(super) fn read(block: &Block, context: Context) -> Parsed<Draft> {
     if !census.is_even && context.size != Some(span.len()) {
         require_one_list(span)?;
     }
-    let is_one_short = origin.has_trailing_delimiter && context.size == Some(span.len() + 1);
+    let is_one_short = origin.has_trailing_delimiter
+        && context.size == Some(span.len() + 1)
+        && span.entries[span.len() - 1].gap >= Gap::Tab;
     let mut draft = if census.kinds.has(Kind::BLANK) || is_one_short {
         read_sheet(span, context)
     } else {

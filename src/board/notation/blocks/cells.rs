@@ -45,6 +45,9 @@ impl Margin {
 /// Whether a row may be something else: `----`, `,,,`, `* * *`, or a comment such as `# 1`.
 fn is_filler(row: &Row) -> bool {
     let (first, kinds) = (row.span.entries[0], row.census.kinds);
+    if kinds.has(Kind::CELLS) {
+        return false;
+    }
     let is_drawn = |symbol| "-#*~".contains(symbol) && row.span.entries.iter().all(|it| it.symbol() == Some(symbol));
     let is_comment = first.symbol() == Some('#') && row.span.count(Kind::SYMBOL) == 1 && kinds.has(Kind::NUMBER);
     row.origin.is_bare()
@@ -83,6 +86,9 @@ impl Cells {
     }
 
     fn margins(&self) -> [usize; 2] {
+        if !self.census.kinds.has(Kind::NUMBER) {
+            return [0; 2];
+        }
         // Rising numbers before empty cells are more likely the first columns of several lists.
         let may_be_lists = !self.is_sure() && self.census.kinds.has(Kind::DOT | Kind::VACANT);
         self.margins.map(|it| {

@@ -153,7 +153,7 @@ impl Blocks {
 
     fn add(&mut self, row: &Row, taker: &mut impl Taker) -> Parsed<()> {
         let shape = match (self.open, shape::of(row, self.settings.notation, self.size())) {
-            (Some(Shape::Grid), _) if self.cells.claims(row) => Shape::Grid,
+            (Some(Shape::Grid), shape) if shape == Shape::Grid || self.cells.claims(row) => Shape::Grid,
             // A column may hold numbers such as 1000, and a column of squares may hold long names.
             (Some(Shape::Lone), Shape::Grid)
                 if row.span.only().is_some_and(|it| it.kind == Kind::NUMBER) && self.entries.list.len() > 1 =>

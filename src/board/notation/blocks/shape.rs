@@ -9,6 +9,9 @@ use crate::board::square::file_and_rank;
 /// A row that may be a list or a row of a grid, such as `0 1 0 0`, is taken for the second until its block ends.
 pub(super) fn of(row: &Row, notation: Option<Notation>, size: Option<usize>) -> Shape {
     let (entries, kinds) = (row.span.entries, row.census.kinds);
+    if kinds == Kind::CELLS {
+        return Shape::Grid;
+    }
     let has_cells = kinds.has(Kind::CELLS | Kind::RULE) && row.census.large <= 2;
     match (notation, entries) {
         (_, []) => Shape::List,
@@ -51,7 +54,11 @@ fn has_only_cells(row: &Row) -> bool {
 }
 
 /// How many columns the row labels, if it counts up as `a b c d`, `,0,1,2,3`, `1234` and `q1,q2,q3` do.
+#[inline]
 pub(super) fn column_labels(row: &Row) -> Option<usize> {
+    if row.census.kinds.has(Kind::CELLS) {
+        return None;
+    }
     let span = row.span.slice(usize::from(row.span.entries.first()?.kind == Kind::BLANK)..);
     let first = *span.entries.first().filter(|_| row.origin.is_bare())?;
     if span.len() == 1 && first.is_long_number() {

@@ -20,7 +20,7 @@ use self::words::{Reading, Words};
 use super::alphabet::Alphabet;
 use super::entry::{Entries, Entry, Gap, Kind};
 use super::error::{Parsed, Place};
-use super::event::{Event, Sink};
+use super::event::{Event, Form, Sink};
 use super::lines::Piece;
 
 #[derive(Default)]
@@ -49,7 +49,9 @@ impl Rows {
         let starts_line = self.place.column == 0;
         self.place.line = self.place.line.saturating_add(starts_line.into());
         let is_outside = starts_line && self.sorter.depth() == 0;
-        if is_outside && tokens::is_frame(text) {
+        if is_outside && ends_line && words::is_plain_row(text, alphabet) {
+            self.read_plain_row(text, sink)?;
+        } else if is_outside && tokens::is_frame(text) {
             self.sorter.note_aside();
         } else if !self.in_comment {
             self.read(text, Tokens::new(text, alphabet, is_outside), &Words { alphabet, size: self.size }, sink)?;
@@ -61,7 +63,9 @@ impl Rows {
         }
         // A row in brackets may go on over several lines.
         let is_continued = self.delimiter == Some(Gap::Comma);
-        if self.sorter.depth() == 0 {
+        if self.sorter.depth() == 0 && self.phrase.list.is_empty() && self.delimiter.is_none() {
+            self.restart(Edge::Line);
+        } else if self.sorter.depth() == 0 {
             self.cut(Edge::Line, sink)?;
         }
         (self.place.column, self.in_comment) = (0, false);
@@ -117,6 +121,16 @@ impl Rows {
                 }
             }
         }
+        Ok(())
+    }
+
+    /// Most lines of a large input are rows of grids, such as `.Q..`, for which there is nothing to cut or to sort.
+    fn read_plain_row(&mut self, text: &str, sink: &mut impl Sink) -> Parsed<()> {
+        let (length, place) = (text.len().try_into().unwrap_or(u8::MAX), Place { column: 1, ..self.place });
+        self.phrase.push(Entry { kind: Kind::CELLS, gap: Gap::Space, length, value: 0, place }, text);
+        let span = self.phrase.span();
+        self.sorter.emit_row(span, span.census(), 0, Form::Bare, false, sink)?;
+        self.phrase.clear();
         Ok(())
     }
 

@@ -339,7 +339,8 @@ impl Sorter {
         self.emit_row(span, census, depth - usize::from(is_item), form, phrase.is_trailed, sink)
     }
 
-    fn emit_row(
+    /// Hands on one row.
+    pub(super) fn emit_row(
         &mut self,
         span: Span,
         census: Census,

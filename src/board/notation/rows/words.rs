@@ -140,6 +140,11 @@ impl Words<'_> {
     }
 }
 
+/// Whether a line is one word of ASCII cells with a queen among them.
+pub(super) fn is_plain_row(line: &str, alphabet: &Alphabet) -> bool {
+    line.len() > 1 && alphabet.is_usual() && alphabet.has_only_symbols(line) && line.bytes().any(|byte| byte == b'Q')
+}
+
 /// What languages print for no value, and for a value that has gone wrong.
 const NOTHING: [&str; 6] = ["None", "none", "NONE", "null", "NULL", "nil"];
 const FAILURES: [&str; 6] = ["nan", "NaN", "NA", "inf", "undefined", "…"];

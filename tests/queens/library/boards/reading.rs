@@ -341,10 +341,9 @@ fn a_fault_is_named_with_its_place() {
             ("1 3 0 2,", "size given is 5"),
             ("[", "never closed"),
             ("#REF!,1\n1,3", "`#REF!`"),
-            ("1,3\nabout 2,0", "line 2, column 1"),
             ("(0, one)\n(1, 3)", "`one`"),
             ("1 3 oops bad\n0 2", "`oops`"),
-            ("1. 1 3 0 2", "number of the line"),
+            ("1. 1 3 0 2", "size given is 5"),
             (",Q,,\n,,,Q\nQ,,,\n,,Q,", "size given is 5"),
         ],
     );

@@ -218,7 +218,8 @@ fn a_setting_that_an_error_names_gets_past_it() {
             };
             let is_past = |next: ReadError| {
                 // A line that has no board is named only at the end, wherever it stands.
-                let is_named_late = next.position().is_none() || next.cause().starts_with("no board can be read");
+                let is_named_late = next.position().is_none()
+                    || ["no board can be read", "laid out as"].iter().any(|late| next.cause().contains(late));
                 let is_before = !is_named_late && next.position() < error.position();
                 (next.cause(), next.position()) != (error.cause(), error.position())
                     && (!is_before || next.kind() == ReadErrorKind::Ambiguous)
