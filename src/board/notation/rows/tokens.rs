@@ -148,7 +148,9 @@ impl<'a> Tokens<'a> {
         let is_cell = |symbol| self.alphabet.cell(symbol).is_some();
         let (word, rest) = text.split_at(word_length(text.as_bytes()));
         if word == "#" {
-            let mut cells = rest.split(|it| " \t,;|/\"'[])}".contains(it)).take_while(|&cell| cell != "#");
+            // Only what stands before the next blocked square or comment has to be cells.
+            let own = rest.split(['#', '%', '$']).next().and_then(|own| own.split("//").next()).unwrap_or(rest);
+            let mut cells = own.split(|it| " \t,;|/\"'[])}".contains(it));
             let is_truth = |cell: &str| ["true", "false"].iter().any(|truth| cell.eq_ignore_ascii_case(truth));
             let is_row = cells.all(|cell| is_truth(cell) || cell.chars().nth(1).is_none() && cell.chars().all(is_cell));
             return !is_row && rest.starts_with([' ', '\t']);

@@ -251,6 +251,7 @@ fn empty_rows_and_blocked_squares_are_kept() {
         &blocked,
         &["###\n#Q.\n...", "# a note\n# # #\n# Q . # the queen\n. . .", "#,#,#\n#,Q,\n,,", param],
     );
+    assert_eq!("Q,,\n,,\n,,# // last".parse::<Board>().unwrap().to_string(), "Q..\n...\n..#");
     let all_blocked: Board = "3 # # #\n2 # # #\n1 # # #\n  a b c\n".parse().unwrap();
     assert_eq!(all_blocked.to_string(), "###\n###\n###");
     let diagonals: Board = "n =  4\nnumdiags =  2\ndiags =  [[1, 1], [5, 0]]".parse().unwrap();
