@@ -5,20 +5,19 @@
 
 use std::collections::HashMap;
 use std::io::{self, Write};
+use std::ops::Range;
 use std::time::Duration;
 
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 use tiny_skia::{Pixmap, PremultipliedColorU8};
 
 use super::colour::Colour;
+use super::lzw::{Compressor, UNCHANGED};
 use super::raster::{self, Painter};
 use super::scene::{Area, Scene};
 
 /// The unit of a delay.
 pub(super) const TICK: Duration = Duration::from_millis(10);
-
-/// The palette's index for a pixel that stays as it was.
-const UNCHANGED: u8 = 0;
 
 const _: () = assert!(super::MAX_SIDE <= u16::MAX as u32);
 
@@ -27,6 +26,7 @@ pub(super) struct Film<W: Write> {
     encoder: Encoder<W>,
     palette: Palette,
     painter: Painter,
+    compressor: Compressor,
     shown: Option<Pixmap>,
     /// The frame before that, whose memory the next one takes.
     spare: Option<Pixmap>,
@@ -38,25 +38,29 @@ impl<W: Write> Film<W> {
         let colours = palette.colours.as_flattened();
         let mut encoder = Encoder::new(writer, width as u16, height as u16, colours).map_err(to_io)?;
         encoder.set_repeat(Repeat::Infinite).map_err(to_io)?;
-        Ok(Self { encoder, palette, painter: Painter::default(), shown: None, spare: None })
+        Ok(Self {
+            encoder,
+            palette,
+            painter: Painter::default(),
+            compressor: Compressor::new(),
+            shown: None,
+            spare: None,
+        })
     }
 
     pub(super) fn add(&mut self, scene: &Scene, delay: Duration) -> io::Result<()> {
         let mut next = self.spare.take().unwrap_or_else(|| raster::blank(scene.width, scene.height));
         self.painter.paint(scene, &mut next);
-        let whole = Area { left: 0, top: 0, width: scene.width, height: scene.height };
-        // A frame that changes nothing still needs a pixel, to carry its delay.
-        let area = self.shown.as_ref().map_or(whole, |shown| changes(shown, &next).unwrap_or(Area::square(0, 0, 1)));
-        let pixels = next.pixels();
-        let before = self.shown.as_ref().map(Pixmap::pixels);
-        let mut indices = Vec::with_capacity((area.width * area.height) as usize);
-        for row in area.top..area.top + area.height {
-            let start = (row * scene.width + area.left) as usize;
-            indices.extend((start..start + area.width as usize).map(|at| match before {
-                Some(before) if before[at] == pixels[at] => UNCHANGED,
-                _ => self.palette.index(pixels[at]),
-            }));
-        }
+        // No pixel of a blank pixmap is one of a scene, so the first frame has them all.
+        let shown = self.shown.take().unwrap_or_else(|| raster::blank(scene.width, scene.height));
+        let changed = changes(&shown, &next);
+        let area = area_of(&changed);
+        let pixels = changed.iter().flat_map(|(row, columns)| columns.clone().map(move |column| (*row, column)));
+        let pixels = pixels.map(|(row, column)| {
+            let index = self.palette.index(next.pixels()[(row * scene.width + column) as usize]);
+            (((row - area.top) * area.width + column - area.left) as usize, index)
+        });
+        let buffer = self.compressor.frame((area.width * area.height) as usize, pixels).into();
         let frame = Frame {
             left: area.left as u16,
             top: area.top as u16,
@@ -65,11 +69,11 @@ impl<W: Write> Film<W> {
             delay: delay.div_duration_f64(TICK).round() as u16,
             dispose: DisposalMethod::Keep,
             transparent: Some(UNCHANGED),
-            buffer: indices.into(),
+            buffer,
             ..Frame::default()
         };
-        self.spare = self.shown.replace(next);
-        self.encoder.write_frame(&frame).map_err(to_io)
+        (self.spare, self.shown) = (Some(shown), Some(next));
+        self.encoder.write_lzw_pre_encoded_frame(&frame).map_err(to_io)
     }
 
     /// Dropping the encoder would end the file too, but hide a failure to.
@@ -85,23 +89,34 @@ fn to_io(error: EncodingError) -> io::Error {
     }
 }
 
-/// The smallest area that holds every pixel in which two frames differ.
-fn changes(before: &Pixmap, after: &Pixmap) -> Option<Area> {
+/// The pixels in which two frames differ, as runs of columns in a row.
+fn changes(before: &Pixmap, after: &Pixmap) -> Vec<(u32, Range<u32>)> {
     const PIXEL: usize = tiny_skia::BYTES_PER_PIXEL;
+    const COMPARED_AT_ONCE: usize = 32;
     let stride = PIXEL * after.width() as usize;
-    let mut left = stride;
-    let mut right = 0;
-    let mut rows = None;
-    for (row, (before, after)) in (0..).zip(before.data().chunks(stride).zip(after.data().chunks(stride))) {
-        if before != after {
-            let differs = |&byte: &usize| before[byte] != after[byte];
-            left = (0..left).find(differs).unwrap_or(left);
-            right = (right..stride).rfind(differs).unwrap_or(right);
-            rows = Some((rows.map_or(row, |(top, _)| top), row));
+    let mut runs: Vec<(u32, Range<u32>)> = Vec::new();
+    let rows = (0..).zip(before.data().chunks(stride).zip(after.data().chunks(stride)));
+    for (row, (before, after)) in rows.filter(|(_, (before, after))| before != after) {
+        let [before, after] = [before, after].map(|row| row.as_chunks::<PIXEL>().0.chunks(COMPARED_AT_ONCE));
+        let parts = (0..).step_by(COMPARED_AT_ONCE).zip(before.zip(after));
+        for (first, (before, after)) in parts.filter(|(_, (before, after))| before != after) {
+            for (column, _) in (first..).zip(before.iter().zip(after)).filter(|(_, (before, after))| before != after) {
+                match runs.last_mut() {
+                    Some((last_row, columns)) if (*last_row, columns.end) == (row, column) => columns.end += 1,
+                    _ => runs.push((row, column..column + 1)),
+                }
+            }
         }
     }
-    let (left, right) = ((left / PIXEL) as u32, (right / PIXEL) as u32);
-    rows.map(|(top, bottom)| Area { left, top, width: right - left + 1, height: bottom - top + 1 })
+    runs
+}
+
+/// The smallest area that holds these runs. A frame that changes nothing still needs a pixel, to carry its delay.
+fn area_of(runs: &[(u32, Range<u32>)]) -> Area {
+    let (top, bottom) = runs.first().zip(runs.last()).map_or((0, 0), |(first, last)| (first.0, last.0));
+    let left = runs.iter().map(|(_, columns)| columns.start).min().unwrap_or(0);
+    let right = runs.iter().map(|(_, columns)| columns.end).max().unwrap_or(1);
+    Area { left, top, width: right - left, height: bottom - top + 1 }
 }
 
 /// The colours of an animation, and the blends of them that smooth edges are made of.
@@ -169,7 +184,7 @@ mod tests {
         marked.fill(Area::square(7, 2, 1), Colour::INK);
         marked.fill(Area::square(3, 5, 2), Colour::INK);
         let [blank, marked] = [&blank, &marked].map(raster::paint);
-        assert_eq!(changes(&blank, &marked), Some(Area { left: 3, top: 2, width: 5, height: 5 }));
-        assert_eq!(changes(&marked, &marked), None);
+        assert_eq!(area_of(&changes(&blank, &marked)), Area { left: 3, top: 2, width: 5, height: 5 });
+        assert_eq!(area_of(&changes(&marked, &marked)), Area::square(0, 0, 1));
     }
 }

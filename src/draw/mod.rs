@@ -20,6 +20,8 @@ mod figure;
 mod film;
 mod font;
 mod grid;
+#[cfg(feature = "raster")]
+mod lzw;
 mod page;
 #[cfg(feature = "raster")]
 mod raster;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::remainder::Remainder;
 use crate::count::backtrack::{Lister, OpenRows, Seed};
+use crate::count::problem::squares;
 use crate::simd::Backend;
 
 /// The top rows of some boards, in order, and then their completions.
@@ -56,6 +57,7 @@ impl Batch {
 
     /// Finds the solutions, which [`Batch::advance`] then goes through.
     pub(super) fn complete(&mut self) -> Yield {
+        self.columns.resize(self.tops.len() / self.boards.max(1), 0);
         let nodes = self.open.as_ref().map_or(0, |open| self.lister.list(&open.masks[open.depth..], &self.seeds));
         Yield { boards: self.boards, nodes, solutions: self.solutions() }
     }
@@ -68,8 +70,7 @@ impl Batch {
     #[inline]
     pub(super) fn advance(&mut self) -> bool {
         while self.passed < self.solutions() {
-            let n = self.tops.len() / self.boards;
-            self.columns.resize(n, 0);
+            let n = self.columns.len();
             match &self.open {
                 Some(open) => {
                     self.lister.write(self.passed, &self.tops, &open.remainder.rows[open.depth..], &mut self.columns)
@@ -93,18 +94,26 @@ impl Batch {
 
 /// Whether no rotation or reflection of a solution is an earlier completion of `start`.
 fn is_first_image(start: &Remainder, columns: &[u32], rows: &mut Vec<u32>) -> bool {
-    let last = columns.len().saturating_sub(1);
+    let Some((&top, &bottom)) = columns.first().zip(columns.last()) else { return true };
+    let last = columns.len() - 1;
     rows.resize(columns.len(), 0);
     for (row, &column) in (0..).zip(columns) {
         rows[column as usize] = row;
     }
     // The bits of a symmetry say whether it transposes the board, turns it upside down, and mirrors it.
-    (1..8).all(|symmetry| {
+    let is_earlier = |symmetry: usize| {
         let source = if symmetry & 1 == 0 { columns } else { &rows[..] };
         let image = (0..columns.len()).map(|row| {
             let column = source[if symmetry & 2 == 0 { row } else { last - row }];
             if symmetry & 4 == 0 { column } else { last as u32 - column }
         });
-        image.clone().ge(columns.iter().copied()) || !start.admits(image)
-    })
+        image.clone().lt(columns.iter().copied()) && start.admits(image)
+    };
+    // An image's top queen is one of the border queens, and most of those are too far from a corner.
+    let border = [top, rows[0], bottom, rows[last]];
+    let image_top = |symmetry: u32| {
+        if symmetry & 4 == 0 { border[symmetry as usize] } else { last as u32 - border[symmetry as usize & 3] }
+    };
+    let rivals = (1..8).map(|symmetry| u32::from(image_top(symmetry) <= top) << symmetry).sum();
+    !squares(rivals).any(|rival| is_earlier(rival.trailing_zeros() as usize))
 }

@@ -109,25 +109,30 @@ impl Remainder {
 
     /// Whether a solution, as the column of each row, keeps the given queens and avoids the blocked squares.
     pub(super) fn admits(&self, solution: impl Iterator<Item = u32>) -> bool {
-        (0..).zip(solution).zip(&self.given).all(|((row, column), &given)| match given {
-            VACANT => !self.is_blocked(row, column),
-            _ => column == given,
-        })
+        self.is_empty_board()
+            || (0..).zip(solution).zip(&self.given).all(|((row, column), &given)| match given {
+                VACANT => !self.is_blocked(row, column),
+                _ => column == given,
+            })
     }
 
     /// The column of every row, given those of the free rows.
     pub(super) fn filled(&self, chosen: impl Iterator<Item = u32>) -> Vec<u32> {
-        let mut columns = Vec::new();
-        self.append(chosen, &mut columns);
+        let mut columns = self.given.clone();
+        self.fill(chosen, &mut columns);
         columns
     }
 
     /// Adds the same to the end of `columns`.
+    #[inline]
     pub(super) fn append(&self, chosen: impl Iterator<Item = u32>, columns: &mut Vec<u32>) {
         let start = columns.len();
         columns.extend_from_slice(&self.given);
-        for (&row, column) in self.rows.iter().zip(chosen) {
-            columns[start + row as usize] = column;
-        }
+        self.fill(chosen, &mut columns[start..]);
+    }
+
+    #[inline]
+    fn fill(&self, chosen: impl Iterator<Item = u32>, columns: &mut [u32]) {
+        self.rows.iter().zip(chosen).for_each(|(&row, column)| columns[row as usize] = column);
     }
 }

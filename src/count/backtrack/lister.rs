@@ -61,13 +61,18 @@ impl Lister {
         self.trails.len()
     }
 
-    /// Writes the columns of one of them. `tops` has a whole board for each seed, and `rows` says where the open rows are.
+    /// Writes the columns of one of them, which go in turn through the same `columns`.
+    ///
+    /// `tops` has a whole board for each seed, and `rows` says where the open rows are.
     #[inline]
     pub(crate) fn write(&self, solution: usize, tops: &[u32], rows: &[u32], columns: &mut [u32]) {
         let (&last, rows) = rows.split_last().expect("there are open rows");
+        let seed_of = |trail: &u64| (trail >> (COLUMN_BITS as usize * rows.len())) as usize;
         let mut trail = self.trails[solution];
-        let seed = (trail >> (COLUMN_BITS as usize * rows.len())) as usize;
-        columns.copy_from_slice(&tops[seed * columns.len()..][..columns.len()]);
+        let seed = seed_of(&trail);
+        if self.trails[..solution].last().map(seed_of) != Some(seed) {
+            columns.copy_from_slice(&tops[seed * columns.len()..][..columns.len()]);
+        }
         let mut left = self.column_sums[seed];
         for &row in rows.iter().rev() {
             let column = trail as u32 % (1 << COLUMN_BITS);

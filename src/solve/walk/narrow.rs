@@ -37,8 +37,9 @@ impl NarrowWalk {
         Self { levels, rows: remainder.rows.len(), depth: 0, placements: 0 }
     }
 
+    #[inline]
     pub(super) fn column(&self, level: usize) -> u32 {
-        self.levels[level].squares.trailing_zeros()
+        self.levels[level % MAX_N].squares.trailing_zeros()
     }
 
     /// Takes back the last queen.

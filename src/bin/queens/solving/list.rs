@@ -64,13 +64,16 @@ const MOST_ROWS: usize = 32;
 const PIECE: usize = 16;
 const PIECES: usize = 3;
 
+/// More than a solution's text takes. It is a power of two, so that a remainder stands in for a check of the bounds.
+const LINE: usize = (MOST_ROWS * PIECES * PIECE).next_power_of_two();
+
 /// A solution's text is the texts of its rows, and each depends only on where that row's queen is. This is a table of them.
 #[derive(Clone)]
 struct RowTexts {
     /// For each row and column. The last byte is the text's length.
     texts: Vec<[[u8; PIECES * PIECE]; MOST_ROWS]>,
     are_short: bool,
-    line: Vec<u8>,
+    line: [u8; LINE + PIECES * PIECE],
 }
 
 impl RowTexts {
@@ -85,7 +88,7 @@ impl RowTexts {
             *length = text.position() as u8;
             are_short &= queen.row == 0 || usize::from(*length) <= PIECE;
         }
-        Some(Self { texts, are_short, line: vec![0; size * PIECES * PIECE] })
+        Some(Self { texts, are_short, line: [0; _] })
     }
 
     fn print(&mut self, columns: &[u32], out: &mut dyn Write) -> io::Result<()> {
@@ -101,10 +104,9 @@ impl RowTexts {
 
     /// Adds to the line, which ends at `end`, the texts of some rows from `first_row` on. Returns its new end.
     fn copy<const COPIED: usize>(&mut self, first_row: usize, columns: &[u32], mut end: usize) -> usize {
-        let line = &mut self.line[..];
         for (texts, &column) in self.texts[first_row..].iter().zip(columns) {
             let text = &texts[column as usize % MOST_ROWS];
-            line[end..end + COPIED * PIECE].copy_from_slice(&text[..COPIED * PIECE]);
+            self.line[end % LINE..][..COPIED * PIECE].copy_from_slice(&text[..COPIED * PIECE]);
             end += usize::from(text[text.len() - 1]);
         }
         end
