@@ -86,7 +86,13 @@ impl Rows {
             let spaces = if tokens.spaces > 1 { Gap::Wide } else { Gap::Space };
             let entry = Entry { kind: Kind::NUMBER, gap: spaces, length: 0, value: 0, place };
             match token {
-                Token::Number { value, length } => self.push(Entry { value, length, ..entry }, ""),
+                Token::Number { value, length } => {
+                    self.push(Entry { value, length, ..entry }, "");
+                    while let Some((gap, value, length)) = tokens.next_short_number() {
+                        let place = Place { column: place.column + (tokens.start - counted) as u32, ..place };
+                        self.phrase.list.push(Entry { gap, value, length, place, ..entry });
+                    }
+                }
                 Token::Delimiter(gap) => self.delimit(gap, place, sink)?,
                 Token::Blank => self.push(Entry { kind: Kind::BLANK, ..entry }, ""),
                 Token::Quote => self.after_quote = true,

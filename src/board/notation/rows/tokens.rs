@@ -1,5 +1,7 @@
 //! Cuts a piece of a line into words and punctuation. It works on bytes, since all the punctuation is ASCII.
 
+use std::hint::select_unpredictable;
+
 use crate::board::notation::alphabet::Alphabet;
 use crate::board::notation::entry::Gap;
 
@@ -71,6 +73,22 @@ impl<'a> Tokens<'a> {
         };
         (self.next, self.starts_line) = (self.start + length, false);
         Some(token)
+    }
+
+    /// After a number, takes the next if it has one or two digits, and stands between two spaces or two commas.
+    ///
+    /// Long lists of solutions are nearly all such numbers, and a branch on their length would often be mispredicted.
+    #[inline(always)]
+    pub(super) fn next_short_number(&mut self) -> Option<(Gap, u32, u8)> {
+        let &[before, first, second, third] = self.text.as_bytes()[self.next..].first_chunk()?;
+        let [tens, units] = [first, second].map(|digit| u32::from(digit.wrapping_sub(b'0')));
+        let value = select_unpredictable(units < 10, 10 * tens + units, tens);
+        let (length, after) = (1 + u8::from(units < 10), select_unpredictable(units < 10, third, second));
+        if !matches!(before, b' ' | b',') || tens >= 10 || after != before {
+            return None;
+        }
+        (self.start, self.next) = (self.next + 1, self.next + 1 + usize::from(length));
+        Some((if before == b' ' { Gap::Space } else { Gap::Comma }, value, length))
     }
 
     /// Passes over the side to move, and the other fields that follow the ranks in a FEN record.
