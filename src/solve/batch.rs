@@ -96,24 +96,22 @@ impl Batch {
 fn is_first_image(start: &Remainder, columns: &[u32], rows: &mut Vec<u32>) -> bool {
     let Some((&top, &bottom)) = columns.first().zip(columns.last()) else { return true };
     let last = columns.len() - 1;
-    rows.resize(columns.len(), 0);
-    for (row, &column) in (0..).zip(columns) {
-        rows[column as usize] = row;
+    let row_of = |wanted: u32| (0..).zip(columns).map(|(row, &column)| if column == wanted { row } else { 0 }).sum();
+    // The bits of a symmetry say whether it transposes the board, turns it upside down, and mirrors it. An image's top
+    // queen is one of the border queens, and most of those are too far from a corner for it to be a rival.
+    let border = [top, row_of(0), bottom, row_of(last as u32)];
+    let image_top = |symmetry: usize| if symmetry < 4 { border[symmetry] } else { last as u32 - border[symmetry - 4] };
+    let rivals = (1..8).map(|symmetry| u32::from(image_top(symmetry) <= top) << symmetry).sum();
+    if rivals != 0 {
+        rows.resize(columns.len(), 0);
+        (0..).zip(columns).for_each(|(row, &column)| rows[column as usize] = row);
     }
-    // The bits of a symmetry say whether it transposes the board, turns it upside down, and mirrors it.
-    let is_earlier = |symmetry: usize| {
+    !squares(rivals).map(u32::trailing_zeros).any(|symmetry| {
         let source = if symmetry & 1 == 0 { columns } else { &rows[..] };
         let image = (0..columns.len()).map(|row| {
             let column = source[if symmetry & 2 == 0 { row } else { last - row }];
             if symmetry & 4 == 0 { column } else { last as u32 - column }
         });
         image.clone().lt(columns.iter().copied()) && start.admits(image)
-    };
-    // An image's top queen is one of the border queens, and most of those are too far from a corner.
-    let border = [top, rows[0], bottom, rows[last]];
-    let image_top = |symmetry: u32| {
-        if symmetry & 4 == 0 { border[symmetry as usize] } else { last as u32 - border[symmetry as usize & 3] }
-    };
-    let rivals = (1..8).map(|symmetry| u32::from(image_top(symmetry) <= top) << symmetry).sum();
-    !squares(rivals).any(|rival| is_earlier(rival.trailing_zeros() as usize))
+    })
 }

@@ -4,7 +4,6 @@
 //! the rest. The plain search goes on to the solutions itself where the board is too wide for the kernel, and in its
 //! first turn, which is all that a small question takes.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use super::batch::{Batch, Open, Yield};
@@ -33,8 +32,8 @@ pub(super) struct Dealer {
     is_unique: bool,
     /// `None` once everything has been dealt.
     search: Option<CaseSearch>,
-    /// The cases that are still to be begun.
-    top_columns: Range<usize>,
+    /// The number of the next case, if the board is searched in several.
+    next_case: Option<usize>,
     boards_per_batch: usize,
     /// The queens that the plain search has placed.
     placements: u64,
@@ -42,7 +41,7 @@ pub(super) struct Dealer {
     barren_work: u64,
 }
 
-/// The search of one *case*: the whole board, or the part of it in which the top queen has one column.
+/// The search of one *case*: the whole board, or one of the [parts](Remainder::of_first_images) with the first images.
 #[derive(Clone, Debug)]
 struct CaseSearch {
     remainder: Arc<Remainder>,
@@ -56,16 +55,15 @@ impl Dealer {
     pub(super) fn new(board: &Board) -> Self {
         let start = Remainder::of(board).map(Arc::new);
         let search = start.clone().map(CaseSearch::new);
-        Self { start, is_unique: false, search, top_columns: 0..0, boards_per_batch: 1, placements: 0, barren_work: 0 }
+        Self { start, is_unique: false, search, next_case: None, boards_per_batch: 1, placements: 0, barren_work: 0 }
     }
 
     /// Says whether images are to be left out. An empty board's listing that has not begun then searches far less.
     pub(super) fn set_unique(&mut self, is_unique: bool) {
         self.is_unique = is_unique;
         if let Some(start) = self.start.clone().filter(|start| self.placements == 0 && start.is_empty_board()) {
-            let has_cases = is_unique && (1..=MAX_N).contains(&start.size());
-            self.top_columns = 0..if has_cases { start.size().div_ceil(2) } else { 0 };
-            self.search = self.next_case().or_else(|| Some(CaseSearch::new(start)));
+            self.next_case = (is_unique && (2..=MAX_N).contains(&start.size())).then_some(0);
+            self.search = self.begin_case().or_else(|| Some(CaseSearch::new(start)));
         }
     }
 
@@ -83,8 +81,9 @@ impl Dealer {
         self.search.is_none()
     }
 
-    fn next_case(&mut self) -> Option<CaseSearch> {
-        let remainder = Remainder::of_first_images(self.start.as_ref()?.size(), self.top_columns.next()?)?;
+    fn begin_case(&mut self) -> Option<CaseSearch> {
+        let remainder = Remainder::of_first_images(self.start.as_ref()?.size(), self.next_case?)?;
+        self.next_case = self.next_case.map(|case| case + 1);
         Some(CaseSearch::new(Arc::new(remainder)))
     }
 
@@ -109,7 +108,7 @@ impl Dealer {
         // A wide board's turn has few placements, and looks at many squares for each.
         self.barren_work += if batch.boards == 0 { TURN } else { placed };
         if !has_more {
-            self.search = self.next_case();
+            self.search = self.begin_case();
         }
     }
 

@@ -179,7 +179,7 @@ impl Job<'_> {
             drop(dealer);
             last = batch.complete();
             while batch.advance() {
-                printout.text.bytes.extend(self.separator);
+                self.separator.iter().for_each(|&byte| printout.text.bytes.push(byte));
                 print(batch.columns(), &mut printout)?;
                 printout.text.ends.push(printout.text.bytes.len());
             }

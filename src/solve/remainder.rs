@@ -29,15 +29,22 @@ impl Remainder {
         Self::new(board.size(), board.queens(), blocked)
     }
 
-    /// A part of the empty board that holds every solution with its top queen in this column and no earlier image.
+    /// One of the parts of an empty board that, in turn, hold every solution with no earlier image. `n` is at least 2.
     ///
-    /// An image's top queen is one of the solution's border queens, so none of those may be nearer to a corner.
-    pub(super) fn of_first_images(n: usize, top: usize) -> Option<Self> {
-        let near_corners = (0..top).chain(n - top..n);
-        let squares = near_corners.flat_map(|near| [(near, 0), (near, n - 1), (n - 1, near)]);
-        let mut blocked: Vec<_> = squares.map(|(row, column)| Square { row, column }).collect();
-        blocked.sort();
-        Self::new(n, [Square::new(0, top)].into_iter(), blocked)
+    /// An image's top queen is one of the solution's border queens, so none of those may be nearer to a corner than the
+    /// top one. A queen in the corner stays there when the board is transposed, and then the second row decides.
+    pub(super) fn of_first_images(n: usize, part: usize) -> Option<Self> {
+        let (queens, mut blocked): (_, Vec<_>) = match (part + 3).checked_sub(n) {
+            None | Some(0) => (vec![(0, 0), (1, part + 2)], (2..=part + 2).map(|row| (row, 1)).collect()),
+            Some(top) if 2 * top < n => {
+                let near_corners = (0..top).chain(n - top..n);
+                (vec![(0, top)], near_corners.flat_map(|near| [(near, 0), (near, n - 1), (n - 1, near)]).collect())
+            }
+            Some(_) => return None,
+        };
+        blocked.sort_unstable();
+        let square = |(row, column)| Square { row, column };
+        Self::new(n, queens.into_iter().map(square), blocked.into_iter().map(square).collect())
     }
 
     /// What is left once the top free rows have queens in these columns.

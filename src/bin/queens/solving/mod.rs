@@ -1,6 +1,7 @@
 //! The commands that find solutions.
 
 pub(crate) mod list;
+mod row_texts;
 pub(crate) mod solve;
 
 use std::ffi::OsString;
