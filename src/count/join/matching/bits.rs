@@ -73,6 +73,13 @@ pub(super) fn central(n: usize, [falling, rising]: [u32; 2]) -> u32 {
     falling >> first & 0xffff | rising >> first << 16
 }
 
+/// The same central diagonals, back in their places among the falling and the rising ones.
+#[inline(always)]
+pub(super) fn of_central(n: usize, central: u32) -> [u32; 2] {
+    let first = n.saturating_sub(16) / 2;
+    [(central & 0xffff) << first, central >> 16 << first]
+}
+
 /// The four most central diagonals of each direction, among a placement's central ones.
 #[inline(always)]
 pub(super) fn most_central(n: usize, central: u32) -> u8 {

@@ -16,7 +16,7 @@
 //! 3. A tally stops at 255. One that got there is counted again, exactly.
 //!
 //! Sorting the probes by class would keep the tallies in registers, but then a leaf's candidates are scattered, and
-//! listing them costs as much as that saves.
+//! listing them costs as much as that saves. Nor can leaves share a list: only about two in a row have the same diagonals.
 
 use std::ops::Range;
 
@@ -25,7 +25,7 @@ use super::cell::Cell;
 use super::leaves::{Leaf, Method, NIBBLES, first_bit};
 use super::matrix::{Matrices, SPAN};
 use super::positions::{CHUNK, Positions, READ_AHEAD};
-use super::probes::{Candidates, Probes, with_tables};
+use super::probes::{Candidates, Probes, Record, with_tables};
 use super::tables::Tables;
 use crate::simd::{Bytes, Kernel, Vectors};
 
@@ -106,27 +106,16 @@ impl<C: Cell> CountMatches<'_, C> {
             // records hold their class's place in its span, so their tallies are within the array.
             unsafe {
                 // Records are read well ahead, because some CPUs hold back loads until earlier stores have addresses.
-                let mut next = records.get(chosen[0].into());
-                let mut after = records.get(chosen[1].into());
-                let mut position = chosen[2];
-                for &upcoming in &chosen[3..chosen.len() + 3 - READ_AHEAD] {
-                    let probe = next;
-                    (next, after, position) = (after, records.get(position.into()), upcoming);
-                    debug_assert!(probe.class() < SPAN);
-                    let tallies = class_zero.add(probe.class_times_128());
-                    let matches = tables.matches::<B, TABLES>(probe);
-                    let mut sums = [matches; 2];
-                    for half in 0..2 {
-                        for part in 0..B::IN_64_BYTES {
-                            let tally = B::load(tallies.add(half * NIBBLES / 2 + part * B::WIDTH));
-                            sums[half][part] = matches[part].nibble_counts()[half].saturating_add(tally);
-                        }
-                    }
-                    for half in 0..2 {
-                        for part in 0..B::IN_64_BYTES {
-                            sums[half][part].store(tallies.add(half * NIBBLES / 2 + part * B::WIDTH));
-                        }
-                    }
+                let mut next = [records.get(chosen[0].into()), records.get(chosen[1].into())];
+                let count = chosen.len() - READ_AHEAD;
+                for upcoming in &chosen[2..].as_chunks::<2>().0[..count / 2] {
+                    let probes = next;
+                    next = [records.get(upcoming[0].into()), records.get(upcoming[1].into())];
+                    add_matches::<B, TABLES>(tables, probes[0], class_zero);
+                    add_matches::<B, TABLES>(tables, probes[1], class_zero);
+                }
+                if count % 2 == 1 {
+                    add_matches::<B, TABLES>(tables, next[0], class_zero);
                 }
             }
         }
@@ -186,6 +175,32 @@ impl<C: Cell> CountMatches<'_, C> {
         let probes = candidates.map(|probe| unsafe { records.get(probe - span.start) });
         let matches = |probe| (self.tables.matches_in_group(probe, bit / 16) >> (bit % 16) & 0x0f).count_ones();
         probes.filter(|probe| probe.class() == class % SPAN).map(|probe| u64::from(matches(probe))).sum()
+    }
+}
+
+/// Adds a probe's matches to the tallies of its class.
+///
+/// # Safety
+/// `class_zero` points to a span's tallies, and the probe is a dense one.
+#[inline(always)]
+unsafe fn add_matches<B: Bytes, const TABLES: usize>(tables: &Tables, probe: Record<TABLES>, class_zero: *mut u8) {
+    debug_assert!(probe.class() < SPAN);
+    let matches = tables.matches::<B, TABLES>(probe);
+    let mut sums = [matches; 2];
+    // SAFETY: a dense probe's record holds its class's place in its span.
+    unsafe {
+        let tallies = class_zero.add(probe.class_times_128());
+        for half in 0..2 {
+            for part in 0..B::IN_64_BYTES {
+                let tally = B::load(tallies.add(half * NIBBLES / 2 + part * B::WIDTH));
+                sums[half][part] = matches[part].nibble_counts()[half].saturating_add(tally);
+            }
+        }
+        for half in 0..2 {
+            for part in 0..B::IN_64_BYTES {
+                sums[half][part].store(tallies.add(half * NIBBLES / 2 + part * B::WIDTH));
+            }
+        }
     }
 }
 

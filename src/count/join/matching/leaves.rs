@@ -54,16 +54,23 @@ impl Leaf {
     pub(super) fn fits(&self, leaders: usize, rows: usize) -> bool {
         usize::from(self.greatest.leader) < leaders && usize::from(self.greatest.class) < rows
     }
+}
 
-    /// Starts to bring the leaf into the cache, for use after the one before it.
-    pub(in crate::count::join) fn prefetch(&self) {
-        self.free.iter().for_each(|bitmap| prefetch(bitmap));
-        self.targets
-            .iter()
-            .take(NIBBLES)
-            .step_by(size_of::<Bitmap>() / size_of::<Target>())
-            .for_each(|target| prefetch(target));
-    }
+/// Goes through leaves, and starts to bring each into the cache while the one before it is in use.
+pub(in crate::count::join) fn prefetching<'a, T>(
+    leaves: impl Iterator<Item = (&'a Leaf, T)>,
+) -> impl Iterator<Item = (&'a Leaf, T)> {
+    let mut leaves = leaves.peekable();
+    std::iter::from_fn(move || {
+        let now = leaves.next()?;
+        if let Some((next, _)) = leaves.peek() {
+            next.free.iter().for_each(|bitmap| prefetch(bitmap));
+            next.targets[..NIBBLES]
+                .chunks(size_of::<Bitmap>() / size_of::<Target>())
+                .for_each(|line| prefetch(line.as_ptr()));
+        }
+        Some(now)
+    })
 }
 
 /// A placement that is waiting to go into a leaf.

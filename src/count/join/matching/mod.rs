@@ -30,7 +30,7 @@ mod weights;
 
 use self::bits::{BITS, Bitmap};
 pub(super) use self::cell::{BYTE_CELLS_UP_TO, Cell};
-pub(super) use self::leaves::{Leaf, Method};
+pub(super) use self::leaves::{Leaf, Method, prefetching};
 pub(super) use self::matrix::{EIGHT, MAX_LEADERS, Matrices, side_by_side, side_by_side_place, stride_for};
 pub(super) use self::probes::Probes;
 pub(super) use self::quarter::Quarter;

@@ -33,7 +33,7 @@ pub(in crate::count::join) struct Quarter {
     pub(super) columns: Lines,
     pub(super) colour: Colour,
     /// For each of the rows, its open columns.
-    open: [LineSet; 2 * MAX_ROW_PAIRS],
+    pub(super) open: [LineSet; 2 * MAX_ROW_PAIRS],
     /// The columns of the queens that were placed beforehand. Every class has them.
     filled: LineSet,
 }

@@ -11,17 +11,42 @@
 //!
 //! The fast code does that ahead of time for each two of the probes' rows, and for every way to place their two
 //! queens. That makes a table for each pair of rows, and a probe's matches are the AND of its entry in each table.
+//! Entries that no candidate can have are not made.
 
-use super::bits::{Bitmap, Parts};
+use super::bits::{self, Bitmap, Parts, ones};
 use super::leaves::Leaf;
 use super::probes::{Probes, Record};
-use super::quarter::{MAX_COLUMNS, MAX_ROW_PAIRS};
+use super::quarter::{MAX_COLUMNS, MAX_ROW_PAIRS, Quarter};
 use crate::simd::Bytes;
 
 pub(super) struct Tables {
     entries: [Bitmap; MAX_ROW_PAIRS * MAX_COLUMNS * MAX_COLUMNS],
     /// For each column, the placements that a queen there, in the first row of a pair, leaves alone.
     firsts: [Bitmap; MAX_COLUMNS],
+}
+
+/// One of the probes' rows, as a leaf sees it.
+struct ProbeRow<'a> {
+    /// Where a candidate's queen can be: on an open square, and on none of the leaf's shared diagonals.
+    columns: u64,
+    /// For each column, the placements that leave its falling diagonal free, and its rising one.
+    free: [&'a [Bitmap]; 2],
+}
+
+impl<'a> ProbeRow<'a> {
+    #[inline(always)]
+    fn new(leaf: &'a Leaf, quarter: &Quarter, depth: usize, shared: [u32; 2]) -> Self {
+        let (n, width) = (quarter.columns.n, quarter.columns.len());
+        let [falling, rising] = quarter.first_diagonals(quarter.rows[depth]);
+        let columns =
+            u32::from(quarter.open[depth]) & !(shared[0] >> falling | shared[1] >> rising | u32::MAX << width);
+        Self { columns: columns.into(), free: [&leaf.free[falling..][..width], &leaf.free[n + rising..][..width]] }
+    }
+
+    #[inline(always)]
+    fn left_alone<B: Bytes>(&self, column: usize) -> Bitmap {
+        self.free[0][column].and::<B>(&self.free[1][column])
+    }
 }
 
 impl Tables {
@@ -34,26 +59,27 @@ impl Tables {
         let quarter = &probes.quarter;
         let n = quarter.columns.n;
         let width = quarter.columns.len();
-        // For each column of a row, the placements that leave its falling diagonal free, and its rising one.
-        let free_along = |row: usize| {
-            let [falling, rising] = quarter.first_diagonals(row);
-            [&leaf.free[falling..][..width], &leaf.free[n + rising..][..width]]
-        };
+        let shared = bits::of_central(n, leaf.shared);
         // A probe without queens matches every placement.
         self.entries[0] = leaf.free[2 * n];
+        assert!(width <= MAX_COLUMNS && quarter.rows.len() <= 2 * MAX_ROW_PAIRS);
         for (table, rows) in quarter.rows.chunks(2).enumerate() {
-            let table = &mut self.entries[table * width * width..][..width * width];
-            let firsts = if rows.len() == 2 { &mut self.firsts[..width] } else { &mut table[..width] };
-            let [falling, rising] = free_along(rows[0]);
-            for column in 0..width {
-                firsts[column] = falling[column].and::<B>(&rising[column]);
+            let entries = &mut self.entries[table * width * width..][..width * width];
+            let first = ProbeRow::new(leaf, quarter, 2 * table, shared);
+            let firsts = if rows.len() == 2 { &mut self.firsts[..] } else { &mut entries[..] };
+            for column in ones(first.columns) {
+                firsts[column] = first.left_alone::<B>(column);
             }
-            let Some(&second_row) = rows.get(1) else { continue };
-            let [falling, rising] = free_along(second_row);
-            for column in 0..width {
-                let second = falling[column].and::<B>(&rising[column]);
-                for (entry, first) in table[column * width..][..width].iter_mut().zip(&self.firsts) {
-                    *entry = first.and::<B>(&second);
+            if rows.len() == 2 {
+                let second = ProbeRow::new(leaf, quarter, 2 * table + 1, shared);
+                for column in ones(second.columns) {
+                    let (second, entries) = (second.left_alone::<B>(column), &mut entries[column * width..][..width]);
+                    for column in ones(first.columns) {
+                        // SAFETY: a row's columns are below the width, which the assertion bounds.
+                        unsafe {
+                            *entries.get_unchecked_mut(column) = self.firsts.get_unchecked(column).and::<B>(&second)
+                        };
+                    }
                 }
             }
         }

@@ -9,6 +9,7 @@ const LINE: usize = 32;
 /// A matrix for each leader, with a row for each class of the leaves and a column for each class of the probes.
 ///
 /// Looking weights up is bound by the cache, so they are as narrow as will do. One at its ceiling counts as an overflow.
+/// Huge pages for them and for the cells gained at most 1 % from n = 19 to 26.
 pub(in crate::count::join) struct Weights {
     numbers: Vec<u16>,
     starts: Starts,

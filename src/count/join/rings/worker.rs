@@ -28,7 +28,7 @@ use crate::Error;
 use crate::count::join::layer::Layer;
 use crate::count::join::lines::Parity::{Even, Odd};
 use crate::count::join::lines::{Colour, LineSet, Parity};
-use crate::count::join::matching::{Cell, Leaf, Matcher, Method, Probes, Source, Supply, Tools, Weights};
+use crate::count::join::matching::{Cell, Leaf, Matcher, Method, Probes, Source, Supply, Tools, Weights, prefetching};
 use crate::count::join::shared::Shared;
 use crate::count::watch::Watch;
 
@@ -345,10 +345,7 @@ impl Input {
             for (pool, leaves) in self.pools.iter().zip(&self.leaves) {
                 if pool.colour == colour && pool.matched_when.contains(&fresh) {
                     let classes = cuts[usize::from(pool.classes == Sets::Holders)];
-                    for (number, leaf) in leaves.iter().enumerate() {
-                        if let Some(next) = leaves.get(number + 1) {
-                            next.prefetch();
-                        }
+                    for (leaf, classes) in prefetching(leaves.iter().map(|leaf| (leaf, classes))) {
                         on_leaf(&mut tools.matcher, leaf, &probes, classes)?;
                     }
                 }

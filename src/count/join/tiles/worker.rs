@@ -9,7 +9,9 @@ use super::{ProbeStore, Tiles, kept_probe_bytes};
 use crate::Error;
 use crate::count::join::lines::Colour;
 use crate::count::join::lines::Parity::{Even, Odd};
-use crate::count::join::matching::{Cell, EIGHT, Leaf, Matrices, Method, Probes, Source, Supply, Tools, Weights};
+use crate::count::join::matching::{
+    Cell, EIGHT, Leaf, Matrices, Method, Probes, Source, Supply, Tools, Weights, prefetching,
+};
 use crate::count::join::shared::Shared;
 use crate::count::watch::Watch;
 
@@ -176,14 +178,10 @@ impl Input<'_> {
         let parity = colour.columns_on(Odd);
         let odd_crowding = self.order.row_crowding(Odd, odd_rows);
         let in_reach = self.leaves[colour as usize].iter().filter(move |leaf| odd_rows < leaf.reach.odd_rows);
-        in_reach
-            .map(move |leaf| {
-                (
-                    &leaf.leaf,
-                    leaf.reach.columns[parity].min(self.order.fitting_columns(parity, leaf.crowding + odd_crowding)),
-                )
-            })
-            .filter(|&(_, classes)| classes > 0)
+        let limited = in_reach.map(move |LimitedLeaf { leaf, crowding, reach }| {
+            (leaf, reach.columns[parity].min(self.order.fitting_columns(parity, crowding + odd_crowding)))
+        });
+        prefetching(limited.filter(|&(_, classes)| classes > 0))
     }
 
     /// Passes on, in one or more batches, a colour's placements on one odd row set.
