@@ -3,8 +3,9 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-echo "This takes about eight minutes on two cores, after the build." >&2
+echo "This takes about ten minutes on two cores, after the builds." >&2
 cargo build --locked --release
+cargo bench --locked --bench commands --no-run
 queens=target/release/queens
 new=$(mktemp -d)
 trap 'rm -rf "$new"' EXIT
@@ -31,24 +32,33 @@ started=$SECONDS
 "$queens" "${first_row[@]}" --quiet >"$new/first-row-20.csv"
 first_row_seconds=$((SECONDS - started))
 
-# What each step buys, at one size. The reference engine is too slow for it, and is compared at a smaller one.
-stage "what each step buys, about a minute and a half"
-n=17 small=13
-# median N ENGINE SIMD THREADS
-median() {
-  "$queens" bench "$1" --engine "$2" --simd "$3" --threads "$4" --max-time 10m --format csv | tail -n 1 | cut -d, -f7
+stage "every command, about a minute and a half"
+# Each line of this format is "test GROUP/NAME ... bench: TIME ns/iter", and a small input comes before its large one.
+cargo bench --locked --quiet --bench commands -- --output-format bencher |
+  sed -En 's/^test ([a-z]+)\/(.*) \.\.\. *bench: *([0-9,]+) ns.*/\1\t\2\t\3/p' >"$new/commands.tsv"
+# commands GROUP
+commands() {
+  awk -F '\t' -v group="$1" '$1 == group {
+    gsub(",", "", $3)
+    printf "| `%s` | %." ($3 < 1e6 ? 3 : $3 < 1e8 ? 1 : 0) "f %s", $2, $3 / 1e6, (++seen % 2 ? "" : "|\n")
+  }' "$new/commands.tsv"
 }
-reference=$(median $small reference portable 1)
-portable_small=$(median $small backtrack portable 1)
-portable=$(median $n backtrack portable 1)
-vectors=$(median $n backtrack auto 1)
-threads=$(median $n backtrack auto max)
-join=$(median $n join auto max)
 
-# step NAME N SECONDS [SECONDS BEFORE]
+# What each step buys, at a size that the table of both engines does not have.
+stage "what each step buys, a few seconds"
+n=13
+# median ENGINE SIMD
+median() {
+  "$queens" bench $n --engine "$1" --simd "$2" --threads 1 --format csv | tail -n 1 | cut -d, -f7
+}
+reference=$(median reference portable)
+portable=$(median backtrack portable)
+vectors=$(median backtrack auto)
+
+# step NAME SECONDS [SECONDS BEFORE]
 step() {
-  awk -v name="$1" -v n="$2" -v now="$3" -v before="${4:-}" \
-    'BEGIN { printf "| %s | %d | %.3g s | %s |\n", name, n, now, before ? sprintf("%.3g×", before / now) : "" }'
+  awk -v name="$1" -v now="$2" -v before="${3:-}" \
+    'BEGIN { printf "| %s | %.3g ms | %s |\n", name, 1000 * now, before ? sprintf("%.3g×", before / now) : "" }'
 }
 
 cat >"$new/README.md" <<TEXT
@@ -96,19 +106,30 @@ $(cat "$new/score/bench.md")
 
 ## What each step buys
 
-Each row adds one step to the row above, and is the median of five runs of \`queens bench\`.
+Each row adds one step to the row above, and is the median of five runs of \`queens bench $n\` on one thread. The first table
+shows what threads and the join then add.
 
-| step | n | time | gain |
-|---|--:|--:|--:|
-$(step "the plain reference search" $small "$reference")
-$(step "symmetry and bitmasks (portable)" $small "$portable_small" "$reference")
-$(step "the same, on a larger board" $n "$portable")
-$(step "vectors" $n "$vectors" "$portable")
-$(step "all threads" $n "$threads" "$vectors")
-$(step "the join" $n "$join" "$threads")
+| step | time | gain |
+|---|--:|--:|
+$(step "the plain reference search" "$reference")
+$(step "symmetry and bitmasks (portable)" "$portable" "$reference")
+$(step "vectors" "$vectors" "$portable")
+
+## Every command
+
+\`cargo bench --bench commands\` gives these wall times, on every thread. A command's time is that of its whole process, with its
+output thrown away.
+
+| small | ms | large | ms |
+|---|--:|---|--:|
+$(commands program)
+
+| in the library | ms | large | ms |
+|---|--:|---|--:|
+$(commands library)
 TEXT
 
-rm "$new"/bench.{md,txt} "$new"/{large,score}/*.{md,txt,csv,svg}
+rm "$new"/{bench.md,bench.txt,commands.tsv} "$new"/{large,score}/*.{md,txt,csv,svg}
 rm -rf results
 mkdir results
 cp -r "$new"/* results/

@@ -151,7 +151,7 @@ mod tests {
     }
 
     #[test]
-    fn every_vector_level_lists_what_the_plain_search_does_in_its_order() {
+    fn every_level_lists_what_the_plain_search_does_in_its_order() {
         let mut random = fastrand::Rng::with_seed(1);
         let partial = [(12, 12), (13, 12), (15, 13), (17, 14), (24, 16), (31, 18), (32, 18), (33, 17)];
         let partial = partial.map(|(n, free_rows)| partial_board(n, free_rows, &mut random));
