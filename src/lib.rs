@@ -31,12 +31,12 @@ mod count;
 pub mod draw;
 mod machine;
 mod names;
+mod published;
 mod simd;
 pub mod solve;
 
 pub use board::{Board, Square};
 pub use cancel::Cancel;
-pub use count::published::{solutions as published_solutions, unconfirmed_solutions};
 pub use count::{
     Count, Counter, Engine, Error, Estimate, Exercise, Progress, Reduction, Settings, Stats, Unique, Verification,
     checkpoint,
@@ -44,6 +44,7 @@ pub use count::{
 pub use machine::files::{replace_file, sync_file};
 pub use machine::{cpu_quota, usable_cpus};
 pub use names::UnknownName;
+pub use published::{solutions as published_solutions, unconfirmed_solutions};
 pub use simd::Simd;
 
 /// The number of solutions of the `n` × `n` board, counted by the fastest engine on every usable CPU.

@@ -20,7 +20,6 @@ pub(crate) mod join;
 pub(crate) mod plan;
 pub(crate) mod problem;
 mod progress;
-pub(crate) mod published;
 pub(crate) mod reference;
 mod stats;
 pub(crate) mod task;

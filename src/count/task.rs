@@ -10,11 +10,10 @@ use super::estimate::{Budget, Estimate};
 use super::plan::{Plan, WHOLE, solutions};
 use super::problem::Problem;
 use super::progress::{OnProgress, Progress};
-use super::published;
 use super::stats::{Stats, StatsRecorder};
 use super::threads::Threads;
 use super::unique::{Turn, TurnPlan, Unique};
-use super::verdict::{Sum, verdict};
+use super::verdict::{Sum, check_unique, verdict};
 use super::verify::{Method, Verification};
 use crate::{Engine, Error, Simd};
 
@@ -199,7 +198,7 @@ impl<'a> Task<'a> {
         let silent = Driver { on_progress: None, recorder: None, ..self.driver.clone() };
         let unchanged_by = |turn| solutions(silent.sum(&TurnPlan { n, turn })?);
         let unique = Unique::classify(n, total, unchanged_by(Turn::Half)?, unchanged_by(Turn::Quarter)?)?;
-        published::check_unique(n, unique.total)?;
+        check_unique(n, unique.total)?;
         Ok(unique)
     }
 }

@@ -4,9 +4,8 @@
 
 use super::plan::solutions;
 use super::problem::Problem;
-use super::published;
 use super::verify::Method;
-use crate::Error;
+use crate::{Error, published};
 
 /// What all the units of a plan came to, with each counted exactly once.
 #[derive(Clone, Copy, Debug)]
@@ -31,7 +30,42 @@ pub(super) fn verdict(problem: &Problem, sum: Sum, others: &[Sum]) -> Result<u12
     }
     let solutions = solutions(sum.twelfths)?;
     if problem.is_empty_board() {
-        published::check_solutions(problem.n(), solutions)?;
+        check_solutions(problem.n(), solutions)?;
     }
     Ok(solutions)
+}
+
+/// Fails if a count of all solutions differs from the published one.
+fn check_solutions(n: usize, counted: u128) -> Result<(), Error> {
+    compare(n, "solutions", counted, published::solutions(n))
+}
+
+/// Fails if a count of unique solutions differs from the published one.
+pub(super) fn check_unique(n: usize, counted: u128) -> Result<(), Error> {
+    compare(n, "unique solutions", counted, published::unique(n))
+}
+
+fn compare(n: usize, what: &str, counted: u128, published: Option<u128>) -> Result<(), Error> {
+    match published {
+        Some(published) if published != counted => {
+            Err(Error::WrongCount(format!("n = {n} gave {counted} {what}, but the published number is {published}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_count_that_wrapped_at_32_bits_is_wrong() {
+        assert_eq!(check_solutions(19, 4_968_057_848), Ok(()));
+        assert!(matches!(check_solutions(19, 673_090_552), Err(Error::WrongCount(_))));
+    }
+
+    #[test]
+    fn a_size_beyond_the_table_is_not_judged() {
+        assert_eq!(check_solutions(30, 1), Ok(()));
+    }
 }

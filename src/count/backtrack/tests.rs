@@ -2,7 +2,8 @@ use std::collections::HashMap;
 
 use super::*;
 use crate::count::plan::WHOLE;
-use crate::count::{published, reference};
+use crate::count::reference;
+use crate::published;
 use crate::{Cancel, Simd};
 
 fn worths(plan: &BacktrackPlan, backend: Backend) -> Vec<u128> {

@@ -5,8 +5,8 @@ use super::*;
 use crate::Cancel;
 use crate::count::plan::WHOLE;
 use crate::count::problem::squares;
-use crate::count::published;
 use crate::count::watch::Watch;
+use crate::published;
 
 pub(super) fn worths(plan: &dyn Plan, backend: Backend, units: impl Iterator<Item = u64>) -> Vec<u128> {
     let mut worker = plan.worker(backend);

@@ -55,7 +55,7 @@ impl Folder {
 fn the_plain_board_reads_back() {
     let folder = Folder::new();
     assert_eq!(folder.run(&["show", "1 3 0 2"], 0), (". Q . .\n. . . Q\nQ . . .\n. . Q .\n".to_owned(), String::new()));
-    for text in ["0", "_", "_ _", "Q.\n..", "..\nQQ", "_ _ _ _", "b4 d5", "#Q.\n##.\nQ.Q", "###\n###\n###", "-1 3 0 2"]
+    for text in ["Q", "_", "_ _", "Q.\n..", "..\nQQ", "_ _ _ _", "b4 d5", "#Q.\n##.\nQ.Q", "###\n###\n###", "-1 3 0 2"]
     {
         let (shown, _) = folder.run(&["show", text], 0);
         assert_eq!(shown.parse::<Board>().unwrap(), text.parse().unwrap(), "{text}");
@@ -73,7 +73,8 @@ fn random_boards_read_back() {
             let _ = if random.bool() { board.place(square) } else { board.block(square) };
         }
         fs::write(folder.path("board.txt"), format!("{board:#}")).unwrap();
-        assert_eq!(folder.run(&["show", "board.txt"], 0).0.parse::<Board>().unwrap(), board, "{size}");
+        let (shown, _) = folder.run(&["show", "board.txt", "--size", &size.to_string()], 0);
+        assert_eq!(queens::board::Reader::new().size(size).boards(shown.as_bytes()).only().unwrap().board, board);
     }
 }
 

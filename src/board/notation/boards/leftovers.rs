@@ -6,7 +6,7 @@ use crate::board::notation::block::{Block, Shape};
 use crate::board::notation::entry::{Entry, Kind};
 use crate::board::notation::error::{Parsed, Place, ReadError};
 use crate::board::notation::event::Look;
-use crate::published_solutions;
+use crate::published;
 
 /// What a lone entry is.
 pub(super) enum Lone {
@@ -30,7 +30,7 @@ pub(super) struct Leftovers {
 }
 
 fn is_published_total(number: u32) -> bool {
-    (0..20).any(|size| published_solutions(size) == Some(number.into()))
+    (0..20).any(|size| published::solutions(size) == Some(number.into()))
 }
 
 impl Leftovers {
@@ -101,7 +101,7 @@ impl Leftovers {
         }
         let sizes = self.sizes.iter().copied().chain(size.map(|size| (size, size)));
         let totals =
-            sizes.flat_map(|(size, queens)| [Some(size as u128), Some(queens as u128), published_solutions(size)]);
+            sizes.flat_map(|(size, queens)| [Some(size as u128), Some(queens as u128), published::solutions(size)]);
         let totals: BTreeSet<u128> = totals.flatten().chain([self.boards.into()]).collect();
         let wrong = self.numbers.iter().filter(|&(&number, _)| !totals.contains(&number.into()));
         let Some((number, &place)) = wrong.min_by_key(|&(_, place)| place) else { return Ok(()) };

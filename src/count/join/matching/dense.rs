@@ -15,8 +15,9 @@
 //! 2. After each span of classes, the tallies are transposed, and each nibble's are added to its row of cells.
 //! 3. A tally stops at 255. One that got there is counted again, exactly.
 //!
-//! Sorting the probes by class would keep the tallies in registers, but then a leaf's candidates are scattered, and
-//! listing them costs as much as that saves. Nor can leaves share a list: only about two in a row have the same diagonals.
+//! With the probes sorted by class, three can go through a carry-save adder and share one tally. But then a leaf's
+//! candidates are scattered and need padding, which on AVX2 made n = 18 to 22 slower by 2 to 7 %. Nor does it pay for
+//! leaves to share a list of candidates: only about two in a row have the same diagonals.
 
 use std::ops::Range;
 

@@ -76,6 +76,9 @@ impl Supply {
     /// Passes on a quarter's placements in these classes, in one or more batches.
     ///
     /// Matching can stop exactly after any number of classes in `stops`. Otherwise it goes on to the next of those.
+    ///
+    /// Rings list their probes afresh for each family. That is under a twentieth of a count from n = 18, and families
+    /// number their classes differently, so a kept list would have to be laid out again.
     pub(in crate::count::join) fn probes(
         &mut self,
         method: Method,

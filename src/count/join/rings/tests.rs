@@ -8,8 +8,8 @@ use crate::count::join::plain::{self, PlainCells, mask};
 use crate::count::join::tests::worths;
 use crate::count::join::{JoinPlan, MAX_N, VERSIONS};
 use crate::count::plan::WHOLE;
-use crate::count::published;
 use crate::count::watch::Watch;
+use crate::published;
 use crate::simd::Backend;
 
 /// Each pair of an even and an odd set of a layer.

@@ -3,8 +3,6 @@
 //! Up to n = 27 they are from OEIS A000170 and A002562 (OEIS Foundation, CC BY-SA 4.0). Q(28) was first reported by
 //! peterallenwebb/n-queens, and the pnqueens and ColorSplit projects report the same number. Q(29) is from pnqueens.
 
-use crate::Error;
-
 const SOLUTIONS: [u64; 29] = [
     1,
     1,
@@ -82,37 +80,7 @@ pub fn unconfirmed_solutions(n: usize) -> Option<u128> {
     (n == 29).then_some(28_898_919_943_828_158_328)
 }
 
-/// Fails if a count of all solutions differs from the published one.
-pub(crate) fn check_solutions(n: usize, counted: u128) -> Result<(), Error> {
-    compare(n, "solutions", counted, solutions(n))
-}
-
-/// Fails if a count of unique solutions differs from the published one.
-pub(crate) fn check_unique(n: usize, counted: u128) -> Result<(), Error> {
-    compare(n, "unique solutions", counted, UNIQUE.get(n).map(|&count| count.into()))
-}
-
-fn compare(n: usize, what: &str, counted: u128, published: Option<u128>) -> Result<(), Error> {
-    match published {
-        Some(published) if published != counted => {
-            Err(Error::WrongCount(format!("n = {n} gave {counted} {what}, but the published number is {published}")))
-        }
-        _ => Ok(()),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_count_that_wrapped_at_32_bits_is_wrong() {
-        assert_eq!(check_solutions(19, 4_968_057_848), Ok(()));
-        assert!(matches!(check_solutions(19, 673_090_552), Err(Error::WrongCount(_))));
-    }
-
-    #[test]
-    fn a_size_beyond_the_table_is_not_judged() {
-        assert_eq!(check_solutions(30, 1), Ok(()));
-    }
+/// The published number of solutions up to rotation and reflection, where there is one.
+pub(crate) fn unique(n: usize) -> Option<u128> {
+    UNIQUE.get(n).map(|&count| count.into())
 }
