@@ -35,6 +35,16 @@ pub(crate) fn prefetch<T>(_address: *const T) {
     }
 }
 
+/// As [`std::array::from_fn`], whose insides are not always inlined in a crate that is compiled in several parts.
+#[inline(always)]
+pub(crate) fn from_fn<T: Copy, const N: usize>(lane: impl Fn(usize) -> T) -> [T; N] {
+    let mut lanes = [lane(0); N];
+    for at in 1..N {
+        lanes[at] = lane(at);
+    }
+    lanes
+}
+
 /// The most 32-bit lanes that any level has. Buffers keep this much slack for whole-vector loads and stores.
 pub(crate) const MAX_LANES: usize = 16;
 
@@ -57,7 +67,7 @@ pub(crate) trait Vectors {
     /// Adds eight products to eight sums, which wrap.
     #[inline(always)]
     fn add_products(sums: [u32; 8], first: [u16; 8], second: [u16; 8]) -> [u32; 8] {
-        std::array::from_fn(|at| sums[at].wrapping_add(u32::from(first[at]) * u32::from(second[at])))
+        from_fn(|at| sums[at].wrapping_add(u32::from(first[at]) * u32::from(second[at])))
     }
 }
 

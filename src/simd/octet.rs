@@ -33,7 +33,7 @@ impl Octet {
             _mm_unpacklo_epi8(_mm_loadl_epi64(bytes.as_ptr().cast()), _mm_setzero_si128())
         });
         #[cfg(not(target_arch = "x86_64"))]
-        Self::new(bytes.map(u16::from))
+        Self::new(super::from_fn(|lane| bytes[lane].into()))
     }
 }
 
@@ -54,7 +54,7 @@ macro_rules! lane_by_lane {
         #[cfg(not(target_arch = "x86_64"))]
         let octet = {
             let (first, second) = (<[u16; 8]>::from($first), <[u16; 8]>::from($second));
-            Octet::new(std::array::from_fn(|lane| first[lane].$method(second[lane])))
+            Octet::new(super::from_fn(|lane| first[lane].$method(second[lane])))
         };
         octet
     }};
@@ -79,7 +79,7 @@ impl Octet {
         {
             let (sums, first, second) = (self.as_u32s(), <[u16; 8]>::from(first), <[u16; 8]>::from(second));
             let product = |lane: usize| u32::from(first[lane]) * u32::from(second[lane]);
-            let sums = std::array::from_fn(|at| sums[at].wrapping_add(product(at)).wrapping_add(product(at + 4)));
+            let sums = super::from_fn(|at| sums[at].wrapping_add(product(at)).wrapping_add(product(at + 4)));
             // SAFETY: both are 16 bytes, and any bytes are a value of either.
             Self(unsafe { std::mem::transmute::<[u32; 4], Lanes>(sums) })
         }

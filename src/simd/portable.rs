@@ -2,9 +2,7 @@
 //!
 //! Its vectors are short arrays, which the compiler maps to whatever vector instructions the target always has.
 
-use std::array::from_fn;
-
-use super::{Bytes, Kernel, MAX_PARTS, Vectors, Words, inlined};
+use super::{Bytes, Kernel, MAX_PARTS, Vectors, Words, from_fn, inlined};
 
 pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
     kernel.run::<Portable>()
@@ -64,7 +62,7 @@ impl Words for PortableWords {
         fn wrapping_add(self, other: Self) -> Self { Self(from_fn(|lane| self.0[lane].wrapping_add(other.0[lane]))) }
         fn wrapping_sub(self, other: Self) -> Self { Self(from_fn(|lane| self.0[lane].wrapping_sub(other.0[lane]))) }
         fn unless_zero(self, other: Self) -> Self { self.without(other.is_zero()) }
-        fn bit_position(self) -> Self { Self(self.0.map(u32::trailing_zeros)) }
+        fn bit_position(self) -> Self { Self(from_fn(|lane| self.0[lane].trailing_zeros())) }
         fn shift_left(self, bits: Self) -> Self { Self(from_fn(|lane| self.0[lane] << bits.0[0])) }
         fn shift_right(self, bits: Self) -> Self { Self(from_fn(|lane| self.0[lane] >> bits.0[0])) }
     }
@@ -132,6 +130,7 @@ impl Words for u32 {
 }
 
 #[derive(Clone, Copy)]
+#[repr(transparent)]
 struct PortableBytes([u8; 16]);
 
 impl Bytes for PortableBytes {
@@ -184,7 +183,7 @@ impl Bytes for PortableBytes {
         // SAFETY: SSE2 is part of x86-64, and any 16 bytes are a value of either type.
         return unsafe {
             use std::arch::x86_64::{__m128i, _mm_cmpeq_epi8, _mm_movemask_epi8, _mm_packs_epi16, _mm_setzero_si128};
-            let parts = std::mem::transmute::<[[u8; 16]; 4], [__m128i; 4]>(parts.map(|part| part.0));
+            let parts = std::mem::transmute::<[[u8; 16]; 4], [__m128i; 4]>(from_fn(|part| parts[part].0));
             let zeros = |first, second| {
                 _mm_movemask_epi8(_mm_cmpeq_epi8(_mm_packs_epi16(first, second), _mm_setzero_si128())) as u32
             };
@@ -203,10 +202,10 @@ impl Bytes for PortableBytes {
             use std::arch::x86_64::{__m128i, _mm_unpackhi_epi8, _mm_unpacklo_epi8};
             let [first, second] = std::mem::transmute::<[[u8; 16]; 2], [__m128i; 2]>([self.0, other.0]);
             let halves = [_mm_unpacklo_epi8(first, second), _mm_unpackhi_epi8(first, second)];
-            std::mem::transmute::<[__m128i; 2], [[u8; 16]; 2]>(halves).map(Self)
+            std::mem::transmute::<[__m128i; 2], [Self; 2]>(halves)
         };
         #[cfg(not(target_arch = "x86_64"))]
-        [0, 8].map(|half| Self(from_fn(|at| [self.0, other.0][at % 2][half + at / 2])))
+        from_fn(|half| Self(from_fn(|at| [self.0, other.0][at % 2][8 * half + at / 2])))
     }
 
     #[inline(always)]
@@ -218,9 +217,9 @@ impl Bytes for PortableBytes {
             use std::arch::x86_64::{__m128i, _mm_unpackhi_epi16, _mm_unpacklo_epi16};
             let [first, second] = std::mem::transmute::<[[u8; 16]; 2], [__m128i; 2]>([self.0, other.0]);
             let halves = [_mm_unpacklo_epi16(first, second), _mm_unpackhi_epi16(first, second)];
-            std::mem::transmute::<[__m128i; 2], [[u8; 16]; 2]>(halves).map(Self)
+            std::mem::transmute::<[__m128i; 2], [Self; 2]>(halves)
         };
         #[cfg(not(target_arch = "x86_64"))]
-        [0, 8].map(|half| Self(from_fn(|at| [self.0, other.0][at / 2 % 2][half + at / 4 * 2 + at % 2])))
+        from_fn(|half| Self(from_fn(|at| [self.0, other.0][at / 2 % 2][8 * half + at / 4 * 2 + at % 2])))
     }
 }

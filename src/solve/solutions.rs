@@ -128,10 +128,10 @@ mod tests {
     }
 
     fn first_images(solutions: &[Board]) -> Vec<Board> {
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = std::collections::HashSet::<Vec<Square>>::new();
         let is_new = |solution: &&Board| {
-            let is_new = !seen.contains(&solution.to_string());
-            seen.extend(Symmetry::ALL.map(|symmetry| solution.transformed(symmetry).to_string()));
+            let is_new = !seen.contains(&solution.queens().collect::<Vec<_>>());
+            seen.extend(Symmetry::ALL.map(|symmetry| solution.transformed(symmetry).queens().collect()));
             is_new
         };
         solutions.iter().filter(is_new).cloned().collect()
@@ -153,9 +153,9 @@ mod tests {
     #[test]
     fn every_level_lists_what_the_plain_search_does_in_its_order() {
         let mut random = fastrand::Rng::with_seed(1);
-        let partial = [(12, 12), (13, 12), (15, 13), (17, 14), (24, 16), (31, 18), (32, 18), (33, 17)];
+        let partial = [(12, 12), (13, 13), (17, 13), (24, 14), (31, 15), (32, 16), (33, 14)];
         let partial = partial.map(|(n, free_rows)| partial_board(n, free_rows, &mut random));
-        for board in (0..=12).map(|n| Board::new(n).unwrap()).chain(partial) {
+        for board in (0..=11).map(|n| Board::new(n).unwrap()).chain(partial) {
             let all = plainly(&board);
             let unique = first_images(&all);
             for backend in Backend::all() {

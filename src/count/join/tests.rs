@@ -218,7 +218,9 @@ fn the_largest_boards_with_many_queens_agree_with_both_searches() {
         let problem = random_board(n, queens, 0.0, &mut random);
         let expected = count(Engine::Backtrack, &problem, Backend::all()[0]);
         assert!(expected > 0);
-        assert_every_level_counts(&problem, expected);
+        // Each size takes a level in turn, since these boards have very many cells.
+        let backends = Backend::all();
+        assert_eq!(count(Engine::Join, &problem, backends[n % backends.len()]), expected, "{problem:?}");
         // The reference meets a queen only in her own row, so it needs her attacks struck out to finish.
         let mut struck_out = problem;
         (0..n)

@@ -17,7 +17,7 @@ use super::order::{Order, Reach};
 use crate::count::join::lines::Colour;
 use crate::count::join::lines::Parity::{Even, Odd};
 use crate::count::join::matching::{Cell, EIGHT, side_by_side, side_by_side_place};
-use crate::simd::{Bytes, Kernel, Octet, Vectors};
+use crate::simd::{Bytes, Kernel, Octet, Vectors, from_fn};
 
 /// Every cell's twelfths are a multiple of this, so a weight can leave the factor out.
 pub(super) const WEIGHT_TWELFTHS: u16 = 4;
@@ -89,11 +89,7 @@ impl<C: Cell> Light<'_, C> {
     /// Lays a panel's rows side by side. Those beyond the reach are zero, so their twelfths do not matter.
     #[inline(always)]
     fn lay_out<B: Bytes>(&mut self, panel: usize) {
-        // `from_fn` is not inlined here, which costs a small board half a percent.
-        let mut rows = [self.cells; EIGHT];
-        for row in 0..EIGHT {
-            rows[row] = &self.cells[(panel * EIGHT + row) * self.stride..];
-        }
+        let rows = from_fn(|row| &self.cells[(panel * EIGHT + row) * self.stride..]);
         side_by_side::<B, C>(&rows, 0..self.heavy_rows(), self.eight);
     }
 
@@ -107,7 +103,7 @@ impl<C: Cell> Light<'_, C> {
             // The rows are odd sets, and the columns even ones.
             Colour::White => by_odd_columns(row).as_chunks().0[panel],
             Colour::Black if ties.is_empty() => [by_odd_columns(0)[row]; EIGHT],
-            Colour::Black => std::array::from_fn(|at| by_odd_columns(panel * EIGHT + at)[row]),
+            Colour::Black => from_fn(|at| by_odd_columns(panel * EIGHT + at)[row]),
         }
     }
 }
@@ -131,8 +127,8 @@ impl<C: Cell> Kernel for Weigh<'_, C> {
         for panel in light.panels() {
             light.lay_out::<V::Bytes>(panel);
             for rows in &light.leader.row_groups {
-                let factors =
-                    Octet::new(light.twelfths(panel, rows[0].number).map(|twelfths| twelfths / WEIGHT_TWELFTHS));
+                let twelfths = light.twelfths(panel, rows[0].number);
+                let factors = Octet::new(from_fn(|at| twelfths[at] / WEIGHT_TWELFTHS));
                 for row in rows {
                     // SAFETY: the assertion covers each row's panels, and laying out covered its place.
                     unsafe {
