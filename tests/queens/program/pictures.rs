@@ -51,6 +51,11 @@ impl Folder {
     }
 }
 
+/// A board of one square needs its size, since a lone symbol may be a comment or a full stop.
+fn read_back(shown: &str, size: usize) -> Board {
+    queens::board::Reader::new().size(size).boards(shown.as_bytes()).only().unwrap().board
+}
+
 #[test]
 fn the_plain_board_reads_back() {
     let folder = Folder::new();
@@ -58,7 +63,8 @@ fn the_plain_board_reads_back() {
     for text in ["Q", "_", "_ _", "Q.\n..", "..\nQQ", "_ _ _ _", "b4 d5", "#Q.\n##.\nQ.Q", "###\n###\n###", "-1 3 0 2"]
     {
         let (shown, _) = folder.run(&["show", text], 0);
-        assert_eq!(shown.parse::<Board>().unwrap(), text.parse().unwrap(), "{text}");
+        let board: Board = text.parse().unwrap();
+        assert_eq!(read_back(&shown, board.size()), board, "{text}");
     }
 }
 
@@ -74,7 +80,7 @@ fn random_boards_read_back() {
         }
         fs::write(folder.path("board.txt"), format!("{board:#}")).unwrap();
         let (shown, _) = folder.run(&["show", "board.txt", "--size", &size.to_string()], 0);
-        assert_eq!(queens::board::Reader::new().size(size).boards(shown.as_bytes()).only().unwrap().board, board);
+        assert_eq!(read_back(&shown, size), board);
     }
 }
 
