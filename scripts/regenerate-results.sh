@@ -40,7 +40,8 @@ cargo bench --locked --quiet --bench commands -- --output-format bencher |
 commands() {
   awk -F '\t' -v group="$1" '$1 == group {
     gsub(",", "", $3)
-    printf "| `%s` | %." ($3 < 1e6 ? 3 : $3 < 1e8 ? 1 : 0) "f %s", $2, $3 / 1e6, (++seen % 2 ? "" : "|\n")
+    ms = $3 / 1e6
+    printf "| `%s` | %." (ms < 1 ? 3 : ms < 100 ? 1 : 0) "f %s", $2, ms, (++seen % 2 ? "" : "|\n")
   }' "$new/commands.tsv"
 }
 
