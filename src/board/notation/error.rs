@@ -51,11 +51,7 @@ pub enum Setting {
 /// `Display` writes all three, and spells the settings as the `queens` program does. To word them in another way, use
 /// [`cause`](Self::cause) and [`settings`](Self::settings).
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ReadError(Box<Details>);
-
-/// These are boxed, so that a result which holds no error is small and quick to return.
-#[derive(Clone, Debug, PartialEq, Eq)]
-struct Details {
+pub struct ReadError {
     kind: ReadErrorKind,
     position: Option<(usize, usize)>,
     cause: String,
@@ -65,33 +61,33 @@ struct Details {
 impl ReadError {
     /// The kind of fault.
     pub fn kind(&self) -> ReadErrorKind {
-        self.0.kind
+        self.kind
     }
 
     /// The line and the column of the fault, both from 1, if it lies in one place.
     pub fn position(&self) -> Option<(usize, usize)> {
-        self.0.position
+        self.position
     }
 
     /// What is wrong, without the place or the settings.
     pub fn cause(&self) -> &str {
-        &self.0.cause
+        &self.cause
     }
 
     /// The settings that get past it. Each is an alternative to the others.
     pub fn settings(&self) -> &[Setting] {
-        &self.0.settings
+        &self.settings
     }
 }
 
 impl Display for ReadError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some((line, column)) = self.0.position {
+        if let Some((line, column)) = self.position {
             write!(formatter, "line {line}, column {column}: ")?;
         }
-        formatter.write_str(&self.0.cause)?;
-        let mut link = if self.0.cause.contains(": ") { ", or add" } else { ": add" };
-        for setting in &self.0.settings {
+        formatter.write_str(&self.cause)?;
+        let mut link = if self.cause.contains(": ") { ", or add" } else { ": add" };
+        for setting in &self.settings {
             match setting {
                 Setting::Notation(notation) => write!(formatter, "{link} --read-as {notation}"),
                 Setting::Base(base) => write!(formatter, "{link} --base {base}"),
@@ -116,35 +112,31 @@ pub(super) struct Place {
     pub(super) column: u32,
 }
 
+impl Place {
+    pub(super) fn further(self, characters: usize) -> Self {
+        Self { column: self.column.saturating_add(characters as u32), ..self }
+    }
+
+    pub(super) fn fault(self, cause: impl Display) -> ReadError {
+        ReadError::new(ReadErrorKind::Malformed, cause).at(self)
+    }
+
+    /// A fault whose cause goes on from the quoted `part`.
+    pub(super) fn quoting(self, part: &str, cause: impl Display) -> ReadError {
+        const LONGEST: usize = 24;
+        let cut = if part.chars().nth(LONGEST).is_some() { "…" } else { "" };
+        self.fault(format_args!("`{:.LONGEST$}{cut}` {cause}", part.replace(char::is_control, " ")))
+    }
+}
+
 impl ReadError {
     pub(super) fn new(kind: ReadErrorKind, cause: impl Display) -> Self {
-        Self(Box::new(Details { kind, position: None, cause: cause.to_string(), settings: Vec::new() }))
-    }
-
-    pub(super) fn malformed(place: Place, cause: impl Display) -> Self {
-        Self::new(ReadErrorKind::Malformed, cause).at(place)
-    }
-
-    /// A malformed text, with a cause that goes on from the quoted `part`.
-    pub(super) fn quoting(place: Place, part: &str, cause: impl Display) -> Self {
-        const LONGEST: usize = 24;
-        let quoted: String = part.chars().take(LONGEST).map(|it| if it.is_control() { ' ' } else { it }).collect();
-        let cut = if part.chars().nth(LONGEST).is_some() { "…" } else { "" };
-        Self::malformed(place, format_args!("`{quoted}{cut}` {cause}"))
+        Self { kind, position: None, cause: cause.to_string(), settings: Vec::new() }
     }
 
     /// A text with several readings, and the settings that choose between them.
     pub(super) fn ambiguous(cause: impl Display, settings: impl IntoIterator<Item = Setting>) -> Self {
         Self::new(ReadErrorKind::Ambiguous, cause).mended_by(settings)
-    }
-
-    pub(super) fn side_by_side(place: Place) -> Self {
-        Self::malformed(place, "these seem to be boards side by side: put them one below another")
-    }
-
-    pub(super) fn several_boards(second_line: usize) -> Self {
-        let cause = format!("there are several boards, and the second starts on line {second_line}");
-        Self::new(ReadErrorKind::SeveralBoards, cause + ": give one board at a time")
     }
 
     pub(super) fn too_long() -> Self {
@@ -156,25 +148,17 @@ impl ReadError {
         Self::new(ReadErrorKind::TooLarge, cause)
     }
 
-    pub(super) fn at(mut self, place: Place) -> Self {
-        self.0.position = Some((place.line as usize, place.column as usize));
-        self
+    pub(super) fn at(self, place: Place) -> Self {
+        Self { position: Some((place.line as usize, place.column as usize)), ..self }
     }
 
-    pub(super) fn of_kind(mut self, kind: ReadErrorKind) -> Self {
-        self.0.kind = kind;
-        self
+    pub(super) fn of_kind(self, kind: ReadErrorKind) -> Self {
+        Self { kind, ..self }
     }
 
-    pub(super) fn mended_by(mut self, settings: impl IntoIterator<Item = Setting>) -> Self {
-        self.0.settings.extend(settings);
-        self
-    }
-
-    /// Keeps only the settings that get past this error. `helps` tries one of them.
-    pub(super) fn keeping_what_helps(mut self, helps: impl Fn(Setting) -> bool) -> Self {
-        self.0.settings.retain(|&setting| helps(setting));
-        self
+    /// Names these settings, in place of any others.
+    pub(super) fn mended_by(self, settings: impl IntoIterator<Item = Setting>) -> Self {
+        Self { settings: settings.into_iter().collect(), ..self }
     }
 }
 

@@ -1,49 +1,30 @@
 //! `1Q2/3Q/Q3/2Q1`: the first field of Forsyth–Edwards Notation, with runs of any length.
 
-use super::draft::Draft;
-use super::entry::Span;
-use super::error::{Parsed, Place, ReadError};
+use super::error::Parsed;
+use super::found::Found;
+use super::row::Row;
 use super::settings::Notation;
 use crate::{Board, Square};
 
 pub(super) const QUEENS: [char; 4] = ['Q', 'q', '♛', '♕'];
 
-pub(super) fn read(span: Span) -> Parsed<Draft> {
-    let (ranks, start) = (span.spelling(span.entries[0]), span.entries[0].place);
-    let size = ranks.split_terminator('/').count();
-    let fault = |offset: usize, part: &str, cause: &str| {
-        ReadError::quoting(
-            Place { column: start.column + ranks[..offset].chars().count() as u32, ..start },
-            part,
-            cause,
-        )
-    };
-    let (mut queens, mut offset) = (Vec::new(), 0);
+pub(super) fn read(Row { text: ranks, place, .. }: &Row) -> Parsed<Found> {
+    let (size, mut place, mut queens) = (ranks.split_terminator('/').count(), *place, Vec::new());
     for (row, rank) in ranks.split_terminator('/').enumerate() {
-        let (mut column, mut run) = (0_usize, 0_usize);
-        for (at, symbol) in rank.char_indices() {
-            if let Some(digit) = symbol.to_digit(10) {
-                run = run.saturating_mul(10).saturating_add(digit as usize);
-            } else if QUEENS.contains(&symbol) {
-                queens.push(Square::new(row, column.saturating_add(run)));
-                column = column.saturating_add(std::mem::take(&mut run)).saturating_add(1);
-            } else {
-                return Err(fault(
-                    offset + at,
-                    &symbol.to_string(),
-                    "is not a queen: take the other pieces off the board",
-                ));
+        let mut length = 0_usize;
+        for (index, run) in rank.split(QUEENS).enumerate() {
+            queens.extend((index > 0).then(|| Square::new(row, length)));
+            if run.contains(char::is_alphabetic) {
+                return Err(place.quoting(rank, "has a piece that is not a queen: take it off the board"));
             }
+            let empty = if run.is_empty() { 0 } else { run.parse().unwrap_or(usize::MAX) };
+            length = length.saturating_add(empty).saturating_add((index > 0).into());
         }
-        let length = column.saturating_add(run);
         if length != size {
-            return Err(fault(
-                offset,
-                rank,
-                &format!("has a length of {length}, but there are {size} ranks: make the board square"),
-            ));
+            let cause = format_args!("has a length of {length}, but there are {size} ranks: make the board square");
+            return Err(place.quoting(rank, cause));
         }
-        offset += rank.len() + 1;
+        place = place.further(rank.chars().count() + 1);
     }
-    Ok(Draft::new(Board::from_queens(size, queens)?, Notation::Fen))
+    Ok(Found::new(Board::from_queens(size, queens)?, Notation::Fen))
 }

@@ -1,39 +1,45 @@
 //! The notations in which boards are written down.
 //!
-//! A text passes through three stages. Each keeps a small state of its own, and hands what it makes to the next:
+//! A text passes through three stages. Each is an iterator over the one before it:
 //!
 //! | Stage | Takes | Gives | Its rule |
 //! |---|---|---|---|
-//! | [`rows`] | [`lines`] | An [`event`], such as a row of [`entry`]s | Words before and after a row are prose |
-//! | [`blocks`] | Events | A [`block`] of rows that stand together | A row's own entries say what it is |
+//! | [`rows`] | [`lines`] | A [`row`] of entries, or a note | Words before and after a row are prose |
+//! | [`blocks`] | Rows | Rows that stand together | A row's own entries say what it is |
 //! | [`boards`] | Blocks | A board, or an error | A block is never skipped |
 //!
-//! A stage lends the next a view of its own buffer, so reading allocates nothing but the boards. Each notation is a
-//! function from a block to a [`draft`] of a board: [`list`], [`grid`], [`placed`], [`fen`] and [`param`].
+//! Each notation is a function from a block to a board: [`list`], [`grid`], [`placed`], [`fen`] and [`param`].
 
-mod alphabet;
-mod block;
 mod blocks;
 mod boards;
-mod draft;
-mod entry;
+mod cells;
 mod error;
-mod event;
 mod fen;
+mod found;
 mod grid;
+mod introductions;
+mod labels;
+mod layout;
+mod leftovers;
 mod lines;
 mod list;
+mod nesting;
 mod param;
+mod phrase;
 mod placed;
 mod print;
 mod reader;
+mod row;
 mod rows;
 mod settings;
+mod sorter;
 #[cfg(test)]
 mod tests;
+mod tokens;
+mod words;
 
-pub use self::boards::{Found, Skipped};
 pub use self::error::{ReadError, ReadErrorKind, Setting};
+pub use self::found::{Found, Skipped};
 pub use self::print::PrintError;
 pub use self::reader::{Boards, Reader};
 pub use self::settings::{Base, Notation, Symbols, TooManySymbols};

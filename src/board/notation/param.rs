@@ -1,7 +1,7 @@
-//! CSPLib's instances of problems 079 and 080, in the parameter syntax of Essence or MiniZinc.
+//! What a text says about its boards: blocked squares, and the lists of CSPLib's problems 079 and 080.
 //!
-//! `init` places queens at `[row, column]` from 0, and `blocks` blocks squares counted from 1. The rest block whole
-//! diagonals, with rows and columns from 0:
+//! There, `init` places queens at `[row, column]` from 0, and `blocks` blocks squares counted from 1. The rest block
+//! whole diagonals, with rows and columns from 0:
 //!
 //! | Entry | Blocks the squares where |
 //! |---|---|
@@ -9,109 +9,120 @@
 //! | `[v, 0]` in `diags` | row − column + n − 1 = v |
 //! | `v` in `diffdiags` | column − row = v |
 
-use super::draft::Draft;
-use super::entry::{Entries, Entry, Span};
-use super::error::{Parsed, Place, ReadError};
-use super::event::Role;
-use super::placed;
+use std::collections::BTreeMap;
+
+use super::error::{Parsed, Place, ReadError, Setting};
+use super::found::Found;
+use super::placed::{self, CHESSBOARD, Written};
+use super::row::{Entry, Role, Row};
 use super::settings::{Base, MAX_MARKED, Notation};
 use crate::{Board, Square};
 
-/// All of an instance but its size and `blocks`, which any notation may have.
+const BOTH: &str = "is blocked, and holds a queen: remove one of the two";
+
+/// The statements of one record.
 #[derive(Default)]
-pub(super) struct Instance {
-    /// Where the first list stands, if there is one.
-    pub(super) place: Option<Place>,
-    init: Entries,
-    diagonals: Vec<Diagonal>,
-    lengths: Vec<(Role, Entry)>,
+pub(super) struct Statements {
+    /// Where the record starts, and where its first statement stands.
+    pub(super) record: Place,
+    pub(super) place: Place,
+    pub(super) blocked: BTreeMap<Written, Place>,
+    usual_base: Option<Base>,
+    /// The rows of CSPLib's other lists.
+    lists: Vec<Row>,
 }
 
-#[derive(Clone, Copy)]
-struct Diagonal {
-    /// The list that names it.
-    list: Role,
-    value: i64,
-    is_sum: bool,
-    place: Place,
-}
+impl Statements {
+    pub(super) fn new(record: Place, place: Place) -> Self {
+        Self { record, place, ..Self::default() }
+    }
 
-impl Instance {
-    /// Adds a row of one of the lists.
-    pub(super) fn add(&mut self, list: Role, row: Span, place: Place) -> Parsed<()> {
-        self.place.get_or_insert(place);
-        let value = |entry| {
-            row.spelling(entry).parse().map_err(|_| row.fault(entry, "is not a diagonal: write a whole number"))
+    pub(super) fn add(&mut self, row: Row) -> Parsed<()> {
+        let Role::Blocked(base) = row.role else {
+            self.lists.push(row);
+            return Ok(());
         };
-        match (list, row.entries) {
-            (_, []) => {}
-            (Role::Sums | Role::Differences, entries) => {
-                for &entry in entries {
-                    self.diagonals.push(Diagonal {
-                        list,
-                        value: value(entry)?,
-                        is_sum: list == Role::Sums,
-                        place: entry.place,
-                    });
-                }
-            }
-            (Role::Init, [_, _]) => self.init.extend(row),
-            (Role::Diagonals, &[number, kind]) if matches!(kind.number(), Some(0 | 1)) => {
-                self.diagonals.push(Diagonal { list, value: value(number)?, is_sum: kind.value == 1, place });
-            }
-            _ => {
-                return Err(ReadError::malformed(
-                    place,
-                    "this is no item of its list: write [row, column] in init, and [v, 0] or [v, 1] in diags",
-                ));
-            }
+        let notation = if row.entries.iter().any(Entry::is_name) { Notation::Squares } else { Notation::Pairs };
+        if notation == Notation::Pairs && !matches!(row.entries.len(), 0 | 2) {
+            return Err(row.place.fault("these are no blocked squares: write pairs, as in [[0, 1], [2, 3]]"));
         }
+        self.usual_base = self.usual_base.or(base);
+        self.blocked.extend(placed::scan(&row, notation)?);
         Ok(())
     }
 
-    pub(super) fn state_length(&mut self, list: Role, length: Entry) {
-        self.lengths.push((list, length));
-    }
-
-    pub(super) fn read(&self, size: usize) -> Parsed<Draft> {
-        let mut board = Board::new(size)?;
-        for list in [Role::Diagonals, Role::Sums, Role::Differences] {
-            let count = self.diagonals.iter().filter(|diagonal| diagonal.list == list).count();
-            if let Some((_, stated)) =
-                self.lengths.iter().find(|&&(of, it)| of == list && it.number() != Some(count as u32))
-            {
-                let cause =
-                    format_args!("this is not the number of diags in its list, which is {count}: correct one of them");
-                return Err(ReadError::malformed(stated.place, cause));
+    /// The board that the statements make where no other stands among them, without its `blocked` squares.
+    pub(super) fn board(&self, size: Option<usize>) -> Parsed<Found> {
+        let are_names = matches!(self.blocked.keys().next(), Some(Written::Name(..)));
+        let missing = || ReadError::ambiguous("the size is missing: state it, as in `n = 8`", [Setting::AnySize]);
+        let size = size.or(are_names.then_some(CHESSBOARD)).ok_or_else(missing)?;
+        let (mut board, last) = (Board::new(size)?, size as i64 - 1);
+        // Each diagonal has its number as `diags` has it, and whether that is a sum.
+        let (mut diagonals, mut queens, mut lengths) = (Vec::new(), Vec::new(), Vec::new());
+        for row in self.lists.iter().filter(|row| !row.entries.is_empty()) {
+            let whole =
+                |entry: &Entry| entry.number().ok_or_else(|| row.fault(entry, "is not a whole number: correct it"));
+            match (row.role, &row.entries.iter().map(whole).collect::<Parsed<Vec<_>>>()?[..]) {
+                (Role::Sums, sums) => diagonals.extend(sums.iter().map(|&sum| (sum, true, row.place))),
+                (Role::Differences, all) => diagonals.extend(all.iter().map(|it| (last - it, false, row.place))),
+                (Role::Diagonals, &[number, kind @ (0 | 1)]) => diagonals.push((number, kind == 1, row.place)),
+                (Role::Length, &[length]) => lengths.push(i128::from(length)),
+                (Role::Init, &[number, column]) => queens.push((Written::Pair(number, Some(column)), row.place)),
+                _ => {
+                    return Err(row.place.fault(
+                        "this is no item of its list: write [row, column] in init, and [v, 0] or [v, 1] in diags",
+                    ));
+                }
             }
         }
-        let diagonals = self.diagonals.iter().map(|diagonal| diagonal.squares(size)).collect::<Parsed<Vec<_>>>()?;
-        if diagonals.iter().map(|squares| squares.len() as u64).sum::<u64>() > MAX_MARKED as u64 {
+        if !lengths.is_empty() && lengths.iter().sum::<i128>() != diagonals.len() as i128 {
+            return Err(self.place.fault("the stated number of diags is not that in the lists: correct one of them"));
+        } else if let Some(&(.., place)) = diagonals.iter().find(|(number, ..)| !(0..=2 * last).contains(number)) {
+            return Err(place.fault(format_args!("this is not a diagonal of the {size} × {size} board: correct it")));
+        }
+        let rows = |number: i64| (number - last).max(0)..last.min(number) + 1;
+        if diagonals.iter().map(|&(number, ..)| rows(number).count()).sum::<usize>() > MAX_MARKED {
             return Err(ReadError::too_many_marked());
         }
-        for square in diagonals.into_iter().flatten() {
-            board.block(square)?;
+        for (number, is_sum, _) in diagonals {
+            let square =
+                |row| Square::new(row as usize, if is_sum { number - row } else { row + last - number } as usize);
+            rows(number).try_for_each(|row| board.block(square(row)).map(drop))?;
         }
-        for queen in placed::scan(self.init.span(), Notation::Pairs)? {
-            if let Some(square) = queen.square(Base::Zero, size).map_err(|error| error.keeping_what_helps(|_| false))? {
-                board.place(square).map_err(|_| queen.fault("is blocked, and holds a queen: remove one of the two"))?;
-            }
+        for (queen, place) in queens {
+            let square = queen.square(place, Base::Zero, size).map_err(|error| error.mended_by([]))?;
+            square.map(|square| board.place(square)).transpose().map_err(|_| queen.fault(place, BOTH))?;
         }
-        Ok(Draft::new(board, Notation::Param))
+        let notation = match () {
+            () if self.usual_base.is_some() || !self.lists.is_empty() => Notation::Param,
+            () if are_names => Notation::Squares,
+            () => Notation::Pairs,
+        };
+        Ok(Found::new(board, notation))
     }
-}
 
-impl Diagonal {
-    fn squares(self, size: usize) -> Parsed<impl ExactSizeIterator<Item = Square>> {
-        let last = size as i64 - 1;
-        // This is its number as `diags` has it.
-        let number = if self.list == Role::Differences { last.saturating_sub(self.value) } else { self.value };
-        if !(0..=2 * last).contains(&number) {
-            let cause = format_args!("`{}` is not a diagonal of the {size} × {size} board: correct it", self.value);
-            return Err(ReadError::malformed(self.place, cause));
+    /// Blocks the squares on a board. CSPLib's files count them from 1, and other texts from 0 unless told.
+    pub(super) fn block(&self, found: &mut Found, given_base: Option<Base>) -> Parsed<()> {
+        if let Some(row) =
+            self.lists.iter().find(|row| !row.entries.is_empty()).filter(|_| found.notation != Notation::Param)
+        {
+            return Err(row.place.fault("this list of CSPLib's stands beside another board: remove one of them"));
         }
-        let number = number as usize;
-        let rows = (number + 1).saturating_sub(size)..size.min(number + 1);
-        Ok(rows.map(move |row| Square::new(row, if self.is_sum { number - row } else { row + size - 1 - number })))
+        let (is_fixed, size) = (!self.lists.is_empty(), found.board.size());
+        let base = if is_fixed { Some(Base::One) } else { given_base.or(self.usual_base) };
+        let fits =
+            |&base: &Base| !is_fixed && self.blocked.iter().all(|(it, &place)| it.square(place, base, size).is_ok());
+        let advice = || [Base::Zero, Base::One].into_iter().filter(fits).map(Setting::Base);
+        for (written, &place) in &self.blocked {
+            let square =
+                written.square(place, base.unwrap_or(Base::Zero), size).map_err(|error| error.mended_by(advice()))?;
+            let square = square.ok_or_else(|| written.fault(place, "has no column: give each blocked square one"))?;
+            found.board.block(square).map_err(|_| written.fault(place, BOTH))?;
+        }
+        if base.is_none() && matches!(self.blocked.keys().next(), Some(Written::Pair(..))) && fits(&Base::One) {
+            let cause = "the blocked squares were counted from 0, but they may count from 1";
+            found.warning = Some(ReadError::ambiguous(cause, advice()));
+        }
+        Ok(())
     }
 }

@@ -4,8 +4,7 @@ use std::fmt;
 use std::io::{self, Write};
 use std::ops::Range;
 
-use super::grid;
-use super::settings::Notation;
+use super::settings::{MAX_GRID_SIZE, Notation};
 use crate::{Board, Square};
 
 /// Why a notation cannot hold a board.
@@ -19,7 +18,7 @@ pub enum PrintError {
     #[error("the list notation cannot hold two queens in a row")]
     SharedRow,
     /// The board has more rows than a grid may have.
-    #[error("n = {0} is too large for a grid, which has at most {max} rows", max = grid::MAX_SIZE)]
+    #[error("n = {0} is too large for a grid, which has at most {MAX_GRID_SIZE} rows")]
     GridTooLarge(usize),
     /// The notation is never printed.
     #[error("the {0} notation is read only")]
@@ -34,7 +33,7 @@ impl Notation {
     pub fn holds_size(self, size: usize) -> Result<(), PrintError> {
         match self {
             Self::Param => Err(PrintError::ReadOnly(self)),
-            Self::Grid if size > grid::MAX_SIZE => Err(PrintError::GridTooLarge(size)),
+            Self::Grid if size > MAX_GRID_SIZE => Err(PrintError::GridTooLarge(size)),
             _ => Ok(()),
         }
     }
@@ -54,14 +53,14 @@ impl Notation {
     ///
     /// # Panics
     /// A column is off the board.
-    pub fn write_solution(self, out: impl Write, columns: impl ExactSizeIterator<Item = usize>) -> io::Result<()> {
+    pub fn write_solution(self, mut out: impl Write, columns: impl ExactSizeIterator<Item = usize>) -> io::Result<()> {
         let size = columns.len();
         self.holds_size(size).map_err(io::Error::other)?;
         let queens = columns.enumerate().map(|(row, column)| {
             assert!(column < size, "column {column} is off the board");
             Square { row, column }
         });
-        let mut sink = Sink::new(out);
+        let mut sink = Sink::new(|bytes| out.write_all(bytes));
         sink.rows(self, size, 0..size, queens, std::iter::empty())?;
         sink.byte(b'\n')?;
         sink.flush()
@@ -72,8 +71,8 @@ impl Notation {
     ///
     /// # Errors
     /// The notation is read only, or `out` fails.
-    pub fn write_row(self, out: impl Write, queen: Square, size: usize) -> io::Result<()> {
-        let mut sink = Sink::new(out);
+    pub fn write_row(self, mut out: impl Write, queen: Square, size: usize) -> io::Result<()> {
+        let mut sink = Sink::new(|bytes| out.write_all(bytes));
         sink.rows(self, size, queen.row..queen.row + 1, std::iter::once(queen), std::iter::empty())?;
         sink.write_all(if queen.row + 1 < size { self.separator() } else { b"\n" })?;
         sink.flush()
@@ -141,22 +140,10 @@ struct Printed<'a> {
 impl fmt::Display for Printed<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { board, notation } = *self;
-        let mut sink = Sink::new(AsciiFormatter(formatter));
+        let mut sink =
+            Sink::new(|bytes| formatter.write_str(&String::from_utf8_lossy(bytes)).map_err(io::Error::other));
         let written = sink.rows(notation, board.size(), 0..board.size(), board.queens(), board.blocked());
         written.and_then(|()| sink.flush()).map_err(|_| fmt::Error)
-    }
-}
-
-struct AsciiFormatter<'a, 'b>(&'a mut fmt::Formatter<'b>);
-
-impl Write for AsciiFormatter<'_, '_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.write_str(&String::from_utf8_lossy(bytes)).map_err(io::Error::other)?;
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
     }
 }
 
@@ -167,24 +154,20 @@ struct Sink<W> {
     filled: usize,
 }
 
-impl<W: Write> Sink<W> {
+impl<W: FnMut(&[u8]) -> io::Result<()>> Sink<W> {
     fn new(out: W) -> Self {
         Self { out, buffer: [0; _], filled: 0 }
     }
 
     /// Writes some rows of a board from their squares, which come row by row.
-    fn rows<Queens, Blocked>(
+    fn rows(
         &mut self,
         notation: Notation,
         size: usize,
         rows: Range<usize>,
-        queens: Queens,
-        blocked: Blocked,
-    ) -> io::Result<()>
-    where
-        Queens: Iterator<Item = Square>,
-        Blocked: Iterator<Item = Square>,
-    {
+        queens: impl Iterator<Item = Square>,
+        blocked: impl Iterator<Item = Square>,
+    ) -> io::Result<()> {
         let (mut queens, mut blocked) = (queens.peekable(), blocked.peekable());
         match notation {
             Notation::List => self.joined(notation, rows, |sink, row| match queens.next_if(|queen| queen.row == row) {
@@ -242,16 +225,7 @@ impl<W: Write> Sink<W> {
 
     #[inline]
     fn number(&mut self, mut number: u64) -> io::Result<()> {
-        if number < 100 {
-            // Without a branch on the length, which in a stream of solutions would be mispredicted all the time.
-            let is_short = number < 10;
-            let tens = b'0' + number as u8 / 10;
-            let units = b'0' + number as u8 % 10;
-            self.reserve(2)?.copy_from_slice(&[if is_short { units } else { tens }, units]);
-            self.filled -= usize::from(is_short);
-            return Ok(());
-        }
-        for digit in self.reserve(number.ilog10() as usize + 1)?.iter_mut().rev() {
+        for digit in self.reserve(number.max(1).ilog10() as usize + 1)?.iter_mut().rev() {
             *digit = b'0' + (number % 10) as u8;
             number /= 10;
         }
@@ -268,7 +242,7 @@ impl<W: Write> Sink<W> {
     }
 }
 
-impl<W: Write> Write for Sink<W> {
+impl<W: FnMut(&[u8]) -> io::Result<()>> Write for Sink<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let length = bytes.len().min(self.buffer.len());
         self.reserve(length)?.copy_from_slice(&bytes[..length]);
@@ -276,6 +250,6 @@ impl<W: Write> Write for Sink<W> {
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.out.write_all(&self.buffer[..std::mem::take(&mut self.filled)])
+        (self.out)(&self.buffer[..std::mem::take(&mut self.filled)])
     }
 }

@@ -4,14 +4,12 @@ use std::io::Read;
 use std::iter::FusedIterator;
 use std::str::FromStr;
 
-use super::alphabet::Alphabet;
 use super::blocks::Blocks;
-use super::boards::{Builder, Found, Skipped};
-use super::error::{Parsed, ReadError, ReadErrorKind};
-use super::event::Event;
-use super::lines::{Lines, Piece};
+use super::boards::Builder;
+use super::error::{ReadError, ReadErrorKind};
+use super::found::{Found, Skipped};
 use super::rows::Rows;
-use super::settings::{Base, MAX_BYTES, Notation, Settings, Symbols};
+use super::settings::{Base, Cell, MAX_BYTES, Notation, Settings, Symbols};
 use crate::Board;
 
 /// Reads boards from text in any [`Notation`]. [`str::parse`] does the same with nothing set.
@@ -27,12 +25,7 @@ use crate::Board;
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
 #[must_use]
-pub struct Reader {
-    settings: Settings,
-    queen: Symbols,
-    empty: Symbols,
-    blocked: Symbols,
-}
+pub struct Reader(Settings);
 
 impl Reader {
     /// The longest text of one board, in bytes: 1 GiB, which holds a list of [`Board::MAX_SIZE`] rows.
@@ -45,32 +38,37 @@ impl Reader {
 
     /// Reads this notation, whatever the content suggests.
     pub fn notation(self, notation: Notation) -> Self {
-        Self { settings: Settings { notation: Some(notation), ..self.settings }, ..self }
+        Self(Settings { notation: Some(notation), ..self.0 })
     }
 
     /// Counts a list's columns, pairs and indices from this base.
     pub fn base(self, base: Base) -> Self {
-        Self { settings: Settings { base: Some(base), ..self.settings }, ..self }
+        Self(Settings { base: Some(base), ..self.0 })
     }
 
     /// Gives the size where the notation does not, and refuses a board of another.
     pub fn size(self, size: usize) -> Self {
-        Self { settings: Settings { size: Some(size), ..self.settings }, ..self }
+        Self(Settings { size: Some(size), ..self.0 })
     }
 
     /// Reads these symbols as queens in a grid, whatever they usually mean.
     pub fn queen_symbols(self, queen: Symbols) -> Self {
-        Self { queen, ..self }
+        self.symbols(Cell::Queen, queen)
     }
 
     /// Reads these symbols as empty squares in a grid, whatever they usually mean.
     pub fn empty_symbols(self, empty: Symbols) -> Self {
-        Self { empty, ..self }
+        self.symbols(Cell::Empty, empty)
     }
 
     /// Reads these symbols as blocked squares in a grid, whatever they usually mean.
     pub fn blocked_symbols(self, blocked: Symbols) -> Self {
-        Self { blocked, ..self }
+        self.symbols(Cell::Blocked, blocked)
+    }
+
+    fn symbols(mut self, cell: Cell, symbols: Symbols) -> Self {
+        self.0.symbols[cell as usize] = symbols;
+        self
     }
 
     /// Reads a text that holds one board.
@@ -100,11 +98,7 @@ impl Reader {
     /// # Ok::<(), queens::board::ReadError>(())
     /// ```
     pub fn boards<R: Read>(&self, input: R) -> Boards<R> {
-        let alphabet = Alphabet::new([self.queen, self.empty, self.blocked]);
-        let error = alphabet.require_one_meaning_each().err();
-        let (rows, blocks) = (Rows::new(self.settings.size), Blocks::new(self.settings));
-        let stages = Box::new(Stages { rows, blocks, boards: Builder::new(self.settings, alphabet.clone()), alphabet });
-        Boards { lines: error.is_none().then(|| Lines::new(input)), stages, error }
+        Boards(Box::new(Builder::new(Blocks::new(Rows::new(input, self.0), self.0), self.0)))
     }
 }
 
@@ -120,13 +114,7 @@ impl FromStr for Board {
 ///
 /// The last item is an error if a label or a title that introduces boards has none somewhere in the input.
 #[must_use = "iterators are lazy"]
-pub struct Boards<R> {
-    /// The input, until it has ended or failed.
-    lines: Option<Lines<R>>,
-    stages: Box<Stages>,
-    /// The error that comes after the boards that are ready.
-    error: Option<ReadError>,
-}
+pub struct Boards<R>(Box<Builder<Blocks<Rows<R>>>>);
 
 impl<R: Read> Boards<R> {
     /// How many lines so far were titles, comments or frames. Blank lines do not count.
@@ -136,7 +124,7 @@ impl<R: Read> Boards<R> {
 
     /// The lines that have been skipped so far.
     pub fn skipped(&self) -> &Skipped {
-        &self.stages.boards.skipped
+        &self.0.leftovers.skipped
     }
 
     /// The one board that is left. Whatever is skipped beside it is taken as a title.
@@ -144,10 +132,10 @@ impl<R: Read> Boards<R> {
     /// # Errors
     /// The input cannot be read, or holds no board or several.
     pub fn only(&mut self) -> Result<Found, ReadError> {
-        self.stages.blocks.want_one();
-        self.stages.boards.want_one();
+        (self.0.settings.wants_one, self.0.blocks.settings.wants_one) = (true, true);
         let first = self.next().unwrap_or_else(|| Err(ReadError::new(ReadErrorKind::NoBoard, "no board is left")))?;
-        self.next().transpose()?.map_or(Ok(first), |second| Err(ReadError::several_boards(second.line)))
+        // A second board is now an error.
+        self.next().transpose().and(Ok(first))
     }
 }
 
@@ -155,36 +143,8 @@ impl<R: Read> Iterator for Boards<R> {
     type Item = Result<Found, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        loop {
-            if let Some(found) = self.stages.boards.take() {
-                return Some(Ok(found));
-            }
-            let Some(lines) = &mut self.lines else { return self.error.take().map(Err) };
-            let goes_on = lines.next().and_then(|piece| self.stages.feed(piece).map(|()| piece.is_some()));
-            if !matches!(goes_on, Ok(true)) {
-                self.error = goes_on.err().map(|error| self.stages.boards.stop_at(error));
-                self.lines = None;
-            }
-        }
+        self.0.next()
     }
 }
 
 impl<R: Read> FusedIterator for Boards<R> {}
-
-struct Stages {
-    alphabet: Alphabet,
-    rows: Rows,
-    blocks: Blocks,
-    boards: Builder,
-}
-
-impl Stages {
-    /// Passes a piece of the text, or else its end, through all three stages.
-    fn feed(&mut self, piece: Option<Piece>) -> Parsed<()> {
-        let Self { alphabet, rows, blocks, boards } = self;
-        let mut sink = |event: Event| blocks.feed(event, boards);
-        let Some(piece) = piece else { return rows.finish(&mut sink) };
-        rows.feed(piece, alphabet, &mut sink)?;
-        boards.advance(piece.text.len() + 1)
-    }
-}

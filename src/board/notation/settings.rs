@@ -7,6 +7,9 @@ use crate::names::names;
 /// The longest text of one board.
 pub(super) const MAX_BYTES: usize = 1 << 30;
 
+/// The most rows of a grid, read or printed.
+pub(super) const MAX_GRID_SIZE: usize = 10_000;
+
 /// The most queens and blocked squares that a grid or a CSPLib instance may hold. A short text can ask for far more.
 pub(super) const MAX_MARKED: usize = 10_000_000;
 
@@ -49,12 +52,6 @@ pub enum Base {
     One,
 }
 
-impl Base {
-    pub(super) fn first(self) -> u32 {
-        u32::from(self == Self::One)
-    }
-}
-
 names!(Base, "a base", { Zero => "0", One => "1" });
 
 /// Up to 16 characters that stand for one kind of square in a grid. Parse it from a string of them, such as `"xX"`.
@@ -67,8 +64,8 @@ pub struct Symbols {
 impl Symbols {
     const MAX: usize = 16;
 
-    pub(super) fn as_slice(&self) -> &[char] {
-        &self.characters[..self.count]
+    fn iter(&self) -> impl Iterator<Item = char> {
+        self.characters[..self.count].iter().copied()
     }
 }
 
@@ -92,12 +89,48 @@ impl FromStr for Symbols {
     }
 }
 
-/// What the caller has said about a text, apart from its symbols.
+/// What a cell of a grid holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Cell {
+    Queen,
+    Empty,
+    Blocked,
+}
+
+/// What the caller has said about a text.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Settings {
     pub(super) notation: Option<Notation>,
     pub(super) base: Option<Base>,
     pub(super) size: Option<usize>,
+    /// The symbols that were given for each [`Cell`].
+    pub(super) symbols: [Symbols; 3],
     /// Whether the caller takes only one board.
     pub(super) wants_one: bool,
+}
+
+impl Settings {
+    #[inline]
+    pub(super) fn given(&self, symbol: char) -> Option<Cell> {
+        let index = self.symbols.iter().position(|symbols| symbols.iter().any(|given| given == symbol))?;
+        Some([Cell::Queen, Cell::Empty, Cell::Blocked][index])
+    }
+
+    /// A symbol that was given for two kinds of cell.
+    pub(super) fn given_twice(&self) -> Option<char> {
+        let is_twice = |&symbol: &char| self.symbols.iter().filter(|it| it.iter().any(|it| it == symbol)).count() > 1;
+        self.symbols.iter().flat_map(Symbols::iter).find(is_twice)
+    }
+
+    /// What a symbol means. U+FFFD is a byte that was not UTF-8, such as the `·` of Windows-1252.
+    #[inline]
+    pub(super) fn cell(&self, symbol: char) -> Option<Cell> {
+        self.given(symbol).or(match symbol {
+            'Q' | 'q' | '♛' | '♕' | '👑' | '1' => Some(Cell::Queen),
+            '#' => Some(Cell::Blocked),
+            '.' | '_' | '-' | '0' | '\u{fffd}' => Some(Cell::Empty),
+            '·' | '•' | '∙' | '⋅' | '–' | '—' | '□' | '⬜' | '⬛' => Some(Cell::Empty),
+            _ => None,
+        })
+    }
 }

@@ -264,13 +264,15 @@ fn utf16_and_windows_1252_are_decoded() {
     let files = [
         [0xfeff].into_iter().chain(units()).flat_map(u16::to_le_bytes).collect(),
         [0xfeff].into_iter().chain(units()).flat_map(u16::to_be_bytes).collect(),
-        "1 3 0 2".encode_utf16().flat_map(u16::to_le_bytes).collect(),
         b"L\xf6sung\n\xb7Q\xb7\xb7\n\xb7\xb7\xb7Q\nQ\xb7\xb7\xb7\n\xb7\xb7Q\xb7\x1a".to_vec(),
     ];
     for file in files {
         assert_eq!(Reader::new().read_bytes(&file), Ok(solution()), "{file:?}");
     }
-    assert!(Reader::new().read_bytes(b"\x89PNG\r\n\x1a\n\0\0").unwrap_err().to_string().contains("binary"));
+    // Without its byte-order mark, UTF-16 cannot be told from any other bytes.
+    for file in [b"\x89PNG\r\n\x1a\n\0\0".as_slice(), b"1\0 \x003\0 \x000\0 \x002\0"] {
+        assert!(Reader::new().read_bytes(file).unwrap_err().to_string().contains("binary"));
+    }
 }
 
 #[test]

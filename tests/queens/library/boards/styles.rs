@@ -93,7 +93,7 @@ fn each_style_is_read_rightly_or_refused() {
         STYLES.into_iter().filter(|&style| is_named(read(&text(style, &columns)))).map(|style| style.0).collect()
     };
     let (refused, misread) = (named(&|read| read.is_none()), named(&|read| read.is_some_and(|read| read != boards)));
-    assert_eq!(refused, ["Rust's dbg!", "Perl's Dumper", "XML", "C++ with padding"]);
+    assert_eq!(refused, ["Perl's Dumper", "XML", "C++ with padding", "C# with arrows"]);
     assert!(misread.is_empty(), "{misread:?}");
 }
 

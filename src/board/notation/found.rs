@@ -1,8 +1,22 @@
-//! What a reader gives its caller.
+//! What a notation is told, and what a reader gives its caller.
 
+use super::error::ReadError;
+use super::settings::{Base, Notation};
 use crate::Board;
-use crate::board::notation::error::ReadError;
-use crate::board::notation::settings::{Base, Notation};
+
+/// What is known of a board apart from its own block.
+#[derive(Clone, Copy)]
+pub(super) struct Context {
+    /// The notation that was asked for.
+    pub(super) notation: Option<Notation>,
+    /// The size that was given, or else stated in the text.
+    pub(super) size: Option<usize>,
+    /// The base that was given, or else shown by an earlier board.
+    pub(super) base: Option<Base>,
+    pub(super) earlier_size: Option<usize>,
+    /// Whether it is the only board of the text.
+    pub(super) is_alone: bool,
+}
 
 /// A board, and how it was read.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,6 +32,12 @@ pub struct Found {
     pub base: Option<Base>,
     /// Another reading that the writer may have meant, with the setting that gives it.
     pub warning: Option<ReadError>,
+}
+
+impl Found {
+    pub(super) fn new(board: Board, notation: Notation) -> Self {
+        Self { board, line: 1, notation, base: None, warning: None }
+    }
 }
 
 /// The lines that were titles, comments or frames. Blank lines do not count.
@@ -36,8 +56,8 @@ pub struct Skipped {
 
 impl Skipped {
     pub(super) fn add(&mut self, line: u32, text: &str) {
+        // A ruled line is known to be one only after the lines below it, so lines come out of order.
         let keep_first = |first: &mut Option<(usize, String)>| {
-            // A ruled line is known to be one only after the lines below it.
             if first.as_ref().is_none_or(|&(first, _)| (line as usize) < first) {
                 *first = Some((line as usize, text.trim().to_owned()));
             }
