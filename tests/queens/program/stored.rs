@@ -1,6 +1,6 @@
 //! The benchmark records and stress reports that releases have stored. Their checkpoints are in [`super::checkpoints`].
 
-use crate::common::stdout;
+use crate::common::queens;
 
 #[test]
 fn every_stored_record_and_report_opens() {
@@ -10,6 +10,8 @@ fn every_stored_record_and_report_opens() {
     for record in records {
         let stored: serde_json::Value = serde_json::from_slice(&std::fs::read(&record).unwrap()).unwrap();
         let (path, model) = (record.to_str().unwrap(), stored["machine"]["model"].as_str().unwrap());
-        assert!(stdout(&["compare", path, path]).contains(model), "{path}");
+        // The stress runs were too short to read any memory back, so they are no pass.
+        let run = queens(&["compare", path, path]).code(if path.contains("stress") { 4 } else { 0 });
+        assert!(String::from_utf8_lossy(&run.get_output().stdout).contains(model), "{path}");
     }
 }

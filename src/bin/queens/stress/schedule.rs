@@ -118,6 +118,12 @@ impl Schedule {
         Self { shuffle: Some(seed), ..self }
     }
 
+    /// About how long each of so many CPUs spends on one workload. It is infinite in a test that runs for ever.
+    pub(crate) fn seconds_for_a_workload(&self, cpus: usize) -> f64 {
+        let seconds = self.duration.map_or(f64::INFINITY, |duration| duration.as_secs_f64());
+        seconds * self.mode.share_at_work(cpus) / self.workloads.len() as f64
+    }
+
     /// The place of the CPU that has this turn in a cycle.
     fn place_of_turn(&self, turn: usize) -> usize {
         let mut order = self.order.clone();
@@ -162,6 +168,7 @@ mod tests {
         let schedule = cycle(Some(minute), (0..256).collect());
         let Phase { workload, crew, ends, .. } = schedule.phase(767);
         assert_eq!((workload, crew, ends), (Workload::Float, Crew::Only(255), minute));
+        assert_eq!(schedule.seconds_for_a_workload(256), 60.0 / 768.0);
         assert_eq!(schedule.phase(schedule.next(3, Duration::from_secs(50))).crew, Crew::Only(2));
     }
 

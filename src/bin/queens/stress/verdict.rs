@@ -8,6 +8,7 @@ use bytesize::ByteSize;
 use serde::Serialize;
 
 use super::findings::{End, Status, named};
+use super::piece::Workload;
 use super::report::{AskedTime, Report};
 use crate::output::units::{percent, plural, time};
 
@@ -113,8 +114,12 @@ fn lack(report: &Report, cpu: &Status) -> Option<String> {
         Some("did too little, because workers were moved off; stop whatever moves them".to_owned())
     } else if cpu.load.or_else(|| estimated_load(report, cpu)).is_some_and(|load| load < LEAST_LOAD) {
         Some(format!("had a load under {}; stop other programs, or raise the priority", percent(LEAST_LOAD)))
+    } else if let Some(missed) = missed {
+        Some(format!("checked no piece of {missed}; run for longer"))
     } else {
-        missed.map(|missed| format!("checked no piece of {missed}; run for longer"))
+        // The pieces of the first lap check only what is still in the caches, so they are no evidence about the RAM.
+        let is_unread = report.workloads.contains(&Workload::Memory) && cpu.memory_bytes_checked == 0;
+        is_unread.then(|| "read none of the memory back; run for longer, or lower --memory".to_owned())
     }
 }
 

@@ -33,16 +33,20 @@ fn a_day_s_test_that_is_interrupted_at_once_has_not_passed_in_any_format() {
 }
 
 #[test]
-fn the_memory_tested_is_what_was_written_and_read_back() {
+fn the_memory_tested_is_what_was_written_and_read_back_and_a_pass_needs_some() {
     let run_with = |memory, more: &[&str]| {
         let flags = ["stress", "--cpus", &cpus()[0], "--workload", "memory", "--unit", "0", "--memory", memory];
         Run::start(Command::new(QUEENS).args(flags).args(more))
     };
     let mut short = run_with("256M", &["--duration", "1ms"]);
-    let report = short.ends_with(0);
+    let report = short.ends_with(4);
     assert!(report["memory_bytes"] == 256 << 20 && report["memory_tested_bytes"] == 0, "{report}");
     assert!(short.file("stress.md").contains("| Memory tested | 0 B |"));
-    assert!(report["reason"].as_str().unwrap().contains("0 B of 256"), "{report}");
+    assert!(report["verdict"] == "no-pass" && report["reason"].as_str().unwrap().contains("--memory"), "{report}");
+    assert_eq!(report["untested"], json!([report["cpus"][0]["cpu"]]));
+
+    // One piece goes four times round this.
+    assert_eq!(run_with("1M", &["--duration", "1ms"]).ends_with(0)["verdict"], "pass");
 
     let mut many_laps = run_with("1M", &[]);
     many_laps.worker_after(4);
@@ -158,7 +162,9 @@ fn compare_sums_up_a_rack() {
     bad.ends_with(1);
     let frozen = Run::start(&mut stress(&[]));
     frozen.worker();
-    let old = "tests/fixtures/stress-0.2.0.json";
+    let old = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&old, super::verdicts::stored("0.2.0").to_string()).unwrap();
+    let old = old.path().to_str().unwrap();
 
     let compare = |more: &[&str], code| {
         let output = common::queens(&[&["compare", good.path(), old], more].concat()).code(code).get_output().clone();

@@ -7,8 +7,16 @@ use crate::common;
 
 const WORKLOADS: [&str; 5] = ["scalar", "vector", "join", "float", "memory"];
 
-fn stored(version: &str) -> Value {
+/// A release's report. Its run was too short to read any memory back.
+fn released(version: &str) -> Value {
     serde_json::from_slice(&std::fs::read(format!("tests/fixtures/stress-{version}.json")).unwrap()).unwrap()
+}
+
+/// The same, as if each CPU had read back one MiB, which is all that it lacks for a pass.
+pub(super) fn stored(version: &str) -> Value {
+    let mut report = released(version);
+    report["cpus"].as_array_mut().unwrap().iter_mut().for_each(|cpu| cpu["memory_bytes_checked"] = json!(1 << 20));
+    report
 }
 
 fn changed(version: &str, fields: &Value) -> Value {
@@ -46,7 +54,7 @@ fn fault(cpu: usize) -> Value {
 fn spoil(report: &mut Value, random: &mut Rng) -> bool {
     let (place, workload) = (random.usize(..2), WORKLOADS[random.usize(..5)]);
     let cpu = &mut report["cpus"][place];
-    let way = random.u8(..11);
+    let way = random.u8(..12);
     match way {
         0 => drop(cpu["checks_by_workload"].as_object_mut().unwrap().remove(workload)),
         1 => cpu["checks_by_workload"][workload] = json!(0),
@@ -56,11 +64,12 @@ fn spoil(report: &mut Value, random: &mut Rng) -> bool {
         5 => report["duration_seconds"] = json!(4.0 + 1e5 * random.f64()),
         6 => report["ended_by"] = json!(["max-temp", "system-error", "fault"][random.usize(..3)]),
         7 => report["workloads"] = json!([]),
-        8 => cpu["faults"] = json!(random.u64(1..100)),
-        9 => report["faults"] = json!([fault(place)]),
+        8 => cpu["memory_bytes_checked"] = json!(0),
+        9 => cpu["faults"] = json!(random.u64(1..100)),
+        10 => report["faults"] = json!([fault(place)]),
         _ => report["uncorrected_errors"] = json!(random.u64(1..100)),
     }
-    way >= 8
+    way >= 9
 }
 
 #[test]
@@ -97,6 +106,20 @@ fn an_old_pass_that_was_interrupted_or_tested_no_cpu_is_no_pass_in_every_format(
             }
         }
     }
+}
+
+#[test]
+fn an_old_pass_that_read_no_memory_back_is_no_pass() {
+    for version in ["0.2.0", "0.3.0"] {
+        let (code, text) = compare(&[released(version)], "text");
+        assert!(code == 4 && ["NO PASS", "CPUs 0-1", "--memory"].iter().all(|fact| text.contains(fact)), "{text}");
+    }
+}
+
+#[test]
+fn a_pass_says_how_much_of_the_memory_it_covers() {
+    let (code, json) = compare(&[stored("0.3.0")], "json");
+    assert!(code == 0 && json.contains("2.0 MiB") && json.contains("530.0 MiB"), "{json}");
 }
 
 #[test]

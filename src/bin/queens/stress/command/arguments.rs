@@ -159,7 +159,8 @@ impl Args {
             )));
         }
         let schedule = self.schedule(&order, &cpus)?;
-        let memory_per_cpu = self.memory_per_cpu(root, &Vec::from_iter(BTreeSet::from_iter(order)), console)?;
+        let memory_per_cpu =
+            self.memory_per_cpu(root, &Vec::from_iter(BTreeSet::from_iter(order)), &schedule, console)?;
 
         let at_once = if self.mode.takes_turns() { 1 } else { cpus.len() };
         if let Some(quota) = machine.quota.filter(|&quota| quota < at_once as f64) {
@@ -210,7 +211,7 @@ impl Args {
         Ok(if self.shuffle { schedule.shuffled(fastrand::u64(..)) } else { schedule })
     }
 
-    fn memory_per_cpu(&self, root: &Path, cpus: &[usize], console: Console) -> Outcome<u64> {
+    fn memory_per_cpu(&self, root: &Path, cpus: &[usize], schedule: &Schedule, console: Console) -> Outcome<u64> {
         if !self.workload.contains(&Workload::Memory) {
             if self.memory.is_some() {
                 console.warn("--memory has no effect without the memory workload");
@@ -220,7 +221,8 @@ impl Args {
         // A CPU that runs alone has the shared caches to itself.
         let at_once = if self.mode.takes_turns() { 1 } else { cpus.len() };
         let caches = cpus.chunks(at_once).map(|cpus| topology::cache_bytes(root, cpus)).sum();
-        let bytes = memory_size::per_cpu(self.memory, cpus.len() as u64, caches, Exercise::free_memory())?;
+        let seconds = schedule.seconds_for_a_workload(cpus.len());
+        let bytes = memory_size::per_cpu(self.memory, cpus.len() as u64, seconds, caches, Exercise::free_memory())?;
         if bytes * cpus.len() as u64 <= 2 * caches {
             console.warn("the memory under test is so small that much of it will stay in the caches; raise --memory");
         }

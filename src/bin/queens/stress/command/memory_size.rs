@@ -10,6 +10,10 @@ use crate::stress::kernels::memory::BLOCK_BYTES;
 const TIMES_THE_CACHES: u64 = 16;
 const DEFAULT_MINIMUM: u64 = 256 << 20;
 
+/// The default is also no more than a CPU gets round in its time, since only the second lap tests any memory. The first
+/// waits for the system to hand out pages, which even a virtual machine does at a few times this rate.
+const FIRST_LAP_BYTES_A_SECOND: f64 = (128 << 20) as f64;
+
 /// What a worker needs for the other workloads, with room to spare.
 const WORKER_BYTES: u64 = 16 << 20;
 
@@ -32,13 +36,20 @@ pub(super) fn parse(text: &str) -> Result<MemorySize, &'static str> {
     size.ok_or("a size is above zero, as in 512M or 8G, or up to 100% of what is free, as in 80%")
 }
 
-/// Each CPU's part, in whole blocks.
-pub(super) fn per_cpu(size: Option<MemorySize>, cpus: u64, caches: u64, free: Option<u64>) -> Outcome<u64> {
+/// Each CPU's part, in whole blocks. Each has these `seconds` for the memory workload.
+pub(super) fn per_cpu(
+    size: Option<MemorySize>,
+    cpus: u64,
+    seconds: f64,
+    caches: u64,
+    free: Option<u64>,
+) -> Outcome<u64> {
     let spare = free.map(|free| free.saturating_sub(cpus * WORKER_BYTES));
     let least = cpus * BLOCK_BYTES;
     let total = match (size, spare) {
         (None, _) => {
-            let wanted = DEFAULT_MINIMUM.max(TIMES_THE_CACHES * caches);
+            let within_reach = (cpus as f64 * seconds * FIRST_LAP_BYTES_A_SECOND) as u64;
+            let wanted = (TIMES_THE_CACHES * caches).min(within_reach).max(DEFAULT_MINIMUM);
             wanted.min(free.map_or(u64::MAX, |free| free / 4)).max(least)
         }
         (Some(MemorySize::Bytes(bytes)), Some(spare)) if bytes > spare => {
@@ -83,12 +94,18 @@ mod tests {
 
     #[test]
     fn the_default_passes_the_caches_and_fits_a_small_machine() {
-        let default = |caches: u64, free: u64| per_cpu(None, 4, caches << 20, Some(free << 20)).unwrap() >> 20;
+        let default = |caches: u64, free: u64| per_cpu(None, 4, 120.0, caches << 20, Some(free << 20)).unwrap() >> 20;
         assert_eq!([default(2, 8000), default(100, 8000), default(100, 400)], [64, 400, 25]);
     }
 
     #[test]
+    fn a_short_test_gets_only_as_much_memory_as_it_can_read_back() {
+        let default = |seconds| per_cpu(None, 4, seconds, 100 << 20, None).unwrap() >> 20;
+        assert_eq!([0.1, 1.0, f64::INFINITY].map(default), [64, 128, 400]);
+    }
+
+    #[test]
     fn a_share_leaves_room_for_the_workers() {
-        assert_eq!(per_cpu(Some(MemorySize::PercentOfFree(50.0)), 2, 0, Some(432 << 20)).unwrap(), 100 << 20);
+        assert_eq!(per_cpu(Some(MemorySize::PercentOfFree(50.0)), 2, 120.0, 0, Some(432 << 20)).unwrap(), 100 << 20);
     }
 }
