@@ -39,7 +39,7 @@ impl Measurement<'_> {
         for size in entries.chunk_by(|a, b| a.subject.n == b.subject.n) {
             let new_row = |entry: &Entry| {
                 let status = if entry.has_baseline || fits(predicted(entry, record)) { Timed } else { Skipped };
-                Timing { subject: entry.subject.clone(), status, ..Timing::default() }
+                Timing::untimed(entry.subject.clone(), status, None)
             };
             let mut rows: Vec<Timing> = size.iter().map(new_row).collect();
             // A rival goes first in the warm-up, so that a mistake in its command shows at once.
@@ -52,7 +52,7 @@ impl Measurement<'_> {
                     self.time(entry, row, record.whole_processes)?;
                     let warm_up_time = row.times.pop_if(|_| !is_timed);
                     if entry.counter.is_none() && warm_up_time.is_some_and(|seconds| !fits(seconds)) {
-                        *row = Timing { subject: entry.subject.clone(), status: Skipped, ..Timing::default() };
+                        *row = Timing::untimed(entry.subject.clone(), Skipped, None);
                     }
                     done += entry.seconds;
                 }
@@ -130,7 +130,7 @@ impl Measurement<'_> {
             Ending::Ambiguous(error) => (Ambiguous, Some(error), Failure::usage),
         };
         // Its earlier runs were right, but its times must not be shown as if all had been.
-        *row = Timing { subject: entry.subject.clone(), status, error: error.clone(), ..Timing::default() };
+        *row = Timing::untimed(entry.subject.clone(), status, error.clone());
         let name = entry.subject.name.as_ref().map(|name| one_line(name) + ": ").unwrap_or_default();
         match error {
             Some(error) if !(is_rival && self.request.keep_going) => Err(failure(name + &error)),

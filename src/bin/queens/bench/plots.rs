@@ -3,7 +3,7 @@
 use super::gate::Gate;
 use super::results::{ResultRow, Results};
 use super::subject::Subject;
-use super::{distinct, grouped, notes};
+use super::{distinct, grouped, notes, score};
 use crate::output::bar_chart::{Bar, BarChart, Group};
 use crate::output::chart::Titles;
 use crate::output::line_chart::{Line, LineChart, Scale};
@@ -93,9 +93,8 @@ pub(super) fn score(results: &Results) -> String {
         let uncertainty = row.measure?.spread.map(|spread| spread * length);
         Some(Bar { label, series, length, uncertainty, text: row.value_text() })
     };
-    let version = results.record.score.as_ref().map_or(0, |score| score.version);
     BarChart {
-        titles: titles(results, &format!("Score, version {version}")),
+        titles: titles(results, &format!("Score, version {}", score::VERSION)),
         axis: "millions of solutions a second; longer is faster".to_owned(),
         groups: vec![Group { heading: None, bars: results.rows.iter().enumerate().filter_map(bar).collect() }],
     }

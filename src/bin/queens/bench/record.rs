@@ -119,6 +119,10 @@ impl Status {
 }
 
 impl Timing {
+    pub(super) fn untimed(subject: Subject, status: Status, error: Option<String>) -> Self {
+        Self { subject, status, error, ..Self::default() }
+    }
+
     /// Whether it holds a count that differs from the published one.
     pub(super) fn has_wrong_count(&self) -> bool {
         let counts = self.solutions.as_ref().zip(queens::published_solutions(self.subject.n));

@@ -7,9 +7,10 @@ use std::sync::RwLock;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use queens::{Cancel, Counter, Engine, Error, Simd};
+use queens::{Cancel, Counter, Engine, Error, Reduction, Simd};
 
-use super::record::{Record, Score};
+use super::record::{Record, Score, Status, Timing};
+use super::request::Method;
 use super::statistics::{Summary, upper_quartile};
 
 /// Only scores of one version compare. A change to the count, the rounds or the statistic below needs a new one.
@@ -35,19 +36,36 @@ pub(super) struct Scoring<'a> {
     pub(super) cancel: &'a Cancel,
 }
 
+fn method(simd: Simd) -> Method {
+    Method { engine: Engine::Backtrack, plan: Some(PLAN), simd, split_rows: None, symmetry: Reduction::Full }
+}
+
 impl Scoring<'_> {
     /// The count that is repeated. Like any count of an empty board, it is compared with the published one.
     pub(super) fn counter(&self) -> Counter<'static> {
-        Counter::new(N).engine(Engine::Backtrack).plan(PLAN).simd(self.simd).threads(1).cancel_with(self.cancel)
+        method(self.simd).counter(N, 1).cancel_with(self.cancel)
     }
 
     /// Puts the score into `record` after every round, so that an interruption loses little, and tells `on_round` what
     /// share of the rounds is done.
     pub(super) fn run(&self, record: &mut Record, on_round: &dyn Fn(f64)) -> Result<(), Error> {
-        let counter = self.counter();
+        self.take_rounds(&self.counter(), record, on_round).or_else(|error| self.fail(error, record))
+    }
+
+    /// A machine that has miscounted has no score, however its earlier rounds went. The record gets a row that says why.
+    fn fail(&self, error: Error, record: &mut Record) -> Result<(), Error> {
+        if let Error::WrongCount(_) = error {
+            record.score = None;
+            let subject = method(self.counter().settings()?.simd).subject(N, self.threads)?;
+            record.rows.push(Timing::untimed(subject, Status::Wrong, Some(error.to_string())));
+        }
+        Err(error)
+    }
+
+    fn take_rounds(&self, counter: &Counter<'_>, record: &mut Record, on_round: &dyn Fn(f64)) -> Result<(), Error> {
         let started = Instant::now();
         // The first round only warms up.
-        round(&counter, self.threads)?;
+        round(counter, self.threads)?;
 
         let wanted = self.rounds.unwrap_or(ROUNDS);
         let mut single_rounds = Vec::new();
@@ -58,8 +76,8 @@ impl Scoring<'_> {
             }
             on_round(done as f64 / wanted as f64);
             // The two kinds take turns, so that a burst of noise spoils a few rounds of each, and not all of one.
-            single_rounds.push(round(&counter, 1)?);
-            multi_rounds.push(round(&counter, self.threads)?);
+            single_rounds.push(round(counter, 1)?);
+            multi_rounds.push(round(counter, self.threads)?);
             let spread = |rounds: &[f64]| Summary::of(rounds).filter(|_| done > 0).map(|summary| summary.spread);
             record.score = Some(Score {
                 version: VERSION,
@@ -127,6 +145,7 @@ fn rate(done: &[ThreadWork], cpus: usize) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::bench::results::Results;
 
     #[test]
     fn threads_that_take_turns_score_no_more_than_their_cpu() {
@@ -147,6 +166,16 @@ mod tests {
         });
         assert!(matches!(outcome, Err(Error::Cancelled)) && !record.complete);
         assert_eq!(record.score.unwrap().multi_rounds.len(), 1);
+    }
+
+    #[test]
+    fn a_wrong_count_takes_the_score_away_and_fails_a_gate() {
+        let before = Record::from_json(include_str!("../../../../tests/fixtures/bench-score-v1.json")).unwrap();
+        let mut record = before.clone();
+        let scoring = Scoring { threads: 1, simd: Simd::Auto, rounds: None, cancel: &Cancel::new() };
+        assert!(scoring.fail(Error::WrongCount("7".to_owned()), &mut record).is_err() && record.score.is_none());
+        let results = Results::of(record).against(&Results::of(before), &[], Default::default());
+        assert!(results.gate.unwrap().has_failed());
     }
 
     #[test]
