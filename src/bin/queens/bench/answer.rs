@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 use regex_lite::{Captures, Regex, RegexBuilder};
 
 use super::distinct;
+use super::record::Status;
 use super::subject::Subject;
 
 /// What programs put between the thousands of a number.
@@ -47,14 +48,6 @@ pub(super) enum Answer {
     NotPrinted,
 }
 
-/// The texts say what is the matter, in words that go on from the command.
-pub(super) enum Reading {
-    Right,
-    NotChecked,
-    Wrong(String),
-    Ambiguous(String),
-}
-
 /// A whole number in the output.
 struct Number {
     place: Range<usize>,
@@ -73,26 +66,38 @@ impl Answer {
     }
 
     /// Judges an output that should give `count`. If it `was_cut`, its start is missing.
-    pub(super) fn judge(&self, output: &str, was_cut: bool, subject: &Subject, count: u128) -> Reading {
+    ///
+    /// Returns whether the count was checked. An error says what is the matter, in words that go on from the command.
+    pub(super) fn judge(
+        &self,
+        output: &str,
+        was_cut: bool,
+        subject: &Subject,
+        count: u128,
+    ) -> Result<bool, (Status, String)> {
+        let wrong = |problem: &str| Err((Status::Wrong, problem.to_owned()));
         match self {
-            Self::NotPrinted => Reading::NotChecked,
-            Self::Pattern(pattern) => Reading::Wrong(match matches(pattern, output)[..] {
-                [Some(answer)] if answer == count => return Reading::Right,
-                [] => "printed nothing that matches --answer".to_owned(),
-                [Some(answer)] => format!("did not print the count {count}, but {answer}"),
-                [Some(one), Some(other), ..] => format!("printed both {one} and {other}, and --answer matches both"),
-                _ => "printed no whole number in the first group of --answer".to_owned(),
-            }),
+            Self::NotPrinted => Ok(false),
+            Self::Pattern(pattern) => match matches(pattern, output)[..] {
+                [Some(answer)] if answer == count => Ok(true),
+                [] => wrong("printed nothing that matches --answer"),
+                [Some(answer)] => wrong(&format!("did not print the count {count}, but {answer}")),
+                [Some(one), Some(other), ..] => {
+                    wrong(&format!("printed both {one} and {other}, and --answer matches both"))
+                }
+                _ => wrong("printed no whole number in the first group of --answer"),
+            },
             Self::OnlyNumber => {
                 let numbers = possible_answers(output, subject, count);
                 let counts = numbers.iter().filter(|number| number.value == Some(count)).count();
                 match (counts, was_cut) {
-                    (0, false) => Reading::Wrong(format!("did not print the count {count}")),
-                    (_, false) if counts == numbers.len() => Reading::Right,
-                    _ => Reading::Ambiguous(format!(
-                        "printed more than the count {count}; say which number is its answer, as in {}. Its last line",
-                        advice(output, &numbers, count).unwrap_or_else(|| r"--answer 'found (\d+)'".to_owned())
-                    )),
+                    (0, false) => wrong(&format!("did not print the count {count}")),
+                    (_, false) if counts == numbers.len() => Ok(true),
+                    _ => {
+                        let flag = advice(output, &numbers, count).unwrap_or(r"--answer 'found (\d+)'".to_owned());
+                        let remedy = format!("say which number is its answer, as in {flag}. Its last line");
+                        Err((Status::Ambiguous, format!("printed more than the count {count}; {remedy}")))
+                    }
                 }
             }
         }

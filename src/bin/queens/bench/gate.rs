@@ -2,17 +2,10 @@
 
 use super::distinct;
 use super::record::{Record, Status};
+use super::results::ResultRow;
 use super::verdict::{Change, Verdict};
 use crate::failure::{Failure, Outcome};
 use crate::output::table::one_line;
-
-/// What became of one row in the first run and in a later one. A status is `None` where the run has no such row.
-pub(super) struct Evidence {
-    pub(super) row: String,
-    pub(super) first: Option<Status>,
-    pub(super) later: Option<Status>,
-    pub(super) change: Option<Change>,
-}
 
 /// The worst comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,16 +15,43 @@ enum Finding {
     Pass,
 }
 
+/// The verdict on one row, or on all of them.
 pub(super) struct Gate {
     finding: Finding,
     reason: String,
 }
 
 impl Gate {
-    /// The worst finding decides, and it takes at least one row that passes to pass.
-    pub(super) fn judge(first: &Record, later: &[&Record], rows: &[Evidence]) -> Self {
-        let mut findings: Vec<_> = rows.iter().filter_map(Evidence::finding).collect();
-        let mut doubt = |reason: &str| findings.push((Finding::Unclear, reason.to_owned()));
+    /// Judges a row by its status in the first run and in a later one, which is `None` where the run has no such row.
+    /// There is no verdict on a row that the first run makes no claim about.
+    pub(super) fn of_row(row: &ResultRow, first: Option<Status>, later: Option<Status>) -> Option<Self> {
+        let (finding, fact) = match (first, later, row.change) {
+            (_, Some(Status::Wrong), _) => (Finding::Fail, "gave a wrong count".to_owned()),
+            (_, Some(Status::Crashed), _) => (Finding::Fail, "crashed".to_owned()),
+            (_, Some(Status::Ambiguous), _) => (Finding::Unclear, "needs an --answer".to_owned()),
+            (_, _, Some(Change { verdict: Verdict::Slower, growth, .. })) => {
+                (Finding::Fail, format!("is slower ({:+.0} %)", 100.0 * growth))
+            }
+            (_, _, Some(Change { may_be_slower: false, .. })) => (Finding::Pass, "is no slower".to_owned()),
+            (_, _, Some(Change { doubt, .. })) => {
+                let doubt = doubt.unwrap_or_default();
+                (Finding::Unclear, format!("is unclear ({doubt}), so time both on a quiet machine with more --runs"))
+            }
+            (None | Some(Status::Skipped), ..) => return None,
+            (Some(_), ..) => (Finding::Unclear, "was not timed in both runs".to_owned()),
+        };
+        let name = row.score().map_or(row.subject.description(), |_| format!("the {} score", row.subject.engine));
+        Some(Self { finding, reason: format!("{name} {fact}") })
+    }
+
+    /// The same verdict, with the name of the run that it is about.
+    pub(super) fn in_run(self, name: &str) -> Self {
+        Self { reason: format!("in {name}, {}", self.reason), ..self }
+    }
+
+    /// The worst of the verdicts on the rows decides, and it takes at least one that passes to pass.
+    pub(super) fn judge(first: &Record, later: &[&Record], mut verdicts: Vec<Self>) -> Self {
+        let mut doubt = |reason: &str| verdicts.push(Self { finding: Finding::Unclear, reason: reason.to_owned() });
         for later in later {
             if !later.complete {
                 doubt("a later run was stopped early, so run it again");
@@ -42,10 +62,10 @@ impl Gate {
                 doubt("the runs did not time the same work, so take both again in the same way");
             }
         }
-        let Some(finding) = findings.iter().map(|&(finding, _)| finding).min() else {
+        let Some(finding) = verdicts.iter().map(|verdict| verdict.finding).min() else {
             return Self { finding: Finding::Unclear, reason: "no row was timed in both runs".to_owned() };
         };
-        let reasons = findings.into_iter().filter(|found| found.0 == finding).map(|(_, reason)| reason);
+        let reasons = verdicts.into_iter().filter(|verdict| verdict.finding == finding).map(|verdict| verdict.reason);
         Self { finding, reason: one_line(&distinct(reasons).join("; ")) }
     }
 
@@ -74,27 +94,5 @@ impl Gate {
             }
             Finding::Pass => Ok(()),
         }
-    }
-}
-
-impl Evidence {
-    /// `None` for a row that the first run makes no claim about.
-    fn finding(&self) -> Option<(Finding, String)> {
-        let (finding, fact) = match (self.first, self.later, self.change) {
-            (_, Some(Status::Wrong), _) => (Finding::Fail, "gave a wrong count".to_owned()),
-            (_, Some(Status::Crashed), _) => (Finding::Fail, "crashed".to_owned()),
-            (_, Some(Status::Ambiguous), _) => (Finding::Unclear, "needs an --answer".to_owned()),
-            (_, _, Some(Change { verdict: Verdict::Slower, growth, .. })) => {
-                (Finding::Fail, format!("is slower ({:+.0} %)", 100.0 * growth))
-            }
-            (_, _, Some(Change { may_be_slower: false, .. })) => return Some((Finding::Pass, String::new())),
-            (_, _, Some(Change { doubt, .. })) => {
-                let doubt = doubt.unwrap_or_default();
-                (Finding::Unclear, format!("is unclear ({doubt}), so time both on a quiet machine with more --runs"))
-            }
-            (None | Some(Status::Skipped), ..) => return None,
-            (Some(_), ..) => (Finding::Unclear, "was not timed in both runs".to_owned()),
-        };
-        Some((finding, format!("{} {fact}", self.row)))
     }
 }

@@ -10,7 +10,7 @@ use super::record::{Record, Timing};
 use super::request::Request;
 use super::results::Results;
 use super::schedule::Entry;
-use super::statistics::{BEST_RUNS, Summary};
+use super::statistics::{BEST_RUNS, Measure};
 use super::subject::Subject;
 use crate::failure::{Failure, Outcome};
 use crate::output::table::one_line;
@@ -108,7 +108,9 @@ impl Measurement<'_> {
             // A counter compares its count with the published one.
             Some(counter) if !as_process => match counter.run() {
                 Ok(count) => Ending::Timed { solutions: Some(count.solutions), time: count.elapsed },
-                Err(error @ Error::WrongCount(_)) => Ending::Wrong(format!("{error}; `queens stress` tests the CPU")),
+                Err(error @ Error::WrongCount(_)) => {
+                    Ending::Failed(Wrong, format!("{error}; `queens stress` tests the CPU"))
+                }
                 Err(error) => return Err(error.into()),
             },
             _ => process::time(&entry.subject, &entry.answer, limit, self.cancel),
@@ -125,9 +127,8 @@ impl Measurement<'_> {
             }
             Ending::TooLong => (Skipped, None, Failure::cannot_tell),
             Ending::NotStarted(error) => (Crashed, Some(error), Failure::usage),
-            Ending::Crashed(error) => (Crashed, Some(error), Failure::wrong),
-            Ending::Wrong(error) => (Wrong, Some(error), Failure::wrong),
-            Ending::Ambiguous(error) => (Ambiguous, Some(error), Failure::usage),
+            Ending::Failed(Ambiguous, error) => (Ambiguous, Some(error), Failure::usage),
+            Ending::Failed(status, error) => (status, Some(error), Failure::wrong),
         };
         // Its earlier runs were right, but its times must not be shown as if all had been.
         *row = Timing::untimed(entry.subject.clone(), status, error.clone());
@@ -151,11 +152,7 @@ fn predicted(entry: &Entry, record: &Record) -> f64 {
         return entry.seconds;
     };
     let solutions = |n| queens::published_solutions(n).map_or(f64::INFINITY, |solutions| solutions.max(1) as f64);
-    match Summary::of(&last.times) {
-        Some(summary) if summary.median > MOSTLY_COUNTING && last.subject.n >= LEAST_N => {
-            summary.median * solutions(n) / solutions(last.subject.n)
-        }
-        Some(summary) => summary.median,
-        None => f64::INFINITY,
-    }
+    let median = Measure::of(&last.times).map_or(f64::INFINITY, |measure| measure.value);
+    let is_growing = median.is_finite() && median > MOSTLY_COUNTING && last.subject.n >= LEAST_N;
+    if is_growing { median * solutions(n) / solutions(last.subject.n) } else { median }
 }

@@ -11,7 +11,8 @@ use std::time::{Duration, Instant};
 use queens::Cancel;
 use wait_timeout::ChildExt;
 
-use super::answer::{Answer, Reading};
+use super::answer::Answer;
+use super::record::Status;
 use super::subject::Subject;
 use crate::output::table::one_line;
 
@@ -32,11 +33,10 @@ pub(super) enum Ending {
         time: Duration,
     },
     TooLong,
-    /// The text of each of these starts with the command.
+    /// The text of this and of the next starts with the command.
     NotStarted(String),
-    Crashed(String),
-    Wrong(String),
-    Ambiguous(String),
+    /// It crashed, or its answer was wrong or ambiguous.
+    Failed(Status, String),
 }
 
 struct Finished {
@@ -71,12 +71,10 @@ pub(super) fn time(subject: &Subject, answer: &Answer, limit: Duration, cancel: 
     let cut = if was_cut { " (its output was cut to the last MiB)" } else { "" };
     match status.code() {
         Some(code) if NOT_STARTED.contains(&code) => not_started(&last_line),
-        _ if !status.success() => Ending::Crashed(format!("{name} failed ({status}): {last_line}")),
+        _ if !status.success() => Ending::Failed(Status::Crashed, format!("{name} failed ({status}): {last_line}")),
         _ => match answer.judge(&output, was_cut, subject, solutions) {
-            Reading::Right => Ending::Timed { solutions: Some(solutions), time },
-            Reading::NotChecked => Ending::Timed { solutions: None, time },
-            Reading::Wrong(problem) => Ending::Wrong(format!("{name}{cut} {problem}: {last_line}")),
-            Reading::Ambiguous(problem) => Ending::Ambiguous(format!("{name}{cut} {problem}: {last_line}")),
+            Ok(is_checked) => Ending::Timed { solutions: is_checked.then_some(solutions), time },
+            Err((status, problem)) => Ending::Failed(status, format!("{name}{cut} {problem}: {last_line}")),
         },
     }
 }

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::gate::{Evidence, Gate};
+use super::gate::Gate;
 use super::record::{Record, Score, Status, Timing};
-use super::statistics::Summary;
+use super::statistics::Measure;
 use super::subject::{Shown, Subject};
-use super::verdict::{Change, Measure, Tolerance};
+use super::verdict::{Change, Tolerance};
 use crate::output::units;
 
 pub(super) struct Results {
@@ -27,7 +27,6 @@ pub(super) struct ResultRow {
     pub(super) checked: Option<bool>,
     /// `None` unless the row was timed.
     pub(super) measure: Option<Measure>,
-    pub(super) outliers: Option<usize>,
     /// The median over that of the fastest row of this size.
     pub(super) relative: Option<f64>,
     /// How many times faster the row is than the same on one thread.
@@ -64,17 +63,18 @@ impl Results {
             None => row.subject.clone(),
         };
         let saved: HashMap<_, _> = baseline.rows.iter().map(|row| (work(row), row)).collect();
-        let mut evidence = Vec::new();
+        let mut verdicts = Vec::new();
         for row in &mut self.rows {
             let before = saved.get(&work(row)).copied();
             row.change = before.and_then(|before| row.change_from(before, tolerance));
-            evidence.push(row.evidence(before.map(|before| before.status), Some(row.status)));
+            verdicts.extend(Gate::of_row(row, before.map(|before| before.status), Some(row.status)));
         }
         let is_missing = |before: &&ResultRow| {
             wanted.contains(&before.subject) && self.rows.iter().all(|row| row.subject != before.subject)
         };
-        evidence.extend(baseline.timed().filter(is_missing).map(|row| row.evidence(Some(row.status), None)));
-        let gate = Some(Gate::judge(&baseline.record, &[&self.record], &evidence));
+        verdicts
+            .extend(baseline.timed().filter(is_missing).filter_map(|row| Gate::of_row(row, Some(row.status), None)));
+        let gate = Some(Gate::judge(&baseline.record, &[&self.record], verdicts));
         Self { tolerance: Some(tolerance), gate, ..self }
     }
 
@@ -93,21 +93,17 @@ impl ResultRow {
         if timing.has_wrong_count() {
             return Self { subject, status: Status::Wrong, ..Self::default() };
         }
-        let summary = Summary::of(&times);
-        let measure = summary.map(|Summary { median, best, spread, .. }| {
-            let spread = (times.len() > 1).then_some(spread);
-            Measure { value: median, best: Some(best), spread, runs: times.len(), was_busy }
-        });
-        let outliers = summary.map(|summary| summary.outliers);
-        Self { subject, status, solutions, checked, measure, outliers, ..Self::default() }
+        let measure = Measure::of(&times).map(|measure| Measure { was_busy, ..measure });
+        Self { subject, status, solutions, checked, measure, ..Self::default() }
     }
 
     fn of_score(score: &Score, was_busy: bool) -> [Self; 2] {
+        let runs = score.single_rounds.len();
         let single = ("single", 1, score.single, score.single_spread);
         [single, ("multi", score.threads, score.multi, score.multi_spread)].map(|(kind, threads, value, spread)| {
             let simd = Some(score.simd.clone());
             let subject = Subject { engine: kind.to_owned(), threads: Some(threads), simd, ..Subject::default() };
-            let measure = Some(Measure { value, best: None, spread, runs: score.single_rounds.len(), was_busy });
+            let measure = Some(Measure { value, best: None, spread, runs, outliers: 0, was_busy });
             Self { subject, measure, ..Self::default() }
         })
     }
@@ -145,12 +141,6 @@ impl ResultRow {
 
     pub(super) fn doubt(&self) -> Option<&'static str> {
         self.change?.doubt
-    }
-
-    /// What a gate needs to know of this row, given its status in the first run and in a later one.
-    pub(super) fn evidence(&self, first: Option<Status>, later: Option<Status>) -> Evidence {
-        let row = self.score().map_or(self.subject.description(), |_| format!("the {} score", self.subject.engine));
-        Evidence { row, first, later, change: self.change }
     }
 
     pub(super) fn solutions_per_second(&self) -> Option<f64> {

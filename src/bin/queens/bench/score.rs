@@ -11,7 +11,7 @@ use queens::{Cancel, Counter, Engine, Error, Reduction, Simd};
 
 use super::record::{Record, Score, Status, Timing};
 use super::request::Method;
-use super::statistics::{Summary, upper_quartile};
+use super::statistics::{Measure, upper_quartile};
 
 /// Only scores of one version compare. A change to the count, the rounds or the statistic below needs a new one.
 pub(super) const VERSION: u32 = 1;
@@ -78,15 +78,14 @@ impl Scoring<'_> {
             // The two kinds take turns, so that a burst of noise spoils a few rounds of each, and not all of one.
             single_rounds.push(round(counter, 1)?);
             multi_rounds.push(round(counter, self.threads)?);
-            let spread = |rounds: &[f64]| Summary::of(rounds).filter(|_| done > 0).map(|summary| summary.spread);
             record.score = Some(Score {
                 version: VERSION,
                 // Other programs only ever slow a round, so the faster rounds say more about the machine. The very
                 // fastest would reward a moment's boost.
                 single: upper_quartile(&single_rounds),
                 multi: upper_quartile(&multi_rounds),
-                single_spread: spread(&single_rounds),
-                multi_spread: spread(&multi_rounds),
+                single_spread: Measure::of(&single_rounds).and_then(|measure| measure.spread),
+                multi_spread: Measure::of(&multi_rounds).and_then(|measure| measure.spread),
                 threads: self.threads,
                 simd: counter.settings()?.simd.to_string(),
                 single_rounds: single_rounds.clone(),

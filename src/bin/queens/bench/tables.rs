@@ -192,7 +192,7 @@ fn json(results: &Results) -> String {
             fields["speed_up"] = row.speed_up.into();
             fields["efficiency"] = row.efficiency().into();
             fields["serial_fraction"] = row.serial_fraction().into();
-            fields["outliers"] = row.outliers.into();
+            fields["outliers"] = row.measure.map(|measure| measure.outliers).into();
             fields["skipped"] = (row.status == Status::Skipped).into();
             (fields, String::new(), "baseline_median_seconds")
         };

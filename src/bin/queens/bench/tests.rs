@@ -8,7 +8,7 @@ use super::forecast::largest_default_sizes;
 use super::record::Record;
 use super::request::{Request, doubling_up_to};
 use super::results::Results;
-use super::statistics::Summary;
+use super::statistics::Measure;
 use super::verdict::Tolerance;
 use super::{plots, tables, warnings};
 use crate::arguments::values::TableFormat::{self, Csv, Json, Markdown, Text};
@@ -23,12 +23,12 @@ fn render(record: Record, format: TableFormat) -> String {
 }
 
 #[test]
-fn a_summary_is_not_moved_by_one_slow_run() {
-    let summary = Summary::of(&[1.02, 0.98, 9.0, 1.0, 0.99]).unwrap();
-    assert_eq!((summary.median, summary.best, summary.outliers), (1.0, [0.98, 1.0], 1));
-    assert!((summary.spread - 0.02 * 1.4826).abs() < 1e-9);
-    assert_eq!(Summary::of(&[1.0, 2.0, 4.0, 8.0]).unwrap().median, 3.0);
-    assert_eq!(Summary::of(&[]), None);
+fn a_measure_is_not_moved_by_one_slow_run() {
+    let measure = Measure::of(&[1.02, 0.98, 9.0, 1.0, 0.99]).unwrap();
+    assert_eq!((measure.value, measure.best, measure.outliers), (1.0, Some([0.98, 1.0]), 1));
+    assert!((measure.spread.unwrap() - 0.02 * 1.4826).abs() < 1e-9);
+    assert_eq!(Measure::of(&[1.0, 2.0, 4.0, 8.0]).unwrap().value, 3.0);
+    assert_eq!(Measure::of(&[]), None);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 //! Noise only ever adds time, so the best runs say most about the work itself. Each measure gives a range in which its
 //! true cost lies. A verdict must hold over the whole of both ranges, and is otherwise unclear.
 
-use super::statistics::BEST_RUNS;
+use super::statistics::{BEST_RUNS, Measure};
 
 /// With too few runs to show their noise, the cost may be off by this factor.
 const FEW_RUNS_FACTOR: f64 = 1.5;
@@ -48,25 +48,7 @@ impl Tolerance {
     }
 }
 
-/// What the runs of one row, or the rounds of one score, came to.
-#[derive(Clone, Copy)]
-pub(super) struct Measure {
-    /// The median seconds, or the score.
-    pub(super) value: f64,
-    /// The seconds of the fastest run, and of the last of the [`BEST_RUNS`]. `None` for a score, which is already taken
-    /// from the faster rounds.
-    pub(super) best: Option<[f64; 2]>,
-    /// `None` after only one run.
-    pub(super) spread: Option<f64>,
-    pub(super) runs: usize,
-    pub(super) was_busy: bool,
-}
-
 impl Measure {
-    pub(super) fn minimum(self) -> Option<f64> {
-        self.best.map(|[minimum, _]| minimum)
-    }
-
     /// The typical time of a fixed piece of work.
     fn cost(self) -> f64 {
         if self.best.is_some() { self.value } else { self.value.recip() }

@@ -65,7 +65,7 @@ pub(super) fn differences(record: &Record, baseline: &Record) -> Vec<String> {
 /// What the results show.
 pub(super) fn after(results: &Results) -> Vec<String> {
     let any = |test: fn(&ResultRow) -> bool, warning: &str| results.rows.iter().any(test).then(|| warning.to_owned());
-    let is_disturbed = |row: &&ResultRow| row.outliers > Some(0) && row.seconds() >= Some(LEAST_SECONDS);
+    let is_disturbed = |row: &&ResultRow| row.measure.is_some_and(|it| it.outliers > 0 && it.value >= LEAST_SECONDS);
     let disturbed = distinct(results.rows.iter().filter(is_disturbed).map(|row| row.subject.n));
     let unchecked = results.rows.iter().filter(|row| row.checked == Some(false));
     let unchecked = distinct(unchecked.map(|row| row.subject.name())).join(", ");

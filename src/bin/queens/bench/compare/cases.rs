@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use super::Run;
-use crate::bench::gate::{Evidence, Gate};
+use crate::bench::gate::Gate;
 use crate::bench::grouped;
 use crate::bench::results::{ResultRow, Results};
 use crate::bench::subject::{Shown, Subject};
@@ -93,23 +93,22 @@ impl Comparison {
     /// Judges every later run against the first.
     pub(super) fn gated(self) -> Self {
         let first = &self.runs[0].results;
-        let mut evidence = Vec::new();
+        let mut verdicts = Vec::new();
         for (number, Run { name, results, .. }) in self.runs.iter().enumerate().skip(1) {
             let pairs = self.cases.iter().filter_map(|case| case.rows[0].as_ref().zip(case.rows[number].as_ref()));
-            let judged = pairs.clone().map(|(before, row)| row.evidence(Some(before.status), Some(row.status)));
+            let judged = pairs.clone().map(|(before, row)| Gate::of_row(row, Some(before.status), Some(row.status)));
             // The cases hold only rows that were timed in both runs.
             let status_in = |run: &Results, row: &ResultRow| {
                 run.rows.iter().find(|other| other.subject == row.subject).map(|other| other.status)
             };
             let untimed = results.rows.iter().filter(|row| row.measure.is_none());
-            let untimed = untimed.map(|row| row.evidence(status_in(first, row), Some(row.status)));
+            let untimed = untimed.map(|row| Gate::of_row(row, status_in(first, row), Some(row.status)));
             let unmatched = first.rows.iter().filter(|row| pairs.clone().all(|pair| pair.0.subject != row.subject));
-            let unmatched = unmatched.map(|row| row.evidence(Some(row.status), None));
-            let named = |it: Evidence| Evidence { row: format!("in {name}, {}", it.row), ..it };
-            evidence.extend(judged.chain(untimed).chain(unmatched).map(named));
+            let unmatched = unmatched.map(|row| Gate::of_row(row, Some(row.status), None));
+            verdicts.extend(judged.chain(untimed).chain(unmatched).flatten().map(|verdict| verdict.in_run(name)));
         }
         let later: Vec<_> = self.runs[1..].iter().map(|run| &run.results.record).collect();
-        Self { gate: Some(Gate::judge(&first.record, &later, &evidence)), ..self }
+        Self { gate: Some(Gate::judge(&first.record, &later, verdicts)), ..self }
     }
 
     /// Whether any case has this run and the first.
