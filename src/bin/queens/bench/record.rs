@@ -156,16 +156,13 @@ impl Record {
 
     /// The CPU's model with its id, since virtual machines give many generations one name.
     pub(super) fn cpu(&self) -> String {
-        self.machine.model.clone() + &self.cpu_id().map(|id| format!(" ({id})")).unwrap_or_default()
-    }
-
-    fn cpu_id(&self) -> Option<String> {
-        self.machine.identity().into_iter().find(|(title, _)| *title == "CPU id")?.1
+        self.machine.model.clone() + &self.machine.cpu_id.as_ref().map(|id| format!(" ({id})")).unwrap_or_default()
     }
 
     /// The model alone decides where a record has no id.
     pub(super) fn has_cpu_of(&self, other: &Self) -> bool {
-        self.machine.model == other.machine.model && self.cpu_id().zip(other.cpu_id()).is_none_or(|(a, b)| a == b)
+        let ids = self.machine.cpu_id.as_ref().zip(other.machine.cpu_id.as_ref());
+        self.machine.model == other.machine.model && ids.is_none_or(|(a, b)| a == b)
     }
 
     pub(super) fn was_busy(&self) -> bool {

@@ -25,11 +25,11 @@ pub(crate) struct Machine {
     pub(crate) governor: Option<String>,
     pub(crate) os: String,
     /// The CPU's family, model and stepping.
-    cpu_id: Option<String>,
-    microcode: Option<String>,
+    pub(crate) cpu_id: Option<String>,
+    pub(crate) microcode: Option<String>,
     kernel: Option<String>,
     board: Option<String>,
-    bios: Option<String>,
+    pub(crate) bios: Option<String>,
     memory_bytes: Option<u64>,
 }
 

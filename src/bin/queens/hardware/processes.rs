@@ -60,6 +60,8 @@ pub(crate) fn kills_for_lack_of_memory() -> Option<i64> {
 pub(crate) struct Demand {
     pub(crate) wanted: u64,
     pub(crate) stolen: u64,
+    /// The ticks in which it had none.
+    pub(crate) idle: u64,
 }
 
 impl Demand {
@@ -68,9 +70,16 @@ impl Demand {
 
     /// `stat` is the text of `/proc/stat`.
     pub(super) fn of(cpu: usize, stat: &str) -> Option<Self> {
-        let Ticks(columns) = Ticks::of(cpu, stat)?;
-        let stolen = *columns.get(STEAL_COLUMN)?;
-        Some(Self { wanted: BUSY_COLUMNS.iter().map(|&column| columns[column]).sum(), stolen })
+        let name = format!("cpu{cpu} ");
+        let line = stat.lines().find_map(|line| line.strip_prefix(&name))?;
+        let columns: Vec<u64> = line.split(' ').filter_map(|ticks| ticks.parse().ok()).collect();
+        // The columns after these repeat a part of the first two.
+        let &[user, nice, system, idle, waiting, interrupts, soft_interrupts, stolen] = columns.first_chunk()?;
+        Some(Self {
+            wanted: user + nice + system + interrupts + soft_interrupts + stolen,
+            stolen,
+            idle: idle + waiting,
+        })
     }
 
     /// The share of the wanted time that was not stolen.
@@ -78,30 +87,10 @@ impl Demand {
         let (wanted, stolen) = (self.wanted.checked_sub(before.wanted)?, self.stolen.checked_sub(before.stolen)?);
         (wanted >= Self::FEWEST_TICKS).then(|| wanted.saturating_sub(stolen) as f64 / wanted as f64)
     }
-}
 
-/// The columns of `/proc/stat` after these repeat a part of the first two.
-const BUSY_COLUMNS: [usize; 6] = [0, 1, 2, 5, 6, STEAL_COLUMN];
-const IDLE_COLUMNS: [usize; 2] = [3, 4];
-const STEAL_COLUMN: usize = 7;
-
-/// How a CPU has spent its time since the system started, in the columns of `/proc/stat`.
-struct Ticks(Vec<u64>);
-
-impl Ticks {
-    fn of(cpu: usize, stat: &str) -> Option<Self> {
-        let name = format!("cpu{cpu} ");
-        let line = stat.lines().find_map(|line| line.strip_prefix(&name))?;
-        Some(Self(line.split(' ').filter_map(|ticks| ticks.parse().ok()).collect()))
-    }
-
-    fn busy_share_since(&self, before: &Self) -> f64 {
-        let spent = |columns: &[usize]| -> f64 {
-            let spent = |&column: &usize| Some(self.0.get(column)?.saturating_sub(*before.0.get(column)?) as f64);
-            columns.iter().filter_map(spent).sum()
-        };
-        let busy = spent(&BUSY_COLUMNS);
-        busy / (busy + spent(&IDLE_COLUMNS)).max(1.0)
+    fn busy_share_since(self, before: Self) -> f64 {
+        let busy = self.wanted.saturating_sub(before.wanted) as f64;
+        busy / (busy + self.idle.saturating_sub(before.idle) as f64).max(1.0)
     }
 }
 
@@ -110,7 +99,7 @@ pub(crate) fn busy_cpus() -> Option<f64> {
     let before = read("/proc/stat")?;
     std::thread::sleep(Duration::from_millis(200));
     let after = read("/proc/stat")?;
-    let share = |cpu| Some(Ticks::of(cpu, &after)?.busy_share_since(&Ticks::of(cpu, &before)?));
+    let share = |cpu| Some(Demand::of(cpu, &after)?.busy_share_since(Demand::of(cpu, &before)?));
     Some(affinity::allowed_cpus().into_iter().filter_map(share).sum())
 }
 
@@ -155,8 +144,8 @@ mod tests {
 
     #[test]
     fn a_cpu_is_busy_for_the_ticks_that_are_not_idle() {
-        let stat = "cpu  9 9 9 9\ncpu0 10 0 10 100 0\ncpu1 22 0 13 104 1\ncpu2 10 0 10 120 0\nctxt 0";
-        let ticks = |cpu| Ticks::of(cpu, stat).unwrap();
-        assert_eq!([1, 2, 0].map(|later| ticks(later).busy_share_since(&ticks(0))), [0.75, 0.0, 0.0]);
+        let stat = "cpu  9 9 9 9\ncpu0 10 0 10 100 0 0 0 0\ncpu1 22 0 13 104 1 0 0 0\ncpu2 10 0 10 120 0 0 0 0\nctxt 0";
+        let ticks = |cpu| Demand::of(cpu, stat).unwrap();
+        assert_eq!([1, 2, 0].map(|later| ticks(later).busy_share_since(ticks(0))), [0.75, 0.0, 0.0]);
     }
 }

@@ -300,7 +300,8 @@ mod tests {
     #[test]
     fn stolen_time_is_part_of_the_time_that_a_cpu_wanted() {
         let stat = files(&[("proc/stat", "cpu  9 9 9 9 9 9 9 9 9 9\ncpu1 100 20 3 5000 600 0 4 70 50 0")]);
-        assert_eq!(survey(&[stat], [0, 1]).1.map(|it| it.demand), [None, Some(Demand { wanted: 197, stolen: 70 })]);
+        let demand = Demand { wanted: 197, stolen: 70, idle: 5600 };
+        assert_eq!(survey(&[stat], [0, 1]).1.map(|it| it.demand), [None, Some(demand)]);
     }
 
     #[test]

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::affinity::MAX_CPUS;
 use super::{entries, read};
+use crate::arguments::ranges;
 
 /// A CPU whose highest clock is below this share of another's is of another kind. The favoured cores of one kind lead
 /// the rest by a few hundredths.
@@ -33,8 +35,7 @@ pub(super) fn cpu_folder(root: &Path, cpu: usize) -> PathBuf {
 
 /// The CPUs in a file under `/sys/devices` that lists them, as in `0-3,8`.
 pub(super) fn listed_cpus(root: &Path, file: &str) -> Option<Vec<usize>> {
-    let range = |part: &str| Some(part.split('-').next()?.parse().ok()?..=part.rsplit('-').next()?.parse().ok()?);
-    Some(read(root.join("sys/devices").join(file))?.split(',').filter_map(range).flatten().collect())
+    ranges::read(&read(root.join("sys/devices").join(file))?, MAX_CPUS)
 }
 
 fn siblings(root: &Path, cpu: usize) -> Option<Vec<usize>> {

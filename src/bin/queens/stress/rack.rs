@@ -127,7 +127,6 @@ impl Run {
         let cpus = || findings.iter().flat_map(|it| &it.cpus);
         let list = |cpus: Option<Vec<usize>>| cpus.filter(|cpus| !cpus.is_empty()).map(|cpus| ranges::write(&cpus));
         let machine = report.and_then(|it| it.machine.as_ref());
-        let identity = |title| machine?.identity().into_iter().find(|fact| fact.0 == title)?.1;
         let seconds = findings.map(|it| it.seconds);
         let load = cpus().filter_map(|cpu| cpu.load).reduce(f64::min);
         let corrected = report.and_then(|it| it.corrected_errors);
@@ -146,10 +145,10 @@ impl Run {
             Fact::new("corrected_errors", "ECC", corrected).worded((corrected == Some(0)).then(|| "none seen".into())),
             Fact::new("warnings", "warnings", report.map(|it| it.warnings.len())),
             Fact::new("model", "model", machine.map(|it| &it.model)),
-            Fact::new("microcode", "microcode", identity("Microcode")),
-            Fact::new("bios", "BIOS", identity("BIOS")),
+            Fact::new("microcode", "microcode", machine.map(|it| &it.microcode)),
+            Fact::new("bios", "BIOS", machine.map(|it| &it.bios)),
             Fact::new("date", "date", report.map(|it| &it.date).filter(|date| !date.is_empty())),
-            Fact::new("cpu_id", "CPU id", identity("CPU id")),
+            Fact::new("cpu_id", "CPU id", machine.map(|it| &it.cpu_id)),
             Fact::new("reason", "reason", &self.verdict.reason),
         ]
     }

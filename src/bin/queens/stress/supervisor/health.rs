@@ -233,7 +233,7 @@ mod tests {
             let mut cpu = Health::new(Location::default());
             (0..5).for_each(|_| cpu.timings.record(piece, 0.5));
             for now in 0..5 {
-                let demand = Some(Demand { wanted: 900 + 100 * now, stolen: 7 + 50 * now });
+                let demand = Some(Demand { wanted: 900 + 100 * now, stolen: 7 + 50 * now, idle: 0 });
                 cpu.sensed(Reading { demand, ..Reading::default() });
                 cpu.was_on_duty(second, piece);
                 cpu.load.answer(cpu_time, Some(second));
