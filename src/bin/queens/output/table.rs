@@ -48,7 +48,8 @@ impl<'a, Item> TableBuilder<'a, Item> {
     }
 }
 
-fn with_decimals(number: Option<f64>, decimals: usize) -> String {
+/// The cell for a number that may be missing.
+pub(crate) fn with_decimals(number: Option<f64>, decimals: usize) -> String {
     or_blank(number.map(|number| format!("{number:.decimals$}")))
 }
 

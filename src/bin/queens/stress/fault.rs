@@ -5,6 +5,7 @@ use std::fmt;
 use queens::Simd;
 use serde::{Deserialize, Serialize};
 
+use super::kernels::memory::WrongWord;
 use super::piece::{Answer, Piece, Workload};
 use crate::hardware::topology::Location;
 use crate::output::table::one_line;
@@ -69,8 +70,8 @@ impl Symptom {
         Self { kind, expected: expected.to_owned(), actual, offset: None, bits: None }
     }
 
-    fn wrong_bits(kind: Kind, expected: u64, actual: u64) -> Self {
-        Self { bits: Some(hex(expected ^ actual)), ..Self::new(kind, &hex(expected), &hex(actual)) }
+    fn wrong_word(kind: Kind, WrongWord { offset, expected, actual }: WrongWord) -> Self {
+        Self { offset, bits: Some(hex(expected ^ actual)), ..Self::new(kind, &hex(expected), &hex(actual)) }
     }
 
     /// `right` is `None` if the CPUs cannot agree on a signature.
@@ -88,12 +89,11 @@ impl Symptom {
             (Answer::Count { twelfths, .. }, _, Some(published)) => (twelfths != WHOLE * published)
                 .then(|| Self::new(Kind::WrongCount, &published.to_string(), &solutions(twelfths))),
             (Answer::Float(result), Workload::Float, _) => {
-                result.err().map(|wrong| Self::wrong_bits(Kind::WrongFloat, wrong.expected, wrong.actual))
+                result.err().map(|it| Self::wrong_word(Kind::WrongFloat, it))
             }
-            (Answer::Memory(result), Workload::Memory, _) => result.err().map(|wrong| Self {
-                offset: wrong.offset,
-                ..Self::wrong_bits(Kind::WrongMemory, wrong.expected, wrong.actual)
-            }),
+            (Answer::Memory(result), Workload::Memory, _) => {
+                result.err().map(|it| Self::wrong_word(Kind::WrongMemory, it))
+            }
             _ => Some(Self::new(Kind::Nonsense, "an answer of this workload", &format!("{answer:?}"))),
         }
     }

@@ -5,7 +5,6 @@ use std::fmt;
 use queens::Simd;
 use serde::{Deserialize, Serialize};
 
-use super::kernels::float::WrongSum;
 use super::kernels::memory::WrongWord;
 
 /// The units of each workload, which are its sizes of piece. They take from about 1 ms to about 100 ms.
@@ -29,7 +28,7 @@ pub(crate) enum Workload {
 
 impl fmt::Display for Workload {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(&format!("{self:?}").to_lowercase())
+        self.serialize(formatter)
     }
 }
 
@@ -69,7 +68,7 @@ pub(crate) enum Answer {
         twelfths: u128,
         signature: u64,
     },
-    Float(Result<(), WrongSum>),
+    Float(Result<(), WrongWord>),
     /// With the bytes that were read back a whole lap after they were written.
     Memory(Result<u64, WrongWord>),
 }

@@ -44,7 +44,7 @@ impl Mode {
 
 impl fmt::Display for Mode {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(self.to_possible_value().expect("no mode is hidden").get_name())
+        self.serialize(formatter)
     }
 }
 

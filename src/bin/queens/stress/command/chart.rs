@@ -210,12 +210,7 @@ mod tests {
             retests: Vec::new(),
             replay: String::new(),
         };
-        let svg = draw("Made-up <CPU> & co", "FAIL: 2 faults", &history, &[crash(1100.0), crash(1790.0)]);
-        // To look at the charts, name a folder for them.
-        if let Some(folder) = std::env::var_os("QUEENS_CHARTS") {
-            std::fs::write(std::path::Path::new(&folder).join(format!("stress-{cpus}.svg")), &svg).unwrap();
-        }
-        svg
+        draw("Made-up <CPU> & co", "FAIL: 2 faults", &history, &[crash(1100.0), crash(1790.0)])
     }
 
     #[test]

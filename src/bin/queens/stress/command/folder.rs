@@ -12,7 +12,7 @@ use super::summary::Summary;
 use crate::failure::{Failure, Outcome};
 use crate::output::console::Console;
 use crate::output::files;
-use crate::output::table::{Column, csv_header, csv_row, or_blank};
+use crate::output::table::{Column, csv_header, csv_row, or_blank, with_decimals};
 use crate::stress::findings::Status;
 use crate::stress::report::Report;
 use crate::stress::verdict::{Grade, Verdict};
@@ -126,14 +126,13 @@ fn dated<const N: usize>(folder: &Path, names: [&str; N], date: SystemTime) -> [
 }
 
 fn row(cpu: &Status, seconds: f64) -> String {
-    let number = |value: Option<f64>, decimals: usize| or_blank(value.map(|value| format!("{value:.decimals$}")));
     csv_row([
-        number(Some(seconds), 2),
+        with_decimals(Some(seconds), 2),
         cpu.location.cpu.to_string(),
         or_blank(cpu.sample.workload),
-        number(cpu.sample.speed, 3),
-        number(cpu.megahertz, 0),
-        number(cpu.celsius, 1),
+        with_decimals(cpu.sample.speed, 3),
+        with_decimals(cpu.megahertz, 0),
+        with_decimals(cpu.celsius, 1),
         cpu.checks.to_string(),
         cpu.faults.to_string(),
         cpu.sample.throttled.to_string(),

@@ -13,36 +13,12 @@ use crate::stress::verdict::Grade;
 /// The log says what is running every few seconds, so only its end need be read.
 const TAIL_BYTES: u64 = 1 << 20;
 
-/// What a test can be doing. A line about it begins with its word, and anything after a semicolon is an aside.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Activity {
-    Starting,
-    Running,
-    Resting,
-    Retesting,
-}
-
-impl Activity {
-    /// Logs are read back by these words, so they cannot change.
-    fn word(self) -> &'static str {
-        match self {
-            Self::Starting => "Testing ",
-            Self::Running => "running ",
-            Self::Resting => "resting ",
-            Self::Retesting => "retesting ",
-        }
-    }
-
-    pub(super) fn line(self, details: impl std::fmt::Display) -> String {
-        format!("{}{details}", self.word())
-    }
-
-    /// The activity and the details of such a line.
-    fn of_line(line: &str) -> Option<(Self, &str)> {
-        let all = [Self::Starting, Self::Running, Self::Resting, Self::Retesting];
-        all.into_iter().find_map(|it| Some((it, line.strip_prefix(it.word())?.split(';').next()?)))
-    }
-}
+// A line about what a test is doing begins with one of these words, and anything after a semicolon is an aside. Logs are
+// read back by the words, so they cannot change.
+pub(super) const STARTING: &str = "Testing";
+pub(super) const RUNNING: &str = "running";
+pub(super) const RESTING: &str = "resting";
+pub(super) const RETESTING: &str = "retesting";
 
 /// Opens a log. If its last run never ended, a sentence says what that was doing.
 pub(super) fn open(path: &Path) -> Outcome<(SyncedFile, Option<String>)> {
@@ -67,10 +43,12 @@ fn unfinished_run(text: &str) -> Option<String> {
     let entries = entries.filter(|(time, _)| humantime::parse_rfc3339(time).is_ok());
     let is_verdict =
         |line: &str| [Grade::Pass, Grade::NoPass, Grade::Fail].iter().any(|it| line.starts_with(it.word()));
-    let mut last_run = entries.take_while(|(_, line)| !is_verdict(line));
-    let (time, (activity, details)) = last_run.find_map(|(time, line)| Some((time, Activity::of_line(line)?)))?;
-    let doing = if activity == Activity::Starting { "starting to test " } else { activity.word() };
-    Some(format!("the last run in this log never ended. At {time} it was {doing}{}", one_line(details)))
+    let last_run = entries.take_while(|(_, line)| !is_verdict(line));
+    let mut lines = last_run.filter_map(|(time, line)| Some((time, line.split(';').next()?.split_once(' ')?)));
+    let (time, (word, details)) =
+        lines.find(|(_, (word, _))| [STARTING, RUNNING, RESTING, RETESTING].contains(word))?;
+    let doing = if word == STARTING { "starting to test" } else { word };
+    Some(format!("the last run in this log never ended. At {time} it was {doing} {}", one_line(details)))
 }
 
 /// `None` unless it is an ordinary file, since reading a pipe or a terminal could wait for ever.

@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::background::{Background, SyncedFile};
 use super::folder::Folder;
-use super::log::{self, Activity};
+use super::log::{self, RESTING, RETESTING, RUNNING};
 use super::summary::Summary;
 use super::words;
 use crate::arguments::ranges;
@@ -88,8 +88,7 @@ impl<'a> View<'a> {
                 Update::Phase(phase) => self.phase(phase, elapsed),
                 Update::Retest(piece, jury, reason) => {
                     let cpus: Vec<_> = jury.iter().map(|cpu| format!("CPU {cpu}")).collect();
-                    let cpus = cpus.join(" and ");
-                    self.log(&Activity::Retesting.line(format_args!("{piece} on {cpus}, after {reason}")));
+                    self.log(&format!("{RETESTING} {piece} on {}, after {reason}", cpus.join(" and ")));
                 }
                 Update::Progress(cpus) => self.progress(cpus, elapsed),
                 Update::Fault(fault) => self.fault(&fault),
@@ -184,8 +183,8 @@ impl<'a> View<'a> {
             Crew::Only(place) => self.settings.cpus[place].to_string(),
             Crew::Everyone => named(&self.settings.cpu_numbers()),
         };
-        let (activity, after) = if is_rest { (Activity::Resting, "after ") } else { (Activity::Running, "") };
-        self.activity = activity.line(format_args!("{after}workload {workload} on {cpus}"));
+        let (word, after) = if is_rest { (RESTING, " after") } else { (RUNNING, "") };
+        self.activity = format!("{word}{after} workload {workload} on {cpus}");
         self.next_heartbeat = elapsed + HEARTBEAT;
         self.log(&self.activity.clone());
     }

@@ -2,7 +2,7 @@
 
 use bytesize::ByteSize;
 
-use super::log::Activity;
+use super::log::STARTING;
 use crate::output::table::Column::{Left, Right};
 use crate::output::table::Table;
 use crate::output::units::{self, percent};
@@ -16,7 +16,7 @@ pub(super) fn opening(settings: &Settings) -> String {
     let memory = (settings.memory() > 0).then(|| format!(", {} of memory", ByteSize(settings.memory())));
     let cpus = named(&settings.cpu_numbers());
     let memory = memory.unwrap_or_default();
-    Activity::Starting.line(format_args!("{cpus} {length} (mode {}, {}{memory})", schedule.mode, settings.simd))
+    format!("{STARTING} {cpus} {length} (mode {}, {}{memory})", schedule.mode, settings.simd)
 }
 
 pub(super) fn table(cpus: &[Status]) -> Table {

@@ -20,8 +20,7 @@
 
 use std::hint::black_box;
 
-use serde::{Deserialize, Serialize};
-
+use super::memory::WrongWord;
 use super::vector::{Kernel, Level, MAX_LANES, Vector};
 
 /// There are enough sums to keep every multiplier busy, and few enough to stay in registers. Arm has more of both.
@@ -40,15 +39,8 @@ const SIGN: u64 = 1 << 63;
 /// A product of mantissas counts in units of 2⁻¹⁰⁴, and a sum in units of 2⁻⁴¹.
 const BITS_ROUNDED_OFF: u32 = 104 - 41;
 
-/// A sum that came out wrong, as the bits of doubles.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct WrongSum {
-    pub(crate) expected: u64,
-    pub(crate) actual: u64,
-}
-
 /// Works out this many products, each [`ROUNDS`] times. The operands are the same on every call.
-pub(crate) fn run(level: Level, products: u64) -> Result<(), WrongSum> {
+pub(crate) fn run(level: Level, products: u64) -> Result<(), WrongWord> {
     (0..products).try_for_each(|seed| level.run(Rounds { product: &level.run(NewProduct { seed }), count: ROUNDS }))
 }
 
@@ -112,7 +104,7 @@ pub(super) struct Rounds<'a> {
 }
 
 impl Kernel for Rounds<'_> {
-    type Output = Result<(), WrongSum>;
+    type Output = Result<(), WrongWord>;
 
     #[inline(always)]
     fn run<V: Vector>(self) -> Self::Output {
@@ -127,7 +119,7 @@ impl Kernel for Rounds<'_> {
             if results[..used] != product.expected[..used] {
                 // If a second look finds no difference, it was the comparison that went wrong.
                 let at = (0..used).find(|&at| results[at] != product.expected[at]).unwrap_or(0);
-                return Err(WrongSum { expected: product.expected[at], actual: results[at] });
+                return Err(WrongWord { offset: None, expected: product.expected[at], actual: results[at] });
             }
         }
         Ok(())

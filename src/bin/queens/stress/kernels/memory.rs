@@ -12,7 +12,7 @@ const BLOCK_WORDS: usize = 4096;
 /// A region is a whole number of blocks of this size.
 pub(crate) const BLOCK_BYTES: u64 = 8 * BLOCK_WORDS as u64;
 
-/// A word that did not hold what was written to it.
+/// A word that did not hold what was written to it, or the bits of a sum that came out wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct WrongWord {
     /// In bytes from the start of the region. `None` if the difference was in the CPU and never reached memory.

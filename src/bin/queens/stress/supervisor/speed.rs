@@ -81,6 +81,7 @@ impl Peers {
 
 /// The speed of those runs for which `usual` knows a time. For `stalled` seconds more, nothing got done.
 pub(super) fn speed(runs: &[(Piece, f64)], stalled: f64, usual: impl Fn(Piece) -> Option<f64>) -> Option<f64> {
+    // A second can hold a thousand runs, and `usual` sorts, so it is called only once for each piece.
     let mut by_piece: HashMap<Piece, Vec<f64>> = HashMap::new();
     for &(piece, seconds) in runs {
         by_piece.entry(piece).or_default().push(seconds);
