@@ -2,6 +2,7 @@
 //!
 //! Later releases must open these files, so a new field needs a default, and any other change a new version.
 
+use std::fmt;
 use std::fs::File;
 use std::io::Read;
 use std::ops::RangeInclusive;
@@ -106,15 +107,9 @@ pub(super) enum Status {
     Ambiguous,
 }
 
-impl Status {
-    pub(super) fn name(self) -> &'static str {
-        match self {
-            Self::Timed => "timed",
-            Self::Skipped => "skipped",
-            Self::Wrong => "wrong",
-            Self::Crashed => "crashed",
-            Self::Ambiguous => "ambiguous",
-        }
+impl fmt::Display for Status {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(formatter)
     }
 }
 

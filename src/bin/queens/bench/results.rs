@@ -128,7 +128,7 @@ impl ResultRow {
 
     /// The median or the score, or else why there is none.
     pub(super) fn value_text(&self) -> String {
-        self.measure.map_or_else(|| self.status.name().to_owned(), |measure| self.show(measure.value))
+        self.measure.map_or_else(|| self.status.to_string(), |measure| self.show(measure.value))
     }
 
     pub(super) fn runs(&self) -> usize {

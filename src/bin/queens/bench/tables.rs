@@ -121,7 +121,7 @@ fn csv(results: &Results) -> Table {
     columns.number("solutions_per_second", 0, ResultRow::solutions_per_second);
     columns.number("speed_up", 3, |row| row.speed_up);
     columns.number("efficiency", 3, ResultRow::efficiency);
-    columns.left("status", |row| Some(row.status.name()));
+    columns.left("status", |row| Some(row.status));
     add_csv_change(&mut columns, results, "baseline_seconds");
     columns.number("serial_fraction", 4, ResultRow::serial_fraction);
     columns.right("plan", |row| row.subject.plan);

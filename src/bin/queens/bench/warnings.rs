@@ -72,7 +72,7 @@ pub(super) fn after(results: &Results) -> Vec<String> {
     let failed = results.record.rows.iter().filter_map(|row| Some((row, row.error.as_ref()?)));
     let failures = grouped(failed.map(|(row, error)| ((row.subject.name(), row.status), (row.subject.n, error))));
     let failures = failures.into_iter().map(|((name, status), failed)| {
-        let verb = if status == Status::Crashed { "crashed".to_owned() } else { format!("was {}", status.name()) };
+        let verb = if status == Status::Crashed { "crashed".to_owned() } else { format!("was {status}") };
         format!("{name} {verb} at n = {}; {}", ranges::write(&distinct(failed.iter().map(|&(n, _)| n))), failed[0].1)
     });
     let others = [

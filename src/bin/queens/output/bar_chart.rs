@@ -7,6 +7,7 @@ use super::chart::{
     Area, CHARACTER_WIDTH, Drawn, FONT, GRID, MARGIN, Titles, anchored, colour, mark, shortened, within,
 };
 
+/// Each heading and each bar has a slot of this height.
 const SLOT_HEIGHT: i32 = 24;
 const AXIS_HEIGHT: i32 = 48;
 const LONGEST_LABEL: usize = 52;
@@ -34,12 +35,6 @@ pub(crate) struct Bar {
     pub(crate) text: String,
 }
 
-/// What stands at one height of the chart.
-enum Slot<'a> {
-    Heading(&'a str),
-    Bar(&'a Bar),
-}
-
 impl Bar {
     /// The ends of the whisker.
     fn reach(&self) -> [f64; 2] {
@@ -50,20 +45,16 @@ impl Bar {
 
 impl BarChart {
     pub(crate) fn to_svg(&self) -> String {
-        let mut slots = Vec::new();
-        for group in &self.groups {
-            slots.extend(group.heading.as_deref().map(Slot::Heading));
-            slots.extend(group.bars.iter().map(Slot::Bar));
-        }
-        let height = SLOT_HEIGHT * slots.len().max(1) as i32 + AXIS_HEIGHT;
-        self.titles.picture(height, &[], |area| self.draw(area, &slots))
+        let slots: usize = self.groups.iter().map(|group| group.heading.iter().len() + group.bars.len()).sum();
+        let slots = slots.max(1) as i32;
+        self.titles.picture(SLOT_HEIGHT * slots + AXIS_HEIGHT, &[], |area| self.draw(area, slots.into()))
     }
 
-    fn draw(&self, area: &Area<'_>, slots: &[Slot<'_>]) -> Drawn {
+    /// The vertical axis counts slots, from zero to `top`.
+    fn draw(&self, area: &Area<'_>, top: f64) -> Drawn {
         let bars = || self.groups.iter().flat_map(|group| &group.bars);
         let width_of = |text: &str| CHARACTER_WIDTH * text.chars().count().min(LONGEST_LABEL) as i32;
         let longest = bars().map(|bar| bar.reach()[1]).reduce(f64::max).unwrap_or(1.0);
-        let top = slots.len().max(1) as f64;
         let mut chart = ChartBuilder::on(area)
             .margin_left(MARGIN + 8 + bars().map(|bar| width_of(&bar.label)).max().unwrap_or(0))
             .margin_right(MARGIN + bars().map(|bar| width_of(&bar.text)).max().unwrap_or(0))
@@ -80,25 +71,26 @@ impl BarChart {
             .label_style(FONT)
             .draw()?;
 
-        for (place, slot) in slots.iter().enumerate() {
-            let at = |length: f64| within(area, chart.backend_coord(&(length, top - place as f64 - 0.5)));
-            let (left, y) = at(0.0);
-            match slot {
-                Slot::Heading(heading) => {
-                    let bold = TextStyle { font: FONT.into_font().style(FontStyle::Bold), ..anchored(HPos::Left) };
-                    area.draw_text(&shortened(heading, 90), &bold, (MARGIN, y + 2))?;
+        let at = |length: f64, height: f64| within(area, chart.backend_coord(&(length, height)));
+        let mut height = top - 0.5;
+        for group in &self.groups {
+            if let Some(heading) = &group.heading {
+                let bold = TextStyle { font: FONT.into_font().style(FontStyle::Bold), ..anchored(HPos::Left) };
+                area.draw_text(&shortened(heading, 90), &bold, (MARGIN, at(0.0, height).1 + 2))?;
+                height -= 1.0;
+            }
+            for bar in &group.bars {
+                let (left, y) = at(0.0, height);
+                let corners = [(left, y - 9), (at(bar.length, height).0.max(left + 1), y + 9)];
+                area.draw(&Rectangle::new(corners, colour(bar.series).mix(0.8).filled()))?;
+                let [low, high] = bar.reach().map(|length| at(length, height).0);
+                if bar.uncertainty.is_some() {
+                    let whisker = [(low, y - 4), (low, y + 4), (low, y), (high, y), (high, y - 4), (high, y + 4)];
+                    area.draw(&PathElement::new(whisker, BLACK))?;
                 }
-                Slot::Bar(bar) => {
-                    let corners = [(left, y - 9), (at(bar.length).0.max(left + 1), y + 9)];
-                    area.draw(&Rectangle::new(corners, colour(bar.series).mix(0.8).filled()))?;
-                    let [low, high] = bar.reach().map(|length| at(length).0);
-                    if bar.uncertainty.is_some() {
-                        let whisker = [(low, y - 4), (low, y + 4), (low, y), (high, y), (high, y - 4), (high, y + 4)];
-                        area.draw(&PathElement::new(whisker, BLACK))?;
-                    }
-                    area.draw_text(&shortened(&bar.label, LONGEST_LABEL), &anchored(HPos::Right), (left - 8, y))?;
-                    area.draw_text(&bar.text, &anchored(HPos::Left), (high + 8, y))?;
-                }
+                area.draw_text(&shortened(&bar.label, LONGEST_LABEL), &anchored(HPos::Right), (left - 8, y))?;
+                area.draw_text(&bar.text, &anchored(HPos::Left), (high + 8, y))?;
+                height -= 1.0;
             }
         }
         Ok(())

@@ -22,9 +22,8 @@ const BAND: RGBColor = RGBColor(215, 215, 215);
 const FAULT: RGBColor = RGBColor(200, 0, 0);
 
 struct Chart<'a> {
-    moments: &'a [Moment],
+    history: &'a History,
     faults: &'a [Fault],
-    cpus: &'a [usize],
     /// The CPUs that have lines of their own, each with its label.
     lines: Vec<(usize, String)>,
     time_unit: &'static str,
@@ -41,15 +40,8 @@ pub(super) fn draw(title: &str, verdict: &str, history: &History, faults: &[Faul
         ..18_000.0 => ("minutes", 60.0),
         _ => ("hours", 3600.0),
     };
-    let chart = Chart {
-        moments: &history.moments,
-        faults,
-        cpus: &history.cpus,
-        lines: cpus_with_lines(history, faults),
-        time_unit,
-        seconds_in_unit,
-        length: 1.01 * seconds / seconds_in_unit,
-    };
+    let length = 1.01 * seconds / seconds_in_unit;
+    let chart = Chart { history, faults, lines: cpus_with_lines(history, faults), time_unit, seconds_in_unit, length };
     let panels =
         [(Quantity::Speed, SPEED_TITLE), (Quantity::Clock, "clock, MHz"), (Quantity::Temperature, "temperature, °C")];
     let panels = panels.into_iter().filter_map(|(quantity, title)| Some((quantity, title, chart.heights(quantity)?)));
@@ -84,12 +76,14 @@ fn cpus_with_lines(history: &History, faults: &[Fault]) -> Vec<(usize, String)> 
 
 impl Chart<'_> {
     fn has_band(&self) -> bool {
-        self.lines.len() < self.cpus.len()
+        self.lines.len() < self.history.cpus.len()
     }
 
     fn legend(&self) -> Vec<(Key, String)> {
-        let band =
-            [(BAND.stroke_width(12), format!("all {} CPUs", self.cpus.len())), (GREY.stroke_width(2), "median".into())];
+        let band = [
+            (BAND.stroke_width(12), format!("all {} CPUs", self.history.cpus.len())),
+            (GREY.stroke_width(2), "median".into()),
+        ];
         let lines = (0..).zip(&self.lines).map(|(series, (_, label))| (colour(series).stroke_width(3), label.clone()));
         let fault = self.faults.first().map(|_| (FAULT.stroke_width(1), "fault".to_owned()));
         let all = band.into_iter().filter(|_| self.has_band()).chain(lines).chain(fault);
@@ -97,11 +91,7 @@ impl Chart<'_> {
     }
 
     fn draw_panel(&self, panel: &Area, quantity: Quantity, title: &str, heights: Range<f64>) -> Drawn {
-        let sorted_values = |moment: &Moment| {
-            let mut values: Vec<_> = self.cpus.iter().filter_map(|&cpu| moment.value(cpu, quantity)).collect();
-            values.sort_by(f64::total_cmp);
-            values
-        };
+        let sorted_values = |moment: &Moment| moment.sorted_values(quantity);
         let Range { start: bottom, end: top } = heights;
         let mut plot = ChartBuilder::on(panel)
             .margin_top(20)
@@ -159,15 +149,14 @@ impl Chart<'_> {
     /// The points of a line, parted wherever a value is missing.
     fn stretches(&self, value: impl Fn(&Moment) -> Option<f64>) -> Vec<Vec<(f64, f64)>> {
         let point = |moment: &Moment| Some((moment.seconds / self.seconds_in_unit, value(moment)?));
-        let points: Vec<_> = self.moments.iter().map(point).collect();
+        let points: Vec<_> = self.history.moments.iter().map(point).collect();
         let stretches = points.split(Option::is_none).filter(|stretch| !stretch.is_empty());
         stretches.map(|stretch| stretch.iter().flatten().copied().collect()).collect()
     }
 
     /// The range of an axis, if there are readings. Speed and clock start at zero, so that noise looks like noise.
     fn heights(&self, quantity: Quantity) -> Option<Range<f64>> {
-        let values =
-            self.moments.iter().flat_map(|moment| self.cpus.iter().filter_map(move |&cpu| moment.value(cpu, quantity)));
+        let values = self.history.moments.iter().flat_map(|moment| moment.sorted_values(quantity));
         let highest = values.clone().reduce(f64::max)?;
         Some(match quantity {
             Quantity::Temperature => values.fold(highest, f64::min) - 5.0..highest + 5.0,

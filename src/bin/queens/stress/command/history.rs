@@ -29,6 +29,13 @@ impl Moment {
         self.values.get(&(cpu, quantity)).map(|&(value, _)| value)
     }
 
+    /// Those of all CPUs, with the lowest first.
+    pub(super) fn sorted_values(&self, quantity: Quantity) -> Vec<f64> {
+        let mut values: Vec<_> = self.values.iter().filter(|(key, _)| key.1 == quantity).map(|(_, it)| it.0).collect();
+        values.sort_by(f64::total_cmp);
+        values
+    }
+
     fn add(&mut self, (cpu, quantity): (usize, Quantity), (new, readings): (f64, f64)) {
         let (value, total) = self.values.entry((cpu, quantity)).or_insert((new, 0.0));
         *total += readings;
