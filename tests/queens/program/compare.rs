@@ -19,7 +19,8 @@ fn three_saved_runs_become_one_table_and_one_chart() {
     fs::write(path("second.json"), utf16).unwrap();
 
     let run = queens(&["compare", RELEASED_RECORD, &path("first"), &path("second.json"), "--output-dir", &path("out")]);
-    assert!(stderr(&run.success()).contains("it timed the count alone, and not whole processes"));
+    let warnings = stderr(&run.success());
+    assert!(warnings.contains("count alone") && warnings.contains("whole processes"), "{warnings}");
     for extension in ["txt", "md", "csv", "json", "svg"] {
         let text = fs::read_to_string(path(&format!("out/compare.{extension}"))).unwrap();
         assert!(["Sample CPU", "first", "second"].iter().all(|name| text.contains(name)), "{text}");
@@ -79,8 +80,7 @@ fn two_cpus_of_one_name_are_told_apart() {
         path
     });
     let text = stdout(&["compare", &older, &newer, "--format", "markdown"]);
-    assert!(
-        ["family 25", "family 26", "both the CPU and the release"].iter().all(|fact| text.contains(fact)),
-        "{text}"
-    );
+    assert!(text.contains("family 25") && text.contains("family 26"), "{text}");
+    let is_caveat = |line: &str| ["Warning", "CPU", "queens 0.3.0"].iter().all(|fact| line.contains(fact));
+    assert!(text.lines().any(is_caveat), "{text}");
 }

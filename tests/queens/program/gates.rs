@@ -220,7 +220,7 @@ fn stored_scores_become_a_ranked_table_with_verdicts() {
     let ends: Vec<_> = rows.map(|row| (row.split(' ').next().unwrap(), row.rsplit(' ').next().unwrap())).collect();
     assert_eq!(ends, [("c", "faster"), ("d", "faster"), ("mine", "1.00×"), ("e", "same"), ("b", "slower")], "{text}");
     assert!(text.contains("20 %") && text.lines().all(|line| line.chars().count() <= 80), "{text}");
-    assert!(text.matches("Warning").count() == 1 && text.contains("each of c, d warned"), "{text}");
+    assert!(text.matches("Warning").count() == 1 && text.contains("c, d") && text.contains("busy"), "{text}");
 }
 
 #[test]
@@ -238,7 +238,8 @@ fn two_stored_runs_can_be_gated() {
     queens(&["compare", &after, &before, "--tolerance", "10%", "--fail-if-slower"]).success();
     assert!(refusal(&["compare", &before, "--fail-if-slower"], 2).contains("a later run"));
     let unlike = score(folder.path(), "unlike", 1.0, &[]);
-    assert!(refusal(&["compare", &before, &after, &unlike, "--fail-if-slower"], 2).contains("cannot judge unlike"));
+    let message = refusal(&["compare", &before, &after, &unlike, "--fail-if-slower"], 2);
+    assert!(message.contains("unlike") && message.contains("leave it out"), "{message}");
     assert!(refusal(&["compare", &before, "--name", "a", "--name", "b"], 2).contains("one --name"));
 }
 

@@ -56,7 +56,7 @@ fn the_advised_pattern_finds_the_rival_s_own_answer() {
 }
 
 fn advised(message: &str) -> &str {
-    message.split("--answer '").nth(1).and_then(|rest| rest.split_once("', which reads")).expect(message).0
+    message.split("--answer '").nth(1).and_then(|rest| rest.split_once('\'')).expect(message).0
 }
 
 #[test]
@@ -144,7 +144,8 @@ fn a_class_of_rivals_becomes_one_table() {
     let record = json_with_code(&with(&[flags.as_flattened(), &["--keep-going"]].concat()), 1);
     let statuses: Vec<_> = record["rows"].as_array().unwrap().iter().map(|row| &row["status"]).collect();
     assert_eq!(statuses, ["timed", "timed", "wrong", "crashed", "crashed"]);
-    assert!(refusal(&with(&flags[1]), 1).contains("off: `echo 14199` did not print"));
+    let message = refusal(&with(&flags[1]), 1);
+    assert!(["off", "echo 14199", "14200"].iter().all(|fact| message.contains(fact)), "{message}");
 }
 
 #[test]
@@ -159,7 +160,7 @@ fn a_log_of_both_streams_has_each_warning_once() {
     let line = r#""$0" bench 8 -t 1,999 --runs 1 --against true --answer none 2>&1"#;
     let log = std::process::Command::new("sh").args(["-c", line, crate::common::QUEENS]).output().unwrap().stdout;
     let log = String::from_utf8(log).unwrap();
-    assert_eq!(["999 threads are", "is not checked"].map(|warning| log.matches(warning).count()), [1, 1], "{log}");
+    assert_eq!(["999 threads", "not checked"].map(|warning| log.matches(warning).count()), [1, 1], "{log}");
 }
 
 #[cfg(target_os = "linux")]

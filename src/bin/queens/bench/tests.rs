@@ -34,26 +34,25 @@ fn a_measure_is_not_moved_by_one_slow_run() {
 #[test]
 fn the_terminal_table_fits_in_eighty_columns() {
     let expected = "\
-Sample CPU, 2 cores, 4 threads (2 usable), a quota of 2.00 CPUs, performance
-  governor, linux x86_64
-queens 0.1.0, rustc 1.95.0, avx2
-Wall time of whole processes, in interleaved runs after a warm-up, with every
-  count checked
-
- n  engine        threads   median   spread  relative  speed-up  efficiency
+\x20n  engine        threads   median   spread  relative  speed-up  efficiency
 16  join                1   2.00 s  ± 7.4 %     1.60×      1.00       100 %
 16  join                2   1.25 s  ± 0.0 %     1.00×      1.60        80 %
 16  =x <b>|& {n}            8.00 s              6.40×
 22  join                1  skipped
 ";
-    assert_eq!(render(sample(), Text), expected);
+    let text = render(sample(), Text);
+    let (heading, table) = text.split_once("\n\n").unwrap();
+    assert!(table == expected && text.lines().all(|line| line.chars().count() <= 80), "{text}");
+    let machine = ["Sample CPU", "2 cores", "4 threads", "2 usable", "2.00 CPUs", "performance", "linux x86_64"];
+    let run = ["queens 0.1.0", "rustc 1.95.0", "avx2", "whole processes", "checked"];
+    assert!(machine.iter().chain(&run).all(|fact| heading.contains(fact)), "{heading}");
 }
 
 #[test]
 fn a_table_names_a_plan_only_if_its_release_has_a_newer_one() {
     let mut record = sample();
     record.queens_version = env!("CARGO_PKG_VERSION").to_owned();
-    assert!(render(record.clone(), Markdown).contains("join with its older plan 1"));
+    assert!(render(record.clone(), Markdown).lines().any(|line| line.contains("join") && line.contains("plan 1")));
     let newest = queens::Counter::new(16).engine(Engine::Join).settings().unwrap().plan;
     record.rows.truncate(2);
     record.rows.iter_mut().for_each(|row| row.subject.plan = Some(newest));
@@ -131,7 +130,8 @@ fn an_outlier_and_a_skipped_row_are_pointed_out() {
     let mut record = sample();
     assert!(matches!(&warnings::after(&Results::of(record.clone()))[..], [only] if only.contains("--max-time")));
     record.rows[1].times.push(4.0);
-    assert!(warnings::after(&Results::of(record.clone()))[0].contains("n = 16 were outliers"));
+    let warning = &warnings::after(&Results::of(record))[0];
+    assert!(["n = 16", "outliers", "--runs"].iter().all(|fact| warning.contains(fact)), "{warning}");
 }
 
 #[test]

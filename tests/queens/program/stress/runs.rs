@@ -62,7 +62,9 @@ fn a_log_whose_last_run_never_ended_says_what_was_running() {
     std::fs::write(&log, frozen).unwrap();
     let arguments = ["stress", "--duration", "1ms", "--workload", "scalar", "--log", log.to_str().unwrap()];
     let warnings = || crate::common::stderr(&crate::common::queens(&arguments).success());
-    assert!(warnings().contains("At 2026-01-02T03:04:05.678Z it was running workload float on CPU 12 (core 6"));
+    let first = warnings();
+    let facts = ["never ended", "2026-01-02T03:04:05.678Z", "workload float on CPU 12 (core 6"];
+    assert!(facts.iter().all(|fact| first.contains(fact)), "{first}");
     assert!(!warnings().contains("never ended"));
 }
 

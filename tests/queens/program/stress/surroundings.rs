@@ -88,7 +88,8 @@ fn a_cpu_that_got_next_to_no_time_does_not_pass() {
     let report = run.interrupt();
     assert!(report["verdict"] == "no-pass" && report["cpus"][0]["load"].as_f64().unwrap() < 0.1, "{report}");
     assert_eq!((&report["untested"], &report["faults"]), (&json!([report["cpus"][0]["cpu"]]), &json!([])));
-    assert!(run.file("stress.md").contains("load under 10 %"));
+    assert!(["load", "10 %", "other programs"].iter().all(|fact| report["reason"].as_str().unwrap().contains(fact)));
+    assert!(run.file("stress.md").contains("10 %"));
 }
 
 #[test]
@@ -98,7 +99,8 @@ fn a_cpu_that_other_programs_slow_down_is_shared_and_not_throttled() {
     let _rivals = [(); 2].map(|()| Run::start(&mut stress(&[])));
     run.reach(5);
     let report = run.interrupt();
-    assert!(report["warnings"][0].as_str().unwrap().contains("load under 80 %"), "{report}");
+    let warning = report["warnings"][0].as_str().unwrap();
+    assert!(["load", "80 %", "other programs"].iter().all(|fact| warning.contains(fact)), "{report}");
     let page = run.file("stress.md");
     assert!(page.contains("SHARED") && !page.contains("THROTTLED"), "{page}");
 }
@@ -126,7 +128,7 @@ fn user_signals_ask_for_progress_and_an_alarm_ends_the_test_with_its_report() {
     let mut lines = BufReader::new(run.child.stderr.take().unwrap()).lines().map(Result::unwrap);
     for signal in [SIGUSR1, SIGUSR2] {
         everyone.iter().for_each(|&process| send(signal, process));
-        assert!(lines.any(|line| line.contains(" of 10.0 min: running workload scalar")));
+        assert!(lines.any(|line| ["10.0 min", "scalar", "checks"].iter().all(|fact| line.contains(fact))));
     }
     everyone.iter().for_each(|&process| send(SIGALRM, process));
     assert_eq!(run.ends_with(128 + SIGALRM)["faults"], json!([]));

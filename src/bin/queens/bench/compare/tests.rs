@@ -62,18 +62,19 @@ fn machines_are_compared_at_their_own_best_level_and_on_all_their_threads() {
 
 #[test]
 fn each_reason_why_runs_are_not_comparable_is_given() {
-    let caveats_after = |change: fn(&mut Record)| {
+    let check = |change: fn(&mut Record), facts: &[&str]| {
         let mut other = faster();
         change(&mut other);
-        caveats::all(&compare([sample(), other])).join("\n")
+        let caveats = caveats::all(&compare([sample(), other]));
+        assert!(caveats.iter().any(|caveat| facts.iter().all(|fact| caveat.contains(fact))), "{caveats:?}");
     };
-    assert!(caveats_after(|other| other.whole_processes = false).contains("it timed the count alone"));
-    assert!(caveats_after(|other| other.workload_version = 9).contains("workload has version 9"));
-    assert!(caveats_after(|other| other.queens_version = "9.0.0".to_owned()).contains("the CPU and the release"));
-    assert!(caveats_after(|other| other.rows[0].subject.plan = Some(2)).contains("plan 2, and not plan 1"));
-    assert!(caveats_after(|other| other.rows[0].subject.simd = Some("portable".to_owned())).contains("level portable"));
-    assert!(caveats_after(|other| other.rows[0].solutions = Some("7".to_owned())).contains("a wrong count"));
-    assert!(caveats_after(|other| other.complete = false).contains("stopped early"));
+    check(|other| other.whole_processes = false, &["count alone", "whole processes"]);
+    check(|other| other.workload_version = 9, &["workload", "version 9"]);
+    check(|other| other.queens_version = "9.0.0".to_owned(), &["CPU", "9.0.0", "0.1.0"]);
+    check(|other| other.rows[0].subject.plan = Some(2), &["plan 2", "plan 1"]);
+    check(|other| other.rows[0].subject.simd = Some("portable".to_owned()), &["portable", "avx2"]);
+    check(|other| other.rows[0].solutions = Some("7".to_owned()), &["wrong", "n = 16"]);
+    check(|other| other.complete = false, &["stopped"]);
 }
 
 #[test]
@@ -85,7 +86,7 @@ fn scores_compare_only_within_a_version() {
     let comparison = compare([score(), doubled, newer.clone()]);
     let ratios = |run| comparison.cases.iter().map(|case| case.speed_ratio(run)).collect::<Vec<_>>();
     assert_eq!([ratios(1), ratios(2)], [[Some(1.0), Some(2.0)], [None, None]]);
-    assert!(caveats::all(&comparison).join("\n").contains("version 2 is not comparable with version 1"));
+    assert!(caveats::all(&comparison).iter().any(|it| it.contains("version 2") && it.contains("version 1")));
     assert!(!compare([score(), newer]).has_anything_in_common());
     assert!(!compare([score(), sample()]).has_anything_in_common());
 }

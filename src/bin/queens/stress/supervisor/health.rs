@@ -196,6 +196,10 @@ mod tests {
     use super::*;
     use crate::hardware::processes::Demand;
 
+    fn says(text: &str, facts: &[&str]) -> bool {
+        facts.iter().all(|fact| text.contains(fact))
+    }
+
     /// Runs CPUs for some seconds, in each of which they take these milliseconds for a piece. Returns the last checkups.
     fn follow<const CPUS: usize>(workload: Workload, seconds: &[[u64; CPUS]]) -> ([Health; CPUS], [Checkup; CPUS]) {
         let mut cpus = std::array::from_fn(|cpu| Health::new(Location { cpu, ..Location::default() }));
@@ -220,8 +224,10 @@ mod tests {
     fn a_cpu_that_stays_below_its_start_is_throttled_and_too_slow() {
         let ([cpu], [checkup]) = follow(Workload::Float, &[[125], [250], [250], [250]]);
         assert_eq!((cpu.status.speed_against_start, cpu.status.sample.speed), (Some(0.5), Some(0.5)));
-        assert_eq!(checkup.throttling_news.unwrap(), "CPU 0 is throttled, at 50 % of its starting speed");
-        assert_eq!(checkup.too_slow.unwrap().1, "50 % of its starting speed");
+        assert!(
+            cpu.status.sample.throttled && says(&checkup.throttling_news.unwrap(), &["CPU 0", "throttled", "50 %"])
+        );
+        assert!(says(&checkup.too_slow.unwrap().1, &["50 %", "start"]));
         let Throttling { first_seconds, seconds, lowest_speed, reported } = cpu.status.throttling.unwrap();
         assert_eq!((first_seconds, seconds, lowest_speed, reported), (1.0, 3.0, Some(0.5), false));
     }
@@ -268,10 +274,7 @@ mod tests {
     #[test]
     fn stalls_that_keep_a_cpu_below_the_minimum_are_too_slow_however_they_fall() {
         for period in 30..=80 {
-            assert!(
-                with_stalls(period)[0].contains("starting speed, on a shared CPU: its worker got only"),
-                "{period}"
-            );
+            assert!(says(&with_stalls(period)[0], &["start", "shared"]), "{period}");
         }
         assert!(with_stalls(300).is_empty());
     }
@@ -281,7 +284,7 @@ mod tests {
         let (cpus, checkups) = follow(Workload::Float, &[[125, 250]; 3]);
         assert_eq!(cpus.map(|cpu| cpu.status.speed_against_others), [Some(2.0), Some(0.5)]);
         let verdicts = checkups.map(|checkup| checkup.too_slow.map(|(_, speed)| speed));
-        assert_eq!(verdicts, [None, Some("50 % of the others' speed".to_owned())]);
+        assert!(matches!(verdicts, [None, Some(speed)] if says(&speed, &["50 %", "others"])));
     }
 
     #[test]
@@ -300,6 +303,7 @@ mod tests {
             cpu.sensed(Reading { throttle_events: Some(events), ..Reading::default() });
             cpu.checkup(&Peers::default(), None, Duration::ZERO).throttling_news.unwrap_or_default()
         });
-        assert_eq!(news, ["", "", "CPU 0 is throttled, for heat, by its own report", "CPU 0 is no longer throttled"]);
+        assert_eq!(news[..2], ["", ""]);
+        assert!(says(&news[2], &["CPU 0", "throttled", "heat"]) && says(&news[3], &["CPU 0", "no longer"]), "{news:?}");
     }
 }

@@ -140,7 +140,7 @@ fn in_every_mode_sound_cpus_are_credited_and_a_wrong_count_is_blamed_on_its_cpu(
         assert_eq!(report.cpus_where(|cpu| cpu.checks > 0 && cpu.faults == 0), CPUS, "{mode}");
         let report = run_for(5000, &settings(mode, &CPUS, |run| counted(TWELFTHS_OF_11 + u128::from(run == 3), 0)));
         assert_blamed(&report, Kind::WrongCount, true);
-        assert!(report.faults[0].to_string().starts_with("FAULT on CPU 5 (core 2, package 0) after "));
+        assert!(report.faults[0].headline().contains("CPU 5 (core 2, package 0)"));
     }
 }
 
