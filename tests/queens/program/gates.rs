@@ -244,6 +244,14 @@ fn two_stored_runs_can_be_gated() {
 }
 
 #[test]
+fn a_score_with_a_negative_spread_is_no_evidence() {
+    let folder = tempfile::tempdir().unwrap();
+    let before = score(folder.path(), "before", 1.0, &[]);
+    let after = saved(folder.path(), "after", SCORE, |record| record["score"]["multi_spread"] = (-0.5).into());
+    assert!(refusal(&["compare", &before, &after, "--fail-if-slower"], 2).contains("damaged"));
+}
+
+#[test]
 fn the_json_of_a_gate_has_its_verdicts() {
     let folder = tempfile::tempdir().unwrap();
     let record = json(&["bench", "--runs", "1", "--baseline", &times(folder.path(), "slow", 1e6)]);

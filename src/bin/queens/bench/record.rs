@@ -226,7 +226,7 @@ impl Record {
         }
         let mut scores =
             record.score.iter().flat_map(|it| [(it.single, it.single_spread), (it.multi, it.multi_spread)]);
-        if scores.any(|(score, spread)| !BELIEVABLE.contains(&score) || spread > Some(10.0)) {
+        if !scores.all(|(score, spread)| BELIEVABLE.contains(&score) && (0.0..=10.0).contains(&spread.unwrap_or(0.0))) {
             return Err("is damaged: its score is not above zero, or is beyond belief".to_owned());
         }
         Ok(record)
