@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use rayon::iter::{ParallelBridge, ParallelIterator};
@@ -11,7 +11,7 @@ use super::estimate::{Budget, Estimate, Sampling};
 use super::plan::{Plan, Worker};
 use super::progress::{Meter, OnProgress};
 use super::stats::StatsRecorder;
-use super::threads::{Threads, check_memory, own_pool, units_in};
+use super::threads::{Threads, check_memory, lock, own_pool, units_in};
 use super::watch::Watch;
 use crate::simd::Backend;
 use crate::{Cancel, Error};
@@ -122,7 +122,7 @@ impl Driver<'_> {
             Threads::CallersPool => self.distribute(&job, &mut runs),
             Threads::Own(_) | Threads::UpTo(_) => own_pool(threads)?.install(|| self.distribute(&job, &mut runs)),
         }?;
-        let mut left = job.unfinished.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let mut left = std::mem::take(&mut *lock(&job.unfinished));
         left.extend(runs.todo);
         left.sort_by_key(|units| units.start);
         Ok((twelfths, left))
@@ -186,7 +186,7 @@ impl Job<'_> {
         while !run.is_empty() {
             let stretch = match self.next_stretch(&run, worker, thread) {
                 Err(Error::Cancelled) => {
-                    self.unfinished.lock().unwrap_or_else(PoisonError::into_inner).push(run);
+                    lock(&self.unfinished).push(run);
                     break;
                 }
                 stretch => stretch?,

@@ -5,12 +5,12 @@
 //! in the count.
 
 use std::ops::Range;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::plan::{Plan, Worker};
-use super::threads::{own_pool, units_in};
+use super::threads::{lock, own_pool, units_in};
 use super::timer::Timer;
 use crate::simd::Backend;
 use crate::{Cancel, Error, machine};
@@ -155,7 +155,7 @@ impl Sampling<'_> {
             loop {
                 let position = drawn.fetch_add(1, Ordering::Relaxed).wrapping_mul(GOLDEN_RATIO);
                 let sample = self.sample_at(position, &work_before, &mut *worker, &mut timer)?;
-                let mut samples = samples.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut samples = lock(&samples);
                 samples.add(sample.whole_seconds);
                 samples.with_work += (sample.unit_seconds / LEAST_FULL_SAMPLE.as_secs_f64()).min(1.0);
                 if self.has_enough(&samples, started.elapsed(), units, threads) {
@@ -167,7 +167,7 @@ impl Sampling<'_> {
             own_pool(threads)?.broadcast(sample).into_iter().collect::<Result<(), Error>>()?;
         }
 
-        let samples = samples.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let samples = lock(&samples);
         Ok(Estimate {
             seconds: samples.mean() / threads as f64,
             error: 2.0 * samples.relative_standard_error() + UNSEEN_ERROR,

@@ -6,9 +6,10 @@
 
 use std::cell::Cell;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use super::threads::lock;
 use crate::Cancel;
 
 /// The least time between two reports.
@@ -144,7 +145,7 @@ impl<'a> Meter<'a> {
     pub(crate) fn resume(&self, work_left: f64, seconds: f64) {
         let share = (1.0 - work_left / self.work).max(0.0);
         self.steps_done.store((share * STEPS) as u64, Ordering::Relaxed);
-        let mut reporter = self.reporter.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut reporter = lock(&self.reporter);
         reporter.outlook =
             Outlook::Forecast { from: Reading { seconds: self.started.elapsed().as_secs_f64(), share }, seconds };
         self.report(&mut reporter, share);

@@ -1,7 +1,9 @@
 //! How a count's work was spread over its units and its threads.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
+
+use super::threads::lock;
 
 /// How a count's work was spread. [`Counter::stats`](crate::Counter::stats) asks for it.
 ///
@@ -65,7 +67,7 @@ impl StatsRecorder {
 
     /// Adds one unit, or several that were passed over together. One thread alone could do the `longest_lap` of it.
     pub(crate) fn add(&self, thread: usize, units: u64, time: Duration, longest_lap: Duration, nodes: u64) {
-        let mut work = self.threads[thread].lock().unwrap_or_else(PoisonError::into_inner);
+        let mut work = lock(&self.threads[thread]);
         work.units += units;
         work.busy += time;
         work.nodes += u128::from(nodes);
@@ -74,8 +76,7 @@ impl StatsRecorder {
     }
 
     pub(crate) fn stats(&self) -> Stats {
-        let threads: Vec<ThreadWork> =
-            self.threads.iter().map(|work| *work.lock().unwrap_or_else(PoisonError::into_inner)).collect();
+        let threads: Vec<ThreadWork> = self.threads.iter().map(|work| *lock(work)).collect();
         Stats {
             units: threads.iter().map(|work| work.units).sum(),
             busy: threads.iter().map(|work| work.busy).collect(),

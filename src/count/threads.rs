@@ -1,6 +1,7 @@
 //! The threads that a count runs on, and whether they fit in memory.
 
 use std::ops::Range;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::plan::Plan;
 use crate::{Error, machine};
@@ -35,6 +36,11 @@ impl Threads {
 
 pub(crate) fn units_in(ranges: &[Range<u64>]) -> u64 {
     ranges.iter().map(|range| range.end - range.start).sum()
+}
+
+/// Locks a mutex even after a thread has panicked with it, since that panic reaches the caller by itself.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub(super) fn own_pool(threads: usize) -> Result<rayon::ThreadPool, Error> {

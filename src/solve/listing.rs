@@ -10,6 +10,7 @@ use std::thread;
 
 use super::batch::Yield;
 use super::dealer::Dealer;
+use crate::count::threads::lock;
 use crate::simd::Backend;
 use crate::{Board, Counter, machine};
 
@@ -151,10 +152,6 @@ struct Printout<'a, 'b> {
     job: &'a Job<'b>,
     ticket: u64,
     text: Text,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// What stops a thread once the listing has ended. The reason for that is in [`Queue::ending`].

@@ -15,11 +15,11 @@ use std::fmt::{self, Write};
 
 use super::ledger::Ledger;
 use super::shard::Shard;
-use crate::Engine;
 use crate::count::driver::Stretch;
 use crate::count::plan::Plan;
 use crate::count::problem::{MAX_N, Problem};
 use crate::count::verify::Method;
+use crate::{Engine, Error};
 
 const MAGIC: &str = "queens checkpoint ";
 const FORMAT_VERSION: u32 = 1;
@@ -83,6 +83,10 @@ impl Header {
         Method { engine: self.engine, plan: self.plan }
     }
 
+    pub(super) fn make_plan(&self) -> Result<Box<dyn Plan>, Error> {
+        self.engine.plan(self.plan, &self.problem)
+    }
+
     fn line(&self) -> String {
         let Self { role, problem, engine, plan, units, shard } = self;
         let masks: Vec<_> = problem.rows().iter().map(|mask| format!("{mask:x}")).collect();
@@ -106,15 +110,9 @@ impl Header {
         let problem = (masks.len() == n).then(|| Problem::from_rows(&masks))?;
         let engine: Engine = value("engine")?.parse().ok()?;
         let plan = value("plan")?.parse().ok().filter(|&plan| engine.check_plan(plan, &problem).is_ok())?;
-        let header = Self {
-            role,
-            problem,
-            engine,
-            plan,
-            units: value("units")?.parse().ok()?,
-            shard: value("shard")?.parse().ok()?,
-        };
-        engine.takes(n).then_some(header)
+        let units = value("units")?.parse().ok()?;
+        let shard = value("shard")?.parse().ok()?;
+        engine.takes(n).then_some(Self { role, problem, engine, plan, units, shard })
     }
 
     /// The text of a section. The count's own comes first, so it starts with the file's first line.

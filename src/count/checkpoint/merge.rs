@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::format::{Contents, Header, is_checkpoint};
 use super::ledger::Ledger;
 use super::{CheckpointError, Warn, part, store};
 use crate::count::driver::Stretch;
 use crate::count::plan::Plan;
-use crate::count::threads::units_in;
+use crate::count::threads::{lock, units_in};
 use crate::count::verdict::Sum;
 use crate::{Count, Counter, Error, Settings};
 
@@ -66,15 +66,9 @@ impl<'a> Merger<'a> {
     }
 
     fn new(header: Header) -> Result<Self, Error> {
-        let Header { problem, engine, plan, .. } = header;
+        let problem = header.problem;
         let counter = Counter::new(problem.n()).for_saved(problem, header.method()).unique(problem.is_empty_board());
-        Ok(Self {
-            header,
-            plan: engine.plan(plan, &problem)?,
-            files: BTreeMap::new(),
-            second_sums: Vec::new(),
-            counter,
-        })
+        Ok(Self { header, plan: header.make_plan()?, files: BTreeMap::new(), second_sums: Vec::new(), counter })
     }
 
     fn add(&mut self, path: PathBuf, contents: &Contents, warn: Warn<'_>) -> Result<(), CheckpointError> {
@@ -187,9 +181,9 @@ impl<'a> Merger<'a> {
         let sums = Mutex::new(vec![0; todo.len()]);
         driver.sum_part(&*self.plan, &todo, 0.0, &|stretch| {
             let piece = todo.partition_point(|units| units.end <= stretch.units.start);
-            sums.lock().unwrap_or_else(PoisonError::into_inner)[piece] += stretch.twelfths;
+            lock(&sums)[piece] += stretch.twelfths;
         })?;
-        for ((piece, path), sum) in sample.iter().zip(sums.into_inner().unwrap_or_else(PoisonError::into_inner)) {
+        for ((piece, path), sum) in sample.iter().zip(lock(&sums).drain(..)) {
             if piece.twelfths != sum {
                 let path = path.display();
                 let Stretch { units, twelfths } = piece;

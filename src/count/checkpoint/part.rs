@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use super::format::{Header, Section};
 use super::ledger::Ledger;
@@ -12,6 +12,7 @@ use crate::Error;
 use crate::count::driver::{Driver, Stretch};
 use crate::count::plan::Plan;
 use crate::count::problem::Problem;
+use crate::count::threads::lock;
 use crate::count::verdict::Sum;
 
 /// Reads a section's records, and warns of those that are damaged.
@@ -44,15 +45,11 @@ pub(super) fn second_sums(
     let mut sums = Vec::new();
     for (header, section) in verifications {
         if (header.problem, header.shard) == (*problem, Shard::WHOLE) {
-            let ledger = load(path, section, header, &*header.engine.plan(header.plan, problem)?, warn)?;
+            let ledger = load(path, section, header, &*header.make_plan()?, warn)?;
             sums.extend(ledger.total().map(|twelfths| Sum { method: header.method(), twelfths }));
         }
     }
     Ok(sums)
-}
-
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// A count's header, and what has been done of it. Any thread can read it while others count.
@@ -111,7 +108,7 @@ impl Part {
     }
 
     pub(super) fn take_plan(&self) -> Result<Box<dyn Plan>, Error> {
-        lock(&self.plan).take().map_or_else(|| self.header.engine.plan(self.header.plan, &self.header.problem), Ok)
+        lock(&self.plan).take().map_or_else(|| self.header.make_plan(), Ok)
     }
 
     /// Counts the units that are left, and records them as they finish.

@@ -7,13 +7,14 @@ use std::time::Duration;
 
 use super::format::{Contents, Header, Role, Section};
 use super::ledger::Ledger;
-use super::part::{Part, load, lock, second_sums};
+use super::part::{Part, load, second_sums};
 use super::precedent::precedent;
 use super::shard::Shard;
 use super::store::Store;
 use super::{CheckpointError, Warn};
 use crate::count::driver::Driver;
 use crate::count::task::Task;
+use crate::count::threads::lock;
 use crate::count::verdict::Sum;
 use crate::{Count, Counter, Error, Estimate, Settings, Stats};
 
@@ -255,14 +256,11 @@ fn open_verification(
         second.plan = header.plan;
     }
     let plan = second.engine.plan(second.plan, &problem)?;
-    let (header, ledger) = match begun {
-        Some((header, section)) => (header, load(path, &section, &header, &*plan, warn)?),
-        None => {
-            let shard = Shard::WHOLE;
-            let units = plan.units();
-            let header = Header { role: Role::Verify, problem, engine: second.engine, plan: second.plan, units, shard };
-            (header, Ledger::of_shard(shard, &*plan))
-        }
+    let (units, shard) = (plan.units(), Shard::WHOLE);
+    let header = Header { role: Role::Verify, problem, engine: second.engine, plan: second.plan, units, shard };
+    let ledger = match begun {
+        Some((saved, section)) => load(path, &section, &saved, &*plan, warn)?,
+        None => Ledger::of_shard(shard, &*plan),
     };
     Ok(Some(Part::new(header, plan, ledger)))
 }
