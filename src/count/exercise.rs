@@ -37,7 +37,7 @@ impl Exercise {
     /// The board is too large, or the CPU lacks the level.
     pub fn run(n: usize, engine: Engine, simd: Simd) -> Result<Self, Error> {
         let settings = Counter::new(n).engine(engine).simd(simd).threads(1).settings()?;
-        let plan = settings.engine.plan(settings.engine.newest_plan(), &Problem::empty(n))?;
+        let plan = settings.engine.plan(settings.plan, &Problem::empty(n))?;
         Self::evaluate(&*plan, simd)
     }
 

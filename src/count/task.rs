@@ -94,17 +94,13 @@ impl<'a> Task<'a> {
         self.driver.recorder.as_deref().map(StatsRecorder::stats)
     }
 
-    fn simd(&self) -> Simd {
-        if self.engine == Engine::Reference { Simd::Portable } else { self.driver.backend.level() }
-    }
-
     pub(crate) fn settings(&self) -> Settings {
         Settings {
             n: self.problem.n(),
             is_empty_board: self.problem.is_empty_board(),
             engine: self.engine,
             plan: self.plan,
-            simd: self.simd(),
+            simd: if self.engine == Engine::Reference { Simd::Portable } else { self.driver.backend.level() },
             threads: self.driver.threads.count(),
             verify_with: self.second.map(|second| second.engine),
         }
@@ -112,12 +108,9 @@ impl<'a> Task<'a> {
 
     /// Counts the whole plan, and then verifies the count if that was asked for.
     pub(crate) fn run(&self) -> Result<Count, Error> {
-        let plan = match self.is_tiny() {
-            true => {
-                self.engine.varied_plan(self.plan, &self.problem, Variation { split_rows: Some(0), symmetry: None })
-            }
-            false => self.make_plan(),
-        };
+        const UNSPLIT: Variation = Variation { split_rows: Some(0), symmetry: None };
+        let plan =
+            if self.is_tiny() { self.engine.varied_plan(self.plan, &self.problem, UNSPLIT) } else { self.make_plan() };
         self.verify(self.conclude(self.driver.sum(&*plan?)?, &[])?)
     }
 
@@ -150,20 +143,11 @@ impl<'a> Task<'a> {
 
     /// Turns the twelfths of the whole plan into a checked count. `others` are the other finished counts of the problem.
     pub(crate) fn conclude(&self, twelfths: u128, others: &[Sum]) -> Result<Count, Error> {
-        let method = Method { engine: self.engine, plan: self.plan };
-        let solutions = verdict(&self.problem, Sum { method, twelfths }, others)?;
-        Ok(Count {
-            n: self.problem.n(),
-            solutions,
-            unique: self.unique.then(|| self.classify(solutions)).transpose()?,
-            engine: self.engine,
-            plan: self.plan,
-            simd: self.simd(),
-            threads: self.driver.threads.count(),
-            elapsed: self.started.elapsed(),
-            stats: self.stats(),
-            verified_by: None,
-        })
+        let Settings { n, engine, plan, simd, threads, .. } = self.settings();
+        let solutions = verdict(&self.problem, Sum { method: Method { engine, plan }, twelfths }, others)?;
+        let unique = self.unique.then(|| self.classify(solutions)).transpose()?;
+        let elapsed = self.started.elapsed();
+        Ok(Count { n, solutions, unique, engine, plan, simd, threads, elapsed, stats: self.stats(), verified_by: None })
     }
 
     /// The task that counts again to verify `first`, if that was asked for. Its clock starts now.
