@@ -25,8 +25,7 @@ pub(super) struct Remainder {
 impl Remainder {
     /// `None` if the queens of the board already break the rules.
     pub(super) fn of(board: &Board) -> Option<Self> {
-        let blocked = board.blocked().collect();
-        Self::new(board.size(), board.queens(), blocked)
+        Self::new(board.size(), board.queens(), board.blocked().collect())
     }
 
     /// One of the parts of an empty board that, in turn, hold every solution with no earlier image. `n` is at least 2.
@@ -125,8 +124,8 @@ impl Remainder {
 
     /// The column of every row, given those of the free rows.
     pub(super) fn filled(&self, chosen: impl Iterator<Item = u32>) -> Vec<u32> {
-        let mut columns = self.given.clone();
-        self.fill(chosen, &mut columns);
+        let mut columns = Vec::new();
+        self.append(chosen, &mut columns);
         columns
     }
 
@@ -135,11 +134,7 @@ impl Remainder {
     pub(super) fn append(&self, chosen: impl Iterator<Item = u32>, columns: &mut Vec<u32>) {
         let start = columns.len();
         columns.extend_from_slice(&self.given);
-        self.fill(chosen, &mut columns[start..]);
-    }
-
-    #[inline]
-    fn fill(&self, chosen: impl Iterator<Item = u32>, columns: &mut [u32]) {
+        let columns = &mut columns[start..];
         self.rows.iter().zip(chosen).for_each(|(&row, column)| columns[row as usize] = column);
     }
 }

@@ -40,7 +40,6 @@ impl Proof {
         solution: &mut Vec<u32>,
     ) -> Halt {
         let rows = remainder.rows.len();
-        let lines_in_budget = |next: usize| next..rows.min(next + 1 + budget as usize / rows.max(1));
         match self {
             Self::Scanning { next } if *next == rows => *self = Self::Listing { next: 0, squares: Vec::new() },
             Self::Scanning { next } => return scan(remainder, next, budget),
@@ -55,7 +54,7 @@ impl Proof {
                 *self = Self::Covering(Box::new(Covers::new(search, rng)));
             }
             Self::Listing { next, squares } => {
-                for row in lines_in_budget(*next) {
+                for row in *next..rows.min(*next + 1 + budget as usize / rows) {
                     squares.extend(candidates(remainder, row));
                     *next += 1;
                 }
