@@ -27,9 +27,9 @@ pub(super) struct Film<W: Write> {
     palette: Palette,
     painter: Painter,
     compressor: Compressor,
-    shown: Option<Pixmap>,
-    /// The frame before that, whose memory the next one takes.
-    spare: Option<Pixmap>,
+    shown: Pixmap,
+    /// Where the next frame is painted.
+    next: Pixmap,
 }
 
 impl<W: Write> Film<W> {
@@ -38,26 +38,18 @@ impl<W: Write> Film<W> {
         let colours = palette.colours.as_flattened();
         let mut encoder = Encoder::new(writer, width as u16, height as u16, colours).map_err(to_io)?;
         encoder.set_repeat(Repeat::Infinite).map_err(to_io)?;
-        Ok(Self {
-            encoder,
-            palette,
-            painter: Painter::default(),
-            compressor: Compressor::new(),
-            shown: None,
-            spare: None,
-        })
+        // No pixel of a blank pixmap is one of a scene, so the first frame has them all.
+        let (shown, next) = (raster::blank(width, height), raster::blank(width, height));
+        Ok(Self { encoder, palette, painter: Painter::default(), compressor: Compressor::new(), shown, next })
     }
 
     pub(super) fn add(&mut self, scene: &Scene, delay: Duration) -> io::Result<()> {
-        let mut next = self.spare.take().unwrap_or_else(|| raster::blank(scene.width, scene.height));
-        self.painter.paint(scene, &mut next);
-        // No pixel of a blank pixmap is one of a scene, so the first frame has them all.
-        let shown = self.shown.take().unwrap_or_else(|| raster::blank(scene.width, scene.height));
-        let changed = changes(&shown, &next);
+        self.painter.paint(scene, &mut self.next);
+        let changed = changes(&self.shown, &self.next);
         let area = area_of(&changed);
         let pixels = changed.iter().flat_map(|(row, columns)| columns.clone().map(move |column| (*row, column)));
         let pixels = pixels.map(|(row, column)| {
-            let index = self.palette.index(next.pixels()[(row * scene.width + column) as usize]);
+            let index = self.palette.index(self.next.pixels()[(row * scene.width + column) as usize]);
             (((row - area.top) * area.width + column - area.left) as usize, index)
         });
         let buffer = self.compressor.frame((area.width * area.height) as usize, pixels).into();
@@ -72,7 +64,7 @@ impl<W: Write> Film<W> {
             buffer,
             ..Frame::default()
         };
-        (self.spare, self.shown) = (Some(shown), Some(next));
+        std::mem::swap(&mut self.shown, &mut self.next);
         self.encoder.write_lzw_pre_encoded_frame(&frame).map_err(to_io)
     }
 
