@@ -28,10 +28,7 @@ pub(crate) struct Hardware {
 
 impl Hardware {
     pub(crate) fn apply<'a>(self, counter: Counter<'a>) -> Counter<'a> {
-        match self.threads {
-            Some(threads) => counter.simd(self.simd).threads(threads),
-            None => counter.simd(self.simd),
-        }
+        self.threads.into_iter().fold(counter.simd(self.simd), Counter::threads)
     }
 }
 
@@ -103,10 +100,7 @@ impl Counting {
     /// Adds the flags to a counter, and checks them.
     fn configure<'a>(&self, counter: Counter<'a>, finish: impl Fn(Counter<'a>) -> Counter<'a>) -> Outcome<Counter<'a>> {
         let without_plan = self.hardware.apply(counter.engine(self.engine));
-        let counter = finish(match self.plan {
-            Some(version) => without_plan.clone().plan(version),
-            None => without_plan.clone(),
-        });
+        let counter = finish(self.plan.into_iter().fold(without_plan.clone(), Counter::plan));
         let Err(error) = counter.settings() else { return Ok(counter) };
         let Settings { engine, plan, .. } = finish(without_plan).settings().map_err(with_flags)?;
         Err(Failure::usage(format_args!(

@@ -13,8 +13,7 @@ pub(crate) use self::report::UniqueRecord;
 use self::saving::{Finished, Saving};
 use crate::arguments::choices;
 use crate::arguments::counting::{Counting, announce_symmetric_search};
-use crate::arguments::values;
-use crate::arguments::values::TableFormat;
+use crate::arguments::values::{self, TableFormat};
 use crate::failure::{Failure, Outcome, with_verdict};
 use crate::interrupt;
 use crate::output::console::Console;
@@ -109,16 +108,11 @@ impl Args {
         Ok(())
     }
 
-    fn configure<'a>(&self, mut counter: Counter<'a>) -> Counter<'a> {
-        if let Some(rows) = self.split_rows {
-            counter = counter.split_rows(rows);
-        }
-        if let Some(symmetry) = self.symmetry {
-            counter = counter.symmetry(symmetry);
-        }
-        if let Some(engine) = self.verify_with.or(self.verify.then_some(Engine::Auto)) {
-            counter = counter.verify_with(engine);
-        }
+    fn configure<'a>(&self, counter: Counter<'a>) -> Counter<'a> {
+        let verifier = self.verify_with.or(self.verify.then_some(Engine::Auto));
+        let counter = verifier.into_iter().fold(counter, Counter::verify_with);
+        let counter = self.split_rows.into_iter().fold(counter, Counter::split_rows);
+        let counter = self.symmetry.into_iter().fold(counter, Counter::symmetry);
         self.saving.apply(counter.unique(self.unique).stats(self.stats))
     }
 

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::time::{Duration, Instant};
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use queens::draw::{Animation, DrawError, MAX_BOARDS, MAX_FRAMES, Until, check_size};
+use queens::draw::{Animation, DrawError, MAX_BOARDS, MAX_FRAMES, Style, Until, check_size};
 use queens::{Board, Progress};
 
 use super::gather::Wanted;
@@ -113,7 +113,7 @@ impl Args {
 
     /// Says what it saved.
     fn save_sheet(&self, solutions: &[Board]) -> Outcome<String> {
-        let style = self.columns.map_or(self.scale.style(), |columns| self.scale.style().columns(columns));
+        let style = self.columns.into_iter().fold(self.scale.style(), Style::columns);
         let sheet = style.sheet(solutions).map_err(|error| match error {
             DrawError::TooManyPixels { .. } => {
                 Failure::usage(format_args!("{error}: give a lower --limit, a smaller --square or other --columns"))
@@ -125,10 +125,8 @@ impl Args {
     }
 
     /// Says what it saved.
-    fn save_animation(&self, mut animation: Animation, console: Console) -> Outcome<String> {
-        if let Some(delay) = self.delay {
-            animation = animation.delay(delay);
-        }
+    fn save_animation(&self, animation: Animation, console: Console) -> Outcome<String> {
+        let animation = self.delay.into_iter().fold(animation, Animation::delay);
         let frames = units::plural(animation.frames(), "frame");
         let display = ProgressDisplay::new(console, frames.clone());
         let started = Instant::now();

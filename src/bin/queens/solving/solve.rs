@@ -49,7 +49,7 @@ pub(crate) struct Args {
     random: bool,
 
     /// Make the random choice repeatable; implies --random
-    #[arg(long, value_name = "S", value_parser = seed, help_heading = "Which solution")]
+    #[arg(long, value_name = "S", value_parser = values::whole(0..=u64::MAX), help_heading = "Which solution")]
     #[arg(conflicts_with_all = ["first", "stats"])]
     seed: Option<u64>,
 
@@ -140,10 +140,6 @@ impl Args {
             _ => Failure::wrong(format_args!("{error}; `queens stress` tests the CPU")),
         }
     }
-}
-
-fn seed(text: &str) -> Result<u64, String> {
-    text.trim().parse().map_err(|_| format!("a seed is a whole number from 0 to {}", u64::MAX))
 }
 
 /// Says now and then that the search is alive. Its end cannot be foreseen, so there is no bar.
