@@ -131,12 +131,7 @@ fn an_old_fault_that_gives_its_kind_twice_is_a_failure() {
 
 #[test]
 fn a_report_of_the_first_release_opens_but_names_no_workloads() {
-    let cpu = json!({ "cpu": 0, "pinned": true, "checks": 9, "faults": 0, "checked_seconds": 2.0, "throttled": false });
-    let report = json!({
-        "verdict": "pass", "ended_by": "duration", "seconds": 2.0, "mode": "all", "simd": "avx2", "faults": [],
-        "untested": [], "cpus": [cpu],
-    });
-    let (code, text) = compare(&[report], "text");
+    let (code, text) = compare(&[stored("0.1.0")], "text");
     assert!(code == 4 && text.contains("workloads"), "{text}");
 }
 
