@@ -175,6 +175,7 @@ fn a_shard_cannot_be_verified_and_a_chosen_split_cannot_be_saved() {
     }
 }
 
+// This removes the folder of a file that is open, which Windows may refuse.
 #[cfg(unix)]
 #[test]
 fn a_failed_last_save_keeps_the_count_and_leaves_the_callers_switch_alone() {

@@ -67,6 +67,7 @@ fn a_count_that_is_killed_a_hundred_times_ends_exactly_right() {
     }
 }
 
+// Windows has no signal to send.
 #[cfg(unix)]
 #[test]
 fn a_signal_saves_and_a_second_process_is_turned_away() {
@@ -86,6 +87,7 @@ fn a_signal_saves_and_a_second_process_is_turned_away() {
     }
 }
 
+// Windows has no signal to send.
 #[cfg(unix)]
 #[test]
 fn a_count_under_nohup_outlives_its_terminal() {
@@ -116,6 +118,7 @@ fn a_read_only_file_answers_if_it_is_finished_and_is_never_replaced() {
     assert!(refusal(&["count", "19", "--checkpoint", &unfinished], 3).contains("read-only"));
 }
 
+// The full disk is a limit on the size of files, which only Unix has.
 #[cfg(unix)]
 #[test]
 fn a_disk_that_fills_is_reported_and_loses_nothing() {
@@ -167,6 +170,7 @@ fn a_damaged_record_is_reported_and_counted_again_but_windows_line_ends_are_no_d
     }
 }
 
+// The save fails at a limit on the size of files, which only Unix has.
 #[cfg(unix)]
 #[test]
 fn a_count_whose_last_save_fails_is_still_printed() {

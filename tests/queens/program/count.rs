@@ -84,6 +84,7 @@ fn a_closed_pipe_ends_the_program_quietly() {
     assert_eq!((output.status.code(), output.stderr.len()), (Some(0), 0));
 }
 
+// The full disk is Linux's `/dev/full`.
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_is_an_error() {

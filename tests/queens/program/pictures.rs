@@ -179,6 +179,7 @@ fn an_unwritable_path_fails_before_a_search_that_would_not_end() {
     }
 }
 
+// Windows has no such modes.
 #[cfg(unix)]
 #[test]
 fn a_new_file_has_ordinary_permissions_and_an_old_one_keeps_its_own() {

@@ -115,8 +115,9 @@ fn an_endless_list_shows_its_first_line_and_ends_quietly_when_the_pipe_closes() 
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
 
-#[test]
+// The full disk is Linux's `/dev/full`.
 #[cfg(target_os = "linux")]
+#[test]
 fn a_full_disk_is_exit_3() {
     for command in ["solve", "list"] {
         let full = std::fs::File::create("/dev/full").unwrap();
