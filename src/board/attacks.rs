@@ -126,12 +126,9 @@ impl Board {
             return Line::ALL.iter().all(|&line| Taken::new(self, line).count() == self.queen_count());
         }
         // The lines of a small board fit in a word, so a stream of solutions is checked without allocating.
-        let mut taken = [0_u64; 4];
-        self.queens().for_each(|queen| {
-            for (taken, line) in taken.iter_mut().zip(Line::ALL) {
-                *taken |= 1 << line.through(queen, self.size);
-            }
-        });
+        let take =
+            |taken: [u64; 4], queen| std::array::from_fn(|at| taken[at] | 1 << Line::ALL[at].through(queen, self.size));
+        let taken = self.queens().fold([0; 4], take);
         taken.iter().all(|taken| taken.count_ones() as usize == self.queen_count())
     }
 

@@ -86,19 +86,17 @@ impl Board {
     /// A column is off the board, or there are too many rows.
     pub fn from_columns(columns: impl IntoIterator<Item = impl Into<Option<usize>>>) -> Result<Self, BoardError> {
         let rows = columns.into_iter().take(Self::MAX_SIZE + 1);
-        let mut queens = Vec::with_capacity(rows.size_hint().0);
-        let mut size = 0;
+        let (mut queens, mut size) = (Vec::with_capacity(rows.size_hint().0), 0);
+        // The rightmost queen is kept without a branch, which a stream of solutions would often mispredict.
         let mut rightmost = Square::new(0, 0);
-        rows.for_each(|column| {
+        for column in rows {
             if let Some(column) = column.into() {
                 let queen = Square { row: size, column };
                 queens.push(Packed::new(queen));
-                if column > rightmost.column {
-                    rightmost = queen;
-                }
+                rightmost = std::hint::select_unpredictable(column > rightmost.column, queen, rightmost);
             }
             size += 1;
-        });
+        }
         let board = Self::new(size)?;
         if !queens.is_empty() {
             board.pack(rightmost)?;

@@ -58,8 +58,8 @@ impl<I: Iterator<Item = Item<Row>>> Iterator for Blocks<I> {
     fn next(&mut self) -> Option<Item<Block>> {
         while self.ready.is_empty() {
             match self.rows.next()? {
-                Ok(row) => self.take_row(row),
-                Err(note) => self.take_note(note),
+                Item::Made(row) => self.take_row(row),
+                Item::Note(note) => self.take_note(note),
             }
         }
         self.ready.pop_front()
@@ -91,7 +91,9 @@ impl<I> Blocks<I> {
             self.header.take().into_iter().for_each(|(header, _)| self.add(header));
             self.flush();
         }
-        self.ready.extend((!matches!(note, Note::BlankLine | Note::Close(_))).then_some(Err(note)));
+        if !matches!(note, Note::BlankLine | Note::Close(_)) {
+            self.ready.push_back(Item::Note(note));
+        }
     }
 
     fn take_row(&mut self, mut row: Row) {
@@ -104,12 +106,12 @@ impl<I> Blocks<I> {
             let is_grid = shape == Shape::Grid && !is_rule(&row) && labels <= 2;
             let is_list = shape == Shape::List && labels <= 1 && header.entries.iter().any(|it| it.number().is_none());
             let fits = (is_grid || is_list) && row.is_bare() && own_columns.is_none();
-            self.labelled_width = (fits && is_list).then_some(columns);
+            self.labelled_width = (fits && is_list && labels == 1).then_some(columns);
             if fits { self.skip(header) } else { self.add(header) }
         }
         if let Some(columns) = own_columns {
             self.flush();
-            let is_footer = self.last == Some((Shape::Grid, columns)) && !row.entries[0].is_name();
+            let is_footer = self.last == Some((Shape::Grid, columns)) && !row.entries[0].is_square();
             return if is_footer { self.skip(row) } else { self.header = Some((row, columns)) };
         }
         if row.is_bare() && self.labelled_width.is_some_and(|width| width + 1 == row.entries.len()) {
@@ -126,7 +128,7 @@ impl<I> Blocks<I> {
             [] => Shape::List,
             _ if asked == Some(Notation::Grid) => Shape::Grid,
             [Entry { value: Value::Fen(_), .. }] => Shape::Fen,
-            _ if entries.iter().any(Entry::is_name) => Shape::Squares,
+            _ if entries.iter().any(Entry::is_square) => Shape::Squares,
             [_, _, ..] if matches!(asked, Some(Notation::List | Notation::Index)) && !has_runs() => Shape::List,
             [_, _, ..] if asked == Some(Notation::Pairs) => Shape::Pairs,
             // `0100` is a row of cells, but 1000 may stand in a column of numbers.
@@ -157,38 +159,39 @@ impl<I> Blocks<I> {
 
     fn add(&mut self, row: Row) {
         // A row as wide as a grid that lacks rows belongs to it, whatever it holds.
-        let is_claimed = self.open.shape == Some(Shape::Grid) && width(&self.open.rows[0].entries) == cell_count(&row);
-        let shape = if is_claimed && cells::is_begun(&self.open.rows[self.open.rules..]) {
-            Shape::Grid
-        } else {
-            self.shape(&row)
-        };
+        let fits = self.open.shape == Some(Shape::Grid) && width(&self.open.rows[0].entries) == cell_count(&row);
+        let is_claimed = fits && cells::is_begun(&self.open.rows[self.open.rules..]);
+        let shape = if is_claimed { Shape::Grid } else { self.shape(&row) };
         let is_apart = self.open.shape != Some(shape) || self.open.rows[0].depth != row.depth;
         if is_apart || shape == Shape::Lone && row.is_labelled {
             self.flush();
         }
-        // Where a list or indices are asked for and one board is wanted, its lines are joined.
-        let is_part =
-            matches!(self.settings.notation, Some(Notation::List | Notation::Index)) && self.settings.wants_one;
+        // Where a list is asked for, lines are joined if one board is wanted, or if they are too short.
+        let Settings { notation, size, wants_one, .. } = self.settings;
+        let is_short = notation == Some(Notation::List) && Some(row.entries.len()) < size.or(row.size);
+        let is_part = is_short || wants_one && matches!(notation, Some(Notation::List | Notation::Index));
         match shape {
             Shape::Grid => self.add_cells(row),
             Shape::Pairs | Shape::Squares => self.add_queens(shape, row),
             Shape::Lone => self.join(shape, row),
             Shape::List if is_part && row.is_bare() => self.join(shape, row),
-            _ => self.push(shape, vec![row]),
+            _ => {
+                self.flush();
+                self.push(shape, vec![row]);
+            }
         }
     }
 
     fn push(&mut self, shape: Shape, rows: Vec<Row>) {
         self.last = if shape == Shape::Lone { self.last } else { Some((shape, rows.len())) };
-        self.ready.push_back(Ok(Block { shape, rows }));
+        self.ready.push_back(Item::Made(Block { shape, rows }));
     }
 
     fn skip(&mut self, row: Row) {
         let text = row.entries.iter().map(|entry| entry.spelling(&row.text)).collect::<Vec<_>>().join(" ");
         // Among lists without spaces, `____` is one without queens.
-        self.ready.extend(text.starts_with("____").then_some(Err(Note::Fields(1, row.place, true))));
-        self.ready.push_back(Err(Note::Skipped(row.place.line, text, false)));
+        self.ready.extend(text.starts_with("____").then_some(Item::Note(Note::Fields(1, row.place, true))));
+        self.ready.push_back(Item::Note(Note::Skipped(row.place.line, text, false)));
     }
 
     fn join(&mut self, shape: Shape, row: Row) {
@@ -201,7 +204,7 @@ impl<I> Blocks<I> {
             it.is_long_number() && it.spelt_out("").iter().all(|digit| digit.number() <= Some(it.length.into()))
         };
         if 2 * first.entries.len() > MAX_BYTES {
-            self.ready.push_back(Err(Note::Fault(ReadError::too_long())));
+            self.ready.push_back(Item::Note(Note::Fault(ReadError::too_long())));
         } else if shape == Shape::Lone && first.entries.len() == 64 && first.entries[1..].iter().all(could_be_list) {
             self.flush();
         }
@@ -233,7 +236,7 @@ impl<I> Blocks<I> {
     fn add_queens(&mut self, shape: Shape, mut row: Row) {
         let each = if shape == Shape::Pairs { 2 } else { 1 };
         let rank = |queen: &[Entry]| {
-            if let Value::Name(_, rank) = queen[0].value { Some(rank.into()) } else { queen[0].number() }
+            if let Value::Square(_, rank) = queen[0].value { Some(rank.into()) } else { queen[0].number() }
         };
         for queen in take(&mut row.entries).chunks(each) {
             let (place, rank_now) = (queen[0].place, rank(queen).unwrap_or(1));
@@ -267,9 +270,14 @@ impl<I> Blocks<I> {
             row.entries = only.spelt_out("");
         }
         let (columns, is_rule) = (width(&row.entries), is_rule(&row));
-        let is_ragged = self.open.rows.first().is_some_and(|first| width(&first.entries) != columns);
-        let is_fault =
-            is_ragged && !is_rule && cells::is_begun(&self.open.rows[self.open.rules..]) || columns > MAX_GRID_SIZE + 2;
+        let wanted = self.open.rows.first().map_or(columns, |first| width(&first.entries));
+        let (is_ragged, is_blank) = (columns != wanted, |row: &Row| row.entries[0].value == Value::Blank);
+        let is_begun = is_ragged && cells::is_begun(&self.open.rows[self.open.rules..]);
+        // A longer line may be ruled between the rows, also between those that are blank.
+        if columns > wanted && is_rule && !is_blank(&row) && (is_begun || is_blank(&self.open.rows[0])) {
+            return self.skip(row);
+        }
+        let is_fault = is_begun && !(is_rule && is_blank(&row)) || columns > MAX_GRID_SIZE + 2;
         if is_ragged && !is_fault {
             self.flush();
         }

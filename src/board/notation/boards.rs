@@ -58,14 +58,14 @@ impl<I> Builder<I> {
 
     fn take(&mut self, item: Item<Block>) -> Parsed<()> {
         match item {
-            Ok(block) if self.leftovers.take(&block, &self.settings)? => {}
-            Ok(block) => {
+            Item::Made(block) if self.leftovers.take(&block, &self.settings)? => {}
+            Item::Made(block) => {
                 let has_waited = |first: &Block| block.rows[0].offset > first.rows[0].offset + BYTES_WAITED;
                 let is_due = self.last.is_some() || self.waiting.front().is_some_and(has_waited);
                 self.waiting.push_back(block);
                 self.read_waiting(if is_due { 1 } else { usize::MAX })?;
             }
-            Err(Note::Statement(row, record)) => {
+            Item::Note(Note::Statement(row, record)) => {
                 let statements = self.statements.get_or_insert_with(|| Statements::new(record, row.place));
                 if statements.record != record || !row.entries.is_empty() && self.last.is_some_and(|it| it.0 >= record)
                 {
@@ -75,12 +75,12 @@ impl<I> Builder<I> {
                 }
                 statements.add(row)?;
             }
-            Err(Note::Fields(count, place, is_line)) => self.leftovers.add_fields(count, place, is_line),
-            Err(Note::Skipped(line, text, _)) => self.leftovers.skipped.add(line, &text),
-            Err(Note::RecordEnd(start, size)) => self.end_record(start, size)?,
-            Err(Note::End(absence)) => self.end = Some(absence.filter(|_| !self.settings.wants_one)),
-            Err(Note::Fault(error)) => return Err(error),
-            Err(Note::BlankLine | Note::Close(_)) => {}
+            Item::Note(Note::Fields(count, place, is_line)) => self.leftovers.add_fields(count, place, is_line),
+            Item::Note(Note::Skipped(line, text, _)) => self.leftovers.skipped.add(line, &text),
+            Item::Note(Note::RecordEnd(start, size)) => self.end_record(start, size)?,
+            Item::Note(Note::End(absence)) => self.end = Some(absence.filter(|_| !self.settings.wants_one)),
+            Item::Note(Note::Fault(error)) => return Err(error),
+            Item::Note(Note::BlankLine | Note::Close(_)) => {}
         }
         Ok(())
     }

@@ -45,7 +45,7 @@ pub(super) fn labelled_columns(row: &Row) -> Option<usize> {
     let position = |entry: &Entry| match entry.value {
         Value::Number(number) => Some((0, number)),
         Value::Cell(letter) if entry.length == 1 => Some((1, i64::from(letter.to_digit(36)?.checked_sub(10)?))),
-        Value::Name(file, rank) => Some((file.saturating_add(2), rank.into())),
+        Value::Square(file, rank) => Some((file.saturating_add(2), rank.into())),
         _ => None,
     };
     let counts_up = |entries: &[Entry]| {
@@ -73,6 +73,7 @@ pub(super) fn is_grid(rows: &[Row], columns: usize) -> bool {
     match rows {
         // `....` alone is a list without spaces.
         [only] if matches!(only.entries[..], [Entry { value: Value::Cell('.'), length: 4..=9, .. }]) => false,
+        [_] if has(is_large) => false,
         _ if has(Entry::is_symbol) => true,
         // No grid has both zeros and other empty cells.
         _ if has(Entry::is_vacant) && has(|entry| entry.number() == Some(0)) => false,

@@ -51,7 +51,11 @@ pub enum Setting {
 /// `Display` writes all three, and spells the settings as the `queens` program does. To word them in another way, use
 /// [`cause`](Self::cause) and [`settings`](Self::settings).
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ReadError {
+pub struct ReadError(Box<Details>);
+
+/// These are boxed, so that a result which holds no error is small and quick to return.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
     kind: ReadErrorKind,
     position: Option<(usize, usize)>,
     cause: String,
@@ -61,33 +65,33 @@ pub struct ReadError {
 impl ReadError {
     /// The kind of fault.
     pub fn kind(&self) -> ReadErrorKind {
-        self.kind
+        self.0.kind
     }
 
     /// The line and the column of the fault, both from 1, if it lies in one place.
     pub fn position(&self) -> Option<(usize, usize)> {
-        self.position
+        self.0.position
     }
 
     /// What is wrong, without the place or the settings.
     pub fn cause(&self) -> &str {
-        &self.cause
+        &self.0.cause
     }
 
     /// The settings that get past it. Each is an alternative to the others.
     pub fn settings(&self) -> &[Setting] {
-        &self.settings
+        &self.0.settings
     }
 }
 
 impl Display for ReadError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some((line, column)) = self.position {
+        if let Some((line, column)) = self.0.position {
             write!(formatter, "line {line}, column {column}: ")?;
         }
-        formatter.write_str(&self.cause)?;
-        let mut link = if self.cause.contains(": ") { ", or add" } else { ": add" };
-        for setting in &self.settings {
+        formatter.write_str(&self.0.cause)?;
+        let mut link = if self.0.cause.contains(": ") { ", or add" } else { ": add" };
+        for setting in &self.0.settings {
             match setting {
                 Setting::Notation(notation) => write!(formatter, "{link} --read-as {notation}"),
                 Setting::Base(base) => write!(formatter, "{link} --base {base}"),
@@ -131,7 +135,7 @@ impl Place {
 
 impl ReadError {
     pub(super) fn new(kind: ReadErrorKind, cause: impl Display) -> Self {
-        Self { kind, position: None, cause: cause.to_string(), settings: Vec::new() }
+        Self(Box::new(Details { kind, position: None, cause: cause.to_string(), settings: Vec::new() }))
     }
 
     /// A text with several readings, and the settings that choose between them.
@@ -149,16 +153,16 @@ impl ReadError {
     }
 
     pub(super) fn at(self, place: Place) -> Self {
-        Self { position: Some((place.line as usize, place.column as usize)), ..self }
+        Self(Box::new(Details { position: Some((place.line as usize, place.column as usize)), ..*self.0 }))
     }
 
     pub(super) fn of_kind(self, kind: ReadErrorKind) -> Self {
-        Self { kind, ..self }
+        Self(Box::new(Details { kind, ..*self.0 }))
     }
 
     /// Names these settings, in place of any others.
     pub(super) fn mended_by(self, settings: impl IntoIterator<Item = Setting>) -> Self {
-        Self { settings: settings.into_iter().collect(), ..self }
+        Self(Box::new(Details { settings: settings.into_iter().collect(), ..*self.0 }))
     }
 }
 

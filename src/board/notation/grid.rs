@@ -9,9 +9,8 @@ use crate::{Board, Square};
 pub(super) fn read(rows: &[Row], context: Context, settings: &Settings) -> Parsed<Found> {
     let (first, columns) = (&rows[0], width(&rows[0].entries));
     if let Some(row) = rows.iter().find(|row| width(&row.entries) != columns) {
-        let cause =
-            format_args!("the grid is ragged: this row has {} cells, and the first has {columns}", width(&row.entries));
-        return Err(row.place.fault(cause));
+        let cause = format!("the grid is ragged: this row has {} cells", width(&row.entries));
+        return Err(row.place.fault(format_args!("{cause}, and the first has {columns}")));
     }
     let (height, root) = (rows.len(), columns.isqrt());
     let may_be_flat = height == 1 && root * root == columns;
@@ -48,10 +47,15 @@ pub(super) fn read(rows: &[Row], context: Context, settings: &Settings) -> Parse
     for (number, row) in rows.iter().enumerate() {
         let mut column = 0;
         for entry in &row.entries[margin..] {
+            // Nearly every run of a large input is dots.
+            if entry.value == Value::Cell('.') && settings.has_usual_symbols() {
+                (column, has_empty) = (column + entry.width(), true);
+                continue;
+            }
             let symbol = match entry.value {
                 Value::Cell(symbol) | Value::Rule(symbol) => Some(symbol),
                 Value::Number(digit @ 0..=1) if entry.length <= 1 => char::from_digit(digit as u32, 10),
-                Value::Blank | Value::Number(-1) => None,
+                Value::Blank | Value::Null | Value::Number(-1) => None,
                 _ => return Err(row.fault(entry, "is not a cell: write Q for a queen, and . for an empty square")),
             };
             let square = |at| if height == 1 { Square::new(at / size, at % size) } else { Square::new(number, at) };
@@ -62,12 +66,9 @@ pub(super) fn read(rows: &[Row], context: Context, settings: &Settings) -> Parse
                 Some(Some(Cell::Empty)) => has_empty = true,
                 Some(Some(Cell::Blocked)) => blocked.extend(squares),
                 Some(Some(Cell::Queen)) => {
+                    let is_one = symbol == Some('1') && settings.given('1').is_none();
+                    (one, has_queen) = (one.or(is_one.then_some(entry.place)), has_queen || !is_one);
                     queens.extend(squares);
-                    if symbol == Some('1') && settings.given('1').is_none() {
-                        one = one.or(Some(entry.place))
-                    } else {
-                        has_queen = true
-                    }
                 }
                 Some(None) if other.get_or_insert(entry).spelling("").starts_with(|it| Some(it) == symbol) => {}
                 Some(None) => return Err(unknown(other.unwrap_or(entry))),

@@ -3,14 +3,25 @@
 use std::collections::BTreeMap;
 
 use super::error::{Place, ReadError};
+use super::labels::Label;
 
 /// A log may have new words on every line, so only this many are remembered unless they introduce a row.
 const MOST_REMEMBERED: usize = 100_000;
 
-/// Words are known by a hash, which leaves out their numbers and their case.
+/// How words introduce a board.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Kind {
+    /// With a mark: `best: 1 3 0 2`.
+    Label,
+    /// Without one: `Found 1 3 0 2`.
+    Lead,
+    /// From a line above: `Solution 3`.
+    Title,
+}
+
 #[derive(Default)]
 pub(super) struct Introductions {
-    uses: BTreeMap<u64, Use>,
+    uses: BTreeMap<(Kind, u64), Use>,
     /// How many entries the rows have had so far. A board has at least two.
     pub(super) entries: usize,
 }
@@ -26,22 +37,25 @@ struct Use {
 }
 
 impl Introductions {
-    pub(super) fn label(&mut self, words: u64, place: Place, has_row: bool) {
+    pub(super) fn note(&mut self, kind: Kind, Label { words, place, .. }: Label, has_row: bool) {
         if has_row {
-            self.uses.entry(words).or_default().introduces_on.get_or_insert(place.line);
-        } else if self.uses.len() < MOST_REMEMBERED || self.uses.contains_key(&words) {
-            self.uses.entry(words).or_default().alone_at.get_or_insert(place);
+            self.uses.entry((kind, words)).or_default().introduces_on.get_or_insert(place.line);
+        } else if self.uses.len() < MOST_REMEMBERED || self.uses.contains_key(&(kind, words)) {
+            self.uses.entry((kind, words)).or_default().alone_at.get_or_insert(place);
         }
     }
 
     /// A title counts only if it stands above the first board too, since it may be about the board before it.
     /// A doubtful one, such as `Try 3`, must also stand above a second.
-    pub(super) fn title(&mut self, words: u64, place: Place, is_doubtful: bool) {
+    pub(super) fn title(&mut self, Label { words, place, .. }: Label, is_doubtful: bool) {
         if self.entries < 2 && self.uses.len() < MOST_REMEMBERED {
-            self.uses.entry(!words).or_insert(Use { is_doubtful, ..Use::default() });
+            self.uses.entry((Kind::Title, words)).or_insert(Use { is_doubtful, ..Use::default() });
         }
-        let is_new = |known: &&mut Use| known.title.is_none_or(|(last, _)| last.line != place.line);
-        self.uses.get_mut(&!words).filter(is_new).into_iter().for_each(|known| known.next_title(place, self.entries));
+        if let Some(known) = self.uses.get_mut(&(Kind::Title, words))
+            && known.title.is_none_or(|(last, _)| last.line != place.line)
+        {
+            known.next_title(place, self.entries);
+        }
     }
 
     /// The first place where a board is missing.

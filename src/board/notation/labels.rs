@@ -37,7 +37,7 @@ pub(super) struct Label {
 impl Label {
     /// Reads one or more entries of a phrase, and the mark or the bracket that touches them.
     pub(super) fn read(phrase: &Phrase, entries: &[Entry], mark: Option<u8>) -> Self {
-        let mut name = String::new();
+        let mut name = String::with_capacity(32);
         for entry in entries.iter().skip_while(|it| it.number().is_some()).take_while(|it| it.number().is_none()) {
             for word in phrase.spelling(entry).split(|it: char| !it.is_alphabetic()).filter(|word| !word.is_empty()) {
                 name.extend([if name.is_empty() { "" } else { " " }, word]);
@@ -104,7 +104,7 @@ fn meaning(name: &str) -> Meaning {
 fn index(last: &Entry, text: Option<&str>) -> Option<Entry> {
     let number = match last.value {
         Value::Number(number) => number,
-        Value::Name(_, rank) => rank.into(),
+        Value::Square(_, rank) => rank.into(),
         Value::Stray(_) => return None,
         _ => text?.trim_end_matches(']').rsplit(|it: char| !it.is_ascii_digit()).next()?.parse::<u32>().ok()?.into(),
     };

@@ -36,14 +36,14 @@ pub(super) fn find_row(entries: &[Entry], is_in_array: bool) -> Option<Range<usi
         (run, start) = (if length > run.len() { start..start + length } else { run }, start + length + 1);
     }
     let is_filling = |entry: &Entry| !matches!(entry.value, Value::Blank | Value::Rule(_) | Value::Stray(_));
-    if count(&entries[run.clone()], is_filling) >= LONG_RUN || count(&entries[run.clone()], Entry::is_name) > 1 {
+    if count(&entries[run.clone()], is_filling) >= LONG_RUN || count(&entries[run.clone()], Entry::is_square) > 1 {
         let has_lead = entries.iter().find(|entry| entry.value != Value::Blank)?.is_word();
         let tail_words = count(&entries[run.end..], Entry::is_word);
         let has_tail = tail_words > 1 && 2 * tail_words > all.end - run.end;
         return Some(if has_lead { start_at(run.start) } else { 0 }..if has_tail { run.end } else { all.end });
     }
     // Shorter runs are a spoilt row if they outnumber the words, or start as a row does and match them.
-    let sound = count(entries, |it| it.number().is_some() || it.is_name() || it.is_vacant() && it.length > 0);
+    let sound = count(entries, |it| it.number().is_some() || it.is_square() || it.is_vacant() && it.length > 0);
     let is_short = |entry: &Entry| entry.number().is_some() && entry.length < 3;
     let starts_row = is_short(&entries[0]) && entries.get(1).is_some_and(|it| is_short(it) || it.gap == Gap::Comma);
     (sound > words.max(2) && (!entries[0].is_word() || words == 1) || starts_row && sound >= words).then_some(all)
@@ -65,8 +65,8 @@ pub(super) fn is_like_board(phrase: &Phrase) -> bool {
 /// Whether the first entry is the row's number, as squares after it or a delimiter of its own show.
 pub(super) fn has_ordinal(entries: &[Entry]) -> bool {
     let [first, second, rest @ ..] = entries else { return false };
-    let is_set_off = rest.len() > 2 && second.gap > rest[0].gap.max(Gap::Wide);
-    first.number().is_some() && (second.is_name() || is_set_off && rest.iter().all(|it| it.gap == rest[0].gap))
+    let is_set_off = rest.len() > 2 && second.gap > Gap::Wide && second.gap != rest[0].gap;
+    first.number().is_some() && (second.is_square() || is_set_off && rest.iter().all(|it| it.gap == rest[0].gap))
 }
 
 /// Gives each character an entry, where words such as `_3_2` or `0100/0001/1000/0010` are a list or a grid.

@@ -35,7 +35,9 @@ impl Leftovers {
         let is_board = match entry.value {
             Value::Number(0..) if size == Some(length) && (length > 3 || self.last.is_none()) => true,
             Value::Number(number @ 0..) => length > 3 && is_among_digits && !is_total(number),
-            Value::Cell(symbol) if symbol == '_' || settings.cell(symbol) == Some(Cell::Queen) => true,
+            Value::Cell(symbol) if symbol == '_' || size == Some(1) || settings.cell(symbol) == Some(Cell::Queen) => {
+                true
+            }
             Value::Cell(symbol) if !symbol.is_alphabetic() && symbol != '?' => false,
             _ => return Err(rows[0].fault(entry, "stands where a board may, and is none: correct it, or remove it")),
         };

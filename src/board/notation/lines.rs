@@ -12,6 +12,7 @@ const CHUNK: usize = 1 << 15;
 
 pub(super) struct Lines<R> {
     input: DecodeReaderBytes<R, Vec<u8>>,
+    chunk: Vec<u8>,
     text: String,
     /// How much of `text` has been handed on.
     start: usize,
@@ -24,7 +25,8 @@ impl<R: Read> Lines<R> {
     /// Reads UTF-8, or the UTF-16 that a byte-order mark announces.
     pub(super) fn new(input: R) -> Self {
         let input = DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(input);
-        Self { input, text: String::new(), start: 0, after_return: false, in_escape: false, has_ended: false }
+        let (text, start, after_return, in_escape, has_ended) = Default::default();
+        Self { input, chunk: vec![0; CHUNK], text, start, after_return, in_escape, has_ended }
     }
 
     /// The next line or piece of one, and whether it ends its line.
@@ -32,20 +34,21 @@ impl<R: Read> Lines<R> {
         let mut searched = self.start;
         let (end, ends_line) = loop {
             let (fresh, is_long) = (&self.text[searched..], self.text.len() - self.start > CHUNK);
-            match fresh.find('\n').or_else(|| fresh.rfind([',', ';']).filter(|_| is_long)) {
+            match memchr::memchr(b'\n', fresh.as_bytes()).or_else(|| fresh.rfind([',', ';']).filter(|_| is_long)) {
                 Some(at) => break (searched + at, fresh.as_bytes()[at] == b'\n'),
                 None if self.has_ended => return Ok(None),
                 None if self.text.len() > MAX_BYTES => return Err(ReadError::too_long()),
                 None => drop(self.text.drain(..std::mem::take(&mut self.start))),
             }
             searched = self.text.len();
-            let mut chunk = [0; CHUNK];
+            let mut chunk = std::mem::take(&mut self.chunk);
             match self.input.read(&mut chunk) {
                 Ok(0) => self.append("\n").map(|()| self.has_ended = true)?,
                 Ok(length) => self.append(str::from_utf8(&chunk[..length]).expect("the decoder gives UTF-8"))?,
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 Err(error) => return Err(ReadError::new(ReadErrorKind::Io(error.kind()), error)),
             }
+            self.chunk = chunk;
         };
         let start = std::mem::replace(&mut self.start, end + 1);
         Ok(Some((&self.text[start..end + usize::from(!ends_line)], ends_line)))

@@ -2,7 +2,7 @@
 
 use super::error::{Parsed, ReadError, ReadErrorKind, Setting};
 use super::found::{Context, Found};
-use super::row::{Entry, Form, Gap, Row, Value, is_permutation};
+use super::row::{Entry, Gap, Row, Value, is_permutation};
 use super::settings::{Base, Notation};
 use crate::Board;
 
@@ -14,7 +14,7 @@ pub(super) fn read(row: &Row, context: Context) -> Parsed<Found> {
         return Ok(Found::new(Board::new(context.size.or(context.earlier_size).ok_or_else(unknown)?)?, Notation::List));
     };
     // A word alone is a list without spaces: `2413`, `....`.
-    if entries.len() == 1 && last.length > 1 && row.form != Form::Enclosed && row.text.is_empty() {
+    if entries.len() == 1 && last.length > 1 && (last.length > 3 || row.is_bare()) && row.text.is_empty() {
         let cause = "is too long for a list without spaces, which has at most 9 rows: separate the columns";
         let entries = if last.length > 9 { Err(row.fault(&last, cause)) } else { Ok(last.spelt_out("")) }?;
         return read(&Row { entries, ..row.clone() }, context);
@@ -42,7 +42,9 @@ fn require_columns(row: &Row, context: Context) -> Parsed<()> {
         };
         return Err(row.fault(stray, cause));
     }
-    let are_numbers = |two: &&[Entry]| two.iter().all(|it| it.number().is_some() && it.place.line == two[0].place.line);
+    let are_numbers = |two: &&[Entry]| {
+        two.iter().all(|it| it.number().is_some() && it.gap != Gap::Quoted) && two[0].place.line == two[1].place.line
+    };
     let mut gaps = row.entries.windows(2).filter(are_numbers).map(|two| (two[1].gap.max(Gap::Tab), two[1].place));
     let first = gaps.next().map(|(gap, _)| gap);
     match gaps.find(|&(gap, _)| Some(gap) != first && context.size != Some(row.entries.len())) {

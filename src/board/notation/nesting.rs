@@ -3,7 +3,7 @@
 use std::mem::replace;
 
 use super::error::{Parsed, Place};
-use super::introductions::Introductions;
+use super::introductions::{Introductions, Kind};
 use super::labels::{Label, Meaning};
 use super::row::{Entry, Role, Row, Value};
 
@@ -65,16 +65,22 @@ impl Nesting {
     /// Ends the innermost level's label, and gives it another.
     pub(super) fn set_label(&mut self, label: Option<Label>) {
         let depth = self.depth();
-        // `solutions` may stand before their number as well.
-        match replace(&mut self.levels[depth].label, label) {
-            Some(old) if old.meaning != Meaning::Plural => self.introductions.label(old.words, old.place, old.has_row),
-            _ => {}
+        if let Some(old) = replace(&mut self.levels[depth].label, label) {
+            self.introductions.note(Kind::Label, old, old.has_row);
+        }
+    }
+
+    /// A label that ends its line is about the lines below. Any other ends here, unless it names a list that `goes_on`.
+    #[inline]
+    pub(super) fn end_line(&mut self, goes_on: impl Fn(&Label) -> bool) {
+        if self.levels[0].label.as_ref().is_some_and(|it| it.has_row && !(it.role().is_some() && goes_on(it))) {
+            self.set_label(None);
         }
     }
 
     pub(super) fn note_title(&mut self, words: Label) {
         if words.meaning == Meaning::Title && self.depth() == 0 {
-            self.introductions.title(words.words, words.place, false);
+            self.introductions.title(words, false);
         }
     }
 

@@ -42,7 +42,7 @@ impl Statements {
             self.lists.push(row);
             return Ok(());
         };
-        let notation = if row.entries.iter().any(Entry::is_name) { Notation::Squares } else { Notation::Pairs };
+        let notation = if row.entries.iter().any(Entry::is_square) { Notation::Squares } else { Notation::Pairs };
         if notation == Notation::Pairs && !matches!(row.entries.len(), 0 | 2) {
             return Err(row.place.fault("these are no blocked squares: write pairs, as in [[0, 1], [2, 3]]"));
         }
@@ -68,11 +68,7 @@ impl Statements {
                 (Role::Diagonals, &[number, kind @ (0 | 1)]) => diagonals.push((number, kind == 1, row.place)),
                 (Role::Length, &[length]) => lengths.push(i128::from(length)),
                 (Role::Init, &[number, column]) => queens.push((Written::Pair(number, Some(column)), row.place)),
-                _ => {
-                    return Err(row.place.fault(
-                        "this is no item of its list: write [row, column] in init, and [v, 0] or [v, 1] in diags",
-                    ));
-                }
+                _ => return Err(row.place.fault("write [row, column] in init, and [v, 0] or [v, 1] in diags")),
             }
         }
         if !lengths.is_empty() && lengths.iter().sum::<i128>() != diagonals.len() as i128 {
@@ -103,9 +99,7 @@ impl Statements {
 
     /// Blocks the squares on a board. CSPLib's files count them from 1, and other texts from 0 unless told.
     pub(super) fn block(&self, found: &mut Found, given_base: Option<Base>) -> Parsed<()> {
-        if let Some(row) =
-            self.lists.iter().find(|row| !row.entries.is_empty()).filter(|_| found.notation != Notation::Param)
-        {
+        if let Some(row) = self.lists.iter().find(|row| !row.entries.is_empty() && found.notation != Notation::Param) {
             return Err(row.place.fault("this list of CSPLib's stands beside another board: remove one of them"));
         }
         let (is_fixed, size) = (!self.lists.is_empty(), found.board.size());

@@ -51,19 +51,21 @@ impl Phrase {
         let after_quote = std::mem::take(&mut self.after_quote);
         let mut gap = self.delimiter.take().map_or(space, |gap| if after_quote { Gap::Quoted } else { gap });
         let at = self.texts.len() as u32;
+        // This letter is the unit of a time, except among other letters.
+        let is_unit = word == "s" && !self.entries.last().is_some_and(Entry::is_symbol);
         let mut push = |value, length: usize, text: &str| {
             self.entries.push(Entry { value, gap, length: length as u32, place });
             self.texts.push_str(text);
             (gap, place) = (Gap::Touch, place.further(length));
         };
-        match words::read(word, settings) {
+        match if is_unit { Word::Prose } else { words::read(word, settings) } {
             Word::Entry(value, length) => push(value, length, ""),
             Word::Prose => push(Value::Word(at), word.len(), word),
             Word::Stray => push(Value::Stray(at), word.len(), word),
             Word::Fen(ranks) => push(Value::Fen(at), ranks.len(), &ranks),
             Word::Cells => {
                 while let Some(symbol) = word.chars().next() {
-                    let rest = word.trim_start_matches(|next| next == symbol);
+                    let rest = word.trim_start_matches(symbol);
                     push(Value::Cell(symbol), (word.len() - rest.len()) / symbol.len_utf8(), "");
                     word = rest;
                 }
@@ -75,21 +77,44 @@ impl Phrase {
         }
     }
 
-    /// Adds numbers of one or two digits between single spaces or commas, and returns their bytes. Long lists of
+    /// Adds numbers of one or two digits that each have `delimiter` after them, and returns their bytes. Long lists of
     /// solutions are nearly all such numbers, and a branch on their length would often be mispredicted.
-    pub(super) fn push_short_numbers(&mut self, bytes: &[u8], place: Place) -> usize {
-        let mut at = 0;
-        while let Some(&[before @ (b' ' | b','), first @ b'0'..=b'9', second, third]) = bytes[at..].first_chunk()
+    #[inline]
+    pub(super) fn push_short_numbers(&mut self, bytes: &[u8], delimiter: u8, place: Place) -> usize {
+        let (mut at, gap) = (0, if delimiter == b' ' { Gap::Space } else { Gap::Comma });
+        while let Some(&[first @ b'0'..=b'9', second, third]) = bytes[at..].first_chunk()
             && let is_long = second.is_ascii_digit()
-            && select_unpredictable(is_long, third, second) == before
+            && select_unpredictable(is_long, third, second) == delimiter
         {
             let [tens, units] = [first, second].map(|digit| i64::from(digit & 15));
             let value = Value::Number(select_unpredictable(is_long, 10 * tens + units, tens));
-            let (gap, length) = (if before == b' ' { Gap::Space } else { Gap::Comma }, 1 + u32::from(is_long));
-            self.entries.push(Entry { value, gap, length, place: place.further(at + 1) });
-            at += 1 + length as usize;
+            self.entries.push(Entry { value, gap, length: 1 + u32::from(is_long), place: place.further(at) });
+            at += 2 + usize::from(is_long);
         }
         at
+    }
+
+    /// Adds a whole line if it is as `list` prints them, `1 3 0 2` or `.Q..`. Most lines of a large input are.
+    pub(super) fn push_plain_line(&mut self, line: &str, place: Place) -> bool {
+        let (bytes, entry) =
+            (line.as_bytes(), |value, gap, at, length| Entry { value, gap, length, place: place.further(at) });
+        let dots = |bytes: &[u8]| bytes.iter().map(|&byte| u32::from(byte == b'.')).sum::<u32>();
+        if let Some(at) = memchr::memchr(b'Q', bytes).filter(|_| dots(bytes) as usize + 1 == bytes.len()) {
+            let runs = [('.', 0, at), ('Q', at, at + 1), ('.', at + 1, bytes.len())];
+            for (symbol, start, end) in runs.into_iter().filter(|(_, start, end)| start < end) {
+                let gap = if start == 0 { Gap::Wide } else { Gap::Touch };
+                self.entries.push(entry(Value::Cell(symbol), gap, start, (end - start) as u32));
+            }
+            return true;
+        }
+        let at = self.push_short_numbers(bytes, b' ', place);
+        match line[at..].parse::<u8>() {
+            Ok(last) if self.entries.len() > 2 && bytes[at] != b'+' => {
+                self.entries.push(entry(Value::Number(last.into()), Gap::Space, at, (line.len() - at) as u32));
+            }
+            _ => self.entries.clear(),
+        }
+        !self.entries.is_empty()
     }
 
     pub(super) fn push_delimiter(&mut self, gap: Gap, place: Place) {
@@ -116,11 +141,11 @@ impl Phrase {
     }
 
     /// So many entries show a board that is wide enough for names of three letters.
-    pub(super) fn settle_far_names(&mut self) {
+    pub(super) fn settle_far_squares(&mut self) {
         let count = self.entries.len();
         for at in (0..count).take_while(|_| count > NEAR_FILES) {
-            let name = self.text(&self.entries[at]).and_then(|word| words::name(word, count));
-            self.entries[at].value = name.unwrap_or(self.entries[at].value);
+            let square = self.text(&self.entries[at]).and_then(|word| words::square(word, count));
+            self.entries[at].value = square.unwrap_or(self.entries[at].value);
         }
     }
 

@@ -56,7 +56,7 @@ pub(super) fn scan(row: &Row, notation: Notation) -> Parsed<Vec<(Written, Place)
     let whole = |entry: &Entry| entry.number().ok_or_else(|| row.fault(entry, "is not a whole number: correct it"));
     let written = |entries: &[Entry]| match (notation, entries) {
         (Notation::Index, [index]) => whole(index).map(Written::Index),
-        (Notation::Squares, &[Entry { value: Value::Name(file, rank), .. }]) => Ok(Written::Name(file, rank)),
+        (Notation::Squares, &[Entry { value: Value::Square(file, rank), .. }]) => Ok(Written::Name(file, rank)),
         (Notation::Squares, [name]) => Err(row.fault(name, "is not a square: write a file and a rank, as in b4")),
         (_, [row, column]) => Ok(Written::Pair(whole(row)?, (!column.is_vacant()).then(|| whole(column)).transpose()?)),
         _ => Err(row.fault(&entries[0], "is half of a pair: give each queen a row and a column")),

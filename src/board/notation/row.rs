@@ -10,12 +10,14 @@ pub(super) enum Value {
     Number(i64),
     /// Nothing between two delimiters.
     Blank,
-    /// One symbol, or a run of it. `None` and `null` are `_`, and `True` and `False` are `1` and `0`.
+    /// `None` or `null`.
+    Null,
+    /// One symbol, or a run of it. `True` and `False` are `1` and `0`.
     Cell(char),
     /// A run such as `----`, which is a ruled line or else a row without a queen.
     Rule(char),
     /// A chess name's file, from 0, and its rank.
-    Name(u32, u32),
+    Square(u32, u32),
     Fen(u32),
     /// What is neither a word nor an entry of any board: `2.5`, `nan`, `#REF!`.
     Stray(u32),
@@ -50,6 +52,7 @@ pub(super) struct Entry {
 }
 
 impl Entry {
+    #[inline]
     pub(super) fn number(&self) -> Option<i64> {
         if let Value::Number(number) = self.value { Some(number) } else { None }
     }
@@ -61,7 +64,8 @@ impl Entry {
 
     /// Whether it may be an empty row of a list.
     pub(super) fn is_vacant(&self) -> bool {
-        matches!(self.value, Value::Number(-1) | Value::Blank | Value::Cell('.' | '_')) && self.width() == 1
+        matches!(self.value, Value::Number(-1) | Value::Blank | Value::Null | Value::Cell('.' | '_'))
+            && self.width() == 1
     }
 
     /// Whether it is a cell that no list holds.
@@ -74,8 +78,8 @@ impl Entry {
         self.gap == Gap::Touch || self.width() > 1
     }
 
-    pub(super) fn is_name(&self) -> bool {
-        matches!(self.value, Value::Name(..))
+    pub(super) fn is_square(&self) -> bool {
+        matches!(self.value, Value::Square(..))
     }
 
     pub(super) fn is_word(&self) -> bool {
@@ -92,8 +96,9 @@ impl Entry {
         match self.value {
             Value::Number(number) => format!("{number:0digits$}", digits = self.length as usize),
             Value::Blank => String::new(),
+            Value::Null => "null".into(),
             Value::Cell(symbol) | Value::Rule(symbol) => symbol.to_string().repeat(self.width()),
-            Value::Name(file, rank) => format!("{}{rank}", Square::file_name(file as usize)),
+            Value::Square(file, rank) => format!("{}{rank}", Square::file_name(file as usize)),
             _ => text.into(),
         }
     }
@@ -109,6 +114,7 @@ impl Entry {
     }
 }
 
+#[inline]
 pub(super) fn width(entries: &[Entry]) -> usize {
     entries.iter().map(Entry::width).sum()
 }
@@ -183,7 +189,10 @@ pub(super) enum Role {
 }
 
 /// What each of the first two stages gives: its own product, or a note for a later stage.
-pub(super) type Item<Product> = Result<Product, Note>;
+pub(super) enum Item<Product> {
+    Made(Product),
+    Note(Note),
+}
 
 pub(super) enum Note {
     /// A row that says something about boards, and the start of its record.

@@ -10,7 +10,7 @@ use super::labels::{Label, Meaning};
 use super::layout::LONG_RUN;
 use super::lines::Lines;
 use super::phrase::Edge;
-use super::row::{Entry, Gap, Item, Note, Row, Value, width};
+use super::row::{Entry, Form, Gap, Item, Note, Row, Value, width};
 use super::settings::{MAX_BYTES, Settings};
 use super::sorter::Sorter;
 use super::tokens::{self, Token};
@@ -57,34 +57,47 @@ struct Cutter {
 impl Cutter {
     /// Reads a line, or a piece of one.
     fn read(&mut self, text: &str, ends_line: bool) -> Parsed<()> {
-        let (starts_line, is_ascii) = (self.place.column == 0, text.is_ascii());
-        let characters = |text: &str| if is_ascii { text.len() } else { text.chars().count() };
-        let is_outside = starts_line && self.sorter.nesting.depth() == 0;
-        self.place.line = self.place.line.saturating_add(starts_line.into());
-        self.in_comment |= is_outside && tokens::is_frame(text);
-        let (mut next, mut place) = (0, self.place.further(1));
+        let is_outside = self.place.column == 0 && self.sorter.nesting.depth() == 0;
+        self.place.line = self.place.line.saturating_add((self.place.column == 0).into());
+        let may_be_plain = is_outside && ends_line && self.settings.has_usual_symbols();
+        self.sorter.offset += text.len() + 1;
+        if may_be_plain && self.sorter.phrase.push_plain_line(text, self.place.further(1)) {
+            self.sorter.push_phrase(0, Form::Bare);
+            self.sorter.nesting.end_line(|label| label.place.line < self.place.line);
+            self.sorter.has_row = false;
+            return Ok(());
+        } else if !(is_outside && tokens::is_frame(text)) {
+            self.read_tokens(text, is_outside)?;
+        }
+        if self.sorter.phrase.texts.len().max(2 * self.sorter.phrase.entries.len()) > MAX_BYTES {
+            return Err(ReadError::too_long());
+        } else if !ends_line {
+            self.place = self.place.further(text.chars().count());
+            return Ok(());
+        }
+        // A row in brackets may go on over several lines.
+        if self.sorter.nesting.depth() == 0 {
+            self.end_line(text, is_outside)?;
+        }
+        (self.place.column, self.in_comment, self.sorter.has_row, self.sorter.has_prose) = Default::default();
+        Ok(())
+    }
+
+    fn read_tokens(&mut self, text: &str, is_outside: bool) -> Parsed<()> {
+        let (mut next, mut place, is_ascii) = (0, self.place.further(1), text.is_ascii());
         while let Some(spaces) = text[next..].bytes().position(|byte| byte != b' ').filter(|_| !self.in_comment) {
             let (before, rest) = text.split_at(next + spaces);
             let ordinal = (is_outside && next == 0).then(|| tokens::ordinal(rest)).flatten();
             let (token, mut length) = ordinal.unwrap_or_else(|| tokens::first(before, rest, &self.settings));
-            let gap = [Gap::Touch, Gap::Space, Gap::Wide][if starts_line && next == 0 { 2 } else { spaces.min(2) }];
-            self.take(token, gap, place.further(spaces))?;
+            let space = if place.column == 1 { Gap::Wide } else { [Gap::Touch, Gap::Space, Gap::Wide][spaces.min(2)] };
+            place = place.further(spaces);
+            self.take(token, space, place)?;
             let phrase = &mut self.sorter.phrase;
-            if matches!(token, Token::Word(_)) && phrase.entries.last().and_then(Entry::number).is_some() {
-                length += phrase.push_short_numbers(&rest.as_bytes()[length..], place.further(spaces + length));
+            if rest.starts_with(',') && self.settings.has_usual_symbols() {
+                length += phrase.push_short_numbers(&rest.as_bytes()[1..], b',', place.further(1));
             }
-            (next, place) = (next + spaces + length, place.further(spaces + characters(&rest[..length])));
-        }
-        (self.sorter.offset, self.place) = (self.sorter.offset + text.len() + 1, self.place.further(characters(text)));
-        if self.sorter.phrase.texts.len().max(2 * self.sorter.phrase.entries.len()) > MAX_BYTES {
-            return Err(ReadError::too_long());
-        }
-        // A row in brackets may go on over several lines.
-        if ends_line && self.sorter.nesting.depth() == 0 {
-            self.end_line(text, is_outside)?;
-        }
-        if ends_line {
-            (self.place.column, self.in_comment, self.sorter.has_row, self.sorter.has_prose) = Default::default();
+            place = place.further(if is_ascii { length } else { rest[..length].chars().count() });
+            next += spaces + length;
         }
         Ok(())
     }
@@ -130,19 +143,18 @@ impl Cutter {
         if !self.sorter.has_row && is_outside {
             self.note(if is_blank { Note::BlankLine } else { Note::Skipped(line, text.into(), self.sorter.has_prose) });
         }
-        // A label that ends its line is about the lines below. That of a list goes on while they hold nothing else.
-        let goes_on =
-            |it: Label| it.role().is_some() && (is_continued || it.place.line < line && is_outside && !is_blank);
-        if self.sorter.nesting.innermost().label.is_some_and(|label| label.has_row && !goes_on(label)) {
-            self.sorter.nesting.set_label(None);
-        }
+        // A list goes on after a comma, or below its label up to a blank line.
+        self.sorter.nesting.end_line(|label| is_continued || label.place.line < line && is_outside && !is_blank);
         Ok(())
     }
 
     fn end_label(&mut self, mark: u8) -> Parsed<()> {
         let Sorter { phrase, key, coordinates, .. } = &mut self.sorter;
-        // The number of `Row 0: Column 1` is half of a pair.
-        coordinates[0] = coordinates[0].or(key.and_then(|key| key.index).filter(|_| phrase.label_start() == 0));
+        // The first number of `Row 0: Column 1` or `Queen 0 is in column 1` is half of a pair.
+        let before = &phrase.entries[..phrase.label_start()];
+        let named =
+            if before.len() == 2 { Some(Label::read(phrase, before, None)) } else { key.filter(|_| before.is_empty()) };
+        coordinates[0] = coordinates[0].or(named.and_then(|named| named.index));
         // A long row before a mark is no label.
         let is_row = width(&phrase.entries) >= LONG_RUN && key.is_none() && !phrase.entries.iter().any(Entry::is_word);
         let label = if is_row { None } else { self.split_label(Some(mark)) };
@@ -190,7 +202,7 @@ impl Cutter {
             return Err(nesting.innermost().place.fault("this bracket is never closed: add the one that closes it"));
         }
         nesting.set_label(None);
-        self.sorter.ready.push_back(Err(Note::RecordEnd(Place::default(), nesting.innermost().size)));
+        self.sorter.ready.push_back(Item::Note(Note::RecordEnd(Place::default(), nesting.innermost().size)));
         Ok(Note::End(nesting.introductions.absence()))
     }
 
@@ -205,6 +217,6 @@ impl Cutter {
     }
 
     fn note(&mut self, note: Note) {
-        self.sorter.ready.push_back(Err(note));
+        self.sorter.ready.push_back(Item::Note(note));
     }
 }

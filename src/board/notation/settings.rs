@@ -111,7 +111,15 @@ pub(super) struct Settings {
 
 impl Settings {
     #[inline]
+    pub(super) fn has_usual_symbols(&self) -> bool {
+        self.symbols.iter().all(|symbols| symbols.count == 0)
+    }
+
+    #[inline]
     pub(super) fn given(&self, symbol: char) -> Option<Cell> {
+        if self.has_usual_symbols() {
+            return None;
+        }
         let index = self.symbols.iter().position(|symbols| symbols.iter().any(|given| given == symbol))?;
         Some([Cell::Queen, Cell::Empty, Cell::Blocked][index])
     }

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::error::{Parsed, Place};
+use super::introductions::Kind;
 use super::labels::{self, Label, Meaning};
 use super::layout::{self, LONG_RUN};
 use super::nesting::{Level, Nesting};
@@ -64,7 +65,7 @@ impl Sorter {
             (Value::Number(_), [_]) => !(is_ordinal && value.is_long_number()),
             (Value::Number(_), [_, next, _, _, _, ..]) => matches!(key.meaning, Meaning::Size(_)) && !next.is_word(),
             (Value::Word(_), _) if depth == 0 || end == Edge::Open => false,
-            _ => width(entries) == 1 && !is_ordinal && !value.is_name(),
+            _ => width(entries) == 1 && !is_ordinal && !value.is_square(),
         };
         if !is_value {
             return false;
@@ -87,7 +88,7 @@ impl Sorter {
                 self.nesting.state_size(size as usize);
                 // `letting n = 8` is an instance by itself.
                 let init = || Row { role: Role::Init, place: key.place, ..Row::default() };
-                self.ready.extend(is_parameter.then(|| Err(Note::Statement(init(), Place::default()))));
+                self.ready.extend(is_parameter.then(|| Item::Note(Note::Statement(init(), Place::default()))));
             }
             _ => {}
         }
@@ -95,7 +96,7 @@ impl Sorter {
     }
 
     fn sort(&mut self, end: Edge, is_enclosed: bool) -> Parsed<()> {
-        self.phrase.settle_far_names();
+        self.phrase.settle_far_squares();
         let (entries, is_in_array) = (&self.phrase.entries, self.nesting.is_in_array());
         // Whatever stands in an array beside other arrays is an item of it, however little it looks like a board.
         let is_after = self.phrase.start == Edge::Close && entries[0].gap > Gap::Tab;
@@ -116,6 +117,7 @@ impl Sorter {
                     .place
                     .fault("the next number may be this title's, or a column: put a colon after the title"));
             }
+            self.nesting.introductions.note(Kind::Lead, words, true);
             self.nesting.lead(words);
         }
         self.emit(is_enclosed)
@@ -130,7 +132,7 @@ impl Sorter {
         let is_digits = first.is_long_number() || text.is_some_and(words::is_short_list);
         match first.value {
             Value::Fen(_) => true,
-            _ if width(entries) >= LONG_RUN || entries.iter().any(|it| it.is_name() || it.gap == Gap::Touch) => true,
+            _ if width(entries) >= LONG_RUN || entries.iter().any(|it| it.is_square() || it.gap == Gap::Touch) => true,
             _ if end == Edge::Open => self.has_row && depth == 0,
             _ if entries.len() > 1 => meaning != Some(Meaning::Other) && labels::first_axis(&self.phrase).is_none(),
             _ if is_enclosed && self.nesting.is_in_array() => {
@@ -157,7 +159,7 @@ impl Sorter {
             let is_corner =
                 ["", "id", "no", "index", "solution", "board"].contains(&&*phrase.spelling(&first).to_lowercase());
             self.labelled_length = (is_corner && count > 2).then_some(count);
-            self.ready.push_back(Err(Note::Fields(count, first.place, is_line)));
+            self.ready.push_back(Item::Note(Note::Fields(count, first.place, is_line)));
         }
         self.columns_first = labels::first_axis(phrase).map_or(self.columns_first, |axis| axis == 1);
         // Prose is a label's value, unless it leads up to a bracket.
@@ -165,6 +167,9 @@ impl Sorter {
             if matches!(label.role(), Some(Role::Blocked(_))) && phrase.text(&first).is_some() {
                 return Err(first.place.fault("this is no blocked square: write pairs, as in [[0, 1], [2, 3]]"));
             }
+            // `solutions` may stand before their number as well.
+            let depth = self.nesting.depth();
+            self.nesting.levels[depth].label.take_if(|it| it.meaning == Meaning::Plural && first.number().is_some());
             self.nesting.set_label(None);
         }
         // A line that ends in its only number may be a title, in any language.
@@ -172,7 +177,11 @@ impl Sorter {
         let mut undrawn = phrase.entries.iter().rev().filter(|it| !matches!(it.value, Value::Rule(_) | Value::Blank));
         let is_numbered = undrawn.next().and_then(Entry::number).is_some() && undrawn.all(|it| it.number().is_none());
         if is_line && is_numbered && words.meaning != Meaning::Title {
-            self.nesting.introductions.title(words.words, words.place, true);
+            self.nesting.introductions.title(words, true);
+        }
+        // Words that lead up to boards are no prose before a few numbers.
+        if count > 2 && phrase.entries[count - 2..].iter().all(|entry| entry.number().is_some()) {
+            self.nesting.introductions.note(Kind::Lead, words, false);
         }
         self.has_prose = true;
         self.nesting.lead(words);
@@ -181,44 +190,55 @@ impl Sorter {
 
     /// Hands on the phrase as one row, or as several.
     fn emit(&mut self, is_enclosed: bool) -> Parsed<()> {
-        let (depth, entries) = (self.nesting.depth(), &mut self.phrase.entries);
-        let is_under_header = self.labelled_length == Some(entries.len()) && entries[0].number().is_some();
-        if depth == 0 && (is_under_header || layout::has_ordinal(entries)) {
-            entries.remove(0);
+        let depth = self.nesting.depth();
+        if depth == 0 && layout::has_ordinal(&self.phrase.entries) {
+            self.phrase.entries.remove(0);
         }
         layout::spell_out(&mut self.phrase);
-        let room = Vec::with_capacity(self.phrase.entries.len().min(32));
-        let entries = std::mem::replace(&mut self.phrase.entries, room);
+        let entries = &self.phrase.entries;
         let is_two = |row: &[Entry]| matches!(row, [first, second] if first.number().is_some() && !second.is_in_run());
-        if let Some(inner) = layout::inner_gap(&entries, depth == 0)? {
-            for row in entries.chunk_by(|_, next| next.gap == inner) {
+        if let Some(inner) = layout::inner_gap(entries, depth == 0)? {
+            for row in std::mem::take(&mut self.phrase.entries).chunk_by(|_, next| next.gap == inner) {
                 self.push_row(row.to_vec(), depth, if is_two(row) { Form::Pair } else { Form::Bare });
             }
             return Ok(());
         }
         // Squares in one bracket are a whole board, where other rows are items of the bracket round theirs.
-        let is_item = is_enclosed && !entries.get(1).is_some_and(Entry::is_name);
+        let is_item = is_enclosed && !entries.get(1).is_some_and(Entry::is_square);
         let is_tuple = is_item && self.nesting.innermost().bracket == b'(';
         let form = match is_item {
-            _ if is_two(&entries) && (is_tuple || entries[1].gap == Gap::Link && depth > 0) => Form::Pair,
+            _ if is_two(entries) && (is_tuple || entries[1].gap == Gap::Link && depth > 0) => Form::Pair,
             true => Form::Enclosed,
             false => Form::Bare,
         };
-        self.push_row(entries, depth - usize::from(is_item), form);
+        self.push_phrase(depth - usize::from(is_item), form);
         Ok(())
     }
 
+    /// Hands on all the phrase's entries as one row.
+    #[inline]
+    pub(super) fn push_phrase(&mut self, depth: usize, form: Form) {
+        let room = Vec::with_capacity(self.phrase.entries.len().clamp(3, 32));
+        let mut entries = std::mem::replace(&mut self.phrase.entries, room);
+        if self.labelled_length == Some(entries.len()) && entries[0].number().is_some() && form == Form::Bare {
+            entries.remove(0);
+        }
+        self.push_row(entries, depth, form);
+    }
+
+    #[inline]
     fn push_row(&mut self, mut entries: Vec<Entry>, depth: usize, form: Form) {
         let place = entries.first().map_or(self.nesting.innermost().place, |first| first.place);
         if self.columns_first && entries.len() == 2 {
             entries.reverse();
         }
-        let text = entries.iter().find_map(|entry| self.phrase.text(entry)).unwrap_or_default().to_owned();
+        let text = (!self.phrase.texts.is_empty()).then(|| entries.iter().find_map(|entry| self.phrase.text(entry)));
+        let text = text.flatten().map(str::to_owned).unwrap_or_default();
         let is_trailed = self.phrase.delimiter.is_some_and(|gap| gap != Gap::Link);
         let mut row = Row { entries, text, place, offset: self.offset, depth, form, is_trailed, ..Row::default() };
         let record = self.nesting.describe(&mut row);
         let is_statement = !matches!(row.role, Role::Queens | Role::Matrix);
-        self.ready.push_back(if is_statement { Err(Note::Statement(row, record)) } else { Ok(row) });
+        self.ready.push_back(if is_statement { Item::Note(Note::Statement(row, record)) } else { Item::Made(row) });
         self.has_row = true;
     }
 }

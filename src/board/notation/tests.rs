@@ -12,23 +12,27 @@ fn row(numbers: &[i64]) -> Row {
     Row { entries: numbers.iter().map(entry).collect(), ..Row::default() }
 }
 
+fn made<Product>(item: Item<Product>) -> Option<Product> {
+    if let Item::Made(product) = item { Some(product) } else { None }
+}
+
 fn stream<Product>(products: impl IntoIterator<Item = Product>) -> impl Iterator<Item = Item<Product>> {
     let end = [Note::RecordEnd(Place::default(), None), Note::End(None)];
-    products.into_iter().map(Ok).chain(end.map(Err))
+    products.into_iter().map(Item::Made).chain(end.map(Item::Note))
 }
 
 #[test]
 fn a_row_is_a_line_or_an_innermost_bracket_without_the_words_round_it() {
     let text = "Found one 1 3 0 2\n2: [[0, 1], [1,\n3]] in 7 steps\nDone in 3 ms\n1 3 oops 2";
     let spelt = |row: Row| row.entries.iter().map(|entry| entry.spelling(&row.text)).collect::<Vec<_>>().join(" ");
-    let rows: Vec<_> = Rows::new(text.as_bytes(), Settings::default()).flatten().map(spelt).collect();
+    let rows: Vec<_> = Rows::new(text.as_bytes(), Settings::default()).filter_map(made).map(spelt).collect();
     assert_eq!(rows, ["1 3 0 2", "0 1", "1 3", "1 3 oops 2"]);
 }
 
 #[test]
 fn rows_of_one_shape_that_stand_together_are_a_block() {
     let rows = [&[4][..], &[1, 3, 0, 2], &[0, 1, 0], &[1, 0, 0], &[0, 0, 1], &[0, 0, 0, 0], &[0, 1], &[1, 3]];
-    let blocks = Blocks::new(stream(rows.map(row)), Settings::default()).flatten();
+    let blocks = Blocks::new(stream(rows.map(row)), Settings::default()).filter_map(made);
     let blocks: Vec<_> = blocks.map(|block| (block.shape, block.rows[0].entries.len() * block.rows.len())).collect();
     assert_eq!(blocks, [(Shape::Lone, 1), (Shape::List, 4), (Shape::Grid, 9), (Shape::List, 4), (Shape::Pairs, 4)]);
 }

@@ -16,7 +16,7 @@ pub(super) enum Token<'a> {
     Close(u8),
     /// What ends a label: `:`, `=`, `=>` or `<-`, by its first byte.
     Mark(u8),
-    /// A decoration such as `===`, or a comment that is closed.
+    /// A decoration such as `===`, a tag, or a comment that is closed.
     Aside,
     /// A comment that takes the rest of the line.
     Comment,
@@ -30,6 +30,7 @@ pub(super) fn first<'a>(before: &str, text: &'a str, settings: &Settings) -> (To
         [byte, ..] if byte.is_ascii() && settings.given(byte.into()).is_some() => word(text),
         [b'/', b'*', ..] => comment("*/"),
         [b'<', b'!', b'-', b'-', ..] => comment("-->"),
+        [b'<', b'/' | b'a'..=b'z', ..] if text.bytes().take(12).any(|byte| byte == b'>') => comment(">"),
         [b'%' | b'$', ..] | [b'/', b'/', ..] => (Token::Comment, 1),
         [b'#', b'0'..=b'9', ..] if before.trim_end().ends_with(char::is_alphabetic) => (Token::Aside, 1),
         [b'#', ..] if is_comment(text, settings) => (Token::Comment, 1),
@@ -87,7 +88,8 @@ fn is_comment(text: &str, settings: &Settings) -> bool {
     let (word, rest) = text.split_at(word_length(text.as_bytes()));
     // Only what stands before the next blocked square or comment has to be cells.
     let own = rest.split(['#', '%', '$']).next().and_then(|own| own.split("//").next()).unwrap_or(rest);
-    let is_prose = own.chars().any(|it| it.is_alphanumeric() && !is_cell(it)) && rest.starts_with([' ', '\t']);
+    let is_word = |word: &str| !word.chars().all(is_cell) && word.to_lowercase().parse::<bool>().is_err();
+    let is_prose = own.split(|it: char| !it.is_alphanumeric()).any(is_word) && rest.starts_with([' ', '\t']);
     let is_error = word == "#N/A" || word.ends_with(['!', '?']) && !word.contains(char::is_lowercase);
     !is_error && (!word.chars().all(is_cell) || is_prose && word.bytes().all(|byte| byte == b'#'))
 }

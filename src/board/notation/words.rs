@@ -49,20 +49,20 @@ pub(super) fn read(word: &str, settings: &Settings) -> Word {
         return Word::Cells;
     }
     let files = settings.size.unwrap_or(0).max(NEAR_FILES);
-    if let Some((value, length)) = value(word).or_else(|| Some((name(word, files)?, 1))) {
+    if let Some((value, length)) = value(word).or_else(|| Some((square(word, files)?, 1))) {
         return Word::Entry(value, length);
     }
     let is_variable = word.split_once('_').is_some_and(|(_, index)| first.is_alphabetic() && is_digits(index));
     match word {
         _ if is_failure(word) || first == '#' && (word == "#N/A" || word.ends_with(['!', '?'])) => Word::Stray,
-        // This letter is the unit of a time.
-        _ if word == "s" || is_measure(word) || is_variable => Word::Prose,
-        _ if is_single => Word::Cells,
+        _ if is_measure(word) || is_variable => Word::Prose,
+        // In some scripts, one letter is a word.
+        _ if is_single && (first.is_ascii() || !first.is_alphabetic()) => Word::Cells,
         _ if word.contains('/') => with_slashes(word, settings),
         _ if is_short_list(word) => Word::Stray,
         _ if word.chars().all(is_cell) && (is_digits(word) || word.parse::<f64>().is_err()) => Word::Cells,
         _ if word.trim_start_matches('-').starts_with(|it: char| it.is_ascii_digit()) => Word::Stray,
-        _ if parts(word).count() > 3 && parts(word).all(|part| name(part, files).is_some()) => Word::Joined,
+        _ if parts(word).count() > 3 && parts(word).all(|part| square(part, files).is_some()) => Word::Joined,
         _ if has_one_other_symbol(word, is_symbol) => Word::Cells,
         _ => Word::Prose,
     }
@@ -74,7 +74,7 @@ fn value(word: &str) -> Option<(Value, usize)> {
         _ if is_digits(word) => word.parse().ok().filter(|_| word.len() < 19).map(|it| (Value::Number(it), word.len())),
         "True" | "true" | "TRUE" => Some((Value::Cell('1'), 1)),
         "False" | "false" | "FALSE" => Some((Value::Cell('0'), 1)),
-        _ if NOTHING.contains(&word) => Some((Value::Cell('_'), 1)),
+        _ if NOTHING.contains(&word) => Some((Value::Null, 1)),
         _ => {
             let number: f64 = word.starts_with(|it| matches!(it, '0'..='9' | '-')).then(|| word.parse().ok())??;
             (number.fract() == 0.0 && number.abs() < 1e15).then_some((Value::Number(number as i64), 0))
@@ -83,8 +83,8 @@ fn value(word: &str) -> Option<(Value, usize)> {
 }
 
 /// The square that a word names, if a board with so many files has it.
-pub(super) fn name(word: &str, files: usize) -> Option<Value> {
-    file_and_rank(word).filter(|&(file, _)| file < files).map(|(file, rank)| Value::Name(file as u32, rank))
+pub(super) fn square(word: &str, files: usize) -> Option<Value> {
+    file_and_rank(word).filter(|&(file, _)| file < files).map(|(file, rank)| Value::Square(file as u32, rank))
 }
 
 /// Cuts a word at its slashes or, if it has none, after each run of digits.

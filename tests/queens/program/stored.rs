@@ -3,7 +3,7 @@
 
 use std::fs;
 
-use crate::common::{path, queens, refusal, stderr, stdout};
+use crate::common::{path, queens, refusal, stderr};
 
 /// Each release counted n = 15 in three shards. It finished the first, was interrupted in the second, and never began
 /// the third.

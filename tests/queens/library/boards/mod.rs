@@ -1,5 +1,6 @@
 //! Boards, and reading and printing them.
 
+// The fuzzer reads Unix's clock of a thread's CPU time.
 #[cfg(all(feature = "cli", unix))]
 mod fuzz;
 mod properties;

@@ -1,4 +1,4 @@
-//! Forty ways in which programs and logs print boards. Each is read rightly or refused, and hides no bad board.
+//! Ways in which programs and logs print boards. Each is read rightly or refused, and hides no bad board.
 
 use queens::Board;
 use queens::board::Reader;
@@ -28,7 +28,7 @@ fn square(row: usize, column: i64) -> String {
 type Style = (&'static str, &'static str, fn(usize, &[i64]) -> String, &'static str);
 
 #[rustfmt::skip]
-const STYLES: [Style; 40] = [
+const STYLES: [Style; 45] = [
     ("Go's log", "", |k, b| format!("2026/03/14 10:00:0{k} found [{}]", list(b, " ", 0)), "2026/03/14 10:00:09 done"),
     ("Go's map", "", |_, b| format!("map[{}]", each(b, " ", |r, c| format!("{r}:{c}"))), ""),
     ("Go's structs", "", |_, b| format!("[{}]", each(b, " ", |r, c| format!("{{{r} {c}}}"))), ""),
@@ -68,6 +68,11 @@ const STYLES: [Style; 40] = [
     ("x for empty", "", |k, b| format!("--- Board {k} ---\n{}", each(b, "\n", |_, c| cells(c, "Q", "x", " "))), ""),
     ("ranks at the right", "", |_, b| format!("{}\na b c d e f\n", each(b, "\n", |r, c| format!("{}  {}", cells(c, "♛", "·", " "), SIZE - r as i64))), ""),
     ("chess moves", "", |k, b| format!("{k}) {}", each(b, ", ", |r, c| format!("Q{}", square(r, c)))), "4 solutions in 12ms"),
+    ("Docker's log", "", |_, b| format!("solver-1  | {}", list(b, " ", 0)), "solver-1 exited with code 0"),
+    ("the system's log", "", |k, b| format!("Mar 14 10:00:0{k} host queens[4242]: found {}", list(b, " ", 0)), ""),
+    ("a sentence for each queen", "", |k, b| format!("Solution {k}:\n{}", each(b, "\n", |r, c| format!("Queen {r} is at column {c}"))), ""),
+    ("ruled rows", "", |_, b| format!("{}\n", each(b, "\n", |_, c| format!("| {} |\n{}", cells(c, "Q", " ", " | "), "-".repeat(25)))), ""),
+    ("a title of one letter", "", |k, b| format!("解 {k}\n{}", each(b, "\n", |_, c| cells(c, "♕", "□", " "))), "共 4 个解"),
     ("a genetic algorithm", "", |k, b| format!("Generation {}, fitness 15/15, best = [{}] ({k}.5 s)", 17 * k, list(b, ", ", 0)), ""),
 ];
 
@@ -93,7 +98,7 @@ fn each_style_is_read_rightly_or_refused() {
         STYLES.into_iter().filter(|&style| is_named(read(&text(style, &columns)))).map(|style| style.0).collect()
     };
     let (refused, misread) = (named(&|read| read.is_none()), named(&|read| read.is_some_and(|read| read != boards)));
-    assert_eq!(refused, ["Perl's Dumper", "XML", "C++ with padding", "C# with arrows"]);
+    assert_eq!(refused, ["Perl's Dumper", "C++ with padding", "C# with arrows"]);
     assert!(misread.is_empty(), "{misread:?}");
 }
 
