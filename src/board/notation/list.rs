@@ -85,7 +85,7 @@ fn build(entries: &[Entry], context: Context) -> Parsed<Found> {
     let (size, root) = (entries.len() as i64, entries.len().isqrt());
     let column = |entry: &Entry| entry.number().filter(|&number| number != -1);
     let (lowest, highest) =
-        entries.iter().filter_map(column).fold((1, 0), |(low, high), it| (it.min(low), it.max(high)));
+        entries.iter().filter_map(column).fold((1, -1), |(low, high), it| (it.min(low), it.max(high)));
     let shown = || {
         if lowest == 0 { Some(Base::Zero) } else { is_permutation(entries.iter().map(column), 1).then_some(Base::One) }
     };
