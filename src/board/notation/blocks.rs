@@ -1,7 +1,7 @@
 //! The second stage: rows to blocks. A list is a block at once, and rows of other shapes wait until their block ends.
 
 use std::collections::VecDeque;
-use std::mem::{replace, take};
+use std::mem::take;
 
 use super::cells::{self, cell_count, is_large, is_rule, labelled_columns, margins};
 use super::error::{Place, ReadError};
@@ -224,7 +224,7 @@ impl<I> Blocks<I> {
         match shape {
             Shape::Grid => self.flush_cells(rows, rules),
             Shape::Lone if !is_column => take(&mut rows[0].entries).into_iter().for_each(|entry| {
-                self.push(shape, vec![Row { entries: vec![entry], place: entry.place, ..rows[0].clone() }]);
+                self.push(shape, vec![rows[0].part(vec![entry])]);
             }),
             Shape::Lone => self.push(Shape::List, rows),
             _ => self.push(if shape == Shape::Pairs && is_list { Shape::List } else { shape }, rows),
@@ -248,7 +248,7 @@ impl<I> Blocks<I> {
             if ends_line && (is_full || row.is_labelled) {
                 self.flush();
             }
-            self.join(shape, Row { entries: queen.to_vec(), place, ..row.clone() });
+            self.join(shape, row.part(queen.to_vec()));
             let (low, high) =
                 self.open.span.map_or((rank_now, rank_now), |(low, high)| (low.min(rank_now), high.max(rank_now)));
             let (first, half) = (&mut self.open.rows[0], each * (high - low + 1).min(1 << 40) as usize);
@@ -257,8 +257,9 @@ impl<I> Blocks<I> {
                 && first.entries.len() == 2 * half
                 && is_permutation(first.entries[..half].chunks(each).map(rank), low)
             {
-                let entries = first.entries.split_off(half);
-                let done = replace(first, Row { place: entries[0].place, entries, ..row.clone() });
+                let done = first.entries.drain(..half).collect();
+                let done = first.part(done);
+                (first.place, first.offset) = (first.entries[0].place, row.offset);
                 self.push(shape, vec![done]);
             }
         }

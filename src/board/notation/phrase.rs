@@ -70,10 +70,13 @@ impl Phrase {
                     word = rest;
                 }
             }
-            Word::Joined => words::parts(word).for_each(|part| {
-                self.push_word(part, gap, place, settings);
-                (gap, place) = (Gap::Link, place.further(part.chars().count() + usize::from(word.contains('/'))));
-            }),
+            Word::Joined => {
+                let slash = usize::from(word.contains('/'));
+                for part in words::parts(word) {
+                    self.push_word(part, gap, place, settings);
+                    (gap, place) = (Gap::Link, place.further(part.chars().count() + slash));
+                }
+            }
         }
     }
 

@@ -154,6 +154,13 @@ impl Row {
         self.depth == 0 && self.form == Form::Bare
     }
 
+    /// A row of some entries that were taken from this one. Its text goes with the first entry that has one.
+    pub(super) fn part(&mut self, entries: Vec<Entry>) -> Self {
+        let has_text = entries.iter().any(|it| matches!(it.value, Value::Fen(_) | Value::Stray(_) | Value::Word(_)));
+        let text = if has_text { std::mem::take(&mut self.text) } else { String::new() };
+        Self { place: entries[0].place, entries, text, ..*self }
+    }
+
     /// An error whose cause goes on from the quoted entry.
     pub(super) fn fault(&self, entry: &Entry, cause: impl std::fmt::Display) -> ReadError {
         entry.place.quoting(&entry.spelling(&self.text), cause)

@@ -361,5 +361,6 @@ fn what_is_past_a_limit_is_refused() {
         ("n = 100000000\ndiags = [[99999999, 1]]", "at most 10000000"),
     ];
     assert_all_refused(Reader::new(), &cases);
+    assert_eq!(Reader::new().size(0).read(",,").ok(), Board::new(0).ok());
     assert_all_refused(Reader::new().size(usize::MAX), &[("b4", "too large"), ("(0, 1)", "too large")]);
 }
