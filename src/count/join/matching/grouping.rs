@@ -15,7 +15,8 @@
 //!
 //! The fast code goes through the sets depth first, and leaves a branch once it has too few placements to fill a leaf.
 //!
-//! Any grouping gives the same counts.
+//! Any grouping gives the same counts. Choosing each class's bundles first, by a local search, left more probes to test.
+//! Keeping the placements with the most central diagonals for last left 3 % fewer, which only paid for its sort.
 
 use super::bits::{self, BITS, CENTRAL};
 use crate::Error;

@@ -10,6 +10,7 @@
 //! A sparse colour has no cells. It gets the first two factors as its weights.
 //!
 //! One colour's matrix is the other's turned over, so the fast code lays eight of the light rows side by side.
+//! It waits mostly for the cache, and 32 rows at once were no faster.
 
 use std::ops::Range;
 
