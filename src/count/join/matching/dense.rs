@@ -19,6 +19,7 @@
 //! candidates are scattered and need padding, which on AVX2 made n = 18 to 22 slower by 2 to 7 %. Nor does it pay for
 //! leaves to share a list of candidates: only about two in a row have the same diagonals. Tallies of four bits would save
 //! a seventh of a test, but watching them for overflow takes half of that back. Fetching the cells ahead gains nothing.
+//! Transposing the tallies by halves gains 1 to 2 % with AVX2, but costs the portable level its vector additions.
 
 use std::ops::Range;
 
@@ -33,16 +34,6 @@ use crate::simd::{Bytes, Kernel, Vectors};
 
 /// The side of the squares in which tallies are transposed.
 const SQUARE: usize = 16;
-
-/// An array of a value for each of eight numbers. Unlike a loop, it is always unrolled.
-macro_rules! each {
-    ($number:ident => $value:expr) => {
-        each!($number => $value; 0 1 2 3 4 5 6 7)
-    };
-    ($number:ident => $value:expr; $($literal:literal)+) => {
-        [$({ let $number: usize = $literal; $value }),+]
-    };
-}
 
 /// A thread's working space.
 pub(super) struct Scratch {
@@ -144,24 +135,15 @@ impl<C: Cell> CountMatches<'_, C> {
         for first_nibble in (0..NIBBLES).step_by(SQUARE) {
             for class in classes.clone().step_by(B::WIDTH) {
                 // SAFETY: a vector's width divides the span, and `SQUARE` divides the nibbles.
-                let [even, odd] = unsafe {
-                    let first = tallies.add(class % SPAN * NIBBLES + first_nibble);
-                    [load_half::<B, C, 0>(first), load_half::<B, C, 1>(first)]
-                };
-                let rows = &self.scratch.rows[first_nibble..][..SQUARE];
-                each!(half => {
-                    // The rows are read first, because some CPUs hold back loads until earlier stores have addresses.
-                    let first_cells = each!(at => rows[8 * half + at] as usize + class);
-                    each!(at => {
-                        let nibble = 8 * half + at;
-                        let tallies = even[nibble / 2].interleave(odd[nibble / 2])[nibble % 2];
-                        any_tally = any_tally | tallies;
-                        debug_assert!(first_cells[at] + B::WIDTH <= cells.len());
-                        // SAFETY: `run` asserted that the matrices have every nibble's row and every class's column.
-                        // What a vector overhangs is within the next row, and gains nothing.
-                        unsafe { C::add_tallies(tallies, zero, cells.as_mut_ptr().add(first_cells[at])) }
-                    })
-                }; 0 1);
+                let square = unsafe { load_transposed::<B, C>(tallies.add(class % SPAN * NIBBLES + first_nibble)) };
+                for nibble in 0..SQUARE {
+                    any_tally = any_tally | square[nibble];
+                    let first_cell = self.scratch.rows[first_nibble + nibble] as usize + class;
+                    debug_assert!(first_cell + B::WIDTH <= cells.len());
+                    // SAFETY: `run` asserted that the matrices have every nibble's row and every class's column. What
+                    // a vector overhangs is within the next row, and gains nothing.
+                    unsafe { C::add_tallies(square[nibble], zero, cells.as_mut_ptr().add(first_cell)) };
+                }
             }
         }
         let tallied = classes.len();
@@ -225,22 +207,31 @@ unsafe fn add_matches<B: Bytes, const TABLES: usize>(tables: &Tables, probe: Rec
     }
 }
 
-/// Starts to turn the tallies of a vector's width of classes, for [`SQUARE`] nibbles, into one vector for each nibble.
+/// Turns the tallies of a vector's width of classes, for [`SQUARE`] nibbles, into one vector for each nibble.
 ///
-/// It takes the classes of one `PARITY`, and gives a vector for each two nibbles. Interleaving the two parities ends the
-/// job, with the classes in the order that [`Cell::add_tallies`] takes. By halves, the square stays in 16 registers.
+/// The classes come out in the order that [`Cell::add_tallies`] takes.
 ///
 /// # Safety
 /// [`SQUARE`] bytes must be readable at `from`, and at each of the next `B::WIDTH` − 1 multiples of [`NIBBLES`] beyond.
 #[inline(always)]
-unsafe fn load_half<B: Bytes, C: Cell, const PARITY: usize>(from: *const u8) -> [B; SQUARE / 2] {
+unsafe fn load_transposed<B: Bytes, C: Cell>(from: *const u8) -> [B; SQUARE] {
+    macro_rules! each {
+        ($row:ident => $value:expr) => {
+            each!($row => $value; 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
+        };
+        ($row:ident => $value:expr; $($number:literal)+) => {
+            [$({ let $row: usize = $number; $value }),+]
+        };
+    }
     // So many classes in a row stay together in a section of the vector.
     let run = SQUARE / size_of::<C>();
-    let class = |row: usize| row / run * B::WIDTH / 2 + row % run;
     // SAFETY: the caller vouches for the memory.
-    let half = unsafe { each!(row => B::load_strided(from.add(class(2 * row + PARITY) * NIBBLES), run * NIBBLES)) };
-    // Each perfect shuffle rotates the seven bits of a byte's (row, column) by one.
-    let half = each!(row => half[row / 2].interleave(half[row / 2 + SQUARE / 4])[row % 2]);
-    let half = each!(row => half[row / 2].interleave(half[row / 2 + SQUARE / 4])[row % 2]);
-    each!(row => half[row / 2].interleave(half[row / 2 + SQUARE / 4])[row % 2])
+    let square = unsafe {
+        each!(row => B::load_strided(from.add((row / run * B::WIDTH / 2 + row % run) * NIBBLES), run * NIBBLES))
+    };
+    // Each perfect shuffle rotates the eight bits of a byte's (row, column) by one.
+    let square = each!(row => square[row / 2].interleave(square[row / 2 + SQUARE / 2])[row % 2]);
+    let square = each!(row => square[row / 2].interleave(square[row / 2 + SQUARE / 2])[row % 2]);
+    let square = each!(row => square[row / 2].interleave(square[row / 2 + SQUARE / 2])[row % 2]);
+    each!(row => square[row / 2].interleave(square[row / 2 + SQUARE / 2])[row % 2])
 }
