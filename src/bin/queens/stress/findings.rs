@@ -14,6 +14,9 @@ use crate::hardware::topology::Location;
 /// A CPU with less load than this was shared with other work, which is worth a warning.
 pub(crate) const FULL_LOAD: f64 = 0.8;
 
+/// A CPU stays slow when it is slow in this many samples in a row. Samples in which it was idle are passed over.
+pub(crate) const SLOW_SAMPLES: u32 = 3;
+
 /// How one CPU has done so far.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -36,6 +39,8 @@ pub(crate) struct Status {
     pub(crate) moved_pieces: u64,
     /// The bytes of memory that it read back a whole lap after writing them.
     pub(crate) memory_bytes_checked: u64,
+    /// The samples in which its speed could be judged.
+    pub(crate) speed_samples: Option<u32>,
     pub(crate) speed_against_start: Option<f64>,
     /// Against the median of the other CPUs of its kind.
     pub(crate) speed_against_others: Option<f64>,

@@ -7,7 +7,7 @@ use std::fmt;
 use bytesize::ByteSize;
 use serde::Serialize;
 
-use super::findings::{End, Status, named};
+use super::findings::{End, SLOW_SAMPLES, Status, named};
 use super::piece::Workload;
 use super::report::{AskedTime, Report};
 use crate::output::units::{percent, plural, time};
@@ -110,12 +110,16 @@ pub(super) fn untested(report: &Report) -> Vec<usize> {
 fn lack(report: &Report, cpu: &Status) -> Option<String> {
     let missed = report.workloads.iter().filter(|workload| cpu.checks_by_workload.get(workload) < Some(&1));
     let missed = missed.map(ToString::to_string).reduce(|all, workload| format!("{all}, {workload}"));
+    // Reports before version 0.4.0 do not count the samples. Each second of checked work stands for one.
+    let speed_samples = cpu.speed_samples.unwrap_or(cpu.checked_seconds as u32);
     if cpu.moved_pieces >= cpu.checks.max(1) {
         Some("did too little, because workers were moved off; stop whatever moves them".to_owned())
     } else if cpu.load.or_else(|| estimated_load(report, cpu)).is_some_and(|load| load < LEAST_LOAD) {
         Some(format!("had a load under {}; stop other programs, or raise the priority", percent(LEAST_LOAD)))
     } else if let Some(missed) = missed {
         Some(format!("checked no piece of {missed}; run for longer"))
+    } else if report.min_speed.is_some() && speed_samples < SLOW_SAMPLES {
+        Some("gave too few samples of speed for --min-speed; run for longer".to_owned())
     } else {
         // The pieces of the first lap check only what is still in the caches, so they are no evidence about the RAM.
         let is_unread = report.workloads.contains(&Workload::Memory) && cpu.memory_bytes_checked == 0;

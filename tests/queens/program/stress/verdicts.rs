@@ -54,7 +54,7 @@ fn fault(cpu: usize) -> Value {
 fn spoil(report: &mut Value, random: &mut Rng) -> bool {
     let (place, workload) = (random.usize(..2), WORKLOADS[random.usize(..5)]);
     let cpu = &mut report["cpus"][place];
-    let way = random.u8(..12);
+    let way = random.u8(..13);
     match way {
         0 => drop(cpu["checks_by_workload"].as_object_mut().unwrap().remove(workload)),
         1 => cpu["checks_by_workload"][workload] = json!(0),
@@ -65,22 +65,29 @@ fn spoil(report: &mut Value, random: &mut Rng) -> bool {
         6 => report["ended_by"] = json!(["max-temp", "system-error", "fault"][random.usize(..3)]),
         7 => report["workloads"] = json!([]),
         8 => cpu["memory_bytes_checked"] = json!(0),
-        9 => cpu["faults"] = json!(random.u64(1..100)),
-        10 => report["faults"] = json!([fault(place)]),
+        9 => {
+            cpu["speed_samples"] = json!(random.u8(..3));
+            report["min_speed"] = json!(0.85);
+        }
+        10 => cpu["faults"] = json!(random.u64(1..100)),
+        11 => report["faults"] = json!([fault(place)]),
         _ => report["uncorrected_errors"] = json!(random.u64(1..100)),
     }
-    way >= 9
+    way >= 10
 }
 
 #[test]
 fn taking_evidence_away_or_adding_a_failure_never_gives_a_pass() {
+    let mut with_speed_samples = changed("0.3.0", &json!({ "min_speed": 0.85 }));
+    (0..2).for_each(|place| with_speed_samples["cpus"][place]["speed_samples"] = json!(3));
     let passes = [
         stored("0.2.0"),
         stored("0.3.0"),
         changed("0.3.0", &json!({ "duration_seconds": 3.0 })),
+        with_speed_samples,
         changed("0.3.0", &json!({ "duration_seconds": null, "ended_by": "interrupted", "uncorrected_errors": 0 })),
     ];
-    assert_eq!(verdicts(&passes), ["PASS"; 4]);
+    assert_eq!(verdicts(&passes), ["PASS"; 5]);
     let mut random = Rng::with_seed(1);
     let mut spoilt = Vec::new();
     for mut report in passes.into_iter().cycle().take(120) {

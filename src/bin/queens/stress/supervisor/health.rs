@@ -8,14 +8,11 @@ use super::speed::{Peers, Timings, speed};
 use crate::hardware::sensors::Reading;
 use crate::hardware::topology::Location;
 use crate::output::units::percent;
-use crate::stress::findings::{FULL_LOAD, Status, Throttling};
+use crate::stress::findings::{FULL_LOAD, SLOW_SAMPLES, Status, Throttling};
 use crate::stress::piece::{Answer, Piece, Workload};
 
 /// A CPU that stays below this share of its starting speed, although it is not shared, is taken to be throttling.
 pub(crate) const THROTTLED_SPEED: f64 = 0.8;
-
-/// A CPU stays slow when it is slow in this many samples in a row. Samples in which it was idle are passed over.
-const SLOW_SAMPLES: u32 = 3;
 
 /// A worker has stalled once its piece has taken twice the usual time, and this many seconds for the answer to arrive.
 const ANSWER_DELAY: f64 = 0.1;
@@ -110,6 +107,7 @@ impl Health {
         self.status.sample.speed_against_start = speed(&runs, stalled, at_start);
         let against_start = speed(&core_runs, stalled, at_start);
         let against_others = speed(&core_runs, stalled, of_others);
+        *self.status.speed_samples.get_or_insert(0) += u32::from(against_start.or(against_others).is_some());
         let throttling_news = self.follow_throttling(against_start, now);
         let too_slow =
             min_speed.and_then(|minimum| self.follow_minimum(minimum, stalled > 0.0, against_start, against_others));

@@ -66,8 +66,8 @@ impl<'a> Inquiry<'a> {
             for event in worker.poll(step) {
                 *rerun = match event {
                     Event::Ready { .. } => continue,
-                    Event::Answered { answer, .. } => {
-                        answer.signature().inspect(|&signature| votes.cast(*cpu, signature));
+                    Event::Answered { answer, was_on_cpu, .. } => {
+                        answer.signature().inspect(|&signature| votes.cast(*cpu, was_on_cpu, signature));
                         Rerun::Answered { signature: answer.signature() }
                     }
                     Event::Failed(Trouble { is_failed_allocation, .. }) => Rerun::Failed { is_failed_allocation },

@@ -13,7 +13,7 @@ use super::watched::{Event, Trouble, refusal};
 use crate::output::units::percent;
 use crate::stress::fault::{Fault, Kind, Retest, Symptom};
 use crate::stress::findings::{Status, Update};
-use crate::stress::piece::{Answer, Piece};
+use crate::stress::piece::Piece;
 use crate::stress::settings::Settings;
 
 /// A CPU's further faults are counted, but not retested or described.
@@ -65,9 +65,11 @@ impl<'a> Judge<'a> {
             Event::Answered { piece, answer, took, cpu_time, was_on_cpu } => {
                 let took = Some(took).filter(|&took| !clock.may_have_interrupted(took));
                 self.cpus[place].load.answer(cpu_time, took);
+                let is_accepted = (answer.signature())
+                    .is_none_or(|signature| self.vote(place, was_on_cpu, piece, signature, clock.elapsed));
                 if self.can_pin && !was_on_cpu {
                     self.note_move(place);
-                } else if self.is_signature_accepted(place, piece, answer, clock.elapsed) {
+                } else if is_accepted {
                     self.cpus[place].passed(piece, answer, took, cpu_time);
                 }
             }
@@ -91,9 +93,8 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// Casts the answer's signature as a vote, if it has one, and opens an inquiry if the votes then disagree.
-    fn is_signature_accepted(&mut self, place: usize, piece: Piece, answer: Answer, now: Duration) -> bool {
-        let Some(signature) = answer.signature() else { return true };
+    /// Casts a signature as a vote, and returns whether the votes agree. If they do not, it opens an inquiry.
+    fn vote(&mut self, place: usize, was_on_cpu: bool, piece: Piece, signature: u64, now: Duration) -> bool {
         let cpu = self.settings.cpus[place].cpu;
         let votes = self.votes.entry(piece).or_default();
         if self.cpus[place].status.faults >= FAULTS_DESCRIBED && votes.winner().is_some_and(|right| right != signature)
@@ -101,7 +102,7 @@ impl<'a> Judge<'a> {
             self.count_fault(place);
             return false;
         }
-        votes.cast(cpu, signature);
+        votes.cast(cpu, was_on_cpu, signature);
         if votes.is_unanimous() {
             return true;
         }
@@ -151,9 +152,8 @@ impl<'a> Judge<'a> {
             }
             culprits.push((*cpu, trouble.clone()));
         }
-        for (cpu, signature) in votes.take_losers() {
-            // Only work that ran on its own CPU gets a vote.
-            culprits.push((cpu, Trouble::new(inquiry.piece, Symptom::wrong_signature(right, signature), true)));
+        for (cpu, was_on_cpu, signature) in votes.take_losers() {
+            culprits.push((cpu, Trouble::new(inquiry.piece, Symptom::wrong_signature(right, signature), was_on_cpu)));
         }
         culprits.sort_by_key(|(cpu, _)| *cpu);
         culprits.dedup_by_key(|(cpu, _)| *cpu);

@@ -201,8 +201,12 @@ fn work_that_ran_elsewhere_is_neither_credited_nor_blamed() {
     let moved = |_| ended(Answer::Count { twelfths: TWELFTHS_OF_11, signature: 0 }, 2);
     let report = run_for(20, &settings(Mode::All, &CPUS, moved));
     assert_eq!((report.cpus_where(|cpu| cpu.moved_pieces > 0), report.cpus[1].checks), (vec![BAD], 0));
-    let moved_and_wrong = |_| ended(Answer::Count { twelfths: 0, signature: 0 }, 2);
-    assert!(!run_for(5000, &settings(Mode::All, &CPUS, moved_and_wrong)).faults[0].attributed);
+    let wrong_count: Behaviour = |_| ended(Answer::Count { twelfths: 0, signature: 0 }, 2);
+    let wrong_signature: Behaviour = |_| ended(Answer::Count { twelfths: TWELFTHS_OF_11, signature: 1 }, 2);
+    for moved_and_wrong in [wrong_count, wrong_signature] {
+        let report = run_for(5000, &settings(Mode::All, &CPUS, moved_and_wrong));
+        assert_eq!((report.ended_by, report.faulty_cpus()), (End::Fault, vec![]));
+    }
 }
 
 #[test]
