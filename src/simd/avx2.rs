@@ -1,8 +1,9 @@
 //! The AVX2 level: 256-bit vectors.
 
 use std::arch::x86_64::*;
+use std::mem::transmute;
 
-use super::{Bytes, Kernel, MAX_PARTS, NIBBLE_ONES, Vectors, Words, bitwise, intrinsics};
+use super::{Bytes, Kernel, MAX_PARTS, NIBBLE_ONES, Vectors, Words, bitwise, operations, position_of_one};
 
 pub(super) fn is_present() -> bool {
     is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("popcnt")
@@ -19,16 +20,10 @@ struct Packing([[u32; 8]; 256]);
 /// AVX2 has no compress instruction. For each mask of lanes to drop, this permutation moves the others to the front.
 static PACKING: Packing = {
     let mut orders = [[0; 8]; 256];
-    let mut dropped = 0;
-    while dropped < 256 {
-        let mut kept = !dropped & 0xff_usize;
-        let mut place = 0;
-        while kept != 0 {
-            orders[dropped][place] = kept.trailing_zeros();
-            kept &= kept - 1;
-            place += 1;
-        }
-        dropped += 1;
+    let mut at = 0;
+    while at < 256 * 8 {
+        orders[at / 8][at % 8] = position_of_one(!(at / 8) as u8, at % 8) as u32;
+        at += 1;
     }
     Packing(orders)
 };
@@ -38,27 +33,6 @@ struct Avx2;
 impl Vectors for Avx2 {
     type Words = Avx2Words;
     type Bytes = Avx2Bytes;
-
-    #[inline(always)]
-    fn add_products(sums: [u32; 8], first: [u16; 8], second: [u16; 8]) -> [u32; 8] {
-        // SAFETY: the CPU has the level.
-        unsafe { add_products(sums, first, second) }
-    }
-}
-
-/// [`Vectors::add_products`], for every level that includes this one.
-///
-/// # Safety
-/// The CPU has AVX2.
-#[inline(always)]
-pub(super) unsafe fn add_products(sums: [u32; 8], first: [u16; 8], second: [u16; 8]) -> [u32; 8] {
-    use std::mem::transmute;
-    // SAFETY: the caller vouches for the CPU, and any bytes are a value of an array or a vector of their size.
-    unsafe {
-        let first = _mm256_cvtepu16_epi32(transmute::<[u16; 8], __m128i>(first));
-        let second = _mm256_cvtepu16_epi32(transmute::<[u16; 8], __m128i>(second));
-        transmute(_mm256_add_epi32(transmute::<[u32; 8], __m256i>(sums), _mm256_mullo_epi32(first, second)))
-    }
 }
 
 #[derive(Clone, Copy)]
@@ -73,7 +47,7 @@ impl Words for Avx2Words {
     const LANES: usize = 8;
     type Selection = __m256i;
 
-    intrinsics! {
+    operations! {
         fn splat(word: u32) -> Self { Self(_mm256_set1_epi32(word as i32)) }
         unsafe fn load(from: *const u32) -> Self { Self(_mm256_loadu_si256(from.cast())) }
         unsafe fn store(self, to: *mut u32) { _mm256_storeu_si256(to.cast(), self.0) }
@@ -112,7 +86,7 @@ impl Bytes for Avx2Bytes {
     type Words = Avx2Words;
     type Narrow = Self;
 
-    intrinsics! {
+    operations! {
         unsafe fn load(from: *const u8) -> Self { Self(_mm256_loadu_si256(from.cast())) }
         unsafe fn store(self, to: *mut u8) { _mm256_storeu_si256(to.cast(), self.0) }
         fn saturating_add(self, other: Self) -> Self { Self(_mm256_adds_epu8(self.0, other.0)) }
@@ -135,6 +109,12 @@ impl Bytes for Avx2Bytes {
 
         fn interleave_u16(self, other: Self) -> [Self; 2] {
             [Self(_mm256_unpacklo_epi16(self.0, other.0)), Self(_mm256_unpackhi_epi16(self.0, other.0))]
+        }
+
+        fn add_products(sums: [u32; 8], first: [u16; 8], second: [u16; 8]) -> [u32; 8] {
+            let first = _mm256_cvtepu16_epi32(transmute::<[u16; 8], __m128i>(first));
+            let second = _mm256_cvtepu16_epi32(transmute::<[u16; 8], __m128i>(second));
+            transmute(_mm256_add_epi32(transmute::<[u32; 8], __m256i>(sums), _mm256_mullo_epi32(first, second)))
         }
     }
 

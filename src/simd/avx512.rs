@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{Bytes, Kernel, MAX_PARTS, NIBBLE_ONES, Vectors, Words, bitwise, intrinsics};
+use super::{Bytes, Kernel, MAX_PARTS, NIBBLE_ONES, Vectors, Words, bitwise, operations};
 
 pub(super) fn is_present() -> bool {
     super::avx2::is_present() && is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw")
@@ -18,12 +18,6 @@ struct Avx512;
 impl Vectors for Avx512 {
     type Words = Avx512Words;
     type Bytes = Avx512Bytes;
-
-    #[inline(always)]
-    fn add_products(sums: [u32; 8], first: [u16; 8], second: [u16; 8]) -> [u32; 8] {
-        // SAFETY: the level includes AVX2.
-        unsafe { super::avx2::add_products(sums, first, second) }
-    }
 }
 
 #[derive(Clone, Copy)]
@@ -38,7 +32,7 @@ impl Words for Avx512Words {
     const LANES: usize = 16;
     type Selection = __mmask16;
 
-    intrinsics! {
+    operations! {
         fn splat(word: u32) -> Self { Self(_mm512_set1_epi32(word as i32)) }
         unsafe fn load(from: *const u32) -> Self { Self(_mm512_loadu_si512(from.cast())) }
         unsafe fn store(self, to: *mut u32) { _mm512_storeu_si512(to.cast(), self.0) }
@@ -73,7 +67,7 @@ impl Bytes for Avx512Bytes {
     type Words = Avx512Words;
     type Narrow = super::avx2::Avx2Bytes;
 
-    intrinsics! {
+    operations! {
         unsafe fn load(from: *const u8) -> Self { Self(_mm512_loadu_si512(from.cast())) }
         unsafe fn store(self, to: *mut u8) { _mm512_storeu_si512(to.cast(), self.0) }
         fn saturating_add(self, other: Self) -> Self { Self(_mm512_adds_epu8(self.0, other.0)) }

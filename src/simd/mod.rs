@@ -45,6 +45,11 @@ pub(crate) fn from_fn<T: Copy, const N: usize>(lane: impl Fn(usize) -> T) -> [T;
     lanes
 }
 
+/// The position of a byte's one that has so many `before` it, or 0 if there is none. Tables are made of these.
+pub(crate) const fn position_of_one(byte: u8, before: usize) -> u8 {
+    if before == 0 { byte.trailing_zeros() as u8 % 8 } else { position_of_one(byte & byte.wrapping_sub(1), before - 1) }
+}
+
 /// The most 32-bit lanes that any level has. Buffers keep this much slack for whole-vector loads and stores.
 pub(crate) const MAX_LANES: usize = 16;
 
@@ -59,17 +64,36 @@ pub(crate) trait Kernel {
     fn run<V: Vectors>(self) -> Self::Output;
 }
 
+/// A kernel that names no vector. See [`at_level`].
+pub(crate) struct Plain<F>(pub(crate) F);
+
+impl<T, F: FnOnce() -> T> Kernel for Plain<F> {
+    type Output = T;
+
+    #[inline(always)]
+    fn run<V: Vectors>(self) -> T {
+        self.0()
+    }
+}
+
+/// Runs plain code at a backend's level, whose instructions the compiler may then use for its loops and bit counts.
+macro_rules! at_level {
+    ($backend:expr, $code:expr) => {
+        $backend.run($crate::simd::Plain(
+            #[inline(always)]
+            || $code,
+        ))
+    };
+}
+pub(crate) use at_level;
+
 /// The vector types of one level.
 pub(crate) trait Vectors {
     type Words: Words;
     type Bytes: Bytes<Words = Self::Words>;
-
-    /// Adds eight products to eight sums, which wrap.
-    #[inline(always)]
-    fn add_products(sums: [u32; 8], first: [u16; 8], second: [u16; 8]) -> [u32; 8] {
-        from_fn(|at| sums[at].wrapping_add(u32::from(first[at]) * u32::from(second[at])))
-    }
 }
+
+pub(crate) type Narrow<V> = <<V as Vectors>::Bytes as Bytes>::Narrow;
 
 /// A vector of `u32` lanes.
 pub(crate) trait Words: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> {
@@ -179,6 +203,12 @@ pub(crate) trait Bytes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
 
     /// The same with `u16`s in place of bytes.
     fn interleave_u16(self, other: Self) -> [Self; 2];
+
+    /// Adds eight products to eight sums, which wrap. They fill a [narrow](Bytes::Narrow) vector.
+    #[inline(always)]
+    fn add_products(sums: [u32; 8], first: [u16; 8], second: [u16; 8]) -> [u32; 8] {
+        from_fn(|at| sums[at].wrapping_add(u32::from(first[at]) * u32::from(second[at])))
+    }
 }
 
 /// The number of ones in each value of a nibble, for the levels that count by table look-up.
@@ -194,20 +224,21 @@ macro_rules! inlined {
 }
 pub(crate) use inlined;
 
-/// As [`inlined`], for the operations of a CPU's vector. Their bodies may call the intrinsics of its level.
+/// As [`inlined`], for the operations of a level's vector. Their bodies may call its intrinsics, and use pointers.
 ///
 /// They may touch no memory but what the caller of an `unsafe fn` vouches for. An operation that also reads a table is
 /// written out in full, with its own reason.
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-macro_rules! intrinsics {
+macro_rules! operations {
     ($($($head:ident)+ ($($parameters:tt)*) $(-> $output:ty)? $body:block)+) => {$(
         #[inline(always)]
+        #[allow(unused_unsafe)]
         $($head)+ ($($parameters)*) $(-> $output)? {
             // SAFETY: a level's vectors are only used where the CPU has it, and the caller vouches for any memory.
             unsafe { $body }
         }
     )+};
 }
+use operations;
 
 /// Implements bitwise operators for a one-field wrapper of a CPU vector.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
@@ -216,9 +247,9 @@ macro_rules! bitwise {
         impl std::ops::$operator for $vector {
             type Output = Self;
 
-            intrinsics! { fn $method(self, other: Self) -> Self { Self($intrinsic(self.0, other.0)) } }
+            operations! { fn $method(self, other: Self) -> Self { Self($intrinsic(self.0, other.0)) } }
         }
     )+};
 }
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-use {bitwise, intrinsics};
+use bitwise;

@@ -2,7 +2,7 @@
 
 use std::arch::aarch64::*;
 
-use super::{Bytes, Kernel, MAX_PARTS, Vectors, Words, bitwise, intrinsics};
+use super::{Bytes, Kernel, MAX_PARTS, Vectors, Words, bitwise, operations, position_of_one};
 
 #[target_feature(enable = "neon")]
 pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
@@ -12,18 +12,10 @@ pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
 /// For each mask of lanes to keep, the byte shuffle that moves them to the front.
 static PACKING: [[u8; 16]; 16] = {
     let mut orders = [[0; 16]; 16];
-    let mut mask = 0;
-    while mask < 16_usize {
-        let mut kept = mask;
-        let mut byte = 0;
-        while kept != 0 {
-            orders[mask][byte] = 4 * kept.trailing_zeros() as u8 + byte as u8 % 4;
-            byte += 1;
-            if byte % 4 == 0 {
-                kept &= kept - 1;
-            }
-        }
-        mask += 1;
+    let mut at = 0;
+    while at < 16 * 16 {
+        orders[at / 16][at % 16] = 4 * position_of_one((at / 16) as u8, at % 16 / 4) + at as u8 % 4;
+        at += 1;
     }
     orders
 };
@@ -50,7 +42,7 @@ impl Words for NeonWords {
     const LANES: usize = 4;
     type Selection = uint8x16_t;
 
-    intrinsics! {
+    operations! {
         fn splat(word: u32) -> Self { Self(vdupq_n_u32(word)) }
         unsafe fn load(from: *const u32) -> Self { Self(vld1q_u32(from)) }
         unsafe fn store(self, to: *mut u32) { vst1q_u32(to, self.0) }
@@ -84,7 +76,7 @@ impl Bytes for NeonBytes {
     type Words = NeonWords;
     type Narrow = Self;
 
-    intrinsics! {
+    operations! {
         unsafe fn load(from: *const u8) -> Self { Self(vld1q_u8(from)) }
         unsafe fn load_strided(from: *const u8, _stride: usize) -> Self { Self::load(from) }
         unsafe fn store(self, to: *mut u8) { vst1q_u8(to, self.0) }

@@ -2,7 +2,11 @@
 //!
 //! Its vectors are short arrays, which the compiler maps to whatever vector instructions the target always has.
 
-use super::{Bytes, Kernel, MAX_PARTS, Vectors, Words, from_fn, inlined};
+#[cfg(target_arch = "x86_64")]
+use std::arch::x86_64::*;
+use std::mem::transmute;
+
+use super::{Bytes, Kernel, MAX_PARTS, Vectors, Words, from_fn, operations, position_of_one};
 
 pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
     kernel.run::<Portable>()
@@ -21,17 +25,11 @@ struct PortableWords([u32; 4]);
 /// For each mask of lanes, those lanes in order, and last their number.
 static SELECTIONS: [[u8; 5]; 16] = {
     let mut selections = [[0; 5]; 16];
-    let mut mask = 0;
-    while mask < 16_usize {
-        let mut lanes = mask;
-        let mut count = 0;
-        while lanes != 0 {
-            selections[mask][count] = lanes.trailing_zeros() as u8;
-            lanes &= lanes - 1;
-            count += 1;
-        }
-        selections[mask][4] = count as u8;
-        mask += 1;
+    let mut at = 0;
+    while at < 16 * 5 {
+        let (mask, place) = (at / 5, at % 5);
+        selections[mask][place] = if place < 4 { position_of_one(mask as u8, place) } else { mask.count_ones() as u8 };
+        at += 1;
     }
     selections
 };
@@ -55,8 +53,10 @@ impl Words for PortableWords {
     const LANES: usize = 4;
     type Selection = [usize; 4];
 
-    inlined! {
+    operations! {
         fn splat(word: u32) -> Self { Self([word; 4]) }
+        unsafe fn load(from: *const u32) -> Self { Self(*from.cast()) }
+        unsafe fn store(self, to: *mut u32) { *to.cast() = self.0 }
         fn is_zero(self) -> Self { Self(from_fn(|lane| self.0[lane].is_zero())) }
         fn without(self, other: Self) -> Self { Self(from_fn(|lane| self.0[lane] & !other.0[lane])) }
         fn wrapping_add(self, other: Self) -> Self { Self(from_fn(|lane| self.0[lane].wrapping_add(other.0[lane]))) }
@@ -65,30 +65,15 @@ impl Words for PortableWords {
         fn bit_position(self) -> Self { Self(from_fn(|lane| self.0[lane].trailing_zeros())) }
         fn shift_left(self, bits: Self) -> Self { Self(from_fn(|lane| self.0[lane] << bits.0[0])) }
         fn shift_right(self, bits: Self) -> Self { Self(from_fn(|lane| self.0[lane] >> bits.0[0])) }
-    }
 
-    #[inline(always)]
-    unsafe fn load(from: *const u32) -> Self {
-        // SAFETY: the caller vouches for the memory.
-        Self(unsafe { *from.cast() })
-    }
+        unsafe fn store_selected(self, selection: [usize; 4], to: *mut u32) {
+            Self(from_fn(|lane| self.0[selection[lane] % 4])).store(to)
+        }
 
-    #[inline(always)]
-    unsafe fn store(self, to: *mut u32) {
-        // SAFETY: the caller vouches for the memory.
-        unsafe { *to.cast() = self.0 }
-    }
-
-    #[inline(always)]
-    unsafe fn store_selected(self, selection: [usize; 4], to: *mut u32) {
-        // SAFETY: the caller vouches for the memory.
-        unsafe { Self(from_fn(|lane| self.0[selection[lane] % 4])).store(to) }
-    }
-
-    #[inline(always)]
-    fn select_nonzero(self) -> ([usize; 4], usize) {
-        let selection = &SELECTIONS[(0..4).fold(0, |mask, lane| mask | usize::from(self.0[lane] != 0) << lane)];
-        (from_fn(|lane| selection[lane].into()), selection[4].into())
+        fn select_nonzero(self) -> ([usize; 4], usize) {
+            let selection = &SELECTIONS[(0..4).fold(0, |mask, lane| mask | usize::from(self.0[lane] != 0) << lane)];
+            (from_fn(|lane| selection[lane].into()), selection[4].into())
+        }
     }
 }
 
@@ -97,8 +82,11 @@ impl Words for u32 {
     const LANES: usize = 1;
     type Selection = ();
 
-    inlined! {
+    operations! {
         fn splat(word: u32) -> Self { word }
+        unsafe fn load(from: *const u32) -> Self { *from }
+        unsafe fn store(self, to: *mut u32) { *to = self }
+        unsafe fn store_selected(self, (): (), to: *mut u32) { *to = self }
         fn select_nonzero(self) -> ((), usize) { ((), usize::from(self != 0)) }
         fn is_zero(self) -> Self { u32::from(self == 0).wrapping_neg() }
         fn without(self, other: Self) -> Self { self & !other }
@@ -108,24 +96,6 @@ impl Words for u32 {
         fn bit_position(self) -> Self { self.trailing_zeros() }
         fn shift_left(self, bits: Self) -> Self { self << bits }
         fn shift_right(self, bits: Self) -> Self { self >> bits }
-    }
-
-    #[inline(always)]
-    unsafe fn load(from: *const u32) -> Self {
-        // SAFETY: the caller vouches for the memory.
-        unsafe { *from }
-    }
-
-    #[inline(always)]
-    unsafe fn store(self, to: *mut u32) {
-        // SAFETY: the caller vouches for the memory.
-        unsafe { *to = self }
-    }
-
-    #[inline(always)]
-    unsafe fn store_selected(self, (): (), to: *mut u32) {
-        // SAFETY: the caller vouches for the memory.
-        unsafe { *to = self }
     }
 }
 
@@ -138,88 +108,59 @@ impl Bytes for PortableBytes {
     type Words = PortableWords;
     type Narrow = Self;
 
-    inlined! {
+    operations! {
+        unsafe fn load(from: *const u8) -> Self { Self(*from.cast()) }
+        unsafe fn load_strided(from: *const u8, _stride: usize) -> Self { Self::load(from) }
+        unsafe fn store(self, to: *mut u8) { *to.cast() = self.0 }
         fn saturating_add(self, other: Self) -> Self { Self(from_fn(|at| self.0[at].saturating_add(other.0[at]))) }
         fn any_high_bit(self) -> bool { u128::from_ne_bytes(self.0) & u128::from_ne_bytes([0x80; 16]) != 0 }
+
+        fn nibble_counts(self) -> [Self; 2] {
+            let pairs: [u8; 16] = from_fn(|at| self.0[at].wrapping_sub(self.0[at] >> 1 & 0x55));
+            let nibbles: [u8; 16] = from_fn(|at| (pairs[at] & 0x33).wrapping_add(pairs[at] >> 2 & 0x33));
+            [Self(from_fn(|at| nibbles[at] & 0x0f)), Self(from_fn(|at| nibbles[at] >> 4))]
+        }
+
+        fn saturating_add_u16(self, other: Self) -> Self {
+            let [first, second] = transmute::<[Self; 2], [[u16; 8]; 2]>([self, other]);
+            transmute::<[u16; 8], Self>(from_fn(|at| first[at].saturating_add(second[at])))
+        }
     }
 
-    #[inline(always)]
-    unsafe fn load(from: *const u8) -> Self {
-        // SAFETY: the caller vouches for the memory.
-        Self(unsafe { *from.cast() })
+    #[cfg(not(target_arch = "x86_64"))]
+    operations! {
+        fn nonzero_u16s(parts: [Self; MAX_PARTS]) -> u32 {
+            (0..32).fold(0, |bits, at| bits | u32::from(parts[at / 8].0.as_chunks().0[at % 8] != [0; 2]) << at)
+        }
+
+        fn interleave(self, other: Self) -> [Self; 2] {
+            from_fn(|half| Self(from_fn(|at| [self.0, other.0][at % 2][8 * half + at / 2])))
+        }
+
+        fn interleave_u16(self, other: Self) -> [Self; 2] {
+            from_fn(|half| Self(from_fn(|at| [self.0, other.0][at / 2 % 2][8 * half + at / 4 * 2 + at % 2])))
+        }
     }
 
-    #[inline(always)]
-    unsafe fn load_strided(from: *const u8, _stride: usize) -> Self {
-        // SAFETY: there is only one section, and the caller vouches for it.
-        unsafe { Self::load(from) }
-    }
-
-    #[inline(always)]
-    unsafe fn store(self, to: *mut u8) {
-        // SAFETY: the caller vouches for the memory.
-        unsafe { *to.cast() = self.0 }
-    }
-
-    #[inline(always)]
-    fn nibble_counts(self) -> [Self; 2] {
-        let pairs: [u8; 16] = from_fn(|at| self.0[at].wrapping_sub(self.0[at] >> 1 & 0x55));
-        let nibbles: [u8; 16] = from_fn(|at| (pairs[at] & 0x33).wrapping_add(pairs[at] >> 2 & 0x33));
-        [Self(from_fn(|at| nibbles[at] & 0x0f)), Self(from_fn(|at| nibbles[at] >> 4))]
-    }
-
-    #[inline(always)]
-    fn saturating_add_u16(self, other: Self) -> Self {
-        // SAFETY: any 16 bytes are a value of either type.
-        let [first, second] = unsafe { std::mem::transmute::<[[u8; 16]; 2], [[u16; 8]; 2]>([self.0, other.0]) };
-        // SAFETY: as above.
-        Self(unsafe { std::mem::transmute::<[u16; 8], [u8; 16]>(from_fn(|at| first[at].saturating_add(second[at]))) })
-    }
-
-    #[inline(always)]
-    fn nonzero_u16s(parts: [Self; MAX_PARTS]) -> u32 {
-        // The compiler does not find this in the plain form, and every x86-64 CPU has it.
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: SSE2 is part of x86-64, and any 16 bytes are a value of either type.
-        return unsafe {
-            use std::arch::x86_64::{__m128i, _mm_cmpeq_epi8, _mm_movemask_epi8, _mm_packs_epi16, _mm_setzero_si128};
-            let parts = std::mem::transmute::<[[u8; 16]; 4], [__m128i; 4]>(from_fn(|part| parts[part].0));
+    // The compiler does not find these instructions in the plain forms, and every x86-64 CPU has them.
+    #[cfg(target_arch = "x86_64")]
+    operations! {
+        fn nonzero_u16s(parts: [Self; MAX_PARTS]) -> u32 {
+            let parts = transmute::<[Self; 4], [__m128i; 4]>(parts);
             let zeros = |first, second| {
                 _mm_movemask_epi8(_mm_cmpeq_epi8(_mm_packs_epi16(first, second), _mm_setzero_si128())) as u32
             };
             !(zeros(parts[0], parts[1]) | zeros(parts[2], parts[3]) << 16)
-        };
-        #[cfg(not(target_arch = "x86_64"))]
-        (0..32).fold(0, |bits, at| bits | u32::from(parts[at / 8].0.as_chunks().0[at % 8] != [0; 2]) << at)
-    }
+        }
 
-    #[inline(always)]
-    fn interleave(self, other: Self) -> [Self; 2] {
-        // The compiler does not find this in the plain form, and every x86-64 CPU has it.
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: SSE2 is part of x86-64, and any 16 bytes are a value of either type.
-        return unsafe {
-            use std::arch::x86_64::{__m128i, _mm_unpackhi_epi8, _mm_unpacklo_epi8};
-            let [first, second] = std::mem::transmute::<[[u8; 16]; 2], [__m128i; 2]>([self.0, other.0]);
-            let halves = [_mm_unpacklo_epi8(first, second), _mm_unpackhi_epi8(first, second)];
-            std::mem::transmute::<[__m128i; 2], [Self; 2]>(halves)
-        };
-        #[cfg(not(target_arch = "x86_64"))]
-        from_fn(|half| Self(from_fn(|at| [self.0, other.0][at % 2][8 * half + at / 2])))
-    }
+        fn interleave(self, other: Self) -> [Self; 2] {
+            let [first, second] = transmute::<[Self; 2], [__m128i; 2]>([self, other]);
+            transmute([_mm_unpacklo_epi8(first, second), _mm_unpackhi_epi8(first, second)])
+        }
 
-    #[inline(always)]
-    fn interleave_u16(self, other: Self) -> [Self; 2] {
-        // The compiler does not find this in the plain form, and every x86-64 CPU has it.
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: SSE2 is part of x86-64, and any 16 bytes are a value of either type.
-        return unsafe {
-            use std::arch::x86_64::{__m128i, _mm_unpackhi_epi16, _mm_unpacklo_epi16};
-            let [first, second] = std::mem::transmute::<[[u8; 16]; 2], [__m128i; 2]>([self.0, other.0]);
-            let halves = [_mm_unpacklo_epi16(first, second), _mm_unpackhi_epi16(first, second)];
-            std::mem::transmute::<[__m128i; 2], [Self; 2]>(halves)
-        };
-        #[cfg(not(target_arch = "x86_64"))]
-        from_fn(|half| Self(from_fn(|at| [self.0, other.0][at / 2 % 2][8 * half + at / 4 * 2 + at % 2])))
+        fn interleave_u16(self, other: Self) -> [Self; 2] {
+            let [first, second] = transmute::<[Self; 2], [__m128i; 2]>([self, other]);
+            transmute([_mm_unpacklo_epi16(first, second), _mm_unpackhi_epi16(first, second)])
+        }
     }
 }

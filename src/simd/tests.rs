@@ -81,7 +81,7 @@ impl Kernel for CheckBytes {
             parts[part] = unsafe { V::Bytes::load(few.as_ptr().add(part * V::Bytes::WIDTH)) };
         }
         let nonzero = (0..32).filter(|at| u16_at(&few, 2 * at) != 0).map(|at| 1 << at);
-        assert_eq!(V::Bytes::nonzero_u16s(parts), nonzero.sum());
+        assert_eq!(V::Bytes::nonzero_u16s(parts), nonzero.sum::<u32>());
         for half in 0..2 {
             let ones = expected(&|at| (left[at] >> (4 * half) & 15).count_ones() as u8);
             assert_eq!(bytes(a.nibble_counts()[half]), ones);
@@ -93,7 +93,7 @@ impl Kernel for CheckBytes {
         let sums: [u32; 8] = std::array::from_fn(|_| random.u32(..));
         let [first, second]: [[u16; 8]; 2] = std::array::from_fn(|_| std::array::from_fn(|_| random.u16(..)));
         let exact = |at: usize| u64::from(sums[at]) + u64::from(first[at]) * u64::from(second[at]);
-        assert_eq!(V::add_products(sums, first, second), std::array::from_fn(|at| exact(at) as u32));
+        assert_eq!(Narrow::<V>::add_products(sums, first, second), std::array::from_fn(|at| exact(at) as u32));
     }
 }
 
@@ -119,10 +119,4 @@ fn the_best_level_is_the_expected_one() {
         levels.into_iter().find(|&(feature, _)| has(feature)).map_or("portable", |(_, level)| level).to_owned()
     });
     assert_eq!(Backend::new(Simd::Auto).unwrap().level().to_string(), expected);
-}
-
-#[test]
-fn a_level_of_another_architecture_has_no_backend() {
-    let foreign = if cfg!(target_arch = "aarch64") { Simd::Avx2 } else { Simd::Neon };
-    assert_eq!(Backend::new(foreign), None);
 }

@@ -36,7 +36,7 @@ use self::matching::{BYTE_CELLS_UP_TO, Method};
 use self::partial::Partial;
 use self::rings::Rings;
 use self::tiles::Tiles;
-use self::versions::{NEWEST, ShardWork};
+use self::versions::NEWEST;
 pub(crate) use self::versions::{VERSIONS, Version};
 use super::plan::{Plan, Worker};
 use super::problem::Problem;
@@ -96,30 +96,26 @@ impl JoinPlan {
         let layers = Layer::without_symmetry(n).into_iter().map(pooled);
         let layers: Vec<_> = layers.map(|layer| Layer { heavy_method: method(layer), ..layer }).collect();
         let ways = Partial::each_way(*problem).into_iter().map(|way| Tiles::new(n, &version.tiles, &layers, Some(way)));
-        let work = |tiles: &Tiles| tiles.work_before(tiles.units());
+        let work = |tiles: &Tiles| tiles.bands.work_before(tiles.bands.units());
         let tiles = ways.min_by(|a, b| work(a).total_cmp(&work(b))).expect("there are four");
         Self { tiles, ..Self::new(n, version, &[], &[]) }
     }
 
     /// For these layers of the empty board.
     fn new(n: usize, version: &'static Version, in_rings: &[Layer], in_tiles: &[Layer]) -> Self {
-        Self {
-            n,
-            version,
-            rings: Rings::new(&version.rings, in_rings),
-            tiles: Tiles::new(n, &version.tiles, in_tiles, None),
-        }
+        let tiles = Tiles::new(n, &version.tiles, in_tiles, None);
+        Self { n, version, rings: Rings::new(&version.rings, in_rings), tiles }
     }
 }
 
 impl Plan for JoinPlan {
     fn units(&self) -> u64 {
-        self.rings.units() + self.tiles.units()
+        self.rings.units() + self.tiles.bands.units()
     }
 
     fn work_before(&self, unit: u64) -> f64 {
         let first_tile = self.rings.units();
-        self.rings.work_before(unit.min(first_tile)) + self.tiles.work_before(unit.saturating_sub(first_tile))
+        self.rings.work_before(unit.min(first_tile)) + self.tiles.bands.work_before(unit.saturating_sub(first_tile))
     }
 
     fn cycles(&self) -> f64 {
@@ -129,12 +125,12 @@ impl Plan for JoinPlan {
     fn family(&self, unit: u64) -> Range<u64> {
         let first_tile = self.rings.units();
         let Some(tile) = unit.checked_sub(first_tile) else { return self.rings.family(unit) };
-        let tiles = self.tiles.family(tile);
+        let tiles = self.tiles.bands.family(tile);
         first_tile + tiles.start..first_tile + tiles.end
     }
 
     fn runs_per_shard(&self, shards: u64) -> u64 {
-        (self.version.runs_per_shard)(self.n, ShardWork { total: self.work_before(self.units()), shards })
+        (self.version.runs_per_shard)(self.n, self.cycles(), shards)
     }
 
     fn memory(&self, workers: usize) -> u64 {

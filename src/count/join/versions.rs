@@ -17,22 +17,13 @@ pub(crate) struct Version {
     pub(super) largest_pool: fn(usize) -> usize,
     pub(super) rings: RingRules,
     pub(super) tiles: TileRules,
-    /// The runs of units that a shard gets, for each n and the work of one shard. Each run makes its own leaves, so it
-    /// should be long enough for that to count for little.
-    pub(super) runs_per_shard: fn(usize, ShardWork) -> u64,
+    /// The runs of units that a shard gets, from n, the plan's work and the number of shards. Each run makes its own
+    /// leaves, so it should be long enough for that to count for little.
+    pub(super) runs_per_shard: fn(usize, f64, u64) -> u64,
 }
 
-/// The work of a whole plan, and the shards that divide it.
-#[derive(Clone, Copy)]
-pub(super) struct ShardWork {
-    pub(super) total: f64,
-    pub(super) shards: u64,
-}
-
-impl ShardWork {
-    fn runs_of(self, least_work: f64) -> u64 {
-        ((self.total / least_work) as u64 / self.shards).clamp(1, 64)
-    }
+fn runs_of(least_work: f64, all_work: f64, shards: u64) -> u64 {
+    ((all_work / least_work) as u64 / shards).clamp(1, 64)
 }
 
 /// Plans 1, 2 and 3.
@@ -46,11 +37,11 @@ pub(super) const NEWEST: Version = Version {
     largest_pool: |_| 1 << 24,
     rings: RingRules::NEWEST,
     tiles: TileRules::NEWEST,
-    runs_per_shard: |n, work| match n {
+    runs_per_shard: |n, work, shards| match n {
         ..=20 => 10,
-        21..=22 => work.runs_of(6e9),
-        23..=24 => work.runs_of(6e10),
-        _ => work.runs_of(3e11),
+        21..=22 => runs_of(6e9, work, shards),
+        23..=24 => runs_of(6e10, work, shards),
+        _ => runs_of(3e11, work, shards),
     },
 };
 
@@ -92,10 +83,10 @@ const PLAN_2: Version = Version {
         },
         band_work: |order, leaders| leaders.iter().map(|&leader| leader_work(order, leader)).sum(),
     },
-    runs_per_shard: |n, work| match n {
+    runs_per_shard: |n, work, shards| match n {
         ..=20 => 10,
-        21..=22 => work.runs_of(6e9),
-        _ => work.runs_of(6e10),
+        21..=22 => runs_of(6e9, work, shards),
+        _ => runs_of(6e10, work, shards),
     },
 };
 
@@ -114,7 +105,7 @@ const PLAN_1: Version = Version {
         },
         ..PLAN_2.tiles
     },
-    runs_per_shard: |n, _| match n {
+    runs_per_shard: |n, _, _| match n {
         ..=21 => 10,
         22 => 16,
         _ => 32,

@@ -41,12 +41,16 @@ impl Bitmap {
 
     #[inline(always)]
     pub(super) fn and<B: Bytes>(&self, other: &Self) -> Self {
-        let mut both = self.load::<B>();
-        let other = other.load::<B>();
+        Self::from_parts(other.and_parts::<B>(self.load()))
+    }
+
+    #[inline(always)]
+    pub(super) fn and_parts<B: Bytes>(&self, mut parts: Parts<B>) -> Parts<B> {
+        let own = self.load::<B>();
         for part in 0..B::IN_64_BYTES {
-            both[part] = both[part] & other[part];
+            parts[part] = parts[part] & own[part];
         }
-        Self::from_parts(both)
+        parts
     }
 
     #[inline(always)]
@@ -62,6 +66,14 @@ impl Bitmap {
         unsafe { std::slice::from_raw_parts(bitmaps.as_ptr().cast(), bitmaps.len() * BITS / 32) }
     }
 }
+
+/// An array with a value for each row of a square of vectors. It is spelt out, so that the square stays in registers.
+macro_rules! each {
+    ($row:ident < 8 => $value:expr) => { each!($row => $value; 0 1 2 3 4 5 6 7) };
+    ($row:ident < 16 => $value:expr) => { each!($row => $value; 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15) };
+    ($row:ident => $value:expr; $($number:literal)+) => { [$({ let $row: usize = $number; $value }),+] };
+}
+pub(super) use each;
 
 /// The diagonals that a leaf may be chosen to share: the 16 most central of each direction.
 pub(super) const CENTRAL: usize = 32;

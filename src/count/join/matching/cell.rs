@@ -6,13 +6,13 @@
 use crate::simd::{Bytes, Octet};
 
 /// On boards up to this size, every cell of every layer stays below 255. The counts of every plan show it.
-pub(in crate::count::join) const BYTE_CELLS_UP_TO: usize = 20;
+pub(crate) const BYTE_CELLS_UP_TO: usize = 20;
 
 /// A count of matches.
 ///
 /// # Safety
 /// The type must have no padding, and any bytes must be a value of it.
-pub(in crate::count::join) unsafe trait Cell:
+pub(crate) unsafe trait Cell:
     Copy + Default + Ord + Into<u16> + Into<u32> + TryFrom<u64> + Send + 'static
 {
     const CEILING: Self;

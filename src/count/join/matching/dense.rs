@@ -23,14 +23,14 @@
 
 use std::ops::Range;
 
-use super::bits::Bitmap;
+use super::bits::{Bitmap, each};
 use super::cell::Cell;
 use super::leaves::{Leaf, Method, NIBBLES, first_bit};
 use super::matrix::{Matrices, SPAN};
 use super::positions::{CHUNK, Positions, READ_AHEAD};
 use super::probes::{Candidates, Probes, Record, with_tables};
 use super::tables::Tables;
-use crate::simd::{Bytes, Kernel, Vectors};
+use crate::simd::{Bytes, Kernel, Narrow, Vectors};
 
 /// The side of the squares in which tallies are transposed.
 const SQUARE: usize = 16;
@@ -48,7 +48,7 @@ pub(super) struct Scratch {
 impl Scratch {
     pub(super) fn new() -> Box<Self> {
         let tallies = [[Bitmap::ZERO; 2]; _];
-        Box::new(Self { tallies, rows: [0; _], candidates: Candidates::default(), positions: Positions::new() })
+        Box::new(Self { tallies, rows: [0; _], candidates: Candidates::default(), positions: Positions::EMPTY })
     }
 }
 
@@ -70,20 +70,15 @@ impl<C: Cell> Kernel for CountMatches<'_, C> {
     fn run<V: Vectors>(mut self) {
         let prefix = self.probes.in_whole_segments(self.classes);
         self.classes = prefix.classes;
-        assert!(self.leaf.targets().len() == NIBBLES && self.probes.method() == Method::Dense);
+        assert!(self.leaf.targets().len() == NIBBLES && self.probes.method == Method::Dense);
         assert!(self.cells.cover(self.leaf, self.classes));
-        self.cells.row_starts(self.leaf.targets(), &mut self.scratch.rows);
-        self.probes.mark_candidates::<V::Bytes, false>(
-            self.leaf.shared,
-            prefix.probes,
-            self.part,
-            &mut self.scratch.candidates,
-        );
+        self.cells.starts.of_rows(self.leaf.targets(), &mut self.scratch.rows);
+        let candidates = &mut self.scratch.candidates;
+        self.probes.mark_candidates::<V::Bytes, false>(self.leaf.shared, prefix.probes, self.part, candidates);
         self.tables.build::<V::Bytes>(self.leaf, self.probes);
         for first in (0..self.classes).step_by(SPAN) {
             let classes = first..self.classes.min(first + SPAN);
             with_tables!(self.probes.tables(), self.tally::<V::Bytes>(classes.clone()));
-            type Narrow<V> = <<V as Vectors>::Bytes as Bytes>::Narrow;
             if const { Narrow::<V>::WIDTH < V::Bytes::WIDTH } && classes.len() <= Narrow::<V>::WIDTH {
                 self.flush::<Narrow<V>>(classes);
             } else {
@@ -149,14 +144,14 @@ impl<C: Cell> CountMatches<'_, C> {
         let tallied = classes.len();
         // A full tally fills a one-byte cell too, so there is nothing to mend.
         if size_of::<C>() > 1 && any_tally.any_high_bit() {
-            with_tables!(self.probes.tables(), self.mend_full_tallies::<B>(classes));
+            with_tables!(self.probes.tables(), self.mend_full_tallies(classes));
         }
         self.scratch.tallies[..tallied].fill([Bitmap::ZERO; 2]);
     }
 
     /// Adds to the cells whatever the tallies that stopped at 255 have missed.
     #[cold]
-    fn mend_full_tallies<B: Bytes, const TABLES: usize>(&mut self, classes: Range<usize>) {
+    fn mend_full_tallies<const TABLES: usize>(&mut self, classes: Range<usize>) {
         for class in classes.clone() {
             let tallies = Bitmap::as_bytes(&self.scratch.tallies[class % SPAN]);
             for nibble in (0..NIBBLES).filter(|&nibble| tallies[nibble] == u8::MAX) {
@@ -215,23 +210,15 @@ unsafe fn add_matches<B: Bytes, const TABLES: usize>(tables: &Tables, probe: Rec
 /// [`SQUARE`] bytes must be readable at `from`, and at each of the next `B::WIDTH` − 1 multiples of [`NIBBLES`] beyond.
 #[inline(always)]
 unsafe fn load_transposed<B: Bytes, C: Cell>(from: *const u8) -> [B; SQUARE] {
-    macro_rules! each {
-        ($row:ident => $value:expr) => {
-            each!($row => $value; 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
-        };
-        ($row:ident => $value:expr; $($number:literal)+) => {
-            [$({ let $row: usize = $number; $value }),+]
-        };
-    }
     // So many classes in a row stay together in a section of the vector.
     let run = SQUARE / size_of::<C>();
     // SAFETY: the caller vouches for the memory.
     let square = unsafe {
-        each!(row => B::load_strided(from.add((row / run * B::WIDTH / 2 + row % run) * NIBBLES), run * NIBBLES))
+        each!(row < 16 => B::load_strided(from.add((row / run * B::WIDTH / 2 + row % run) * NIBBLES), run * NIBBLES))
     };
     // Each perfect shuffle rotates the eight bits of a byte's (row, column) by one.
-    let square = each!(row => square[row / 2].interleave(square[row / 2 + SQUARE / 2])[row % 2]);
-    let square = each!(row => square[row / 2].interleave(square[row / 2 + SQUARE / 2])[row % 2]);
-    let square = each!(row => square[row / 2].interleave(square[row / 2 + SQUARE / 2])[row % 2]);
-    each!(row => square[row / 2].interleave(square[row / 2 + SQUARE / 2])[row % 2])
+    let square = each!(row < 16 => square[row / 2].interleave(square[row / 2 + SQUARE / 2])[row % 2]);
+    let square = each!(row < 16 => square[row / 2].interleave(square[row / 2 + SQUARE / 2])[row % 2]);
+    let square = each!(row < 16 => square[row / 2].interleave(square[row / 2 + SQUARE / 2])[row % 2]);
+    each!(row < 16 => square[row / 2].interleave(square[row / 2 + SQUARE / 2])[row % 2])
 }

@@ -21,7 +21,7 @@
 use super::bits::{self, BITS, CENTRAL};
 use crate::Error;
 use crate::count::watch::Watch;
-use crate::simd::{Backend, Kernel, Vectors};
+use crate::simd::{Backend, at_level};
 
 /// The last pass takes any shared diagonal at all.
 const LAST_GOAL: f32 = 0.99;
@@ -83,7 +83,7 @@ pub(super) fn group<const PER_BUNDLE: usize>(
         (..=24, _) => (24, 3.0, 1.7),
         _ => (28, 4.0, 1.4),
     };
-    let (strips, held) = backend.run(CutStrips { centrals: &centrals, class_starts });
+    let (strips, held) = at_level!(backend, cut_strips(&centrals, class_starts));
     // Probes hold each diagonal about as often as these placements do.
     let diagonal = |number| Diagonal { number, spared: 1.0 - held[number] as f32 / centrals.len().max(1) as f32 };
     let mut diagonals: Vec<_> = (0..CENTRAL).map(diagonal).collect();
@@ -132,7 +132,7 @@ impl<const PER_BUNDLE: usize> Search<'_, PER_BUNDLE> {
         let mut choices = all.to_vec();
         let mut survival = 1.0;
         for &Diagonal { number, spared } in diagonals {
-            if let Some(narrowed) = self.narrow(&choices, number, Self::BUNDLES) {
+            if let Some(narrowed) = at_level!(self.backend, self.narrow(&choices, number, Self::BUNDLES)) {
                 choices = narrowed;
                 survival *= spared;
             }
@@ -140,92 +140,10 @@ impl<const PER_BUNDLE: usize> Search<'_, PER_BUNDLE> {
         survival.max(1e-4)
     }
 
+    /// The chosen placements that are still waiting and hold `diagonal`, if they fill enough bundles.
+    #[inline(always)]
     fn narrow(&self, choices: &[Choice], diagonal: usize, least_bundles: usize) -> Option<Vec<Choice>> {
-        self.backend.run(Narrow::<PER_BUNDLE> { strips: &self.strips, choices, diagonal, least_bundles })
-    }
-
-    /// Makes leaves of `choices`, which already share enough diagonals to spare only `survival` of the probes.
-    fn visit(&mut self, choices: &[Choice], survival: f32, untried: &[Diagonal]) -> Result<(), Error> {
-        self.watch.check()?;
-        for (tried, &Diagonal { number, spared }) in untried.iter().enumerate() {
-            // The further a branch is from the goal, the more bundles it needs to have a hope of getting there.
-            let least_bundles = Self::BUNDLES as f32 * (survival * spared / self.goal).max(1.0).powi(3);
-            if let Some(narrowed) = self.narrow(choices, number, least_bundles as usize) {
-                self.visit(&narrowed, survival * spared, &untried[tried + 1..])?;
-            }
-        }
-        if survival <= self.goal {
-            self.fill_leaves(choices, false);
-        }
-        Ok(())
-    }
-
-    /// Makes as many full leaves of the chosen placements as there are, and if `is_last`, one more of the rest.
-    fn fill_leaves(&mut self, choices: &[Choice], is_last: bool) {
-        let taken = self.backend.run(CutBundles::<PER_BUNDLE> { waiting: &self.strips.waiting, choices });
-        for leaf in taken.chunks(Self::BUNDLES).filter(|leaf| leaf.len() == Self::BUNDLES || is_last) {
-            let take = |&Choice { strip, bits }: &Choice| {
-                self.strips.waiting[strip as usize] ^= bits;
-                Bundle { first: self.strips.firsts[strip as usize] as usize, bits }
-            };
-            (self.on_leaf)(&leaf.iter().map(take).collect::<Vec<_>>());
-        }
-    }
-}
-
-/// The bundles that some of a strip's waiting placements fill. They may use up the strip's slack, but add none.
-#[inline(always)]
-fn bundles_in<const PER_BUNDLE: usize>(chosen: u64, waiting: u64) -> usize {
-    let (chosen, waiting) = (chosen.count_ones() as usize, waiting.count_ones() as usize);
-    (chosen + waiting.wrapping_neg() % PER_BUNDLE) / PER_BUNDLE
-}
-
-struct CutStrips<'a> {
-    centrals: &'a [u32],
-    class_starts: &'a [u32],
-}
-
-impl Kernel for CutStrips<'_> {
-    /// The strips, and how many placements hold each diagonal.
-    type Output = (Strips, [u32; CENTRAL]);
-
-    #[inline(always)]
-    fn run<V: Vectors>(self) -> Self::Output {
-        let mut firsts = Vec::new();
-        let mut waiting = Vec::new();
-        for class in self.class_starts.windows(2) {
-            for first in (class[0]..class[1]).step_by(64) {
-                firsts.push(first);
-                waiting.push(u64::MAX >> (64 - (class[1] - first).min(64)));
-            }
-        }
-        let mut on_diagonal = vec![0; CENTRAL * firsts.len()];
-        let mut held = [0; CENTRAL];
-        for (strip, (&first, all)) in firsts.iter().zip(&waiting).enumerate() {
-            let centrals = &self.centrals[first as usize..][..all.count_ones() as usize];
-            for (diagonal, bits) in bits::by_diagonal(centrals).into_iter().enumerate() {
-                on_diagonal[diagonal * firsts.len() + strip] = bits;
-                held[diagonal] += bits.count_ones();
-            }
-        }
-        (Strips { firsts, waiting, on_diagonal }, held)
-    }
-}
-
-/// The chosen placements that are still waiting and hold `diagonal`, if they fill enough bundles.
-struct Narrow<'a, const PER_BUNDLE: usize> {
-    strips: &'a Strips,
-    choices: &'a [Choice],
-    diagonal: usize,
-    least_bundles: usize,
-}
-
-impl<const PER_BUNDLE: usize> Kernel for Narrow<'_, PER_BUNDLE> {
-    type Output = Option<Vec<Choice>>;
-
-    #[inline(always)]
-    fn run<V: Vectors>(self) -> Self::Output {
-        let Self { strips: Strips { waiting, on_diagonal, .. }, choices, diagonal, least_bundles } = self;
+        let Strips { waiting, on_diagonal, .. } = &self.strips;
         let on_diagonal = &on_diagonal[diagonal * waiting.len()..][..waiting.len()];
         // Most branches fall short, so count first, and only note which choices to keep.
         let mut kept = Vec::with_capacity(choices.len().div_ceil(64));
@@ -233,10 +151,8 @@ impl<const PER_BUNDLE: usize> Kernel for Narrow<'_, PER_BUNDLE> {
         for choices in choices.chunks(64) {
             let mut word = 0;
             for &Choice { strip, bits } in choices.iter().rev() {
-                let bundles = bundles_in::<PER_BUNDLE>(
-                    bits & waiting[strip as usize] & on_diagonal[strip as usize],
-                    waiting[strip as usize],
-                );
+                let waiting = waiting[strip as usize];
+                let bundles = Self::bundles_in(bits & waiting & on_diagonal[strip as usize], waiting);
                 word = 2 * word + u64::from(bundles > 0);
                 total += bundles;
             }
@@ -254,23 +170,42 @@ impl<const PER_BUNDLE: usize> Kernel for Narrow<'_, PER_BUNDLE> {
         }
         Some(narrowed)
     }
-}
 
-/// Cuts the chosen placements that are still waiting into bundles.
-struct CutBundles<'a, const PER_BUNDLE: usize> {
-    waiting: &'a [u64],
-    choices: &'a [Choice],
-}
+    /// Makes leaves of `choices`, which already share enough diagonals to spare only `survival` of the probes.
+    fn visit(&mut self, choices: &[Choice], survival: f32, untried: &[Diagonal]) -> Result<(), Error> {
+        self.watch.check()?;
+        for (tried, &Diagonal { number, spared }) in untried.iter().enumerate() {
+            // The further a branch is from the goal, the more bundles it needs to have a hope of getting there.
+            let least_bundles = Self::BUNDLES as f32 * (survival * spared / self.goal).max(1.0).powi(3);
+            if let Some(narrowed) = at_level!(self.backend, self.narrow(choices, number, least_bundles as usize)) {
+                self.visit(&narrowed, survival * spared, &untried[tried + 1..])?;
+            }
+        }
+        if survival <= self.goal {
+            self.fill_leaves(choices, false);
+        }
+        Ok(())
+    }
 
-impl<const PER_BUNDLE: usize> Kernel for CutBundles<'_, PER_BUNDLE> {
-    type Output = Vec<Choice>;
+    /// Makes as many full leaves of the chosen placements as there are, and if `is_last`, one more of the rest.
+    fn fill_leaves(&mut self, choices: &[Choice], is_last: bool) {
+        let taken = at_level!(self.backend, self.cut_bundles(choices));
+        for leaf in taken.chunks(Self::BUNDLES).filter(|leaf| leaf.len() == Self::BUNDLES || is_last) {
+            let take = |&Choice { strip, bits }: &Choice| {
+                self.strips.waiting[strip as usize] ^= bits;
+                Bundle { first: self.strips.firsts[strip as usize] as usize, bits }
+            };
+            (self.on_leaf)(&leaf.iter().map(take).collect::<Vec<_>>());
+        }
+    }
 
+    /// Cuts the chosen placements that are still waiting into bundles.
     #[inline(always)]
-    fn run<V: Vectors>(self) -> Vec<Choice> {
+    fn cut_bundles(&self, choices: &[Choice]) -> Vec<Choice> {
         let mut bundles = Vec::with_capacity(2 * BITS / PER_BUNDLE);
-        for &Choice { strip, bits } in self.choices {
-            let mut bits = bits & self.waiting[strip as usize];
-            for _ in 0..bundles_in::<PER_BUNDLE>(bits, self.waiting[strip as usize]) {
+        for &Choice { strip, bits } in choices {
+            let mut bits = bits & self.strips.waiting[strip as usize];
+            for _ in 0..Self::bundles_in(bits, self.strips.waiting[strip as usize]) {
                 let rest = (0..PER_BUNDLE).fold(bits, |rest, _| rest & rest.wrapping_sub(1));
                 bundles.push(Choice { strip, bits: bits ^ rest });
                 bits = rest;
@@ -278,4 +213,34 @@ impl<const PER_BUNDLE: usize> Kernel for CutBundles<'_, PER_BUNDLE> {
         }
         bundles
     }
+
+    /// The bundles that some of a strip's waiting placements fill. They may use up the strip's slack, but add none.
+    #[inline(always)]
+    fn bundles_in(chosen: u64, waiting: u64) -> usize {
+        let (chosen, waiting) = (chosen.count_ones() as usize, waiting.count_ones() as usize);
+        (chosen + waiting.wrapping_neg() % PER_BUNDLE) / PER_BUNDLE
+    }
+}
+
+/// The strips, and how many placements hold each diagonal.
+#[inline(always)]
+fn cut_strips(centrals: &[u32], class_starts: &[u32]) -> (Strips, [u32; CENTRAL]) {
+    let mut firsts = Vec::new();
+    let mut waiting = Vec::new();
+    for class in class_starts.windows(2) {
+        for first in (class[0]..class[1]).step_by(64) {
+            firsts.push(first);
+            waiting.push(u64::MAX >> (64 - (class[1] - first).min(64)));
+        }
+    }
+    let mut on_diagonal = vec![0; CENTRAL * firsts.len()];
+    let mut held = [0; CENTRAL];
+    for (strip, (&first, all)) in firsts.iter().zip(&waiting).enumerate() {
+        let centrals = &centrals[first as usize..][..all.count_ones() as usize];
+        for (diagonal, bits) in bits::by_diagonal(centrals).into_iter().enumerate() {
+            on_diagonal[diagonal * firsts.len() + strip] = bits;
+            held[diagonal] += bits.count_ones();
+        }
+    }
+    (Strips { firsts, waiting, on_diagonal }, held)
 }

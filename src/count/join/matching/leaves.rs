@@ -5,7 +5,7 @@ use super::grouping::{self, Bundle};
 use super::quarter::{CLASS, FALLING, Placements, RISING};
 use crate::Error;
 use crate::count::watch::Watch;
-use crate::simd::{Backend, Kernel, Vectors, prefetch};
+use crate::simd::{Backend, at_level, prefetch};
 
 /// The dense method counts matches a nibble at a time, so its bundles are up to four placements of one class.
 pub(super) const PER_NIBBLE: usize = 4;
@@ -20,19 +20,19 @@ pub(super) fn first_bit(nibble: usize) -> usize {
 
 /// How a colour's matches are counted, which decides how its leaves and probes are laid out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::count::join) enum Method {
+pub(crate) enum Method {
     Dense,
     Sparse,
 }
 
 /// Where a placement's matches count: in one leader's matrix, in the row of its class.
 #[derive(Clone, Copy, Debug, Default)]
-pub(in crate::count::join) struct Target {
-    pub(in crate::count::join) leader: u16,
-    pub(in crate::count::join) class: u16,
+pub(crate) struct Target {
+    pub(crate) leader: u16,
+    pub(crate) class: u16,
 }
 
-pub(in crate::count::join) struct Leaf {
+pub(crate) struct Leaf {
     /// For each falling and then each rising diagonal, the placements that leave it free; and last all placements.
     pub(super) free: Box<[Bitmap]>,
     /// For each nibble of a dense leaf, or each bit of a sparse one. One that is empty repeats the first.
@@ -45,7 +45,7 @@ pub(in crate::count::join) struct Leaf {
 
 impl Leaf {
     #[inline(always)]
-    pub(in crate::count::join) fn targets(&self) -> &[Target] {
+    pub(crate) fn targets(&self) -> &[Target] {
         &self.targets
     }
 
@@ -57,9 +57,7 @@ impl Leaf {
 }
 
 /// Goes through leaves, and starts to bring each into the cache while the one before it is in use.
-pub(in crate::count::join) fn prefetching<'a, T>(
-    leaves: impl Iterator<Item = (&'a Leaf, T)>,
-) -> impl Iterator<Item = (&'a Leaf, T)> {
+pub(crate) fn prefetching<'a, T>(leaves: impl Iterator<Item = (&'a Leaf, T)>) -> impl Iterator<Item = (&'a Leaf, T)> {
     let mut leaves = leaves.peekable();
     std::iter::from_fn(move || {
         let now = leaves.next()?;
@@ -118,9 +116,7 @@ impl LeafMaker<'_> {
         };
         drop(placements);
         let centrals: Vec<u32> = sorted.iter().map(central).collect();
-        let on_leaf = &mut |bundles: &[Bundle]| {
-            leaves.push(self.backend.run(Slice { maker: self, bundles, placements: &sorted }))
-        };
+        let on_leaf = &mut |bundles: &[Bundle]| leaves.push(at_level!(self.backend, self.slice(bundles, &sorted)));
         match self.method {
             Method::Dense => grouping::group::<PER_NIBBLE>(self.backend, self.n, centrals, &starts, watch, on_leaf),
             Method::Sparse => {
@@ -128,35 +124,25 @@ impl LeafMaker<'_> {
             }
         }
     }
-}
 
-/// Turns one leaf's placements sideways.
-struct Slice<'a> {
-    maker: &'a LeafMaker<'a>,
-    bundles: &'a [Bundle],
-    placements: &'a [Placement],
-}
-
-impl Kernel for Slice<'_> {
-    type Output = Leaf;
-
+    /// Turns one leaf's placements sideways.
     #[inline(always)]
-    fn run<V: Vectors>(self) -> Leaf {
-        let &LeafMaker { n, method, .. } = self.maker;
+    fn slice(&self, bundles: &[Bundle], placements: &[Placement]) -> Leaf {
+        let &Self { n, method, .. } = self;
         let is_dense = method == Method::Dense;
         let target_of = |bundle: &Bundle| {
-            let placement = &self.placements[bundle.first + bundle.bits.trailing_zeros() as usize];
-            self.maker.targets[usize::from(placement.class)]
+            let placement = &placements[bundle.first + bundle.bits.trailing_zeros() as usize];
+            self.targets[usize::from(placement.class)]
         };
-        let mut targets = vec![target_of(&self.bundles[0]); if is_dense { NIBBLES } else { BITS }];
+        let mut targets = vec![target_of(&bundles[0]); if is_dense { NIBBLES } else { BITS }];
         // For each bit of the leaf, the diagonals that its placement leaves free.
         let mut free = [0_u64; BITS];
         let mut shared = u64::MAX;
-        for (number, (bundle, target)) in self.bundles.iter().zip(&mut targets).enumerate() {
+        for (number, (bundle, target)) in bundles.iter().zip(&mut targets).enumerate() {
             *target = target_of(bundle);
             let first_bit = if is_dense { first_bit(number) } else { number };
             for (free, position) in free[first_bit..].iter_mut().zip(ones(bundle.bits)) {
-                let [falling, rising] = self.placements[bundle.first + position].diagonals;
+                let [falling, rising] = placements[bundle.first + position].diagonals;
                 *free = !(u64::from(falling) | u64::from(rising) << 32);
                 shared &= !*free;
             }
@@ -174,11 +160,7 @@ impl Kernel for Slice<'_> {
             leader: greatest.leader.max(target.leader),
             class: greatest.class.max(target.class),
         });
-        Leaf {
-            free: bitmaps.into(),
-            targets: targets.into(),
-            greatest,
-            shared: bits::central(n, [shared as u32, (shared >> 32) as u32]),
-        }
+        let shared = bits::central(n, [shared as u32, (shared >> 32) as u32]);
+        Leaf { free: bitmaps.into(), targets: targets.into(), greatest, shared }
     }
 }

@@ -5,50 +5,48 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use super::bits::Bitmap;
+use super::bits::{Bitmap, each};
 use super::cell::Cell;
 use super::leaves::{Leaf, Target};
-use crate::simd::{Bytes, Kernel, Vectors};
+use crate::simd::Bytes;
 
 /// The most leaders of a band.
-pub(in crate::count::join) const MAX_LEADERS: usize = 64;
+pub(crate) const MAX_LEADERS: usize = 64;
 
 /// The dense method works on this many classes of probes at a time.
 pub(super) const SPAN: usize = 64;
 
 /// The rows or the matrices whose cells are [laid side by side](side_by_side) for a product.
-pub(in crate::count::join) const EIGHT: usize = 8;
+pub(crate) const EIGHT: usize = 8;
 
 /// The cells that are laid side by side together: as `u16`s, they fill the widest vector.
 const GROUP: usize = size_of::<Bitmap>() / size_of::<u16>();
 
 /// The distance from one row to the next, in a matrix with so many columns.
-pub(in crate::count::join) fn stride_for(columns: usize) -> usize {
+pub(crate) fn stride_for(columns: usize) -> usize {
     columns.next_multiple_of(GROUP)
 }
 
 /// Where each leader's matrix starts. Each has a slot, and leaders can exchange slots without moving a number.
 #[derive(Clone, Copy)]
-pub(super) struct Starts {
+pub(crate) struct Starts {
     of_leader: [u32; MAX_LEADERS],
-    leaders: usize,
+    pub(super) leaders: usize,
+    /// The distance from one row to the next.
+    stride: u32,
     /// The distance from each leader's start to the next, for as long as it is the same for all.
     spacing: Option<u32>,
 }
 
 impl Starts {
     /// Gives each leader the slot of its own number. The places of leaders that the band lacks are zero.
-    pub(super) fn new(leaders: usize, start_of_slot: impl Fn(usize) -> usize) -> Self {
+    pub(super) fn new(leaders: usize, stride: usize, start_of_slot: impl Fn(usize) -> usize) -> Self {
         assert!(leaders <= MAX_LEADERS);
         let start = |slot| u32::try_from(start_of_slot(slot)).expect("a band's cells are far fewer");
         let of_leader = std::array::from_fn(|leader| if leader < leaders { start(leader) } else { 0 });
         let spacing = start(1) - start(0);
         let is_even = of_leader[..leaders].windows(2).all(|pair| pair[1] - pair[0] == spacing);
-        Self { of_leader, leaders, spacing: is_even.then_some(spacing) }
-    }
-
-    pub(super) fn leaders(&self) -> usize {
-        self.leaders
+        Self { of_leader, leaders, stride: stride as u32, spacing: is_even.then_some(spacing) }
     }
 
     pub(super) fn of(&self, leader: usize) -> usize {
@@ -56,7 +54,7 @@ impl Starts {
     }
 
     /// Hands each leader's slot to the leader that `images` names for it.
-    pub(super) fn hand_on(&mut self, images: &[usize]) {
+    pub(crate) fn hand_on(&mut self, images: &[usize]) {
         let before = self.of_leader;
         for (leader, &image) in images.iter().enumerate() {
             self.of_leader[image] = before[leader];
@@ -64,34 +62,34 @@ impl Starts {
         self.spacing = None;
     }
 
-    /// Where a target's row starts, if rows are `stride` apart.
+    /// Where a target's row starts. If the matrices cover its leaf, the whole row is there.
     #[inline(always)]
-    pub(super) fn of_row(&self, target: Target, stride: u32) -> u32 {
+    pub(super) fn of_row(&self, target: Target) -> u32 {
         // SAFETY: it is a reference. A volatile read keeps the compiler from gathering vectors, which is slower.
         let start = unsafe { std::ptr::read_volatile(&self.of_leader[usize::from(target.leader) % MAX_LEADERS]) };
-        start + u32::from(target.class) * stride
+        start + u32::from(target.class) * self.stride
     }
 
     /// The same for many targets. With even spacing, it needs no look-ups and can use vectors.
     #[inline(always)]
-    pub(super) fn of_rows(&self, targets: &[Target], stride: u32, starts: &mut [u32]) {
+    pub(super) fn of_rows(&self, targets: &[Target], starts: &mut [u32]) {
         if let Some(spacing) = self.spacing {
             let first = self.of_leader[0];
             for (start, target) in starts.iter_mut().zip(targets) {
-                *start = first + u32::from(target.leader) * spacing + u32::from(target.class) * stride;
+                *start = first + u32::from(target.leader) * spacing + u32::from(target.class) * self.stride;
             }
         } else {
             for (start, &target) in starts.iter_mut().zip(targets) {
-                *start = self.of_row(target, stride);
+                *start = self.of_row(target);
             }
         }
     }
 }
 
-pub(in crate::count::join) struct Matrices<C> {
+pub(crate) struct Matrices<C> {
     lines: Vec<Bitmap>,
     cell: PhantomData<C>,
-    starts: Starts,
+    pub(crate) starts: Starts,
     rows: usize,
     stride: usize,
 }
@@ -100,57 +98,40 @@ impl<C: Cell> Matrices<C> {
     const PER_LINE: usize = size_of::<Bitmap>() / size_of::<C>();
 
     /// So many matrices of zeros. Beyond its rows, each has [`EIGHT`] more that stay zero.
-    pub(in crate::count::join) fn new(leaders: usize, rows: usize, columns: usize) -> Self {
-        let mut matrices = Self {
-            lines: Vec::new(),
-            cell: PhantomData,
-            starts: Starts::new(0, |_| 0),
-            rows,
-            stride: stride_for(columns),
-        };
-        matrices.lines = vec![Bitmap::ZERO; leaders * matrices.spacing() / Self::PER_LINE];
-        matrices.starts = Starts::new(leaders, |slot| slot * matrices.spacing());
-        matrices
+    pub(crate) fn new(leaders: usize, rows: usize, columns: usize) -> Self {
+        let stride = stride_for(columns);
+        let spacing = Self::spacing(rows, stride);
+        let lines = vec![Bitmap::ZERO; leaders * spacing / Self::PER_LINE];
+        Self { lines, cell: PhantomData, starts: Starts::new(leaders, stride, |slot| slot * spacing), rows, stride }
     }
 
     /// From one slot to the next. The odd line keeps the same cell of each in a different part of the cache.
-    fn spacing(&self) -> usize {
-        ((self.rows + EIGHT) * self.stride).next_multiple_of(Self::PER_LINE) + Self::PER_LINE
+    fn spacing(rows: usize, stride: usize) -> usize {
+        ((rows + EIGHT) * stride).next_multiple_of(Self::PER_LINE) + Self::PER_LINE
     }
 
     /// Whether there is a row for each of the leaf's targets, and a column for each of so many classes.
     pub(super) fn cover(&self, leaf: &Leaf, classes: usize) -> bool {
-        leaf.fits(self.starts.leaders(), self.rows) && classes <= self.stride
+        leaf.fits(self.starts.leaders, self.rows) && classes <= self.stride
     }
 
-    pub(in crate::count::join) fn stride(&self) -> usize {
+    pub(crate) fn stride(&self) -> usize {
         self.stride
     }
 
-    pub(in crate::count::join) fn of(&self, leader: usize) -> &[C] {
+    pub(crate) fn of(&self, leader: usize) -> &[C] {
         &self.cells()[self.starts.of(leader)..][..(self.rows + EIGHT) * self.stride]
     }
 
-    pub(in crate::count::join) fn clear(&mut self, leader: usize) {
+    pub(crate) fn clear(&mut self, leader: usize) {
         let first = self.starts.of(leader);
         let len = self.rows * self.stride;
         self.cells_mut()[first..][..len].fill(C::default());
     }
 
     /// The matrices in the order of their slots, which is the same for all that have been handed on alike.
-    pub(in crate::count::join) fn slots(&self) -> impl Iterator<Item = &[C]> {
-        self.cells().chunks_exact(self.spacing())
-    }
-
-    /// Hands each leader's matrix to the leader that `images` names for it.
-    pub(in crate::count::join) fn hand_on(&mut self, images: &[usize]) {
-        self.starts.hand_on(images);
-    }
-
-    /// Where each target's row starts among [`Self::cells_mut`]. If they [cover](Self::cover) its leaf, the whole row is there.
-    #[inline(always)]
-    pub(super) fn row_starts(&self, targets: &[Target], starts: &mut [u32]) {
-        self.starts.of_rows(targets, self.stride as u32, starts);
+    pub(crate) fn slots(&self) -> impl Iterator<Item = &[C]> {
+        self.cells().chunks_exact(Self::spacing(self.rows, self.stride))
     }
 
     fn cells(&self) -> &[C] {
@@ -159,31 +140,15 @@ impl<C: Cell> Matrices<C> {
     }
 
     #[inline(always)]
-    pub(in crate::count::join) fn cells_mut(&mut self) -> &mut [C] {
+    pub(crate) fn cells_mut(&mut self) -> &mut [C] {
         // SAFETY: as above.
         unsafe { std::slice::from_raw_parts_mut(self.lines.as_mut_ptr().cast(), self.lines.len() * Self::PER_LINE) }
     }
 }
 
-/// Finds the greatest of some cells.
-pub(super) struct Greatest<'a, C>(pub(super) &'a [C]);
-
-impl<C: Cell> Kernel for Greatest<'_, C> {
-    type Output = C;
-
-    #[inline(always)]
-    fn run<V: Vectors>(self) -> C {
-        let mut greatest = C::default();
-        for &cell in self.0 {
-            greatest = greatest.max(cell);
-        }
-        greatest
-    }
-}
-
 /// Where [`side_by_side`] puts the cells from place `at`. Within each group, it is the order that vectors make.
 #[inline(always)]
-pub(in crate::count::join) fn side_by_side_place(at: usize) -> usize {
+pub(crate) fn side_by_side_place(at: usize) -> usize {
     at / GROUP * GROUP + at % EIGHT * (GROUP / EIGHT) + at % GROUP / EIGHT
 }
 
@@ -191,11 +156,7 @@ pub(in crate::count::join) fn side_by_side_place(at: usize) -> usize {
 ///
 /// `places` starts at a whole group, and each list goes on for [`EIGHT`] cells beyond its last group.
 #[inline(always)]
-pub(in crate::count::join) fn side_by_side<B: Bytes, C: Cell>(
-    lists: &[&[C]; EIGHT],
-    places: Range<usize>,
-    to: &mut [[C; EIGHT]],
-) {
+pub(crate) fn side_by_side<B: Bytes, C: Cell>(lists: &[&[C]; EIGHT], places: Range<usize>, to: &mut [[C; EIGHT]]) {
     if const { B::WIDTH / size_of::<C>() > GROUP } {
         transpose::<B::Narrow, C>(lists, places, to);
     } else {
@@ -209,22 +170,14 @@ fn transpose<B: Bytes, C: Cell>(lists: &[&[C]; EIGHT], places: Range<usize>, to:
     let end = places.end.next_multiple_of(GROUP);
     assert!(places.start.is_multiple_of(GROUP) && end <= to.len());
     assert!(lists.iter().all(|list| end + EIGHT <= list.len()));
-    macro_rules! each {
-        ($row:ident => $value:expr) => {
-            each!($row => $value; 0 1 2 3 4 5 6 7)
-        };
-        ($row:ident => $value:expr; $($number:literal)+) => {
-            [$({ let $row: usize = $number; $value }),+]
-        };
-    }
     for at in places.step_by(B::WIDTH / size_of::<C>()) {
         // SAFETY: the assertions put the whole group of places within every list, and within `to`.
         unsafe {
-            let square = each!(row => C::load_in_eights::<B>(lists[row].as_ptr().add(at)));
+            let square = each!(row < 8 => C::load_in_eights::<B>(lists[row].as_ptr().add(at)));
             // Each perfect shuffle rotates the bits of a cell's (list, lane) by one.
-            let square = each!(row => C::interleave(square[row / 2], square[row / 2 + EIGHT / 2])[row % 2]);
-            let square = each!(row => C::interleave(square[row / 2], square[row / 2 + EIGHT / 2])[row % 2]);
-            let square = each!(row => C::interleave(square[row / 2], square[row / 2 + EIGHT / 2])[row % 2]);
+            let square = each!(row < 8 => C::interleave(square[row / 2], square[row / 2 + EIGHT / 2])[row % 2]);
+            let square = each!(row < 8 => C::interleave(square[row / 2], square[row / 2 + EIGHT / 2])[row % 2]);
+            let square = each!(row < 8 => C::interleave(square[row / 2], square[row / 2 + EIGHT / 2])[row % 2]);
             let first = to.as_mut_ptr().add(side_by_side_place(at));
             for place in 0..EIGHT {
                 square[place].store(first.add(place * GROUP / EIGHT).cast());

@@ -38,7 +38,7 @@ pub(super) use self::supply::{Source, Supply, batch_size};
 use self::tables::Tables;
 pub(super) use self::weights::Weights;
 use crate::count::watch::Watch;
-use crate::simd::Backend;
+use crate::simd::{Backend, at_level};
 
 /// What one thread needs, beside its matrices, to count matches.
 pub(super) struct Tools {
@@ -118,7 +118,7 @@ impl Matcher {
         #[cfg(test)]
         crate::count::injection::trace(cells);
         watch.sign(cells);
-        let greatest = self.backend.run(matrix::Greatest(cells));
+        let greatest = at_level!(self.backend, cells.iter().copied().fold(C::default(), C::max));
         // A cell at its ceiling may have stopped short, and products are taken of signed numbers.
         self.has_overflowed |= greatest == C::CEILING || Into::<u16>::into(greatest) > i16::MAX as u16;
         greatest.into()

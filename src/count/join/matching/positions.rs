@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::simd::Octet;
+use crate::simd::{Octet, position_of_one};
 
 /// The most bits that are listed in one go.
 pub(super) const CHUNK: usize = 2048;
@@ -11,20 +11,12 @@ pub(super) const CHUNK: usize = 2048;
 pub(super) const READ_AHEAD: usize = 4;
 
 /// For each byte, the positions of its ones.
-static ONES: [Octet; 256] = {
-    let mut table = [Octet::splat(0); 256];
-    let mut byte = 0;
-    while byte < 256_usize {
-        let mut positions = [0; 8];
-        let mut ones = byte;
-        let mut place = 0;
-        while ones != 0 {
-            positions[place] = ones.trailing_zeros() as u16;
-            ones &= ones - 1;
-            place += 1;
-        }
-        table[byte] = Octet::new(positions);
-        byte += 1;
+static ONES: [[u16; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
+    let mut at = 0;
+    while at < 256 * 8 {
+        table[at / 8][at % 8] = position_of_one((at / 8) as u8, at % 8) as u16;
+        at += 1;
     }
     table
 };
@@ -32,9 +24,7 @@ static ONES: [Octet; 256] = {
 pub(super) struct Positions([u16; CHUNK + 8]);
 
 impl Positions {
-    pub(super) fn new() -> Self {
-        Self([0; _])
-    }
+    pub(super) const EMPTY: Self = Self([0; _]);
 
     /// The positions `within` which `words` has a one, and then [`READ_AHEAD`] zeros. The range starts in the first word.
     #[inline(always)]
@@ -54,10 +44,11 @@ impl Positions {
             let mut base = Octet::splat(at as u16 * 64);
             for byte in word.to_le_bytes() {
                 debug_assert!(count + 8 <= self.0.len());
+                let positions = Octet::new(ONES[usize::from(byte)]).wrapping_add(base);
                 // SAFETY: `count` is at most the bits before this byte, so eight more positions fit.
-                unsafe { *self.0.as_mut_ptr().add(count).cast::<[u16; 8]>() = (ONES[usize::from(byte)] + base).into() };
+                unsafe { *self.0.as_mut_ptr().add(count).cast::<[u16; 8]>() = positions.into() };
                 count += u32::from(byte).count_ones() as usize;
-                base = base + Octet::splat(8);
+                base = base.wrapping_add(Octet::splat(8));
             }
         }
         self.0[count..count + READ_AHEAD].fill(0);

@@ -6,7 +6,7 @@ use super::bits::{self, BITS, Bitmap, CENTRAL, ones};
 use super::leaves::Method;
 use super::matrix::SPAN;
 use super::quarter::{CLASS, COLUMNS, FALLING, MAX_ROW_PAIRS, MORE_COLUMNS, Placements, Quarter, RISING};
-use crate::simd::{Backend, Bytes, Kernel, Vectors};
+use crate::simd::{Backend, Bytes, Kernel, Vectors, at_level};
 
 /// A record's fields are kept as multiples of this many bytes, which the CPU's addressing scales for free.
 const SCALE: usize = 8;
@@ -23,14 +23,14 @@ pub(super) const SORTED_FROM: usize = 1 << 12;
 
 /// Calls a method that is generic over the number of tables, so that its loops are unrolled.
 macro_rules! with_tables {
-    ($count:expr, $receiver:ident.$method:ident::<$bytes:ty>($($argument:expr),*)) => {
+    ($count:expr, $receiver:ident.$method:ident$(::<$bytes:ty>)?($($argument:expr),*)) => {
         match $count {
-            1 => $receiver.$method::<$bytes, 1>($($argument),*),
-            2 => $receiver.$method::<$bytes, 2>($($argument),*),
-            3 => $receiver.$method::<$bytes, 3>($($argument),*),
-            4 => $receiver.$method::<$bytes, 4>($($argument),*),
-            5 => $receiver.$method::<$bytes, 5>($($argument),*),
-            6 => $receiver.$method::<$bytes, 6>($($argument),*),
+            1 => $receiver.$method::<$($bytes,)? 1>($($argument),*),
+            2 => $receiver.$method::<$($bytes,)? 2>($($argument),*),
+            3 => $receiver.$method::<$($bytes,)? 3>($($argument),*),
+            4 => $receiver.$method::<$($bytes,)? 4>($($argument),*),
+            5 => $receiver.$method::<$($bytes,)? 5>($($argument),*),
+            6 => $receiver.$method::<$($bytes,)? 6>($($argument),*),
             _ => unreachable!("a quarter has at most MAX_ROW_PAIRS pairs of rows"),
         }
     };
@@ -42,9 +42,9 @@ pub(super) use with_tables;
 /// A prefix of the segments is a prefix of the probes. Within a segment the classes are mixed, so neighbours seldom add
 /// to the same tally of the dense method, which would make each wait for the one before. A long segment is sorted by
 /// its most central diagonals, so that a leaf's candidates lie close together.
-pub(in crate::count::join) struct Probes {
+pub(crate) struct Probes {
     pub(super) quarter: Quarter,
-    method: Method,
+    pub(super) method: Method,
     /// The first class of each segment, and last the number of classes.
     cuts: Vec<usize>,
     /// The first probe of each segment, and last the number of probes.
@@ -74,10 +74,6 @@ pub(super) struct Prefix {
 }
 
 impl Probes {
-    pub(super) fn method(&self) -> Method {
-        self.method
-    }
-
     pub(super) fn tables(&self) -> usize {
         tables(&self.quarter)
     }
@@ -134,10 +130,7 @@ impl Probes {
                 let at = start + first as usize / BITS;
                 debug_assert!(at < self.free.len());
                 // SAFETY: there is a bitmap for each diagonal and each of `self.shared`, which `first` came from.
-                let free = unsafe { self.free.get_unchecked(at) }.load::<B>();
-                for part in 0..B::IN_64_BYTES {
-                    parts[part] = parts[part] & free[part];
-                }
+                parts = unsafe { self.free.get_unchecked(at) }.and_parts(parts);
             }
             marks.push(Bitmap::from_parts(parts));
         }
@@ -248,14 +241,17 @@ impl<'a> ProbeMaker<'a> {
 
     /// Adds placements whose classes are all in this segment. The segments come in order.
     pub(super) fn add(&mut self, segment: usize, placements: &Placements) {
-        debug_assert!(
-            placements
-                .word(CLASS)
-                .iter()
-                .all(|class| (self.cuts[segment]..self.cuts[segment + 1]).contains(&(*class as usize >> 16)))
-        );
+        let classes = self.cuts[segment]..self.cuts[segment + 1];
+        debug_assert!(placements.word(CLASS).iter().all(|class| classes.contains(&(*class as usize >> 16))));
         self.starts.resize(segment + 1, self.len());
-        self.backend.run(Add { maker: self, placements });
+        at_level!(self.backend, {
+            let (n, first) = (self.quarter.columns.n, self.centrals.len());
+            self.centrals.extend_from_slice(placements.word(FALLING));
+            for (central, &rising) in self.centrals[first..].iter_mut().zip(placements.word(RISING)) {
+                *central = bits::central(n, [*central, rising]);
+            }
+            with_tables!(tables(self.quarter), self.add_records(placements));
+        });
     }
 
     /// The probes that have been added since the last batch.
@@ -268,15 +264,8 @@ impl<'a> ProbeMaker<'a> {
         let all_hold = |centrals: &[u32]| centrals.iter().fold(u32::MAX, |shared, central| shared & central);
         let shared = batch.centrals.chunks(BITS).map(all_hold).collect();
         let free = self.backend.run(MarkFree(&batch.centrals));
-        Probes {
-            quarter: self.quarter.clone(),
-            method: self.method,
-            cuts: self.cuts.to_vec(),
-            starts: batch.starts,
-            records: batch.records,
-            free,
-            shared,
-        }
+        let Self { method, starts, records, .. } = batch;
+        Probes { quarter: self.quarter.clone(), method, cuts: self.cuts.to_vec(), starts, records, free, shared }
     }
 
     /// Sorts each long segment by its most central diagonals.
@@ -297,42 +286,20 @@ impl<'a> ProbeMaker<'a> {
             }
         }
     }
-}
-
-struct Add<'a, 'b> {
-    maker: &'a mut ProbeMaker<'b>,
-    placements: &'a Placements,
-}
-
-impl Kernel for Add<'_, '_> {
-    type Output = ();
 
     #[inline(always)]
-    fn run<V: Vectors>(mut self) {
-        let n = self.maker.quarter.columns.n;
-        let first = self.maker.centrals.len();
-        self.maker.centrals.extend_from_slice(self.placements.word(FALLING));
-        for (central, &rising) in self.maker.centrals[first..].iter_mut().zip(self.placements.word(RISING)) {
-            *central = bits::central(n, [*central, rising]);
-        }
-        with_tables!(tables(self.maker.quarter), self.add_records::<V::Bytes>());
-    }
-}
-
-impl Add<'_, '_> {
-    #[inline(always)]
-    fn add_records<B: Bytes, const TABLES: usize>(&mut self) {
+    fn add_records<const TABLES: usize>(&mut self, placements: &Placements) {
         const ENTRY: u64 = (size_of::<Bitmap>() / SCALE) as u64;
         const LOW_NIBBLES: u32 = 0x0f0f_0f0f;
-        let width = self.maker.quarter.columns.len() as u32;
-        let [classes, columns, more_columns] = [CLASS, COLUMNS, MORE_COLUMNS].map(|word| self.placements.word(word));
-        let class_mask = if self.maker.method == Method::Dense { SPAN as u32 - 1 } else { u32::MAX };
+        let width = self.quarter.columns.len() as u32;
+        let [classes, columns, more_columns] = [CLASS, COLUMNS, MORE_COLUMNS].map(|word| placements.word(word));
+        let class_mask = if self.method == Method::Dense { SPAN as u32 - 1 } else { u32::MAX };
         // Each table's first entry, in the table's field.
         let mut firsts = [0; 2];
         for table in 0..TABLES {
             firsts[table / 4] |= (table as u64 * u64::from(width * width)) << (table % 4 * 16);
         }
-        let records = &mut self.maker.records;
+        let records = &mut self.records;
         records.reserve(classes.len() * (TABLES + 1) + RECORD_READ);
         let first = records.spare_capacity_mut().as_mut_ptr();
         for (at, ((&class, &columns), &more_columns)) in classes.iter().zip(columns).zip(more_columns).enumerate() {

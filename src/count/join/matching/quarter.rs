@@ -27,7 +27,7 @@ const PARENTS: usize = 128;
 
 /// Some rows of one parity, crossed with all the columns of one parity.
 #[derive(Clone)]
-pub(in crate::count::join) struct Quarter {
+pub(crate) struct Quarter {
     /// The most central come first, because those constrain each other most.
     pub(super) rows: Vec<usize>,
     pub(super) columns: Lines,
@@ -39,7 +39,7 @@ pub(in crate::count::join) struct Quarter {
 }
 
 impl Quarter {
-    pub(in crate::count::join) fn new(lines: Lines, rows: LineSet, columns: Lines) -> Self {
+    pub(crate) fn new(lines: Lines, rows: LineSet, columns: Lines) -> Self {
         let mut rows: Vec<usize> = lines.members(rows).collect();
         assert!(rows.len() <= 2 * MAX_ROW_PAIRS && columns.len() <= MAX_COLUMNS);
         rows.sort_by_key(|&row| lines.distance(row));
@@ -50,7 +50,7 @@ impl Quarter {
     /// The same on a board whose rows have only these squares open.
     ///
     /// A row with just one is left out, with its column. So the board must have none open that its queen attacks.
-    pub(in crate::count::join) fn within(mut self, board: &[u32]) -> Self {
+    pub(crate) fn within(mut self, board: &[u32]) -> Self {
         let columns = self.columns;
         let open = |row: usize| {
             (0..columns.len()).map(|at| ((board[row] >> (2 * at + columns.first()) & 1) as LineSet) << at).sum()

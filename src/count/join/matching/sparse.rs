@@ -183,10 +183,10 @@ impl Batch {
     fn find_rows(&mut self, matches: &[u32], targets: &[Target; BITS], weights: &Weights) -> bool {
         let are_many = matches.len() >= BITS / 4;
         if are_many {
-            weights.row_starts(targets, &mut self.rows);
+            weights.starts.of_rows(targets, &mut self.rows);
         } else {
             for &found in matches {
-                self.rows[found as usize % BITS] = weights.row_start(targets[found as usize % BITS]);
+                self.rows[found as usize % BITS] = weights.starts.of_row(targets[found as usize % BITS]);
             }
         }
         are_many

@@ -12,22 +12,22 @@ use crate::simd::Backend;
 /// Longer lists are dealt with in batches of about this many placements, which bounds the memory for any n.
 ///
 /// Up to n = 21 the lists fit the smaller size, and the tighter bound keeps the memory forecast near the truth.
-pub(in crate::count::join) fn batch_size(n: usize) -> usize {
+pub(crate) fn batch_size(n: usize) -> usize {
     if n <= 21 { 1 << 20 } else { 1 << 21 }
 }
 
 /// One leader's share of a pool: its placements in some classes.
-pub(in crate::count::join) struct Source<'a> {
+pub(crate) struct Source<'a> {
     /// The leader's number in its band.
-    pub(in crate::count::join) leader: usize,
-    pub(in crate::count::join) quarter: Quarter,
+    pub(crate) leader: usize,
+    pub(crate) quarter: Quarter,
     /// The colour's own sets of columns.
-    pub(in crate::count::join) classes: &'a [LineSet],
+    pub(crate) classes: &'a [LineSet],
     /// The row of the first class in the leader's matrix.
-    pub(in crate::count::join) first_class: usize,
+    pub(crate) first_class: usize,
 }
 
-pub(in crate::count::join) struct Supply {
+pub(crate) struct Supply {
     backend: Backend,
     lister: Lister,
     /// In any last batch so far. Lists that start with room for as many seldom have to move.
@@ -35,12 +35,12 @@ pub(in crate::count::join) struct Supply {
 }
 
 impl Supply {
-    pub(in crate::count::join) fn new(backend: Backend) -> Self {
+    pub(crate) fn new(backend: Backend) -> Self {
         Self { backend, lister: Lister::new(backend), most_probes: 0 }
     }
 
     /// Pools the placements of several leaders, and sorts them into leaves. A larger pool makes better leaves.
-    pub(in crate::count::join) fn leaves(
+    pub(crate) fn leaves(
         &mut self,
         method: Method,
         sources: &[Source<'_>],
@@ -79,7 +79,7 @@ impl Supply {
     ///
     /// Rings list their probes afresh for each family. That is under a twentieth of a count from n = 18, and families
     /// number their classes differently, so a kept list would have to be laid out again.
-    pub(in crate::count::join) fn probes(
+    pub(crate) fn probes(
         &mut self,
         method: Method,
         quarter: &Quarter,

@@ -92,10 +92,7 @@ impl Tables {
     pub(super) fn matches<B: Bytes, const TABLES: usize>(&self, probe: Record<TABLES>) -> Parts<B> {
         let mut matches = self.entry(probe, 0).load::<B>();
         for table in 1..TABLES {
-            let entry = self.entry(probe, table).load::<B>();
-            for part in 0..B::IN_64_BYTES {
-                matches[part] = matches[part] & entry[part];
-            }
+            matches = self.entry(probe, table).and_parts(matches);
         }
         #[cfg(test)]
         crate::count::injection::trace(&matches[..B::IN_64_BYTES]);

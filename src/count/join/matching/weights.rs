@@ -1,6 +1,6 @@
 //! The weights of a sparse colour: for each leader and each cell, what one match there is worth.
 
-use super::leaves::{Leaf, Target};
+use super::leaves::Leaf;
 use super::matrix::{EIGHT, Starts};
 
 /// The weights in a cache line.
@@ -10,9 +10,9 @@ const LINE: usize = 32;
 ///
 /// Looking weights up is bound by the cache, so they are as narrow as will do. One at its ceiling counts as an overflow.
 /// Huge pages for them and for the cells gained at most 1 % from n = 19 to 26.
-pub(in crate::count::join) struct Weights {
+pub(crate) struct Weights {
     numbers: Vec<u16>,
-    starts: Starts,
+    pub(crate) starts: Starts,
     rows: usize,
     columns: usize,
     /// So many matrices are stored as one, with their weights for each cell side by side.
@@ -23,12 +23,12 @@ pub(in crate::count::join) struct Weights {
 
 impl Weights {
     /// Matrices of zeros, each stored by itself, for [`Self::of_mut`].
-    pub(in crate::count::join) fn apart(leaders: usize, rows: usize, columns: usize) -> Self {
+    pub(crate) fn apart(leaders: usize, rows: usize, columns: usize) -> Self {
         Self::new(leaders, rows, columns, 1)
     }
 
     /// Matrices of zeros, stored in eights, for [`Self::eights_mut`].
-    pub(in crate::count::join) fn in_eights(leaders: usize, rows: usize, columns: usize) -> Self {
+    pub(crate) fn in_eights(leaders: usize, rows: usize, columns: usize) -> Self {
         Self::new(leaders, rows, columns, EIGHT)
     }
 
@@ -37,15 +37,16 @@ impl Weights {
         let numbers = vec![0; leaders.next_multiple_of(side_by_side) * rows * columns + LINE];
         let first = numbers.as_ptr().align_offset(size_of::<[u16; LINE]>()) % LINE;
         let start = |slot: usize| first + (slot - slot % side_by_side) * rows * columns + slot % side_by_side;
-        Self { numbers, starts: Starts::new(leaders, start), rows, columns, side_by_side, first }
+        let starts = Starts::new(leaders, columns * side_by_side, start);
+        Self { numbers, starts, rows, columns, side_by_side, first }
     }
 
     /// Whether there is a row for each of the leaf's targets, and a column for each of so many classes.
     pub(super) fn cover(&self, leaf: &Leaf, classes: usize) -> bool {
-        leaf.fits(self.starts.leaders(), self.rows) && classes <= self.columns
+        leaf.fits(self.starts.leaders, self.rows) && classes <= self.columns
     }
 
-    pub(in crate::count::join) fn columns(&self) -> usize {
+    pub(crate) fn columns(&self) -> usize {
         self.columns
     }
 
@@ -54,13 +55,13 @@ impl Weights {
         self.side_by_side
     }
 
-    pub(in crate::count::join) fn of_mut(&mut self, leader: usize) -> &mut [u16] {
+    pub(crate) fn of_mut(&mut self, leader: usize) -> &mut [u16] {
         assert!(self.side_by_side == 1);
         &mut self.numbers[self.starts.of(leader)..][..self.rows * self.columns]
     }
 
     /// The matrices of each eight slots.
-    pub(in crate::count::join) fn eights_mut(&mut self) -> impl Iterator<Item = &mut [[u16; EIGHT]]> {
+    pub(crate) fn eights_mut(&mut self) -> impl Iterator<Item = &mut [[u16; EIGHT]]> {
         assert!(self.side_by_side == EIGHT);
         let cells = self.rows * self.columns;
         let len = self.numbers.len() - LINE;
@@ -68,26 +69,9 @@ impl Weights {
     }
 
     /// The slot of a leader's matrix, among matrices in eights.
-    pub(in crate::count::join) fn slot_of(&self, leader: usize) -> usize {
+    pub(crate) fn slot_of(&self, leader: usize) -> usize {
         let start = self.starts.of(leader) - self.first;
         start / EIGHT * EIGHT / (self.rows * self.columns) + start % EIGHT
-    }
-
-    /// Hands each leader's matrix to the leader that `images` names for it.
-    pub(in crate::count::join) fn hand_on(&mut self, images: &[usize]) {
-        self.starts.hand_on(images);
-    }
-
-    /// Where a target's row starts among [`Self::numbers`]. If they [cover](Self::cover) its leaf, the whole row is there.
-    #[inline(always)]
-    pub(super) fn row_start(&self, target: Target) -> u32 {
-        self.starts.of_row(target, (self.columns * self.side_by_side) as u32)
-    }
-
-    /// The same for many targets.
-    #[inline(always)]
-    pub(super) fn row_starts(&self, targets: &[Target], starts: &mut [u32]) {
-        self.starts.of_rows(targets, (self.columns * self.side_by_side) as u32, starts);
     }
 
     #[inline(always)]

@@ -13,7 +13,7 @@ use crate::count::join::matching::Method;
 use crate::count::join::memory::{self, Needs};
 
 /// How a plan cuts layers into rings.
-pub(in crate::count::join) struct RingRules {
+pub(crate) struct RingRules {
     /// Whether a layer of the empty board is counted in rings.
     pub suit: fn(Layer) -> bool,
     /// See [`Cuts::block`].

@@ -143,7 +143,7 @@ impl<C: Cell> Kernel for AddWeights<'_, C> {
                     let (light, weights) = unsafe {
                         (light.get_unchecked(term.light as usize), weights.get_unchecked_mut(term.heavy as usize))
                     };
-                    *weights = Octet::new(*weights).saturating_add(C::widened(light) * factors).into();
+                    *weights = Octet::new(*weights).saturating_add(C::widened(light).wrapping_mul(factors)).into();
                 }
             }
         }
@@ -152,23 +152,14 @@ impl<C: Cell> Kernel for AddWeights<'_, C> {
 }
 
 /// Clears the weights of some leaders.
-pub(super) struct ClearWeights<'a> {
-    pub(super) leaders: &'a [usize],
-    pub(super) weights: &'a mut Weights,
-}
-
-impl Kernel for ClearWeights<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<V: Vectors>(self) {
-        let mut kept = [u16::MAX; MAX_LEADERS];
-        self.leaders.iter().for_each(|&leader| kept[self.weights.slot_of(leader)] = 0);
-        for (weights, &kept) in self.weights.eights_mut().zip(kept.as_chunks::<EIGHT>().0) {
-            for weights in weights {
-                for slot in 0..EIGHT {
-                    weights[slot] &= kept[slot];
-                }
+#[inline(always)]
+pub(super) fn clear_weights(weights: &mut Weights, leaders: &[usize]) {
+    let mut kept = [u16::MAX; MAX_LEADERS];
+    leaders.iter().for_each(|&leader| kept[weights.slot_of(leader)] = 0);
+    for (weights, &kept) in weights.eights_mut().zip(kept.as_chunks::<EIGHT>().0) {
+        for weights in weights {
+            for slot in 0..EIGHT {
+                weights[slot] &= kept[slot];
             }
         }
     }

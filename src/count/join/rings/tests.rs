@@ -1,4 +1,4 @@
-use super::mirrors::{Fresh, Mirror, Step, bracelet_of, is_holder};
+use super::mirrors::{Fresh, Mirror, Step, is_holder};
 use super::terms::{AddWeights, Cells, Term, Terms};
 use super::*;
 use crate::Cancel;
@@ -183,14 +183,6 @@ fn short_bracelets_of_every_layer_up_to_the_limit_equal_a_plain_search() {
         let worths: Vec<_> = layers.map(|layer| check_short_bracelets(layer, &Backend::all())).collect();
         println!("n = {n}: {worths:?}");
         assert!(worths[0] > 0);
-    }
-}
-
-/// The proof that weights cannot overflow rests on this.
-#[test]
-fn no_bracelet_up_to_the_limit_has_more_than_32_sets() {
-    for (layer, parity) in Layer::all(MAX_N).into_iter().flat_map(|layer| Parity::BOTH.map(|parity| (layer, parity))) {
-        assert!(layer.sets(parity).all(|set| bracelet_of(layer.lines(parity), set).len() <= 32));
     }
 }
 

@@ -21,7 +21,7 @@ use std::sync::Arc;
 
 use super::block::Block;
 use super::mirrors::{Fresh, Mirror, Step, is_holder};
-use super::terms::{AddWeights, Cells, ClearWeights, Multiply};
+use super::terms::{AddWeights, Cells, Multiply, clear_weights};
 use super::tiers::Tiers;
 use super::{Family, Leg, Rings};
 use crate::Error;
@@ -31,6 +31,7 @@ use crate::count::join::lines::{Colour, LineSet, Parity};
 use crate::count::join::matching::{Cell, Leaf, Matcher, Method, Probes, Source, Supply, Tools, Weights, prefetching};
 use crate::count::join::shared::Shared;
 use crate::count::watch::Watch;
+use crate::simd::at_level;
 
 /// Which sets a pool takes, by whether they are [holders](is_holder).
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,12 +62,8 @@ impl Pool {
         let mut pools = Vec::new();
         for colour in [layer.heavy, layer.light()] {
             for (leaders, matched_when) in by_leaders {
-                pools.extend([Sets::Holders, Sets::Others].map(|classes| Self {
-                    colour,
-                    leaders,
-                    classes,
-                    matched_when,
-                }));
+                let pool = |classes| Self { colour, leaders, classes, matched_when };
+                pools.extend([Sets::Holders, Sets::Others].map(pool));
             }
         }
         pools
@@ -80,7 +77,7 @@ pub(super) struct Common {
 }
 
 /// Evaluates the walks of one family.
-pub(in crate::count::join) struct RingWorker<'a, C> {
+pub(crate) struct RingWorker<'a, C> {
     tiers: &'a Tiers,
     family: &'a Family,
     input: Input,
@@ -117,12 +114,7 @@ struct Input {
 
 impl<'a, C: Cell> RingWorker<'a, C> {
     /// A worker for the family that `unit` is in.
-    pub(in crate::count::join) fn new(
-        rings: &'a Rings,
-        unit: u64,
-        tools: &mut Tools,
-        watch: &Watch<'_>,
-    ) -> Result<Self, Error> {
+    pub(crate) fn new(rings: &'a Rings, unit: u64, tools: &mut Tools, watch: &Watch<'_>) -> Result<Self, Error> {
         let family = rings.family_of(unit).expect("the unit is one of the plan's");
         let (tiers, cuts) = &rings.layers[family.layer];
         let layer = tiers.layer;
@@ -148,12 +140,7 @@ impl<'a, C: Cell> RingWorker<'a, C> {
     }
 
     /// Does what a worker would have done before this unit, had it walked there.
-    pub(in crate::count::join) fn catch_up(
-        &mut self,
-        unit: u64,
-        tools: &mut Tools,
-        watch: &mut Watch<'_>,
-    ) -> Result<(), Error> {
+    pub(crate) fn catch_up(&mut self, unit: u64, tools: &mut Tools, watch: &mut Watch<'_>) -> Result<(), Error> {
         let Leg { walk, steps } = self.family.leg(self.tiers, unit);
         if self.next == Some((walk, steps.start)) {
             return Ok(());
@@ -163,12 +150,7 @@ impl<'a, C: Cell> RingWorker<'a, C> {
     }
 
     /// The twelfths of a leg.
-    pub(in crate::count::join) fn evaluate(
-        &mut self,
-        unit: u64,
-        tools: &mut Tools,
-        watch: &mut Watch<'_>,
-    ) -> Result<u128, Error> {
+    pub(crate) fn evaluate(&mut self, unit: u64, tools: &mut Tools, watch: &mut Watch<'_>) -> Result<u128, Error> {
         let leg = self.family.leg(self.tiers, unit);
         let twelfths = self.tiers.twelfths(self.family.tier, &self.tiers.walks[leg.walk]);
         Ok(twelfths * self.take(leg, Duty::Count, tools, watch)?)
@@ -251,10 +233,10 @@ impl<'a, C: Cell> RingWorker<'a, C> {
         let Input { layer, leaders, .. } = &self.input;
         let image = |&leader| leaders.iter().position(|&image| image == mirror.image(layer.lines(Even), leader));
         let images: Vec<_> = leaders.iter().map(image).collect::<Option<_>>().expect("a tier is whole bracelets");
-        self.light.matrices.hand_on(&images);
+        self.light.matrices.starts.hand_on(&images);
         match &mut self.heavy {
-            Heavy::Dense(cells) => cells.matrices.hand_on(&images),
-            Heavy::Sparse(weights) => weights.hand_on(&images),
+            Heavy::Dense(cells) => cells.matrices.starts.hand_on(&images),
+            Heavy::Sparse(weights) => weights.starts.hand_on(&images),
         }
     }
 
@@ -321,7 +303,7 @@ impl Input {
         })?;
         if ending != Fresh::Nowhere {
             let leaders: Vec<_> = self.leaders_that_are(heavy, ending).collect();
-            tools.backend.run(ClearWeights { leaders: &leaders, weights });
+            at_level!(tools.backend, clear_weights(weights, &leaders));
         }
         Ok(sum)
     }

@@ -12,7 +12,7 @@ use crate::count::join::lines::Parity::{Even, Odd};
 use crate::count::join::matching::MAX_LEADERS;
 
 /// From this many more queens on one colour than on the other, a layer is lopsided: cheaper, and better in wide bands.
-pub(in crate::count::join) const LOPSIDED: usize = 4;
+pub(crate) const LOPSIDED: usize = 4;
 
 pub(super) struct Band {
     /// The number of its order.
@@ -25,13 +25,13 @@ pub(super) struct Band {
     work: Range<f64>,
 }
 
-pub(super) struct Bands {
+pub(crate) struct Bands {
     pub(super) all: Vec<Band>,
     odd_sets_per_tile: usize,
 }
 
 /// How a plan cuts layers into tiles.
-pub(in crate::count::join) struct TileRules {
+pub(crate) struct TileRules {
     /// Cuts an order's columns into blocks.
     pub blocks: fn(Order) -> Vec<Order>,
     /// For each n.
@@ -110,13 +110,18 @@ impl Bands {
         });
     }
 
-    pub(super) fn units(&self) -> u64 {
+    pub(crate) fn units(&self) -> u64 {
         self.all.last().map_or(0, |band| band.units.end)
     }
 
     /// The number of the band that a unit is in.
     pub(super) fn band_of(&self, unit: u64) -> usize {
         self.all.partition_point(|band| band.units.end <= unit)
+    }
+
+    /// The units that share their leaves with this one: those of its band.
+    pub(crate) fn family(&self, unit: u64) -> Range<u64> {
+        self.all[self.band_of(unit)].units.clone()
     }
 
     /// The ranks of a unit's odd row sets.
@@ -136,7 +141,7 @@ impl Bands {
         })
     }
 
-    pub(super) fn work_before(&self, unit: u64) -> f64 {
+    pub(crate) fn work_before(&self, unit: u64) -> f64 {
         match self.all.get(self.band_of(unit)) {
             Some(Band { units, work, .. }) => {
                 work.start + (work.end - work.start) * (unit - units.start) as f64 / (units.end - units.start) as f64

@@ -12,7 +12,6 @@ mod product;
 mod tests;
 mod worker;
 
-use std::ops::Range;
 use std::sync::OnceLock;
 
 use self::bands::{Band, Bands};
@@ -35,7 +34,7 @@ pub(super) struct ProbeStore(Vec<[OnceLock<Vec<Probes>>; 2]>);
 
 pub(super) struct Tiles {
     orders: Vec<Order>,
-    bands: Bands,
+    pub(super) bands: Bands,
     /// For each order.
     probe_stores: Vec<Shared<ProbeStore>>,
     /// For each band and colour.
@@ -53,19 +52,6 @@ impl Tiles {
         let probe_stores = orders.iter().map(|_| Shared::default()).collect();
         let leaves = bands.all.iter().map(|_| Default::default()).collect();
         Self { orders, bands, probe_stores, leaves }
-    }
-
-    pub(super) fn units(&self) -> u64 {
-        self.bands.units()
-    }
-
-    pub(super) fn work_before(&self, unit: u64) -> f64 {
-        self.bands.work_before(unit)
-    }
-
-    /// The units that share their leaves with this one: those of its band.
-    pub(super) fn family(&self, unit: u64) -> Range<u64> {
-        self.bands.all[self.bands.band_of(unit)].units.clone()
     }
 
     /// The memory that each order needs.

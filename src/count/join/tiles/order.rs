@@ -27,15 +27,15 @@ type Ranked = Vec<(Key, LineSet)>;
 
 /// How many sets can share a cell with an even row set, by symmetry and by moment.
 #[derive(Clone, Copy, Default)]
-pub(in crate::count::join) struct Reach {
-    pub(in crate::count::join) odd_rows: usize,
+pub(crate) struct Reach {
+    pub(crate) odd_rows: usize,
     /// For each parity.
-    pub(in crate::count::join) columns: [usize; 2],
+    pub(crate) columns: [usize; 2],
 }
 
 /// All the cells of a layer, or those of a block of its columns.
-pub(in crate::count::join) struct Order {
-    pub(in crate::count::join) layer: Layer,
+pub(crate) struct Order {
+    pub(crate) layer: Layer,
     /// `None` for the empty board.
     partial: Option<Partial>,
     /// For each parity.
@@ -111,7 +111,7 @@ impl Order {
     }
 
     /// The number of column sets of a parity.
-    pub(in crate::count::join) fn len(&self, parity: Parity) -> usize {
+    pub(crate) fn len(&self, parity: Parity) -> usize {
         self.columns[parity].len()
     }
 
@@ -161,7 +161,7 @@ impl Order {
         (0..self.rows[Even].len()).filter(leads)
     }
 
-    pub(in crate::count::join) fn reach(&self, leader: usize) -> Reach {
+    pub(crate) fn reach(&self, leader: usize) -> Reach {
         self.reaches[leader]
     }
 

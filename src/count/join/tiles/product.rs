@@ -18,7 +18,7 @@ use super::order::{Order, Reach};
 use crate::count::join::lines::Colour;
 use crate::count::join::lines::Parity::{Even, Odd};
 use crate::count::join::matching::{Cell, EIGHT, side_by_side, side_by_side_place};
-use crate::simd::{Bytes, Kernel, Octet, Vectors, from_fn};
+use crate::simd::{Bytes, Kernel, Narrow, Octet, Vectors, from_fn};
 
 /// Every cell's twelfths are a multiple of this, so a weight can leave the factor out.
 pub(super) const WEIGHT_TWELFTHS: u16 = 4;
@@ -133,8 +133,8 @@ impl<C: Cell> Kernel for Weigh<'_, C> {
                 for row in rows {
                     // SAFETY: the assertion covers each row's panels, and laying out covered its place.
                     unsafe {
-                        let light = C::widened(light.eight.get_unchecked(row.place));
-                        *weights.get_unchecked_mut(row.number * (stride / EIGHT) + panel) = (light * factors).into();
+                        let weighed = C::widened(light.eight.get_unchecked(row.place)).wrapping_mul(factors);
+                        *weights.get_unchecked_mut(row.number * (stride / EIGHT) + panel) = weighed.into();
                     }
                 }
             }
@@ -171,7 +171,7 @@ impl<C: Cell> Kernel for Multiply<'_, C> {
                     // SAFETY: the assertion covers each row's panels, and laying out covered its place.
                     let (light, heavy) =
                         unsafe { (eight.get_unchecked(row.place), heavy.get_unchecked(row.number * (stride / EIGHT))) };
-                    sums = V::add_products(sums, C::widened(light).into(), C::widened(heavy).into());
+                    sums = Narrow::<V>::add_products(sums, C::widened(light).into(), C::widened(heavy).into());
                 }
                 let twelfths = light.twelfths(panel, rows[0].number);
                 total += u128::from((0..EIGHT).map(|at| u64::from(sums[at]) * u64::from(twelfths[at])).sum::<u64>());

@@ -7,7 +7,7 @@ use crate::count::join::matching::{MAX_LEADERS, Method, Part};
 use crate::count::join::plain::{self, PlainCells, mask};
 use crate::count::join::tests::{random_board, worths};
 use crate::count::join::{JoinPlan, MAX_N, NEWEST, VERSIONS, check_board};
-use crate::count::plan::Worker;
+use crate::count::plan::{Plan, Worker};
 use crate::count::problem::Problem;
 use crate::count::watch::Watch;
 use crate::simd::Backend;
@@ -114,7 +114,7 @@ fn a_tile_whose_light_cells_overflow_the_weights_is_done_again_exactly() {
     let watch = &mut Watch::new(&cancel);
     let overflows =
         |&unit: &u64| joiner.attempt(unit, [Part::ALL; 2], watch) == Ok(None) && joiner.evaluate(unit, watch) != Ok(0);
-    let unit = (0..plan.tiles.units()).find(overflows).unwrap();
+    let unit = (0..plan.units()).find(overflows).unwrap();
     let solutions = |rows, columns| plain::solutions(layer, rows, columns);
     assert!(check_unit(block(), &[leader], |_| unit, &Backend::all(), solutions) > 0);
 }
@@ -169,7 +169,7 @@ fn blocks_of_columns_give_the_same_total() {
                 let orders: Vec<_> = orders.flat_map(|order| order.into_blocks(most)).collect();
                 let tiles = Tiles::of_bands(Bands::new(n, &NEWEST.tiles, &orders), orders);
                 let plan = JoinPlan { tiles, ..JoinPlan::new(n, &NEWEST, &[], &[]) };
-                worths(&plan, Backend::all()[0], 0..plan.tiles.units()).iter().sum::<u128>()
+                worths(&plan, Backend::all()[0], 0..plan.units()).iter().sum::<u128>()
             });
             assert!(whole > 0 && whole == in_blocks, "n = {n}");
         }

@@ -28,7 +28,7 @@ pub(super) struct LimitedLeaf {
 }
 
 /// Evaluates the tiles of one band.
-pub(in crate::count::join) struct TileWorker<'a, C> {
+pub(crate) struct TileWorker<'a, C> {
     tiles: &'a Tiles,
     input: Input<'a>,
     leaders: Vec<Leader>,
@@ -57,12 +57,7 @@ struct Input<'a> {
 
 impl<'a, C: Cell> TileWorker<'a, C> {
     /// A worker for the band that `unit` is in.
-    pub(in crate::count::join) fn new(
-        tiles: &'a Tiles,
-        unit: u64,
-        tools: &mut Tools,
-        watch: &Watch<'_>,
-    ) -> Result<Self, Error> {
+    pub(crate) fn new(tiles: &'a Tiles, unit: u64, tools: &mut Tools, watch: &Watch<'_>) -> Result<Self, Error> {
         let number = tiles.bands.band_of(unit);
         let band = &tiles.bands.all[number];
         let order = &tiles.orders[band.order];
@@ -75,29 +70,24 @@ impl<'a, C: Cell> TileWorker<'a, C> {
         let input = Input { order, leaves: Shared::get_all(&tiles.leaves[number], watch, make)?, store, probe_reach };
 
         let leaders: Vec<_> = band.leaders.iter().map(|&rank| Leader::new(order, rank)).collect();
-        let [rows, columns] = [Even, Odd].map(|rows| layer.heavy.columns_on(rows));
-        let light = Matrices::new(leaders.len(), band.reach.columns[columns], band.reach.columns[rows]);
+        let [rows, columns] = [Even, Odd].map(|rows| band.reach.columns[layer.heavy.columns_on(rows)]);
+        let probe_classes = probe_reach.columns[layer.heavy.columns_on(Odd)];
+        let light = Matrices::new(leaders.len(), columns, rows);
         let heavy = match layer.heavy_method {
-            Method::Dense => {
-                Heavy::Dense(Matrices::new(leaders.len(), band.reach.columns[rows], band.reach.columns[columns]))
-            }
-            Method::Sparse => Heavy::Sparse(Weights::apart(
-                leaders.len(),
-                band.reach.columns[rows],
-                probe_reach.columns[columns].next_multiple_of(EIGHT),
-            )),
+            Method::Dense => Heavy::Dense(Matrices::new(leaders.len(), rows, columns)),
+            Method::Sparse => Heavy::Sparse(Weights::apart(leaders.len(), rows, probe_classes.next_multiple_of(EIGHT))),
         };
         let eight = vec![[C::default(); _]; light.stride()];
         Ok(Self { tiles, input, leaders, light, heavy, eight })
     }
 
     /// Drops all but the layer's kept probes.
-    pub(in crate::count::join) fn into_probes(self) -> Option<Arc<ProbeStore>> {
+    pub(crate) fn into_probes(self) -> Option<Arc<ProbeStore>> {
         self.input.store
     }
 
     /// Makes the unit's probes, if they are kept. They are made once for the whole layer, so they count as set-up.
-    pub(in crate::count::join) fn catch_up(&self, unit: u64, tools: &mut Tools) -> Result<(), Error> {
+    pub(crate) fn catch_up(&self, unit: u64, tools: &mut Tools) -> Result<(), Error> {
         for odd_rows in self.tiles.bands.odd_sets(unit).filter(|_| self.input.store.is_some()) {
             for colour in Colour::BOTH {
                 self.input.probes(colour, odd_rows, &mut tools.supply, &mut |_| Ok(()))?;
@@ -106,12 +96,7 @@ impl<'a, C: Cell> TileWorker<'a, C> {
         Ok(())
     }
 
-    pub(in crate::count::join) fn evaluate(
-        &mut self,
-        unit: u64,
-        tools: &mut Tools,
-        watch: &mut Watch<'_>,
-    ) -> Result<u128, Error> {
+    pub(crate) fn evaluate(&mut self, unit: u64, tools: &mut Tools, watch: &mut Watch<'_>) -> Result<u128, Error> {
         let odd_sets = self.tiles.bands.odd_sets(unit);
         let steps = odd_sets.len();
         let mut twelfths = 0;
@@ -140,13 +125,8 @@ impl<'a, C: Cell> TileWorker<'a, C> {
                     let greatest_heavy = tools.matcher.check(heavy.of(member), watch);
                     if is_in_reach {
                         let greatest_product = u32::from(greatest_light) * u32::from(greatest_heavy);
-                        let stride = heavy.stride();
-                        twelfths += tools.backend.run(Multiply {
-                            light: cells,
-                            heavy: heavy.of(member),
-                            stride,
-                            greatest_product,
-                        });
+                        let (stride, heavy) = (heavy.stride(), heavy.of(member));
+                        twelfths += tools.backend.run(Multiply { light: cells, heavy, stride, greatest_product });
                     }
                     heavy.clear(member);
                 }
@@ -251,9 +231,6 @@ fn make_leaves(
         let least = targets.clone().map(crowding).fold(i32::MAX, i32::min);
         LimitedLeaf { crowding: least, reach: order.reach_of_any(targets.map(|(leader, _)| leader)), leaf }
     };
-    Ok(supply
-        .leaves(order.layer.method(colour), &sources, order.layer.largest_pool, watch)?
-        .into_iter()
-        .map(limit)
-        .collect())
+    let leaves = supply.leaves(order.layer.method(colour), &sources, order.layer.largest_pool, watch)?;
+    Ok(leaves.into_iter().map(limit).collect())
 }
