@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{Bytes, Kernel, MAX_PARTS, NIBBLE_ONES, Vectors, Words, bitwise, operations, position_of_one};
+use super::{Bytes, Kernel, MAX_PARTS, Vectors, Words, bitwise, nibble_table, operations, position_of_one};
 
 pub(super) fn is_present() -> bool {
     is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("popcnt")
@@ -36,12 +36,12 @@ impl Vectors for Avx2 {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Avx2Words(__m256i);
+struct Avx2Words(__m256i);
 bitwise!(Avx2Words: BitAnd bitand _mm256_and_si256, BitOr bitor _mm256_or_si256, BitXor bitxor _mm256_xor_si256);
 
 #[derive(Clone, Copy)]
 pub(super) struct Avx2Bytes(__m256i);
-bitwise!(Avx2Bytes: BitAnd bitand _mm256_and_si256, BitOr bitor _mm256_or_si256);
+bitwise!(Avx2Bytes: BitAnd bitand _mm256_and_si256);
 
 impl Words for Avx2Words {
     const LANES: usize = 8;
@@ -83,15 +83,14 @@ impl Words for Avx2Words {
 
 impl Bytes for Avx2Bytes {
     const WIDTH: usize = 32;
-    type Words = Avx2Words;
     type Narrow = Self;
 
     operations! {
         unsafe fn load(from: *const u8) -> Self { Self(_mm256_loadu_si256(from.cast())) }
         unsafe fn store(self, to: *mut u8) { _mm256_storeu_si256(to.cast(), self.0) }
+        fn wrapping_sub(self, other: Self) -> Self { Self(_mm256_sub_epi8(self.0, other.0)) }
         fn saturating_add(self, other: Self) -> Self { Self(_mm256_adds_epu8(self.0, other.0)) }
         fn saturating_add_u16(self, other: Self) -> Self { Self(_mm256_adds_epu16(self.0, other.0)) }
-        fn any_high_bit(self) -> bool { _mm256_movemask_epi8(self.0) != 0 }
 
         unsafe fn load_strided(from: *const u8, stride: usize) -> Self {
             Self(_mm256_loadu2_m128i(from.add(stride).cast(), from.cast()))
@@ -116,17 +115,16 @@ impl Bytes for Avx2Bytes {
             let second = _mm256_cvtepu16_epi32(transmute::<[u16; 8], __m128i>(second));
             transmute(_mm256_add_epi32(transmute::<[u32; 8], __m256i>(sums), _mm256_mullo_epi32(first, second)))
         }
-    }
 
-    #[inline(always)]
-    fn nibble_counts(self) -> [Self; 2] {
-        // SAFETY: the CPU has the level, and the table is 16 bytes long.
-        unsafe {
-            let ones = _mm256_broadcastsi128_si256(_mm_loadu_si128(NIBBLE_ONES.as_ptr().cast()));
-            let nibble = _mm256_set1_epi8(0x0f);
-            let low = _mm256_and_si256(self.0, nibble);
-            let high = _mm256_and_si256(_mm256_srli_epi16::<4>(self.0), nibble);
-            [Self(_mm256_shuffle_epi8(ones, low)), Self(_mm256_shuffle_epi8(ones, high))]
+        fn nibbles(self) -> [Self; 2] {
+            let nibble = Self(_mm256_set1_epi8(0x0f));
+            [self & nibble, Self(_mm256_srli_epi16::<4>(self.0)) & nibble]
+        }
+
+        fn nibble_counts(self, worths: [[u8; 2]; 2]) -> [Self; 2] {
+            let tables = transmute::<[[u8; 16]; 2], [__m128i; 2]>([nibble_table(worths[0]), nibble_table(worths[1])]);
+            let low = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(tables[0]), self.nibbles()[0].0);
+            [Self(low), Self(_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(tables[1]), self.nibbles()[1].0))]
         }
     }
 }

@@ -1,8 +1,9 @@
 //! The AVX-512 level: 512-bit vectors, using only what Skylake-SP has.
 
 use std::arch::x86_64::*;
+use std::mem::transmute;
 
-use super::{Bytes, Kernel, MAX_PARTS, NIBBLE_ONES, Vectors, Words, bitwise, operations};
+use super::{Bytes, Kernel, MAX_PARTS, Vectors, Words, bitwise, nibble_table, operations};
 
 pub(super) fn is_present() -> bool {
     super::avx2::is_present() && is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw")
@@ -26,7 +27,7 @@ bitwise!(Avx512Words: BitAnd bitand _mm512_and_si512, BitOr bitor _mm512_or_si51
 
 #[derive(Clone, Copy)]
 struct Avx512Bytes(__m512i);
-bitwise!(Avx512Bytes: BitAnd bitand _mm512_and_si512, BitOr bitor _mm512_or_si512);
+bitwise!(Avx512Bytes: BitAnd bitand _mm512_and_si512);
 
 impl Words for Avx512Words {
     const LANES: usize = 16;
@@ -64,16 +65,15 @@ impl Words for Avx512Words {
 
 impl Bytes for Avx512Bytes {
     const WIDTH: usize = 64;
-    type Words = Avx512Words;
     type Narrow = super::avx2::Avx2Bytes;
 
     operations! {
         unsafe fn load(from: *const u8) -> Self { Self(_mm512_loadu_si512(from.cast())) }
         unsafe fn store(self, to: *mut u8) { _mm512_storeu_si512(to.cast(), self.0) }
+        fn wrapping_sub(self, other: Self) -> Self { Self(_mm512_sub_epi8(self.0, other.0)) }
         fn saturating_add(self, other: Self) -> Self { Self(_mm512_adds_epu8(self.0, other.0)) }
         fn saturating_add_u16(self, other: Self) -> Self { Self(_mm512_adds_epu16(self.0, other.0)) }
         fn nonzero_u16s(parts: [Self; MAX_PARTS]) -> u32 { _mm512_test_epi16_mask(parts[0].0, parts[0].0) }
-        fn any_high_bit(self) -> bool { _mm512_movepi8_mask(self.0) != 0 }
 
         unsafe fn load_strided(from: *const u8, stride: usize) -> Self {
             let low = _mm256_loadu2_m128i(from.add(stride).cast(), from.cast());
@@ -88,17 +88,16 @@ impl Bytes for Avx512Bytes {
         fn interleave_u16(self, other: Self) -> [Self; 2] {
             [Self(_mm512_unpacklo_epi16(self.0, other.0)), Self(_mm512_unpackhi_epi16(self.0, other.0))]
         }
-    }
 
-    #[inline(always)]
-    fn nibble_counts(self) -> [Self; 2] {
-        // SAFETY: the CPU has the level, and the table is 16 bytes long.
-        unsafe {
-            let ones = _mm512_broadcast_i32x4(_mm_loadu_si128(NIBBLE_ONES.as_ptr().cast()));
-            let nibble = _mm512_set1_epi8(0x0f);
-            let low = _mm512_and_si512(self.0, nibble);
-            let high = _mm512_and_si512(_mm512_srli_epi16::<4>(self.0), nibble);
-            [Self(_mm512_shuffle_epi8(ones, low)), Self(_mm512_shuffle_epi8(ones, high))]
+        fn nibbles(self) -> [Self; 2] {
+            let nibble = Self(_mm512_set1_epi8(0x0f));
+            [self & nibble, Self(_mm512_srli_epi16::<4>(self.0)) & nibble]
+        }
+
+        fn nibble_counts(self, worths: [[u8; 2]; 2]) -> [Self; 2] {
+            let tables = transmute::<[[u8; 16]; 2], [__m128i; 2]>([nibble_table(worths[0]), nibble_table(worths[1])]);
+            let low = _mm512_shuffle_epi8(_mm512_broadcast_i32x4(tables[0]), self.nibbles()[0].0);
+            [Self(low), Self(_mm512_shuffle_epi8(_mm512_broadcast_i32x4(tables[1]), self.nibbles()[1].0))]
         }
     }
 }

@@ -16,6 +16,8 @@ mod level;
 mod neon;
 mod octet;
 mod portable;
+#[cfg(target_arch = "x86_64")]
+mod sse2;
 #[cfg(test)]
 mod tests;
 
@@ -67,11 +69,11 @@ pub(crate) trait Kernel {
 /// A kernel that names no vector. See [`at_level`].
 pub(crate) struct Plain<F>(pub(crate) F);
 
-impl<T, F: FnOnce() -> T> Kernel for Plain<F> {
+impl<T, F: FnMut() -> T> Kernel for Plain<F> {
     type Output = T;
 
     #[inline(always)]
-    fn run<V: Vectors>(self) -> T {
+    fn run<V: Vectors>(mut self) -> T {
         self.0()
     }
 }
@@ -90,7 +92,7 @@ pub(crate) use at_level;
 /// The vector types of one level.
 pub(crate) trait Vectors {
     type Words: Words;
-    type Bytes: Bytes<Words = Self::Words>;
+    type Bytes: Bytes;
 }
 
 pub(crate) type Narrow<V> = <<V as Vectors>::Bytes as Bytes>::Narrow;
@@ -158,14 +160,12 @@ pub(crate) trait Words: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Bi
 }
 
 /// A vector of bytes, made of one or more 16-byte sections.
-pub(crate) trait Bytes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
+pub(crate) trait Bytes: Copy + BitAnd<Output = Self> {
     /// 16, 32 or 64.
     const WIDTH: usize;
 
     /// The vectors that fill a cache line.
     const IN_64_BYTES: usize = 64 / Self::WIDTH;
-
-    type Words: Words;
 
     /// The level's vector of at most 32 bytes, for work that would leave a wider one half empty.
     type Narrow: Bytes;
@@ -174,18 +174,30 @@ pub(crate) trait Bytes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
     /// `from` must be readable for `WIDTH` bytes.
     unsafe fn load(from: *const u8) -> Self;
 
-    /// Loads each 16-byte section `stride` bytes after the one before.
+    /// Loads each 16-byte section a stride after the one before.
     ///
     /// # Safety
     /// Each section must be readable.
-    unsafe fn load_strided(from: *const u8, stride: usize) -> Self;
+    #[inline(always)]
+    unsafe fn load_strided(from: *const u8, _stride: usize) -> Self {
+        const { assert!(Self::WIDTH == 16) };
+        // SAFETY: the caller vouches for the only section.
+        unsafe { Self::load(from) }
+    }
 
     /// # Safety
     /// `to` must be writable for `WIDTH` bytes.
     unsafe fn store(self, to: *mut u8);
 
-    /// For each byte, the number of ones in its low nibble, and in its high nibble.
-    fn nibble_counts(self) -> [Self; 2];
+    /// Each byte's low nibble, and its high nibble.
+    fn nibbles(self) -> [Self; 2];
+
+    /// For each of the [nibbles](Bytes::nibbles), what its ones are worth together.
+    ///
+    /// Each nibble has two `worths`, constants up to 63: that of a one in its first two bits, and no less in its last two.
+    fn nibble_counts(self, worths: [[u8; 2]; 2]) -> [Self; 2];
+
+    fn wrapping_sub(self, other: Self) -> Self;
 
     fn saturating_add(self, other: Self) -> Self;
 
@@ -194,9 +206,6 @@ pub(crate) trait Bytes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
 
     /// Takes the first [`Bytes::IN_64_BYTES`] parts as 32 `u16`s, and sets a bit for each that is not zero.
     fn nonzero_u16s(parts: [Self; MAX_PARTS]) -> u32;
-
-    /// Whether any byte is 128 or more.
-    fn any_high_bit(self) -> bool;
 
     /// Within each section, alternates the bytes of `self` and `other`: their first halves, then their second halves.
     fn interleave(self, other: Self) -> [Self; 2];
@@ -211,9 +220,12 @@ pub(crate) trait Bytes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
     }
 }
 
-/// The number of ones in each value of a nibble, for the levels that count by table look-up.
-#[cfg(target_arch = "x86_64")]
-const NIBBLE_ONES: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
+/// The [count](Bytes::nibble_counts) of each value of a nibble, for the levels that look them up.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[inline(always)]
+fn nibble_table([first, last]: [u8; 2]) -> [u8; 16] {
+    from_fn(|nibble| first * (nibble & 3).count_ones() as u8 + last * (nibble >> 2).count_ones() as u8)
+}
 
 /// Makes each of these functions `#[inline(always)]`.
 macro_rules! inlined {

@@ -2,7 +2,7 @@
 
 use std::arch::aarch64::*;
 
-use super::{Bytes, Kernel, MAX_PARTS, Vectors, Words, bitwise, operations, position_of_one};
+use super::{Bytes, Kernel, MAX_PARTS, Vectors, Words, bitwise, nibble_table, operations, position_of_one};
 
 #[target_feature(enable = "neon")]
 pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
@@ -36,7 +36,7 @@ bitwise!(NeonWords: BitAnd bitand vandq_u32, BitOr bitor vorrq_u32, BitXor bitxo
 
 #[derive(Clone, Copy)]
 struct NeonBytes(uint8x16_t);
-bitwise!(NeonBytes: BitAnd bitand vandq_u8, BitOr bitor vorrq_u8);
+bitwise!(NeonBytes: BitAnd bitand vandq_u8);
 
 impl Words for NeonWords {
     const LANES: usize = 4;
@@ -73,18 +73,18 @@ impl Words for NeonWords {
 
 impl Bytes for NeonBytes {
     const WIDTH: usize = 16;
-    type Words = NeonWords;
     type Narrow = Self;
 
     operations! {
         unsafe fn load(from: *const u8) -> Self { Self(vld1q_u8(from)) }
-        unsafe fn load_strided(from: *const u8, _stride: usize) -> Self { Self::load(from) }
         unsafe fn store(self, to: *mut u8) { vst1q_u8(to, self.0) }
+        fn nibbles(self) -> [Self; 2] { [Self(vandq_u8(self.0, vdupq_n_u8(0x0f))), Self(vshrq_n_u8::<4>(self.0))] }
+        fn wrapping_sub(self, other: Self) -> Self { Self(vsubq_u8(self.0, other.0)) }
         fn saturating_add(self, other: Self) -> Self { Self(vqaddq_u8(self.0, other.0)) }
-        fn any_high_bit(self) -> bool { vmaxvq_u8(self.0) >= 128 }
 
-        fn nibble_counts(self) -> [Self; 2] {
-            [Self(vcntq_u8(vandq_u8(self.0, vdupq_n_u8(0x0f)))), Self(vcntq_u8(vshrq_n_u8::<4>(self.0)))]
+        fn nibble_counts(self, worths: [[u8; 2]; 2]) -> [Self; 2] {
+            let tables = [vld1q_u8(nibble_table(worths[0]).as_ptr()), vld1q_u8(nibble_table(worths[1]).as_ptr())];
+            [Self(vqtbl1q_u8(tables[0], self.nibbles()[0].0)), Self(vqtbl1q_u8(tables[1], self.nibbles()[1].0))]
         }
 
         fn saturating_add_u16(self, other: Self) -> Self {

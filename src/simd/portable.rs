@@ -3,10 +3,8 @@
 //! Its vectors are short arrays, which the compiler maps to whatever vector instructions the target always has.
 
 #[cfg(target_arch = "x86_64")]
-use std::arch::x86_64::*;
-use std::mem::transmute;
-
-use super::{Bytes, Kernel, MAX_PARTS, Vectors, Words, from_fn, operations, position_of_one};
+use super::sse2::PortableBytes;
+use super::{Kernel, Vectors, Words, from_fn, operations, position_of_one};
 
 pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
     kernel.run::<Portable>()
@@ -47,7 +45,6 @@ macro_rules! lane_by_lane {
     )+};
 }
 lane_by_lane!(PortableWords: BitAnd bitand, BitOr bitor, BitXor bitxor);
-lane_by_lane!(PortableBytes: BitAnd bitand, BitOr bitor);
 
 impl Words for PortableWords {
     const LANES: usize = 4;
@@ -99,37 +96,38 @@ impl Words for u32 {
     }
 }
 
+#[cfg(not(target_arch = "x86_64"))]
 #[derive(Clone, Copy)]
-#[repr(transparent)]
 struct PortableBytes([u8; 16]);
+#[cfg(not(target_arch = "x86_64"))]
+lane_by_lane!(PortableBytes: BitAnd bitand);
 
-impl Bytes for PortableBytes {
+#[cfg(not(target_arch = "x86_64"))]
+impl super::Bytes for PortableBytes {
     const WIDTH: usize = 16;
-    type Words = PortableWords;
     type Narrow = Self;
 
     operations! {
         unsafe fn load(from: *const u8) -> Self { Self(*from.cast()) }
-        unsafe fn load_strided(from: *const u8, _stride: usize) -> Self { Self::load(from) }
         unsafe fn store(self, to: *mut u8) { *to.cast() = self.0 }
+        fn wrapping_sub(self, other: Self) -> Self { Self(from_fn(|at| self.0[at].wrapping_sub(other.0[at]))) }
         fn saturating_add(self, other: Self) -> Self { Self(from_fn(|at| self.0[at].saturating_add(other.0[at]))) }
-        fn any_high_bit(self) -> bool { u128::from_ne_bytes(self.0) & u128::from_ne_bytes([0x80; 16]) != 0 }
+        fn nibbles(self) -> [Self; 2] { [Self(from_fn(|at| self.0[at] & 0x0f)), Self(from_fn(|at| self.0[at] >> 4))] }
 
-        fn nibble_counts(self) -> [Self; 2] {
-            let pairs: [u8; 16] = from_fn(|at| self.0[at].wrapping_sub(self.0[at] >> 1 & 0x55));
-            let nibbles: [u8; 16] = from_fn(|at| (pairs[at] & 0x33).wrapping_add(pairs[at] >> 2 & 0x33));
-            [Self(from_fn(|at| nibbles[at] & 0x0f)), Self(from_fn(|at| nibbles[at] >> 4))]
+        fn nibble_counts(self, worths: [[u8; 2]; 2]) -> [Self; 2] {
+            // No byte carries into the next, so one wide number serves for all sixteen.
+            let (bits, each) = (u128::from_ne_bytes(self.0), u128::MAX / 255);
+            let pairs = bits - (bits >> 1 & (0x55 * each));
+            let worth = |half: usize, pair| (pairs >> (4 * half + 2 * pair) & (3 * each)) * u128::from(worths[half][pair]);
+            from_fn(|half| Self((worth(half, 0) + worth(half, 1)).to_ne_bytes()))
         }
 
         fn saturating_add_u16(self, other: Self) -> Self {
-            let [first, second] = transmute::<[Self; 2], [[u16; 8]; 2]>([self, other]);
-            transmute::<[u16; 8], Self>(from_fn(|at| first[at].saturating_add(second[at])))
+            let [first, second] = std::mem::transmute::<[[u8; 16]; 2], [[u16; 8]; 2]>([self.0, other.0]);
+            Self(std::mem::transmute::<[u16; 8], [u8; 16]>(from_fn(|at| first[at].saturating_add(second[at]))))
         }
-    }
 
-    #[cfg(not(target_arch = "x86_64"))]
-    operations! {
-        fn nonzero_u16s(parts: [Self; MAX_PARTS]) -> u32 {
+        fn nonzero_u16s(parts: [Self; super::MAX_PARTS]) -> u32 {
             (0..32).fold(0, |bits, at| bits | u32::from(parts[at / 8].0.as_chunks().0[at % 8] != [0; 2]) << at)
         }
 
@@ -139,28 +137,6 @@ impl Bytes for PortableBytes {
 
         fn interleave_u16(self, other: Self) -> [Self; 2] {
             from_fn(|half| Self(from_fn(|at| [self.0, other.0][at / 2 % 2][8 * half + at / 4 * 2 + at % 2])))
-        }
-    }
-
-    // The compiler does not find these instructions in the plain forms, and every x86-64 CPU has them.
-    #[cfg(target_arch = "x86_64")]
-    operations! {
-        fn nonzero_u16s(parts: [Self; MAX_PARTS]) -> u32 {
-            let parts = transmute::<[Self; 4], [__m128i; 4]>(parts);
-            let zeros = |first, second| {
-                _mm_movemask_epi8(_mm_cmpeq_epi8(_mm_packs_epi16(first, second), _mm_setzero_si128())) as u32
-            };
-            !(zeros(parts[0], parts[1]) | zeros(parts[2], parts[3]) << 16)
-        }
-
-        fn interleave(self, other: Self) -> [Self; 2] {
-            let [first, second] = transmute::<[Self; 2], [__m128i; 2]>([self, other]);
-            transmute([_mm_unpacklo_epi8(first, second), _mm_unpackhi_epi8(first, second)])
-        }
-
-        fn interleave_u16(self, other: Self) -> [Self; 2] {
-            let [first, second] = transmute::<[Self; 2], [__m128i; 2]>([self, other]);
-            transmute([_mm_unpacklo_epi16(first, second), _mm_unpackhi_epi16(first, second)])
         }
     }
 }

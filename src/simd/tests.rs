@@ -62,15 +62,14 @@ impl Kernel for CheckBytes {
     #[inline(always)]
     fn run<V: Vectors>(self) {
         let mut random = fastrand::Rng::with_seed(self.0);
-        let ceiling = if random.bool() { 130 } else { 255 };
-        let memory: Vec<u8> = (0..128).map(|_| random.u8(..=ceiling)).collect();
+        let memory: Vec<u8> = (0..128).map(|_| random.u8(..)).collect();
         // SAFETY: the last section of the widest vector ends at byte 112.
         let (a, b) = unsafe { (V::Bytes::load(memory.as_ptr()), V::Bytes::load_strided(memory.as_ptr(), 32)) };
         let expected = |byte: &dyn Fn(usize) -> u8| -> Vec<u8> { (0..V::Bytes::WIDTH).map(byte).collect() };
         let (left, right) = (expected(&|at| memory[at]), expected(&|at| memory[at / 16 * 32 + at % 16]));
         assert_eq!(bytes(a & b), expected(&|at| left[at] & right[at]));
+        assert_eq!(bytes(a.wrapping_sub(b)), expected(&|at| left[at].wrapping_sub(right[at])));
         assert_eq!(bytes(a.saturating_add(b)), expected(&|at| left[at].saturating_add(right[at])));
-        assert_eq!(a.any_high_bit(), left.iter().any(|&byte| byte >= 128));
         let u16_at = |bytes: &[u8], at: usize| u16::from_ne_bytes(bytes.as_chunks().0[at / 2]);
         let sums = expected(&|at| u16_at(&left, at).saturating_add(u16_at(&right, at)).to_ne_bytes()[at % 2]);
         assert_eq!(bytes(a.saturating_add_u16(b)), sums);
@@ -83,8 +82,12 @@ impl Kernel for CheckBytes {
         let nonzero = (0..32).filter(|at| u16_at(&few, 2 * at) != 0).map(|at| 1 << at);
         assert_eq!(V::Bytes::nonzero_u16s(parts), nonzero.sum::<u32>());
         for half in 0..2 {
-            let ones = expected(&|at| (left[at] >> (4 * half) & 15).count_ones() as u8);
-            assert_eq!(bytes(a.nibble_counts()[half]), ones);
+            assert_eq!(bytes(a.nibbles()[half]), expected(&|at| left[at] >> (4 * half) & 15));
+            let worth = |at: usize, bit: usize| (left[at] >> (4 * half + bit) & 1) * [[1, 1], [16, 17]][half][bit / 2];
+            assert_eq!(
+                bytes(a.nibble_counts([[1, 1], [16, 17]])[half]),
+                expected(&|at| (0..4).map(|bit| worth(at, bit)).sum())
+            );
             let mixed = expected(&|at| [&left, &right][at % 2][at / 16 * 16 + 8 * half + at % 16 / 2]);
             assert_eq!(bytes(a.interleave(b)[half]), mixed);
             let mixed = expected(&|at| [&left, &right][at / 2 % 2][at / 16 * 16 + 8 * half + at % 16 / 4 * 2 + at % 2]);

@@ -25,7 +25,7 @@ pub(super) struct Joiner<'a, C> {
 }
 
 enum FamilyWorker<'a, C> {
-    Rings(RingWorker<'a, C>),
+    Rings(Box<RingWorker<'a, C>>),
     Tiles(TileWorker<'a, C>),
 }
 
@@ -79,7 +79,7 @@ impl<'a, C: Cell> Joiner<'a, C> {
                     FamilyWorker::Rings(_) => None,
                 });
                 let worker = match tile {
-                    None => FamilyWorker::Rings(RingWorker::new(&plan.rings, unit, tools, watch)?),
+                    None => FamilyWorker::Rings(Box::new(RingWorker::new(&plan.rings, unit, tools, watch)?)),
                     Some(tile) => FamilyWorker::Tiles(TileWorker::new(&plan.tiles, tile, tools, watch)?),
                 };
                 (plan.family(unit), worker)

@@ -14,9 +14,11 @@ pub(super) struct Layer {
     pub(super) heavy: Colour,
     /// How many more queens the heavy colour has.
     pub(super) imbalance: usize,
-    /// How the heavy colour's pairs are counted. That decides at which step of a walk a solution is counted, so in
-    /// rings a change needs a new plan version.
-    pub(super) heavy_method: Method,
+    /// Whether the plan takes the heavy colour to be sparse. That decides how the layer is cut and dealt, and at which
+    /// step of a walk a solution is counted, so a change needs a new plan version.
+    pub(super) is_sparse: bool,
+    /// How each colour is matched, which has no bearing on any unit's worth. The sparse method needs `is_sparse`.
+    pub(super) methods: [Method; 2],
     /// A pool is cut off at so many placements, which bounds its memory. It has no bearing on any unit's worth.
     pub(super) largest_pool: usize,
 }
@@ -41,16 +43,27 @@ impl Layer {
         let twice_black = 2 * (black[0] + black[1]);
         let imbalance = twice_black.abs_diff(n);
         let heavy = if twice_black > n { Colour::Black } else { Colour::White };
-        let heavy_method = if imbalance >= sparse_from(n) { Method::Sparse } else { Method::Dense };
-        Self { n, black, heavy, imbalance, heavy_method, largest_pool: batch_size(n) }
+        let (is_sparse, largest_pool) = (imbalance >= sparse_from(n), batch_size(n));
+        Self { n, black, heavy, imbalance, is_sparse, methods: methods(n, imbalance, heavy), largest_pool }
+    }
+
+    /// The layer of a board with so many queens, or with blocked squares.
+    ///
+    /// They make the heavy colour's matches rarer, as a smaller board does. Both colours of a balanced layer are heavy.
+    pub(super) fn of_partial_board(mut self, queens: usize) -> Self {
+        self.is_sparse = self.imbalance >= 3;
+        let smaller = methods(self.n - queens.max(1), self.imbalance, self.heavy);
+        self.methods = if self.imbalance == 0 { smaller } else { self.methods };
+        self.methods[self.heavy] = if self.is_sparse { Method::Sparse } else { smaller[self.heavy] };
+        self
     }
 
     pub(super) fn light(self) -> Colour {
         self.heavy.other()
     }
 
-    pub(super) fn method(self, colour: Colour) -> Method {
-        if colour == self.heavy { self.heavy_method } else { Method::Dense }
+    pub(super) fn is_planned_sparse(self, colour: Colour) -> bool {
+        self.is_sparse && colour == self.heavy
     }
 
     pub(super) fn lines(self, parity: Parity) -> Lines {
@@ -100,8 +113,21 @@ impl Layer {
     }
 }
 
-/// With this many queens more than the other, a colour has so few matches that it is quicker to visit each one.
-/// Matches grow rarer with the board. At n = 29, the light cells of imbalance 3 are too great for weights.
+/// For each colour, the method that was quickest on an AMD Zen 3.
+///
+/// Matches grow with the board, and fall with a colour's queens. Where they are many, shared tallies are too often full.
+/// Pairs pay only where a class has many candidates, since they double the rows of cells that a leaf adds to.
+fn methods(n: usize, imbalance: usize, heavy: Colour) -> [Method; 2] {
+    Colour::BOTH.map(|colour| match (n, imbalance, colour == heavy) {
+        (_, 5.., true) => Method::Sparse,
+        (..=17, ..) | (..=19, 0 | 1, _) | (..=21, 1..=4, true) | (23, 3, true) => Method::Packed,
+        (22, 2, true) | (25, 1, true) | (24..=28, 3.., true) => Method::Paired,
+        _ => Method::Dense,
+    })
+}
+
+/// The imbalance from which a plan takes the heavy colour to be sparse. At n = 29, the light cells of imbalance 3 are too
+/// great for weights.
 fn sparse_from(n: usize) -> usize {
     if n < 24 || n == 29 { 5 } else { 3 }
 }

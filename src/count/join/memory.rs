@@ -61,10 +61,11 @@ pub(super) fn probe_bytes(layer: Layer, colour: Colour, probes: f64) -> f64 {
     probes * (7 + layer.queens(colour, Parity::Odd)) as f64
 }
 
-/// So many cells of both colours. A sparse colour has weights of two bytes in their place.
+/// So many cells of both colours. One that is planned as sparse has weights of two bytes, beside or in place of them.
 pub(super) fn cell_bytes(layer: Layer, cells: f64) -> f64 {
     let cell = if layer.n <= BYTE_CELLS_UP_TO { 1.0 } else { 2.0 };
-    cells * (cell + if layer.heavy_method == Method::Sparse { 2.0 } else { cell })
+    let dense_colours = layer.methods.iter().filter(|&&method| method != Method::Sparse).count();
+    cells * (cell * dense_colours as f64 + if layer.is_sparse { 2.0 } else { 0.0 })
 }
 
 /// The needs of a layer whose families have these.

@@ -32,7 +32,7 @@ use std::ops::Range;
 
 use self::joiner::Joiner;
 use self::layer::Layer;
-use self::matching::{BYTE_CELLS_UP_TO, Method};
+use self::matching::BYTE_CELLS_UP_TO;
 use self::partial::Partial;
 use self::rings::Rings;
 use self::tiles::Tiles;
@@ -91,10 +91,9 @@ impl JoinPlan {
             let (in_rings, in_tiles): (Vec<_>, Vec<_>) = layers.partition(|&layer| (version.rings.suit)(layer));
             return Self::new(n, version, &in_rings, &in_tiles);
         }
-        // Queens and blocked squares make matches rarer.
-        let method = |layer: Layer| if layer.imbalance >= 3 { Method::Sparse } else { Method::Dense };
+        let queens = problem.rows().iter().filter(|row| row.is_power_of_two()).count();
         let layers = Layer::without_symmetry(n).into_iter().map(pooled);
-        let layers: Vec<_> = layers.map(|layer| Layer { heavy_method: method(layer), ..layer }).collect();
+        let layers: Vec<_> = layers.map(|layer| layer.of_partial_board(queens)).collect();
         let ways = Partial::each_way(*problem).into_iter().map(|way| Tiles::new(n, &version.tiles, &layers, Some(way)));
         let work = |tiles: &Tiles| tiles.bands.work_before(tiles.bands.units());
         let tiles = ways.min_by(|a, b| work(a).total_cmp(&work(b))).expect("there are four");

@@ -1,6 +1,6 @@
 //! Tests of whole plans.
 
-use super::matching::Part;
+use super::matching::{Method, Part};
 use super::*;
 use crate::Cancel;
 use crate::count::plan::WHOLE;
@@ -11,6 +11,20 @@ use crate::published;
 pub(super) fn worths(plan: &dyn Plan, backend: Backend, units: impl Iterator<Item = u64>) -> Vec<u128> {
     let mut worker = plan.worker(backend);
     units.map(|unit| worker.evaluate(unit, &mut Watch::new(&Cancel::new())).unwrap()).collect()
+}
+
+/// Whether a layer is planned as sparse, and a method that can then match its heavy colour.
+pub(super) const WAYS: [(bool, Method); 5] = [
+    (false, Method::Dense),
+    (false, Method::Packed),
+    (false, Method::Paired),
+    (true, Method::Paired),
+    (true, Method::Sparse),
+];
+
+pub(super) fn counted_by(mut layer: Layer, (is_sparse, method): (bool, Method)) -> Layer {
+    (layer.is_sparse, layer.methods[layer.heavy]) = (is_sparse, method);
+    layer
 }
 
 #[test]
@@ -54,16 +68,16 @@ fn two_byte_cells_give_each_unit_the_same_worth_as_bytes() {
 }
 
 #[test]
-fn either_method_gives_the_total_and_no_units_worth_depends_on_what_came_before() {
+fn every_method_gives_the_total_and_no_units_worth_depends_on_what_came_before() {
     for n in 9..=14 {
         for ring_layers in [0, 1, Layer::all(n).len()] {
-            let with_method = |heavy_method| {
-                let layers: Vec<_> = Layer::all(n).into_iter().map(|layer| Layer { heavy_method, ..layer }).collect();
-                JoinPlan::new(n, &NEWEST, &layers[..ring_layers], &layers[ring_layers..])
-            };
-            for plan in [Method::Dense, Method::Sparse].map(with_method) {
+            let mut first_worths = [None, None];
+            for way in WAYS {
+                let layers: Vec<_> = Layer::all(n).into_iter().map(|layer| counted_by(layer, way)).collect();
+                let plan = JoinPlan::new(n, &NEWEST, &layers[..ring_layers], &layers[ring_layers..]);
                 let backend = Backend::all()[0];
-                let expected = worths(&plan, backend, 0..plan.units());
+                let expected =
+                    first_worths[usize::from(way.0)].get_or_insert_with(|| worths(&plan, backend, 0..plan.units()));
                 assert_eq!(expected.iter().sum::<u128>(), WHOLE * published::solutions(n).unwrap());
                 let mut order: Vec<u64> = (0..plan.units()).collect();
                 fastrand::Rng::with_seed(n as u64).shuffle(&mut order);
@@ -116,11 +130,11 @@ fn every_size_needs_at_most_3_gibibytes_for_one_thread_and_1_for_each_further_on
 /// Bytes are cells with a lower ceiling, which these boards pass.
 #[test]
 fn a_unit_whose_cells_overflow_is_done_again_exactly() {
-    let balanced = |heavy_method| [Layer { heavy_method, ..Layer::all(23)[0] }];
+    let balanced = |way| [counted_by(Layer::all(23)[0], way)];
     let plans = [
-        JoinPlan::new(23, &NEWEST, &balanced(Method::Dense), &[]),
-        JoinPlan::new(23, &NEWEST, &balanced(Method::Sparse), &[]),
-        JoinPlan::new(23, &VERSIONS[0], &[], &balanced(Method::Dense)),
+        JoinPlan::new(23, &NEWEST, &balanced((false, Method::Dense)), &[]),
+        JoinPlan::new(23, &NEWEST, &balanced((true, Method::Sparse)), &[]),
+        JoinPlan::new(23, &VERSIONS[0], &[], &balanced((false, Method::Dense))),
     ];
     let backend = Backend::all()[0];
     let cancel = Cancel::new();

@@ -67,10 +67,9 @@ impl Bitmap {
     }
 }
 
-/// An array with a value for each row of a square of vectors. It is spelt out, so that the square stays in registers.
+/// An array with a value for each of eight rows. It is spelt out, so that a square of vectors stays in registers.
 macro_rules! each {
-    ($row:ident < 8 => $value:expr) => { each!($row => $value; 0 1 2 3 4 5 6 7) };
-    ($row:ident < 16 => $value:expr) => { each!($row => $value; 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15) };
+    ($row:ident => $value:expr) => { each!($row => $value; 0 1 2 3 4 5 6 7) };
     ($row:ident => $value:expr; $($number:literal)+) => { [$({ let $row: usize = $number; $value }),+] };
 }
 pub(super) use each;

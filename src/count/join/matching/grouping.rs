@@ -1,7 +1,7 @@
 //! Sorts placements into leaves whose members all hold the same few diagonals.
 //!
 //! A probe that holds one of those diagonals can skip the leaf, and most probes do. Placements go into a leaf in
-//! bundles. For the sparse method a bundle is one placement, and for the dense method it is up to four of one class.
+//! bundles. For the sparse method a bundle is one placement, and for the others it is up to two or four of one class.
 //!
 //! The plain method:
 //!
@@ -79,6 +79,7 @@ pub(super) fn group<const PER_BUNDLE: usize>(
         (..=19, _) => (12, 4.0, 1.7),
         (20, _) | (..=24, 1) => (16, 4.0, 1.7),
         (_, 1) => (20, 2.0, 1.7),
+        (..=22, 2) => (20, 2.0, 1.4),
         (..=22, _) => (16, 3.0, 1.7),
         (..=24, _) => (24, 3.0, 1.7),
         _ => (28, 4.0, 1.4),

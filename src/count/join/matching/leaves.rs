@@ -2,28 +2,11 @@
 
 use super::bits::{self, BITS, Bitmap, ones};
 use super::grouping::{self, Bundle};
+use super::method::Method;
 use super::quarter::{CLASS, FALLING, Placements, RISING};
 use crate::Error;
 use crate::count::watch::Watch;
 use crate::simd::{Backend, at_level, prefetch};
-
-/// The dense method counts matches a nibble at a time, so its bundles are up to four placements of one class.
-pub(super) const PER_NIBBLE: usize = 4;
-
-/// The nibbles of a leaf. The first half of them are the low nibbles of its bytes, and the second half the high ones.
-pub(super) const NIBBLES: usize = BITS / PER_NIBBLE;
-
-/// The bit of a leaf at which a nibble starts.
-pub(super) fn first_bit(nibble: usize) -> usize {
-    nibble % (NIBBLES / 2) * 8 + nibble / (NIBBLES / 2) * PER_NIBBLE
-}
-
-/// How a colour's matches are counted, which decides how its leaves and probes are laid out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Method {
-    Dense,
-    Sparse,
-}
 
 /// Where a placement's matches count: in one leader's matrix, in the row of its class.
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,7 +18,7 @@ pub(crate) struct Target {
 pub(crate) struct Leaf {
     /// For each falling and then each rising diagonal, the placements that leave it free; and last all placements.
     pub(super) free: Box<[Bitmap]>,
-    /// For each nibble of a dense leaf, or each bit of a sparse one. One that is empty repeats the first.
+    /// For each bundle. One that is empty repeats the first.
     targets: Box<[Target]>,
     /// The greatest leader and the greatest class of any target.
     greatest: Target,
@@ -63,7 +46,7 @@ pub(crate) fn prefetching<'a, T>(leaves: impl Iterator<Item = (&'a Leaf, T)>) ->
         let now = leaves.next()?;
         if let Some((next, _)) = leaves.peek() {
             next.free.iter().for_each(|bitmap| prefetch(bitmap));
-            next.targets[..NIBBLES]
+            next.targets[..next.targets.len().min(BITS / 2)]
                 .chunks(size_of::<Bitmap>() / size_of::<Target>())
                 .for_each(|line| prefetch(line.as_ptr()));
         }
@@ -109,16 +92,19 @@ impl LeafMaker<'_> {
         // A sparse bundle is one placement, so it needs no sorting by class. Sorting by diagonals makes grouping quicker.
         let central = |placement: &Placement| bits::central(self.n, placement.diagonals);
         let (sorted, starts) = match self.method {
-            Method::Dense => bits::sort_by_key(&placements, self.targets.len(), |placement| placement.class.into()),
             Method::Sparse => {
                 bits::sort_by_key(&placements, 256, |placement| bits::most_central(self.n, central(placement)).into())
             }
+            _ => bits::sort_by_key(&placements, self.targets.len(), |placement| placement.class.into()),
         };
         drop(placements);
         let centrals: Vec<u32> = sorted.iter().map(central).collect();
         let on_leaf = &mut |bundles: &[Bundle]| leaves.push(at_level!(self.backend, self.slice(bundles, &sorted)));
         match self.method {
-            Method::Dense => grouping::group::<PER_NIBBLE>(self.backend, self.n, centrals, &starts, watch, on_leaf),
+            Method::Dense | Method::Packed => {
+                grouping::group::<4>(self.backend, self.n, centrals, &starts, watch, on_leaf)
+            }
+            Method::Paired => grouping::group::<2>(self.backend, self.n, centrals, &starts, watch, on_leaf),
             Method::Sparse => {
                 grouping::group::<1>(self.backend, self.n, centrals, &[0, sorted.len() as u32], watch, on_leaf)
             }
@@ -129,19 +115,17 @@ impl LeafMaker<'_> {
     #[inline(always)]
     fn slice(&self, bundles: &[Bundle], placements: &[Placement]) -> Leaf {
         let &Self { n, method, .. } = self;
-        let is_dense = method == Method::Dense;
         let target_of = |bundle: &Bundle| {
             let placement = &placements[bundle.first + bundle.bits.trailing_zeros() as usize];
             self.targets[usize::from(placement.class)]
         };
-        let mut targets = vec![target_of(&bundles[0]); if is_dense { NIBBLES } else { BITS }];
+        let mut targets = vec![target_of(&bundles[0]); method.bundles()];
         // For each bit of the leaf, the diagonals that its placement leaves free.
         let mut free = [0_u64; BITS];
         let mut shared = u64::MAX;
         for (number, (bundle, target)) in bundles.iter().zip(&mut targets).enumerate() {
             *target = target_of(bundle);
-            let first_bit = if is_dense { first_bit(number) } else { number };
-            for (free, position) in free[first_bit..].iter_mut().zip(ones(bundle.bits)) {
+            for (free, position) in free[method.first_bit(number)..].iter_mut().zip(ones(bundle.bits)) {
                 let [falling, rising] = placements[bundle.first + position].diagonals;
                 *free = !(u64::from(falling) | u64::from(rising) << 32);
                 shared &= !*free;

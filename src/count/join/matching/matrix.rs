@@ -173,11 +173,11 @@ fn transpose<B: Bytes, C: Cell>(lists: &[&[C]; EIGHT], places: Range<usize>, to:
     for at in places.step_by(B::WIDTH / size_of::<C>()) {
         // SAFETY: the assertions put the whole group of places within every list, and within `to`.
         unsafe {
-            let square = each!(row < 8 => C::load_in_eights::<B>(lists[row].as_ptr().add(at)));
+            let square = each!(row => C::load_in_eights::<B>(lists[row].as_ptr().add(at)));
             // Each perfect shuffle rotates the bits of a cell's (list, lane) by one.
-            let square = each!(row < 8 => C::interleave(square[row / 2], square[row / 2 + EIGHT / 2])[row % 2]);
-            let square = each!(row < 8 => C::interleave(square[row / 2], square[row / 2 + EIGHT / 2])[row % 2]);
-            let square = each!(row < 8 => C::interleave(square[row / 2], square[row / 2 + EIGHT / 2])[row % 2]);
+            let square = each!(row => C::interleave(square[row / 2], square[row / 2 + EIGHT / 2])[row % 2]);
+            let square = each!(row => C::interleave(square[row / 2], square[row / 2 + EIGHT / 2])[row % 2]);
+            let square = each!(row => C::interleave(square[row / 2], square[row / 2 + EIGHT / 2])[row % 2]);
             let first = to.as_mut_ptr().add(side_by_side_place(at));
             for place in 0..EIGHT {
                 square[place].store(first.add(place * GROUP / EIGHT).cast());

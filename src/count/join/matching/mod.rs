@@ -4,11 +4,12 @@
 //! Each file uses only those above it in this list:
 //!
 //! - [`bits`], [`positions`] and [`queue`] are tricks with bitmaps.
-//! - [`quarter`] lists placements.
+//! - [`quarter`] lists placements, and [`method`] names the ways to count their matches.
 //! - [`grouping`] decides which placements go into a leaf together, and [`leaves`] stores them there.
 //! - [`cell`] is one count of matches. [`matrix`] holds a dense colour's cells, and [`weights`] what a sparse colour's matches are worth.
 //! - [`probes`] lays out the odd rows' placements, and [`tables`] tests one probe against a whole leaf.
-//! - [`dense`] counts the matches into cells. [`sparse`] visits each match, and adds up the weights of their cells.
+//! - [`dense`] counts the matches into [`tallies`], and those into cells.
+//!   [`sparse`] visits each match, and adds up the weights of their cells.
 //! - [`supply`] makes leaves and probes from quarters.
 
 mod bits;
@@ -17,6 +18,7 @@ mod dense;
 mod grouping;
 mod leaves;
 mod matrix;
+mod method;
 mod positions;
 mod probes;
 mod quarter;
@@ -24,14 +26,16 @@ mod queue;
 mod sparse;
 mod supply;
 mod tables;
+mod tallies;
 #[cfg(test)]
 mod tests;
 mod weights;
 
 use self::bits::{BITS, Bitmap};
 pub(super) use self::cell::{BYTE_CELLS_UP_TO, Cell};
-pub(super) use self::leaves::{Leaf, Method, prefetching};
+pub(super) use self::leaves::{Leaf, prefetching};
 pub(super) use self::matrix::{EIGHT, MAX_LEADERS, Matrices, side_by_side, side_by_side_place, stride_for};
+pub(super) use self::method::Method;
 pub(super) use self::probes::Probes;
 pub(super) use self::quarter::Quarter;
 pub(super) use self::supply::{Source, Supply, batch_size};
@@ -92,7 +96,7 @@ impl Matcher {
     pub(super) fn tally<C: Cell>(&mut self, leaf: &Leaf, probes: &Probes, classes: usize, cells: &mut Matrices<C>) {
         let Self { backend, tables, dense: scratch, parts, .. } = self;
         let part = &parts[probes.quarter.colour].0;
-        backend.run(dense::CountMatches { leaf, probes, part, classes, tables, scratch, cells });
+        backend.run(dense::CountMatches { backend: *backend, leaf, probes, part, classes, tables, scratch, cells });
     }
 
     /// Sums the weights of the cells of the same matches.

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use super::bits::Bitmap;
 use crate::simd::{Octet, position_of_one};
 
 /// The most bits that are listed in one go.
-pub(super) const CHUNK: usize = 2048;
+const CHUNK: usize = 2048;
 
 /// The positions past the end of a list that may be read. They are zero.
 pub(super) const READ_AHEAD: usize = 4;
@@ -21,21 +22,27 @@ static ONES: [[u16; 8]; 256] = {
     table
 };
 
+/// Cuts bits into ranges that can be listed in one go. Each starts at a whole word, and so the first may start early.
+#[inline(always)]
+pub(super) fn chunks(bits: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    (bits.start / 64 * 64..bits.end).step_by(CHUNK).map(move |start| start..bits.end.min(start + CHUNK))
+}
+
 pub(super) struct Positions([u16; CHUNK + 8]);
 
 impl Positions {
     pub(super) const EMPTY: Self = Self([0; _]);
 
-    /// The positions `within` which `words` has a one, and then [`READ_AHEAD`] zeros. The range starts in the first word.
+    /// The positions in a chunk at which `marks` has a one, from bit `first` on, and then [`READ_AHEAD`] zeros.
     #[inline(always)]
-    pub(super) fn list(&mut self, words: &[[u8; 8]], within: Range<usize>) -> &[u16] {
-        assert!(within.start < 64 && within.end <= CHUNK);
-        let words = &words[..within.end.div_ceil(64)];
+    pub(super) fn list(&mut self, marks: &[Bitmap], chunk: Range<usize>, first: usize) -> &[u16] {
+        assert!(chunk.len() <= CHUNK);
+        let words = &Bitmap::as_bytes(marks).as_chunks().0[chunk.start / 64..chunk.end.div_ceil(64)];
         let mut count = 0;
-        let mut mask = u64::MAX << within.start;
+        let mut mask = u64::MAX << first.saturating_sub(chunk.start);
         for (at, &word) in words.iter().enumerate() {
             if at + 1 == words.len() {
-                mask &= u64::MAX >> (words.len() * 64 - within.end);
+                mask &= u64::MAX >> (words.len() * 64 - chunk.len());
             }
             let word = u64::from_le_bytes(word) & std::mem::replace(&mut mask, u64::MAX);
             if word == 0 {

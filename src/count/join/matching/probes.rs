@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::bits::{self, BITS, Bitmap, CENTRAL, ones};
-use super::leaves::Method;
 use super::matrix::SPAN;
+use super::method::Method;
 use super::quarter::{CLASS, COLUMNS, FALLING, MAX_ROW_PAIRS, MORE_COLUMNS, Placements, Quarter, RISING};
 use crate::simd::{Backend, Bytes, Kernel, Vectors, at_level};
 
@@ -12,7 +12,7 @@ use crate::simd::{Backend, Bytes, Kernel, Vectors, at_level};
 const SCALE: usize = 8;
 
 /// A record's class is kept as the offset of its tallies: so many scaled bytes for each class.
-pub(super) const CLASS_SHIFT: u32 = 4;
+pub(super) const CLASS_SHIFT: u32 = 3;
 
 /// The `u16`s that reading a record takes, however short it is.
 const RECORD_READ: usize = 8;
@@ -180,7 +180,7 @@ impl<const TABLES: usize> Records<'_, TABLES> {
 }
 
 /// A probe, in one or two registers.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Record<const TABLES: usize>([u64; 2]);
 
 impl<const TABLES: usize> Record<TABLES> {
@@ -206,9 +206,9 @@ impl<const TABLES: usize> Record<TABLES> {
         self.field(TABLES) as u16
     }
 
-    /// 128 times the class, at no cost.
+    /// 64 times the class, at no cost.
     #[inline(always)]
-    pub(super) fn class_times_128(self) -> usize {
+    pub(super) fn class_times_64(self) -> usize {
         self.field(TABLES) * SCALE
     }
 }
@@ -293,7 +293,7 @@ impl<'a> ProbeMaker<'a> {
         const LOW_NIBBLES: u32 = 0x0f0f_0f0f;
         let width = self.quarter.columns.len() as u32;
         let [classes, columns, more_columns] = [CLASS, COLUMNS, MORE_COLUMNS].map(|word| placements.word(word));
-        let class_mask = if self.method == Method::Dense { SPAN as u32 - 1 } else { u32::MAX };
+        let class_mask = if self.method == Method::Sparse { u32::MAX } else { SPAN as u32 - 1 };
         // Each table's first entry, in the table's field.
         let mut firsts = [0; 2];
         for table in 0..TABLES {

@@ -92,14 +92,14 @@ impl Kernel for Weigh<'_> {
             return Found::default();
         }
         self.tables.build::<V::Bytes>(self.leaf, self.probes);
-        with_tables!(self.probes.tables(), self.weigh::<V::Bytes>(len))
+        with_tables!(self.probes.tables(), self.weigh::<V>(len))
     }
 }
 
 impl Weigh<'_> {
     /// The candidates are among the first `len` probes.
     #[inline(always)]
-    fn weigh<B: Bytes, const TABLES: usize>(&mut self, len: usize) -> Found {
+    fn weigh<V: Vectors, const TABLES: usize>(&mut self, len: usize) -> Found {
         let Scratch { candidates, batch, queue, listed, .. } = &mut *self.scratch;
         let records = self.probes.records::<TABLES>(0..len);
         let targets = self.leaf.targets().try_into().expect("a sparse leaf has a target for each placement");
@@ -111,17 +111,17 @@ impl Weigh<'_> {
             let tested = BATCH.min(count - first);
             let candidates = &candidates[first..][..tested + AHEAD];
             // SAFETY: only the first `len` probes were marked.
-            unsafe { batch.test::<B, TABLES>(candidates, records, self.tables, self.weights) };
+            unsafe { batch.test::<V::Bytes, TABLES>(candidates, records, self.tables, self.weights) };
 
             let padded = tested.next_multiple_of(MAX_LANES);
             batch.groups[tested..padded].fill(0);
-            queue.list_ones::<B::Words, true>(&batch.groups[..padded], &batch.tags, listed);
+            queue.list_ones::<V::Words, true>(&batch.groups[..padded], &batch.tags, listed);
             if listed.is_empty() {
                 continue;
             }
             let (words, tags) = queue.room(listed.len());
             batch.copy_groups(listed, words, tags);
-            queue.drain::<B::Words>(listed.len(), listed);
+            queue.drain::<V::Words>(listed.len(), listed);
             found.matches += listed.len() as u64;
 
             has_all_rows = has_all_rows || batch.find_rows(listed, targets, self.weights);

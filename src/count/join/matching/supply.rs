@@ -1,13 +1,14 @@
 //! Makes leaves and probes from quarters.
 
-use super::leaves::{Leaf, LeafMaker, Method, Placement, Target};
+use super::leaves::{Leaf, LeafMaker, Placement, Target};
 use super::matrix::SPAN;
+use super::method::Method;
 use super::probes::{ProbeMaker, Probes};
 use super::quarter::{Lister, Quarter};
 use crate::Error;
 use crate::count::join::lines::LineSet;
 use crate::count::watch::Watch;
-use crate::simd::Backend;
+use crate::simd::{Backend, Simd};
 
 /// Longer lists are dealt with in batches of about this many placements, which bounds the memory for any n.
 ///
@@ -87,8 +88,11 @@ impl Supply {
         stops: impl IntoIterator<Item = usize>,
         on_batch: &mut dyn FnMut(Probes) -> Result<(), Error>,
     ) -> Result<(), Error> {
+        // Packed leaves are laid out as dense ones are. Without a table look-up, sharing tallies costs more than it saves.
+        let method =
+            if (method, self.backend.level()) == (Method::Packed, Simd::Portable) { Method::Dense } else { method };
         let mut cuts: Vec<_> = stops.into_iter().chain([0, classes.len()]).collect();
-        if method == Method::Dense {
+        if method != Method::Sparse {
             cuts.extend((0..classes.len()).step_by(SPAN));
         }
         cuts.sort_unstable();

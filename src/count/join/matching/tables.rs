@@ -99,14 +99,10 @@ impl Tables {
         matches
     }
 
-    /// The same for only the sixteen placements from 16 × `group` on. `group` is below 32.
+    /// The same for only the eight placements in one byte of the leaf.
     #[inline(always)]
-    pub(super) fn matches_in_group<const TABLES: usize>(&self, probe: Record<TABLES>, group: usize) -> u16 {
-        let mut matches = u16::MAX;
-        for table in 0..TABLES {
-            matches &= u16::from_le_bytes(self.entry(probe, table).0.as_chunks().0[group % 32]);
-        }
-        matches
+    pub(super) fn matches_in_byte<const TABLES: usize>(&self, probe: Record<TABLES>, byte: usize) -> u8 {
+        (0..TABLES).fold(u8::MAX, |matches, table| matches & self.entry(probe, table).0[byte])
     }
 
     #[inline(always)]

@@ -24,8 +24,8 @@ fn plain_placements(quarter: &Quarter, rows: &[usize], columns: LineSet, held: [
     }
 }
 
-/// Both methods' counts of the matches of `placements` with a quarter's classes, for each target and class.
-fn count_both_ways<C: Cell>(
+/// The matches of `placements` with a quarter's classes: the cells on which the dense methods agree, and their weight.
+fn count_every_way<C: Cell>(
     backend: Backend,
     placements: &[Placement],
     quarter: &Quarter,
@@ -35,13 +35,13 @@ fn count_both_ways<C: Cell>(
     let Tools { mut supply, mut matcher, .. } = Tools::new(backend);
     let cancel = Cancel::new();
     let watch = &mut Watch::new(&cancel);
-    let mut cells = Matrices::new(2, 3, classes.len());
+    let mut cells = [(); 3].map(|()| Matrices::<C>::new(2, 3, classes.len()));
     let mut weights = Weights::apart(2, 3, classes.len());
     for leader in 0..2 {
         (0..).zip(weights.of_mut(leader)).for_each(|(at, weight)| *weight = weight_of(leader, at));
     }
     let mut weighed = 0;
-    for method in [Method::Dense, Method::Sparse] {
+    for method in [Method::Dense, Method::Packed, Method::Paired, Method::Sparse] {
         let mut leaves = Vec::new();
         LeafMaker { backend, n: N, method, targets: &targets }
             .add_leaves(placements.to_vec(), &mut leaves, watch)
@@ -49,14 +49,16 @@ fn count_both_ways<C: Cell>(
         let mut on_batch = |probes: Probes| {
             for leaf in &leaves {
                 match method {
-                    Method::Dense => matcher.tally(leaf, &probes, classes.len(), &mut cells),
                     Method::Sparse => weighed += matcher.weigh(leaf, &probes, classes.len(), &weights, watch),
+                    _ => matcher.tally(leaf, &probes, classes.len(), &mut cells[method as usize]),
                 }
             }
             Ok(())
         };
         supply.probes(method, quarter, classes, [], &mut on_batch).unwrap();
     }
+    let [cells, others @ ..] = cells;
+    assert!(others.iter().all(|other| other.slots().eq(cells.slots())), "{backend:?}");
     // Only the first cell has a weight at the ceiling.
     assert_eq!(matcher.has_overflowed, cells.of(0)[0] > C::default());
     (cells, weighed)
@@ -89,8 +91,8 @@ fn every_level_counts_the_plain_matches_with_every_number_of_tables() {
         }
         assert!(expected.as_flattened().iter().any(|&matches| matches > 0), "{rows} rows");
         for backend in Backend::all() {
-            let (cells, weighed) = count_both_ways::<u16>(backend, &placements, &quarter, &classes);
-            let (bytes, _) = count_both_ways::<u8>(backend, &placements, &quarter, &classes);
+            let (cells, weighed) = count_every_way::<u16>(backend, &placements, &quarter, &classes);
+            let (bytes, _) = count_every_way::<u8>(backend, &placements, &quarter, &classes);
             let mut expected_weight = 0;
             for (class, target) in (0..classes.len()).flat_map(|class| (0..6).map(move |target| (class, target))) {
                 let matches = expected[class][target];
@@ -129,7 +131,7 @@ fn sorted_probes_have_the_same_matches_with_leaves_that_skip_most_of_them() {
         (0..).zip(&expected).map(|(class, &matches)| u128::from(matches) * u128::from(weight_of(0, class))).sum();
     assert!(weight > 0);
     for backend in Backend::all() {
-        let (cells, weighed) = count_both_ways::<u16>(backend, &placements, &quarter, &classes);
+        let (cells, weighed) = count_every_way::<u16>(backend, &placements, &quarter, &classes);
         assert_eq!((&cells.of(0)[..classes.len()], weighed), (&expected[..], weight), "{backend:?}");
     }
 }
@@ -151,9 +153,9 @@ fn no_counter_overflows_unseen_on_lists_that_all_match() {
             assert_eq!((4 * probes > 255, matches >= 65_535), (rows > 4, rows > 6));
 
             let (cells, weighed) =
-                count_both_ways::<u16>(backend, &vec![Placement::default(); placements], &quarter, &classes);
+                count_every_way::<u16>(backend, &vec![Placement::default(); placements], &quarter, &classes);
             let (bytes, _) =
-                count_both_ways::<u8>(backend, &vec![Placement::default(); placements], &quarter, &classes);
+                count_every_way::<u8>(backend, &vec![Placement::default(); placements], &quarter, &classes);
             let mut matcher = Matcher::new(backend);
             let greatest = matcher.check(cells.of(0), &mut Watch::new(&Cancel::new()));
             assert_eq!((usize::from(greatest), matcher.has_overflowed), (matches.min(65_535), matches >= 32_768));

@@ -1,7 +1,8 @@
 //! The weights of a sparse colour: for each leader and each cell, what one match there is worth.
 
+use super::cell::Cell;
 use super::leaves::Leaf;
-use super::matrix::{EIGHT, Starts};
+use super::matrix::{EIGHT, Matrices, Starts};
 
 /// The weights in a cache line.
 const LINE: usize = 32;
@@ -72,6 +73,19 @@ impl Weights {
     pub(crate) fn slot_of(&self, leader: usize) -> usize {
         let start = self.starts.of(leader) - self.first;
         start / EIGHT * EIGHT / (self.rows * self.columns) + start % EIGHT
+    }
+
+    /// Sums a leader's cells times their weights, and says whether a cell with a match has a weight at its ceiling.
+    pub(crate) fn of_cells<C: Cell>(&self, leader: usize, cells: &Matrices<C>) -> (u64, bool) {
+        let weights = self.numbers[self.starts.of(leader)..].chunks(self.columns * self.side_by_side).take(self.rows);
+        let (mut sum, mut has_full_weight) = (0, false);
+        for (cells, weights) in cells.of(leader).chunks(cells.stride()).zip(weights) {
+            for (&cell, &weight) in cells.iter().zip(weights.iter().step_by(self.side_by_side)) {
+                sum += u64::from(Into::<u32>::into(cell) * u32::from(weight));
+                has_full_weight |= weight == u16::MAX && cell != C::default();
+            }
+        }
+        (sum, has_full_weight)
     }
 
     #[inline(always)]

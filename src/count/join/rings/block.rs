@@ -9,7 +9,7 @@ use super::tiers::Bracelet;
 use crate::count::join::layer::Layer;
 use crate::count::join::lines::Parity::{Even, Odd};
 use crate::count::join::lines::{Colour, LineSet, Lines, Parity};
-use crate::count::join::matching::{Method, side_by_side_place, stride_for};
+use crate::count::join::matching::{side_by_side_place, stride_for};
 
 pub(super) struct Block {
     /// For each colour.
@@ -64,7 +64,7 @@ impl Block {
 
 /// Finds the fresh cell that stands for any cell of one colour.
 pub(super) struct Finder {
-    method: Method,
+    is_sparse: bool,
     /// Of the sets on the leaves' side.
     leaf_parity: Parity,
     layout: Layout,
@@ -123,7 +123,14 @@ impl Finder {
             fresh_everywhere,
         };
         let steps = places(probe_lines, &all_steps.iter().map(|step| step.set).collect::<Vec<_>>());
-        Self { method: layer.method(colour), leaf_parity: leaf_lines.parity, layout, rows, steps, fresh_cells }
+        Self {
+            is_sparse: layer.is_planned_sparse(colour),
+            leaf_parity: leaf_lines.parity,
+            layout,
+            rows,
+            steps,
+            fresh_cells,
+        }
     }
 
     /// The row and the column that stand for the cell with these sets of each parity.
@@ -137,10 +144,8 @@ impl Finder {
     fn find(&self, sets: [LineSet; 2]) -> u32 {
         let [row, column] = self.fresh_cell(sets);
         let columns = self.layout.probe_classes.len();
-        match self.method {
-            Method::Dense => side_by_side_place(row * stride_for(columns) + column) as u32,
-            Method::Sparse => (row * columns + column) as u32,
-        }
+        (if self.is_sparse { row * columns + column } else { side_by_side_place(row * stride_for(columns) + column) })
+            as u32
     }
 }
 

@@ -9,7 +9,6 @@ use super::tiers::Tiers;
 use crate::count::join::layer::Layer;
 use crate::count::join::lines::Parity::{Even, Odd};
 use crate::count::join::lines::{Colour, Parity};
-use crate::count::join::matching::Method;
 use crate::count::join::memory::{self, Needs};
 
 /// How a plan cuts layers into rings.
@@ -35,15 +34,15 @@ impl RingRules {
             _ => n >= 21 && imbalance <= n - 18,
         },
         // Larger blocks make better leaves, but their cells outgrow the cache, and a shard repeats more set-up.
-        block: |layer| match (layer.n, layer.heavy_method) {
+        block: |layer| match (layer.n, layer.is_sparse) {
             (..=22, _) => [470, 470],
-            (..=24, Method::Dense) => [320, 470],
-            (_, Method::Dense) => [300, 260],
-            (_, Method::Sparse) => sparse_block(layer),
+            (..=24, false) => [320, 470],
+            (_, false) => [300, 260],
+            (_, true) => sparse_block(layer),
         },
-        work_scale: |layer| match (layer.n % 2, layer.heavy_method) {
-            (0, Method::Dense) => 1.0,
-            (1, Method::Sparse) => 0.4,
+        work_scale: |layer| match (layer.n % 2, layer.is_sparse) {
+            (0, false) => 1.0,
+            (1, true) => 0.4,
             _ => 0.6,
         },
         // Little enough for many threads, and for a prompt checkpoint.
@@ -142,7 +141,7 @@ impl Size {
         let cells = self.columns[Even] * self.columns[Odd];
         let pools = Colour::BOTH.map(|colour| self.leaders * self.placements(colour, Even));
         let copies = if self.cuts.pools_holders_twice { 1.5 } else { 1.0 };
-        let leaves = Colour::BOTH.map(|colour| memory::leaf_bytes(layer.method(colour), copies * pools[colour]));
+        let leaves = Colour::BOTH.map(|colour| memory::leaf_bytes(layer.methods[colour], copies * pools[colour]));
         Needs {
             family: leaves.iter().sum::<f64>() + memory::pooling_bytes(layer, pools[layer.heavy] * 0.8) + 8.0 * cells,
             thread: memory::cell_bytes(layer, self.leaders * cells)

@@ -3,9 +3,9 @@ use super::terms::{AddWeights, Cells, Term, Terms};
 use super::*;
 use crate::Cancel;
 use crate::count::join::lines::{Colour, LineSet};
-use crate::count::join::matching::{Method, Tools, Weights};
+use crate::count::join::matching::{Matrices, Method, Tools, Weights};
 use crate::count::join::plain::{self, PlainCells, mask};
-use crate::count::join::tests::worths;
+use crate::count::join::tests::{WAYS, counted_by, worths};
 use crate::count::join::{JoinPlan, MAX_N, VERSIONS};
 use crate::count::plan::WHOLE;
 use crate::count::watch::Watch;
@@ -73,7 +73,7 @@ fn a_mirror_leaves_every_cell_that_it_does_not_call_fresh_as_it_was() {
 #[test]
 fn every_level_gives_each_cell_at_each_step_what_a_plain_search_does() {
     for layer in (2..=13).flat_map(Layer::all) {
-        let rings = Rings::new(&VERSIONS[1].rings, &[Layer { heavy_method: Method::Dense, ..layer }]);
+        let rings = Rings::new(&VERSIONS[1].rings, &[counted_by(layer, (false, Method::Packed))]);
         for (unit, backend) in (0..rings.units()).flat_map(|unit| Backend::all().into_iter().map(move |it| (unit, it)))
         {
             let family = rings.family_of(unit).unwrap();
@@ -92,7 +92,7 @@ fn every_level_gives_each_cell_at_each_step_what_a_plain_search_does() {
                     for (&(sets, _), colour) in cells.iter().flat_map(|cell| Colour::BOTH.map(|colour| (cell, colour)))
                     {
                         let [row, column] = finders[colour].fresh_cell(sets);
-                        let matrices = worker.matrices(colour);
+                        let matrices = &worker.cells[colour].matrices;
                         let cell = matrices.of(number)[row * matrices.stride() + column];
                         assert_eq!(u128::from(cell), plain.cell(colour, mask(layer, sets)), "{layer:?}, {colour:?}");
                     }
@@ -106,8 +106,7 @@ fn every_level_gives_each_cell_at_each_step_what_a_plain_search_does() {
 fn however_a_layer_is_cut_each_unit_equals_a_plain_search_and_the_total_is_the_published_one() {
     let mut random = fastrand::Rng::with_seed(12);
     for n in 2..=14 {
-        let heavy_method = if random.bool() { Method::Dense } else { Method::Sparse };
-        let layers: Vec<_> = Layer::all(n).into_iter().map(|layer| Layer { heavy_method, ..layer }).collect();
+        let layers: Vec<_> = Layer::all(n).into_iter().map(|layer| counted_by(layer, WAYS[n % WAYS.len()])).collect();
         let cuts = Cuts {
             sets_per_tier: random.usize(1..30),
             block: [random.usize(1..30), random.usize(1..30)],
@@ -199,5 +198,7 @@ fn a_weight_stops_at_its_ceiling_and_a_term_that_would_wrap_is_noticed() {
         assert!(!overflows(1, weights) && !overflows(1, weights));
         assert_eq!(weights.eights_mut().next().unwrap()[0][0], u16::MAX);
         assert!(overflows(2, &mut Weights::in_eights(1, 1, 1)));
+        assert_eq!(weights.of_cells(0, &Matrices::<u8>::new(1, 1, 1)), (0, false));
+        assert_eq!(weights.of_cells(0, &light.matrices), (20_000 * 65_535, true));
     }
 }

@@ -11,15 +11,15 @@
 //!         sum += copies × light cell × heavy cell
 //! ```
 //!
-//! The sparse method has no heavy cells, and works the other way round. For as long as the heavy colour keeps its
-//! shape, the light cells are added up as weights. Just before it changes shape, it is matched once against them.
+//! A layer that is planned as sparse keeps no heavy cells, and works the other way round. For as long as the heavy colour
+//! keeps its shape, the light cells are added up as weights. Just before it changes shape, it is matched once against them.
 //!
 //! A leg is worth what is counted at its steps. A worker that has just done the leg before goes on from there, so
 //! cutting a walk into legs costs one thread nothing. Any other worker first makes up the matrices that it lacks.
 
 use std::sync::Arc;
 
-use super::block::Block;
+use super::block::{Block, Layout};
 use super::mirrors::{Fresh, Mirror, Step, is_holder};
 use super::terms::{AddWeights, Cells, Multiply, clear_weights};
 use super::tiers::Tiers;
@@ -81,17 +81,12 @@ pub(crate) struct RingWorker<'a, C> {
     tiers: &'a Tiers,
     family: &'a Family,
     input: Input,
-    light: Cells<C>,
-    heavy: Heavy<C>,
+    /// For each colour. One that is matched by the sparse method has none.
+    pub(super) cells: [Cells<C>; 2],
+    /// Those of a layer that is planned as sparse. They are zero between walks.
+    weights: Option<Weights>,
     /// The walk and the step that come next, unless the last walk is finished.
     next: Option<(usize, usize)>,
-}
-
-/// What the heavy colour's method needs.
-enum Heavy<C> {
-    Dense(Cells<C>),
-    /// They are zero between walks.
-    Sparse(Weights),
 }
 
 /// Why a step is taken.
@@ -128,15 +123,14 @@ impl<'a, C: Cell> RingWorker<'a, C> {
         let make = |pool: usize| make_leaves(layer, &leaders, &common.block, pools[pool], &mut tools.supply, watch);
         let leaves = Shared::get_all(&common.leaves, watch, make)?;
 
-        let light = Cells::new(leaders.len(), &common.block.layouts[layer.light()].rows());
-        let layout = &common.block.layouts[layer.heavy];
-        let heavy = match layer.heavy_method {
-            Method::Dense => Heavy::Dense(Cells::new(leaders.len(), &layout.rows())),
-            Method::Sparse => {
-                Heavy::Sparse(Weights::in_eights(leaders.len(), layout.leaf_classes.len(), layout.probe_classes.len()))
-            }
+        let rows = |colour: Colour| {
+            if layer.methods[colour] == Method::Sparse { vec![] } else { common.block.layouts[colour].rows() }
         };
-        Ok(Self { tiers, family, input: Input { layer, leaders, common, pools, leaves }, light, heavy, next: None })
+        let cells = Colour::BOTH.map(|colour| Cells::new(leaders.len(), &rows(colour)));
+        let Layout { leaf_classes, probe_classes, .. } = &common.block.layouts[layer.heavy];
+        let weights =
+            layer.is_sparse.then(|| Weights::in_eights(leaders.len(), leaf_classes.len(), probe_classes.len()));
+        Ok(Self { tiers, family, input: Input { layer, leaders, common, pools, leaves }, cells, weights, next: None })
     }
 
     /// Does what a worker would have done before this unit, had it walked there.
@@ -165,7 +159,7 @@ impl<'a, C: Cell> RingWorker<'a, C> {
         let all_steps = &self.tiers.walks[walk].steps;
         let is_resumed = self.next == Some((walk, steps.start));
         let mut first = steps.start;
-        if !is_resumed && let Heavy::Sparse(weights) = &mut self.heavy {
+        if !is_resumed && let Some(weights) = &mut self.weights {
             // The weights gather light cells from the last step that gave every leader a new heavy shape.
             let Layer { heavy, .. } = self.input.layer;
             while all_steps[first].fresh(heavy, self.input.layer.lines(Odd)) != Fresh::Everywhere {
@@ -203,41 +197,54 @@ impl<'a, C: Cell> RingWorker<'a, C> {
         if let Some(mirror) = step.mirror {
             self.hand_on(mirror);
         }
-        let Self { input, light, heavy, .. } = self;
-        let terms = &input.common.block.terms;
-        input.refresh(input.layer.light(), step, light, tools, watch)?;
-        match heavy {
-            Heavy::Dense(heavy) => {
-                input.refresh(input.layer.heavy, step, heavy, tools, watch)?;
-                let is_counted = times > 0 && duty == Duty::Count;
-                Ok(if is_counted { u128::from(times) * tools.backend.run(Multiply { terms, light, heavy }) } else { 0 })
-            }
-            Heavy::Sparse(weights) => {
-                if times > 0 {
-                    tools.matcher.has_overflowed |= tools.backend.run(AddWeights { terms, times, light, weights });
-                }
-                input.weigh(step, next, duty, weights, tools, watch)
+        let Self { input, cells, weights, .. } = self;
+        let (layer, terms) = (input.layer, &input.common.block.terms);
+        let fresh = |step: Step, colour| step.fresh(colour, layer.lines(Odd));
+        let [light, heavy] =
+            cells.get_disjoint_mut([layer.light() as usize, layer.heavy as usize]).expect("they differ");
+        input.refresh(layer.light(), step, fresh(step, layer.light()), light, tools, watch)?;
+        let Some(weights) = weights else {
+            input.refresh(layer.heavy, step, fresh(step, layer.heavy), heavy, tools, watch)?;
+            let is_counted = times > 0 && duty == Duty::Count;
+            return Ok(if is_counted {
+                u128::from(times) * tools.backend.run(Multiply { terms, light, heavy })
+            } else {
+                0
+            });
+        };
+        if times > 0 {
+            tools.matcher.has_overflowed |= tools.backend.run(AddWeights { terms, times, light, weights });
+        }
+        #[cfg(test)]
+        weights.eights_mut().for_each(crate::count::injection::offer);
+        // The heavy colour is matched for the leaders with which its shape ends here.
+        let ending = next.map_or(Fresh::Everywhere, |next| fresh(next, layer.heavy));
+        let leaders: Vec<_> = input.leaders_that_are(layer.heavy, ending).collect();
+        let mut solutions = 0;
+        if duty == Duty::Count && layer.methods[layer.heavy] == Method::Sparse {
+            input.for_each_leaf(layer.heavy, step, ending, tools, &mut |matcher, leaf, probes, classes| {
+                solutions += matcher.weigh(leaf, probes, classes, weights, watch);
+                watch.check()
+            })?;
+        } else if duty == Duty::Count {
+            input.refresh(layer.heavy, step, ending, heavy, tools, watch)?;
+            for (weight, has_full_weight) in leaders.iter().map(|&leader| weights.of_cells(leader, &heavy.matrices)) {
+                solutions += u128::from(weight);
+                tools.matcher.has_overflowed |= has_full_weight;
             }
         }
-    }
-
-    #[cfg(test)]
-    pub(super) fn matrices(&self, colour: Colour) -> &crate::count::join::matching::Matrices<C> {
-        match &self.heavy {
-            Heavy::Dense(heavy) if colour == self.input.layer.heavy => &heavy.matrices,
-            _ => &self.light.matrices,
+        if !leaders.is_empty() {
+            at_level!(tools.backend, clear_weights(weights, &leaders));
         }
+        Ok(solutions)
     }
 
     fn hand_on(&mut self, mirror: Mirror) {
         let Input { layer, leaders, .. } = &self.input;
         let image = |&leader| leaders.iter().position(|&image| image == mirror.image(layer.lines(Even), leader));
         let images: Vec<_> = leaders.iter().map(image).collect::<Option<_>>().expect("a tier is whole bracelets");
-        self.light.matrices.starts.hand_on(&images);
-        match &mut self.heavy {
-            Heavy::Dense(cells) => cells.matrices.starts.hand_on(&images),
-            Heavy::Sparse(weights) => weights.starts.hand_on(&images),
-        }
+        self.cells.iter_mut().for_each(|cells| cells.matrices.starts.hand_on(&images));
+        self.weights.iter_mut().for_each(|weights| weights.starts.hand_on(&images));
     }
 
     /// How often a step counts. One that changes neither colour is worth as much as the step before, and is counted there.
@@ -260,16 +267,16 @@ impl Input {
         })
     }
 
-    /// Matches a dense colour afresh, for the leaders with which this step has changed its shape.
+    /// Matches a dense colour afresh, for the leaders with which it is `fresh`.
     fn refresh<C: Cell>(
         &self,
         colour: Colour,
         step: Step,
+        fresh: Fresh,
         cells: &mut Cells<C>,
         tools: &mut Tools,
         watch: &mut Watch<'_>,
     ) -> Result<(), Error> {
-        let fresh = step.fresh(colour, self.layer.lines(Odd));
         self.leaders_that_are(colour, fresh).for_each(|leader| cells.matrices.clear(leader));
         self.for_each_leaf(colour, step, fresh, tools, &mut |matcher, leaf, probes, classes| {
             matcher.tally(leaf, probes, classes, &mut cells.matrices);
@@ -279,33 +286,6 @@ impl Input {
             cells.greatest = cells.greatest.max(tools.matcher.check(cells.matrices.of(leader), watch));
         }
         Ok(())
-    }
-
-    /// Matches the heavy colour against its weights, for the leaders whose heavy shape ends with this step.
-    fn weigh(
-        &self,
-        step: Step,
-        next: Option<Step>,
-        duty: Duty,
-        weights: &mut Weights,
-        tools: &mut Tools,
-        watch: &mut Watch<'_>,
-    ) -> Result<u128, Error> {
-        let heavy = self.layer.heavy;
-        let ending = next.map_or(Fresh::Everywhere, |next| next.fresh(heavy, self.layer.lines(Odd)));
-        #[cfg(test)]
-        weights.eights_mut().for_each(crate::count::injection::offer);
-        let mut sum = 0;
-        let matched = if duty == Duty::Count { ending } else { Fresh::Nowhere };
-        self.for_each_leaf(heavy, step, matched, tools, &mut |matcher, leaf, probes, classes| {
-            sum += matcher.weigh(leaf, probes, classes, weights, watch);
-            watch.check()
-        })?;
-        if ending != Fresh::Nowhere {
-            let leaders: Vec<_> = self.leaders_that_are(heavy, ending).collect();
-            at_level!(tools.backend, clear_weights(weights, &leaders));
-        }
-        Ok(sum)
     }
 
     /// Makes a colour's probes for a step, and passes on the leaves of the leaders with which it is `fresh`.
@@ -323,7 +303,7 @@ impl Input {
         let layout = &self.common.block.layouts[colour];
         let cuts = [layout.fresh_everywhere, layout.probe_classes.len()];
         let quarter = self.layer.quarter(colour, Odd, step.set);
-        tools.supply.probes(self.layer.method(colour), &quarter, &layout.probe_classes, cuts, &mut |probes| {
+        tools.supply.probes(self.layer.methods[colour], &quarter, &layout.probe_classes, cuts, &mut |probes| {
             for (pool, leaves) in self.pools.iter().zip(&self.leaves) {
                 if pool.colour == colour && pool.matched_when.contains(&fresh) {
                     let classes = cuts[usize::from(pool.classes == Sets::Holders)];
@@ -358,5 +338,5 @@ fn make_leaves(
         first_class: classes.start,
     };
     let sources: Vec<_> = leaders.iter().enumerate().filter(|&(_, &rows)| is_in_pool(rows)).map(source).collect();
-    supply.leaves(layer.method(pool.colour), &sources, layer.largest_pool, watch)
+    supply.leaves(layer.methods[pool.colour], &sources, layer.largest_pool, watch)
 }

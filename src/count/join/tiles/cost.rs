@@ -5,7 +5,6 @@
 use super::order::Order;
 use crate::count::join::lines::Parity::{Even, Odd};
 use crate::count::join::lines::{Colour, Parity};
-use crate::count::join::matching::Method;
 
 /// The formula was fitted to partial boards of n = 16 to 22, each turned in all
 /// four ways, with a typical error of a tenth.
@@ -25,9 +24,9 @@ pub(super) fn of_band(order: &Order, leaders: &[usize]) -> f64 {
             per_leaf_class * leaders.iter().map(|&leader| classes(colour, Even, order.reach(leader))).sum::<f64>();
         // A dense leaf has gaps in its bundles, and skips more probes where its classes are large. A sparse one skips
         // more where its pool is large and its layer lopsided.
-        let (gaps, per_leaf, per_leaf_and_probe) = match layer.method(colour) {
-            Method::Dense => ((3.0 * per_leaf_class).min(1.5), 3200.0, 9.0 / (1.0 + per_leaf_class / 8.0).sqrt()),
-            Method::Sparse => (0.0, 1900.0, 145.0 / (1.0 + pool / 512.0).sqrt() / (layer.imbalance + 2) as f64),
+        let (gaps, per_leaf, per_leaf_and_probe) = match layer.is_planned_sparse(colour) {
+            false => ((3.0 * per_leaf_class).min(1.5), 3200.0, 9.0 / (1.0 + per_leaf_class / 8.0).sqrt()),
+            true => (0.0, 1900.0, 145.0 / (1.0 + pool / 512.0).sqrt() / (layer.imbalance + 2) as f64),
         };
         let matching = |&leader: &usize| {
             let reach = order.reach(leader);

@@ -81,7 +81,7 @@ fn band_needs(order: &Order, band: &Band) -> Needs {
     let leaders = band.leaders.len() as f64;
     let pools = Colour::BOTH.map(|colour| leaders * placements(order, colour, Parity::Even, band.reach));
     // Some leaders have far more placements than the usual, and a small class leaves gaps in its bundles.
-    let leaves = Colour::BOTH.map(|colour| memory::leaf_bytes(layer.method(colour), 1.5 * pools[colour]));
+    let leaves = Colour::BOTH.map(|colour| memory::leaf_bytes(layer.methods[colour], 1.5 * pools[colour]));
     let cells = leaders * band.reach.columns.map(|sets| stride_for(sets) as f64).iter().product::<f64>();
     let probes = placements(order, layer.heavy, Parity::Odd, band.reach);
     Needs {

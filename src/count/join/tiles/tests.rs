@@ -5,7 +5,7 @@ use crate::count::join::lines::LineSet;
 use crate::count::join::lines::Parity::{Even, Odd};
 use crate::count::join::matching::{MAX_LEADERS, Method, Part};
 use crate::count::join::plain::{self, PlainCells, mask};
-use crate::count::join::tests::{random_board, worths};
+use crate::count::join::tests::{counted_by, random_board, worths};
 use crate::count::join::{JoinPlan, MAX_N, NEWEST, VERSIONS, check_board};
 use crate::count::plan::{Plan, Worker};
 use crate::count::problem::Problem;
@@ -102,7 +102,7 @@ fn check_blocks(n: usize, side: usize) -> Vec<u128> {
 /// A balanced layer is not counted by the sparse method, but its cells are the largest that there are.
 #[test]
 fn a_tile_whose_light_cells_overflow_the_weights_is_done_again_exactly() {
-    let layer = Layer { heavy_method: Method::Sparse, ..Layer::all(29)[0] };
+    let layer = counted_by(Layer::all(29)[0], (true, Method::Sparse));
     let order = Order::new(layer, None).unwrap();
     let block = || order.block(order.greatest_reach().columns.map(|sets| sets * 3 / 4..sets * 3 / 4 + 4)).unwrap();
     let leader = block().leaders().nth(400).unwrap();

@@ -73,8 +73,10 @@ impl<'a, C: Cell> TileWorker<'a, C> {
         let [rows, columns] = [Even, Odd].map(|rows| band.reach.columns[layer.heavy.columns_on(rows)]);
         let probe_classes = probe_reach.columns[layer.heavy.columns_on(Odd)];
         let light = Matrices::new(leaders.len(), columns, rows);
-        let heavy = match layer.heavy_method {
-            Method::Dense => Heavy::Dense(Matrices::new(leaders.len(), rows, columns)),
+        let heavy = match layer.methods[layer.heavy] {
+            Method::Dense | Method::Packed | Method::Paired => {
+                Heavy::Dense(Matrices::new(leaders.len(), rows, columns))
+            }
             Method::Sparse => Heavy::Sparse(Weights::apart(leaders.len(), rows, probe_classes.next_multiple_of(EIGHT))),
         };
         let eight = vec![[C::default(); _]; light.stride()];
@@ -176,7 +178,7 @@ impl Input<'_> {
             let layer = self.order.layer;
             let quarter = self.order.quarter(colour, Odd, odd_rows);
             let classes = self.order.classes(colour, Odd, self.probe_reach);
-            supply.probes(layer.method(colour), &quarter, classes, (0..classes.len()).step_by(STOP_EVERY), on_batch)
+            supply.probes(layer.methods[colour], &quarter, classes, (0..classes.len()).step_by(STOP_EVERY), on_batch)
         };
         let Some(store) = &self.store else { return make(&mut |probes| on_batch(&probes)) };
         let batches = store.0[odd_rows][colour].get_or_init(|| {
@@ -231,6 +233,6 @@ fn make_leaves(
         let least = targets.clone().map(crowding).fold(i32::MAX, i32::min);
         LimitedLeaf { crowding: least, reach: order.reach_of_any(targets.map(|(leader, _)| leader)), leaf }
     };
-    let leaves = supply.leaves(order.layer.method(colour), &sources, order.layer.largest_pool, watch)?;
+    let leaves = supply.leaves(order.layer.methods[colour], &sources, order.layer.largest_pool, watch)?;
     Ok(leaves.into_iter().map(limit).collect())
 }
