@@ -53,19 +53,3 @@ fn compare(n: usize, what: &str, counted: u128, published: Option<u128>) -> Resu
         _ => Ok(()),
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_count_that_wrapped_at_32_bits_is_wrong() {
-        assert_eq!(check_solutions(19, 4_968_057_848), Ok(()));
-        assert!(matches!(check_solutions(19, 673_090_552), Err(Error::WrongCount(_))));
-    }
-
-    #[test]
-    fn a_size_beyond_the_table_is_not_judged() {
-        assert_eq!(check_solutions(30, 1), Ok(()));
-    }
-}

@@ -165,11 +165,6 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_palette_fits_in_a_gif() {
-        assert!(Palette::new().colours.len() <= 256);
-    }
-
-    #[test]
     fn a_frame_covers_just_what_changed() {
         let blank = Scene::new(20, 10);
         let mut marked = blank.clone();

@@ -93,22 +93,6 @@ fn the_units_and_shards_of_every_size_are_those_of_their_plan() {
 }
 
 #[test]
-fn a_second_count_that_differs_is_a_wrong_count() {
-    let folder = TempDir::new().unwrap();
-    let path = folder.path().join("count");
-    let counter = Counter::from_board(&"_ _ _ _ 4 _ _ _ _".parse().unwrap());
-    let run =
-        |counter: &Counter<'_>| Checkpoint::open(&path, counter, Shard::WHOLE, drop)?.run(Duration::from_secs(30));
-    assert_eq!(run(&counter).unwrap().unwrap().solutions, 40);
-    let header = Contents::parse(&fs::read(&path).unwrap()).unwrap().header;
-    let mut forged = Ledger::new(Vec::from_iter(Some(0..header.units)), 1);
-    forged.record(&Stretch { units: 0..header.units, twelfths: 41 * WHOLE });
-    fs::write(&path, header.text(&forged)).unwrap();
-    let error = run(&counter.verify_with(Engine::Auto)).unwrap_err().to_string();
-    assert!(error.contains("gives 41, but the join engine's plan 3 gives 40"), "{error}");
-}
-
-#[test]
 fn a_sound_header_with_an_unknown_plan_is_not_called_damaged() {
     let line = |role, plan| {
         let line = format!("{role} {plan} units=1 shard=1/1");

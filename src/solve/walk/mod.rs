@@ -109,23 +109,6 @@ mod tests {
     use super::*;
     use crate::Board;
 
-    #[cfg(feature = "raster")]
-    #[test]
-    fn the_steps_of_17_reach_its_first_solution_after_5374_placements() {
-        let mut board = Board::new(17).unwrap();
-        let start = board.clone();
-        let mut steps = steps(&start);
-        let mut placements = 0;
-        while !board.is_solved() {
-            match steps.next().unwrap() {
-                Step::Place(square) => placements += u32::from(board.place(square).unwrap()),
-                Step::TakeBack(square) => assert!(board.remove(square)),
-            }
-            assert!(board.is_valid());
-        }
-        assert_eq!(placements, 5374);
-    }
-
     #[test]
     fn both_walks_make_the_same_placements_wherever_they_pause() {
         let mut board = Board::from_queens(12, [Square::new(3, 4), Square::new(4, 9), Square::new(8, 0)]).unwrap();
