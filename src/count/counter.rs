@@ -9,11 +9,13 @@ use super::driver::Driver;
 use super::engine::join_is_faster;
 use super::estimate::{Budget, Estimate};
 use super::join;
-use super::problem::Problem;
+use super::plan::Plan;
+use super::problem::{MAX_N, Problem};
 use super::progress::{OnProgress, Progress};
 use super::stats::StatsRecorder;
 use super::task::{Count, Settings, Task};
 use super::threads::Threads;
+use super::unique::{Turn, TurnPlan};
 use super::verify::{self, Method};
 use crate::simd::Backend;
 use crate::{Board, Cancel, Engine, Error, Simd, machine};
@@ -32,14 +34,14 @@ use crate::{Board, Cancel, Engine, Error, Simd, machine};
 #[must_use]
 pub struct Counter<'a> {
     n: usize,
-    /// `None` for an empty board.
-    start: Option<Result<Problem, Error>>,
+    /// `None` for a board that no engine counts.
+    start: Option<Problem>,
     /// Once a count or one of its clones has worked it out.
     join_is_faster: Arc<OnceLock<bool>>,
-    engine: Engine,
-    plan: Option<u32>,
+    pub(super) engine: Engine,
+    pub(super) plan: Option<u32>,
     /// What a checkpoint was made with. It settles the engine and the plan where they were left open.
-    saved: Option<Method>,
+    pub(super) saved: Option<Method>,
     variation: Variation,
     simd: Simd,
     threads: Option<usize>,
@@ -58,7 +60,7 @@ impl<'a> Counter<'a> {
     pub fn new(n: usize) -> Self {
         Self {
             n,
-            start: None,
+            start: (n <= MAX_N).then(|| Problem::empty(n)),
             join_is_faster: Arc::default(),
             engine: Engine::Auto,
             plan: None,
@@ -76,7 +78,7 @@ impl<'a> Counter<'a> {
 
     /// Counts the completions of a board: the solutions that keep its queens and avoid its blocked squares.
     pub fn from_board(board: &Board) -> Self {
-        Self { start: Some(Problem::from_board(board)), ..Self::new(board.size()) }
+        Self { start: Problem::from_board(board), ..Self::new(board.size()) }
     }
 
     /// Chooses the engine. The default is the one that is likely to be faster, judged by the board alone.
@@ -214,7 +216,9 @@ impl<'a> Counter<'a> {
     /// # Errors
     /// A setting cannot be met, or the sampling was cancelled.
     pub fn estimate_verification(&self) -> Result<Option<Estimate>, Error> {
-        self.task()?.estimate_verification(None)
+        let Some(verifier) = self.task()?.verifier(None) else { return Ok(None) };
+        let plan = verifier.make_plan()?;
+        verifier.driver.estimate(&*plan, &plan.all_units(), Budget::InProportion).map(Some)
     }
 
     /// Estimates the search for symmetric solutions, which [`Counter::unique`] and the mod-8 identity need.
@@ -222,31 +226,20 @@ impl<'a> Counter<'a> {
     /// # Errors
     /// A setting cannot be met, or the sampling was cancelled.
     pub fn estimate_unique(&self) -> Result<Estimate, Error> {
-        self.task()?.estimate_unique()
-    }
-
-    /// The engine and the plan that were asked for, where they were not left open.
-    pub(crate) fn choices(&self) -> (Option<Engine>, Option<u32>) {
-        (Some(self.engine).filter(|&engine| engine != Engine::Auto), self.plan)
+        // Those of the quarter turn are far fewer, and are left out.
+        let plan = TurnPlan { n: self.n, turn: Turn::Half };
+        self.task()?.driver.estimate(&plan, &plan.all_units(), Budget::InProportion)
     }
 
     /// The same settings, for the count that a file holds.
     pub(crate) fn for_saved(self, problem: Problem, method: Method) -> Self {
         let (engine, saved, variation) = (method.engine, Some(method), Variation::default());
-        Self { n: problem.n(), start: Some(Ok(problem)), engine, plan: None, saved, variation, ..self }
-    }
-
-    /// The same settings, but a choice that was left open falls on the engine and the plan that a file was made with.
-    pub(crate) fn defaulting_to(self, saved: Option<Method>) -> Self {
-        Self { saved, ..self }
+        Self { n: problem.n(), start: Some(problem), engine, plan: None, saved, variation, ..self }
     }
 
     pub(crate) fn problem(&self) -> Result<Problem, Error> {
-        let limit = self.engine.max_n();
-        if self.n > limit {
-            return Err(Error::TooLarge { n: self.n, engine: self.engine, limit });
-        }
-        self.start.clone().unwrap_or_else(|| Ok(Problem::empty(self.n)))
+        let (n, engine, limit) = (self.n, self.engine, self.engine.max_n());
+        self.start.filter(|_| n <= limit).ok_or(Error::TooLarge { n, engine, limit })
     }
 
     fn first_engine(&self, problem: &Problem) -> Result<Engine, Error> {
@@ -294,25 +287,14 @@ impl<'a> Counter<'a> {
         };
         let backend = Backend::new(self.simd).ok_or(Error::SimdUnavailable(self.simd))?;
         let engine = self.first_engine(&problem)?;
-        let plan = self.first_plan(engine);
-        engine.check_plan(plan, &problem)?;
-        let second = self
-            .verify_with
-            .map(|wanted| verify::second_method(Method { engine, plan }, wanted, &problem))
-            .transpose()?;
+        let method = Method { engine, plan: self.first_plan(engine) };
+        engine.check_plan(method.plan, &problem)?;
+        let second = self.verify_with.map(|wanted| verify::second_method(method, wanted, &problem)).transpose()?;
         let recorder = self.stats.then(|| Arc::new(StatsRecorder::new(threads.count(), engine == Engine::Backtrack)));
         let driver =
             Driver { backend, threads, cancel: self.cancel.clone(), on_progress: self.on_progress.clone(), recorder };
-        Ok(Task {
-            problem,
-            engine,
-            plan,
-            variation: self.variation,
-            second,
-            driver,
-            unique: self.unique,
-            started: Instant::now(),
-        })
+        let Self { variation, unique, .. } = *self;
+        Ok(Task { problem, method, variation, second, driver, unique, started: Instant::now() })
     }
 }
 

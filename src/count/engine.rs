@@ -1,6 +1,6 @@
 //! The engines, and the choice between them.
 
-use super::backtrack::{self, Variation};
+use super::backtrack::{self, BacktrackPlan, Reduction};
 use super::join;
 use super::plan::Plan;
 use super::problem::{MAX_N, Problem};
@@ -53,25 +53,13 @@ impl Engine {
         }
     }
 
-    /// One version of the plan of an engine that [takes](Engine::takes) the problem.
-    pub(crate) fn plan(self, version: u32, problem: &Problem) -> Result<Box<dyn Plan>, Error> {
-        self.varied_plan(version, problem, Variation::default())
-    }
-
-    /// The same, with a variation that only the backtracker heeds.
-    pub(crate) fn varied_plan(
-        self,
-        version: u32,
-        problem: &Problem,
-        variation: Variation,
-    ) -> Result<Box<dyn Plan>, Error> {
-        self.check_plan(version, problem)?;
-        let place = version as usize - 1;
-        Ok(match self {
+    /// One version of the plan of an engine that [takes](Engine::takes) the problem. It must pass [`Engine::check_plan`].
+    pub(crate) fn plan(self, version: u32, problem: &Problem) -> Box<dyn Plan> {
+        match self {
             Self::Reference => Box::new(ReferencePlan(*problem)),
-            Self::Join => join::plan(problem, &join::VERSIONS[place]),
-            Self::Auto | Self::Backtrack => backtrack::plan(problem, backtrack::VERSIONS[place], variation)?,
-        })
+            Self::Join => join::plan(problem, &join::VERSIONS[version as usize - 1]),
+            Self::Auto | Self::Backtrack => Box::new(BacktrackPlan::new(problem, version, Reduction::Full)),
+        }
     }
 
     /// Fails unless the engine has this version of its plan, and that version counts the problem.

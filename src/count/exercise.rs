@@ -2,10 +2,9 @@
 
 use super::backtrack::BacktrackPlan;
 use super::plan::Plan;
-use super::problem::Problem;
 use super::watch::Watch;
 use crate::simd::Backend;
-use crate::{Cancel, Counter, Engine, Error, Simd};
+use crate::{Cancel, Counter, Engine, Error, Reduction, Simd};
 
 /// The result of counting an empty board on the calling thread, in order to test the CPU that runs it.
 ///
@@ -36,9 +35,8 @@ impl Exercise {
     /// # Errors
     /// The board is too large, or the CPU lacks the level.
     pub fn run(n: usize, engine: Engine, simd: Simd) -> Result<Self, Error> {
-        let settings = Counter::new(n).engine(engine).simd(simd).threads(1).settings()?;
-        let plan = settings.engine.plan(settings.plan, &Problem::empty(n))?;
-        Self::evaluate(&*plan, simd)
+        let task = Counter::new(n).engine(engine).simd(simd).threads(1).task()?;
+        Self::evaluate(&*task.make_plan()?, task.driver.backend)
     }
 
     /// Counts with the backtracker's classic loop, which searches one board at a time and so is full of branches.
@@ -46,8 +44,9 @@ impl Exercise {
     /// # Errors
     /// The board is too large.
     pub fn run_scalar(n: usize) -> Result<Self, Error> {
-        Counter::new(n).engine(Engine::Backtrack).threads(1).settings()?;
-        Self::evaluate(&BacktrackPlan::new(&Problem::empty(n)).one_board_at_a_time(), Simd::Portable)
+        let task = Counter::new(n).engine(Engine::Backtrack).threads(1).task()?;
+        let plan = BacktrackPlan::new(&task.problem, task.method.plan, Reduction::Full);
+        Self::evaluate(&plan.one_board_at_a_time(), task.driver.backend)
     }
 
     /// The bytes that a test could take without swapping or being killed, where the system says so.
@@ -55,8 +54,8 @@ impl Exercise {
         crate::machine::free_memory()
     }
 
-    fn evaluate(plan: &dyn Plan, simd: Simd) -> Result<Self, Error> {
-        let mut worker = plan.worker(Backend::new(simd).ok_or(Error::SimdUnavailable(simd))?);
+    fn evaluate(plan: &dyn Plan, backend: Backend) -> Result<Self, Error> {
+        let mut worker = plan.worker(backend);
         let never_cancelled = Cancel::new();
         let mut watch = Watch::new(&never_cancelled).signing();
         let twelfths = (0..plan.units()).map(|unit| worker.evaluate(unit, &mut watch)).sum::<Result<_, _>>()?;

@@ -1,6 +1,6 @@
 //! A counting problem as bitmasks: for each row, the squares where its queen may stand.
 
-use crate::{Board, Engine, Error};
+use crate::Board;
 
 /// The largest board whose rows fit in a `u32`.
 pub(crate) const MAX_N: usize = 32;
@@ -29,20 +29,16 @@ impl Problem {
         problem
     }
 
-    /// The completions of a board. One whose queens attack each other has none.
-    pub(crate) fn from_board(board: &Board) -> Result<Self, Error> {
-        let n = board.size();
-        if n > MAX_N {
-            return Err(Error::TooLarge { n, engine: Engine::Auto, limit: MAX_N });
-        }
-        let mut problem = Self::empty(n);
+    /// The completions of a board, unless it is larger than [`MAX_N`]. One whose queens attack each other has none.
+    pub(crate) fn from_board(board: &Board) -> Option<Self> {
+        let mut problem = (board.size() <= MAX_N).then(|| Self::empty(board.size()))?;
         for square in board.blocked() {
             problem.restrict(square.row, !(1 << square.column));
         }
         for queen in board.queens() {
             problem.restrict(queen.row, 1 << queen.column);
         }
-        Ok(problem)
+        Some(problem)
     }
 
     pub(crate) fn n(&self) -> usize {

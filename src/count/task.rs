@@ -1,21 +1,19 @@
 //! A count whose settings are checked and settled, and the checks that its result must pass.
 
-use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::backtrack::Variation;
 use super::driver::Driver;
-use super::estimate::{Budget, Estimate};
 use super::plan::{Plan, WHOLE, solutions};
 use super::problem::Problem;
 use super::progress::{OnProgress, Progress};
 use super::stats::{Stats, StatsRecorder};
 use super::threads::Threads;
 use super::unique::{Turn, TurnPlan, Unique};
-use super::verdict::{Sum, check_unique, verdict};
+use super::verdict::{Sum, check_published, verdict};
 use super::verify::{Method, Verification};
-use crate::{Engine, Error, Simd};
+use crate::{Engine, Error, Simd, published};
 
 /// The outcome of a count.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,10 +64,7 @@ pub struct Settings {
 /// A count whose settings are checked and settled.
 pub(crate) struct Task<'a> {
     pub(crate) problem: Problem,
-    /// Never [`Engine::Auto`].
-    pub(crate) engine: Engine,
-    /// The version of the engine's plan.
-    pub(crate) plan: u32,
+    pub(crate) method: Method,
     pub(crate) variation: Variation,
     /// How the count is to be verified.
     pub(crate) second: Option<Method>,
@@ -81,13 +76,17 @@ pub(crate) struct Task<'a> {
 impl<'a> Task<'a> {
     pub(crate) fn make_plan(&self) -> Result<Box<dyn Plan>, Error> {
         let started = Instant::now();
-        let plan = self.engine.varied_plan(self.plan, &self.problem, self.variation);
+        let Method { engine, plan: version } = self.method;
+        let plan = match engine {
+            Engine::Backtrack => self.variation.plan(&self.problem, version)?,
+            _ => engine.plan(version, &self.problem),
+        };
         // Every thread waits for this.
         if let Some(recorder) = &self.driver.recorder {
             let time = started.elapsed();
             recorder.add(0, 0, time, time, 0);
         }
-        plan
+        Ok(plan)
     }
 
     pub(crate) fn stats(&self) -> Option<Stats> {
@@ -98,20 +97,21 @@ impl<'a> Task<'a> {
         Settings {
             n: self.problem.n(),
             is_empty_board: self.problem.is_empty_board(),
-            engine: self.engine,
-            plan: self.plan,
-            simd: if self.engine == Engine::Reference { Simd::Portable } else { self.driver.backend.level() },
+            engine: self.method.engine,
+            plan: self.method.plan,
+            simd: if self.method.engine == Engine::Reference { Simd::Portable } else { self.driver.backend.level() },
             threads: self.driver.threads.count(),
             verify_with: self.second.map(|second| second.engine),
         }
     }
 
     /// Counts the whole plan, and then verifies the count if that was asked for.
-    pub(crate) fn run(&self) -> Result<Count, Error> {
-        const UNSPLIT: Variation = Variation { split_rows: Some(0), symmetry: None };
-        let plan =
-            if self.is_tiny() { self.engine.varied_plan(self.plan, &self.problem, UNSPLIT) } else { self.make_plan() };
-        self.verify(self.conclude(self.driver.sum(&*plan?)?, &[])?)
+    pub(crate) fn run(mut self) -> Result<Count, Error> {
+        if self.is_tiny() {
+            self.variation.split_rows = Some(0);
+        }
+        let twelfths = self.driver.sum(&*self.make_plan()?)?;
+        self.verify(self.conclude(twelfths, &[])?)
     }
 
     /// Whether the search is over sooner than it could be split, and nothing was asked for that needs its units.
@@ -123,44 +123,28 @@ impl<'a> Task<'a> {
     }
 
     pub(crate) fn verify(&self, count: Count) -> Result<Count, Error> {
-        let Some(verifier) = self.verifier(&count) else { return Ok(count) };
+        let Some(verifier) = self.verifier(Some(count.solutions)) else { return Ok(count) };
         let twelfths = verifier.driver.sum(&*verifier.make_plan()?)?;
         verifier.confirm(count, twelfths)
-    }
-
-    /// Estimates the second count: the units in `todo`, or else all of it.
-    pub(crate) fn estimate_verification(&self, todo: Option<&[Range<u64>]>) -> Result<Option<Estimate>, Error> {
-        let Some(second) = self.second else { return Ok(None) };
-        let plan = second.engine.plan(second.plan, &self.problem)?;
-        self.driver.estimate(&*plan, todo.unwrap_or(&plan.all_units()), Budget::InProportion).map(Some)
-    }
-
-    /// Estimates the search for symmetric solutions. Those of the quarter turn are far fewer, and are left out.
-    pub(crate) fn estimate_unique(&self) -> Result<Estimate, Error> {
-        let plan = TurnPlan { n: self.problem.n(), turn: Turn::Half };
-        self.driver.estimate(&plan, &plan.all_units(), Budget::InProportion)
     }
 
     /// Turns the twelfths of the whole plan into a checked count. `others` are the other finished counts of the problem.
     pub(crate) fn conclude(&self, twelfths: u128, others: &[Sum]) -> Result<Count, Error> {
         let Settings { n, engine, plan, simd, threads, .. } = self.settings();
-        let solutions = verdict(&self.problem, Sum { method: Method { engine, plan }, twelfths }, others)?;
+        let solutions = verdict(&self.problem, Sum { method: self.method, twelfths }, others)?;
         let unique = self.unique.then(|| self.classify(solutions)).transpose()?;
         let elapsed = self.started.elapsed();
         Ok(Count { n, solutions, unique, engine, plan, simd, threads, elapsed, stats: self.stats(), verified_by: None })
     }
 
-    /// The task that counts again to verify `first`, if that was asked for. Its clock starts now.
-    pub(crate) fn verifier(&self, first: &Count) -> Option<Self> {
-        let Method { engine, plan } = self.second?;
-        let verifying = Some(first.solutions);
+    /// The task that counts again, if that was asked for. Its clock starts now, and its progress says what it is `verifying`.
+    pub(crate) fn verifier(&self, verifying: Option<u128>) -> Option<Self> {
         let on_progress = self.driver.on_progress.clone().map(|on_progress| -> OnProgress<'a> {
             Arc::new(move |progress| on_progress(Progress { verifying, ..progress }))
         });
         Some(Self {
             problem: self.problem,
-            engine,
-            plan,
+            method: self.second?,
             variation: Variation::default(),
             second: None,
             driver: Driver { on_progress, recorder: None, ..self.driver.clone() },
@@ -182,7 +166,7 @@ impl<'a> Task<'a> {
         let silent = Driver { on_progress: None, recorder: None, ..self.driver.clone() };
         let unchanged_by = |turn| solutions(silent.sum(&TurnPlan { n, turn })?);
         let unique = Unique::classify(n, total, unchanged_by(Turn::Half)?, unchanged_by(Turn::Quarter)?)?;
-        check_unique(n, unique.total)?;
+        check_published(n, "unique solutions", unique.total, published::unique)?;
         Ok(unique)
     }
 }

@@ -30,23 +30,19 @@ pub(super) fn verdict(problem: &Problem, sum: Sum, others: &[Sum]) -> Result<u12
     }
     let solutions = solutions(sum.twelfths)?;
     if problem.is_empty_board() {
-        check_solutions(problem.n(), solutions)?;
+        check_published(problem.n(), "solutions", solutions, published::solutions)?;
     }
     Ok(solutions)
 }
 
-/// Fails if a count of all solutions differs from the published one.
-fn check_solutions(n: usize, counted: u128) -> Result<(), Error> {
-    compare(n, "solutions", counted, published::solutions(n))
-}
-
-/// Fails if a count of unique solutions differs from the published one.
-pub(super) fn check_unique(n: usize, counted: u128) -> Result<(), Error> {
-    compare(n, "unique solutions", counted, published::unique(n))
-}
-
-fn compare(n: usize, what: &str, counted: u128, published: Option<u128>) -> Result<(), Error> {
-    match published {
+/// Fails if the count of `what` differs from the one in a published table.
+pub(super) fn check_published(
+    n: usize,
+    what: &str,
+    counted: u128,
+    table: fn(usize) -> Option<u128>,
+) -> Result<(), Error> {
+    match table(n) {
         Some(published) if published != counted => {
             Err(Error::WrongCount(format!("n = {n} gave {counted} {what}, but the published number is {published}")))
         }

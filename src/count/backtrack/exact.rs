@@ -11,8 +11,6 @@ use super::symmetry::Case;
 use crate::Error;
 use crate::count::plan::{Plan, Worker};
 use crate::count::problem::MAX_N;
-use crate::count::timer::Timer;
-use crate::count::watch::Watch;
 use crate::simd::{Backend, Words};
 
 /// A split that places more queens than this is refused. It is enough to split the board of 14 at any depth.
@@ -51,6 +49,18 @@ impl ExactPlan {
         }
         Ok(Self { cases, rows, walks, units: walk.units_passed })
     }
+
+    /// Moves a worker's walk on to a unit, and returns its queens.
+    fn walk_to(&self, unit: u64, walk: &mut Walk) -> Prefix {
+        let kept = &self.walks[(unit / STRIDE) as usize];
+        if !(kept.units_passed..=unit).contains(&walk.units_passed) {
+            walk.clone_from(kept);
+        }
+        while walk.units_passed <= unit {
+            assert!(walk.advance(&self.rows, &self.cases), "the plan has no unit {unit}");
+        }
+        walk.prefix
+    }
 }
 
 impl Plan for ExactPlan {
@@ -65,38 +75,8 @@ impl Plan for ExactPlan {
     }
 
     fn worker(&self, backend: Backend) -> Box<dyn Worker + '_> {
-        let searcher = Searcher::new(&self.cases, Some(backend));
-        Box::new(ExactWorker { plan: self, walk: self.walks[0].clone(), searcher })
-    }
-}
-
-struct ExactWorker<'a> {
-    plan: &'a ExactPlan,
-    walk: Walk,
-    searcher: Searcher<'a>,
-}
-
-impl ExactWorker<'_> {
-    fn walk_to(&mut self, unit: u64) {
-        let kept = &self.plan.walks[(unit / STRIDE) as usize];
-        if !(kept.units_passed..=unit).contains(&self.walk.units_passed) {
-            self.walk.clone_from(kept);
-        }
-        while self.walk.units_passed <= unit {
-            assert!(self.walk.advance(&self.plan.rows, &self.plan.cases), "the plan has no unit {unit}");
-        }
-    }
-}
-
-impl Worker for ExactWorker<'_> {
-    fn evaluate(&mut self, unit: u64, watch: &mut Watch<'_>) -> Result<u128, Error> {
-        self.walk_to(unit);
-        self.searcher.twelfths(&self.walk.prefix, watch)
-    }
-
-    fn time(&mut self, unit: u64, timer: &mut Timer<'_>) -> Result<f64, Error> {
-        self.walk_to(unit);
-        self.searcher.time(&self.walk.prefix, timer)
+        let mut walk = self.walks[0].clone();
+        Box::new(Searcher::new(&self.cases, Some(backend), move |unit| Some(self.walk_to(unit, &mut walk))))
     }
 }
 

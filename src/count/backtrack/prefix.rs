@@ -5,6 +5,7 @@ use super::rows::OpenRows;
 use super::scalar;
 use super::symmetry::Case;
 use crate::Error;
+use crate::count::plan::Worker;
 use crate::count::problem::{MAX_N, Problem, attacked_by};
 use crate::count::timer::Timer;
 use crate::count::watch::Watch;
@@ -58,21 +59,23 @@ impl Prefix {
     }
 }
 
-/// One thread's means to count the solutions that start with a prefix.
-pub(super) struct Searcher<'a> {
+/// One thread's means to count the solutions that start with a unit's prefix.
+pub(super) struct Searcher<'a, F> {
     cases: &'a [Case],
     /// `None` to search one board at a time.
     backend: Option<Backend>,
+    /// Gives the queens of a unit, or `None` if they attack each other.
+    prefix_of: F,
     stack: Stack<0>,
 }
 
-impl<'a> Searcher<'a> {
-    pub(super) fn new(cases: &'a [Case], backend: Option<Backend>) -> Self {
-        Self { cases, backend, stack: Stack::default() }
+impl<'a, F> Searcher<'a, F> {
+    pub(super) fn new(cases: &'a [Case], backend: Option<Backend>, prefix_of: F) -> Self {
+        Self { cases, backend, prefix_of, stack: Stack::default() }
     }
 
     /// What those solutions are worth in all the cases together.
-    pub(super) fn twelfths(&mut self, prefix: &Prefix, watch: &mut Watch<'_>) -> Result<u128, Error> {
+    fn twelfths(&mut self, prefix: &Prefix, watch: &mut Watch<'_>) -> Result<u128, Error> {
         let mut twelfths = 0;
         for case in self.cases {
             let Some(rows) = prefix.open_rows(&case.problem) else { continue };
@@ -94,12 +97,17 @@ impl<'a> Searcher<'a> {
         }
         Ok(twelfths)
     }
+}
 
-    /// An estimate of the seconds that [`Searcher::twelfths`] takes.
-    pub(super) fn time(&mut self, prefix: &Prefix, timer: &mut Timer<'_>) -> Result<f64, Error> {
-        let mut problems = self.cases.iter().filter_map(|case| prefix.applied_to(&case.problem));
-        let Some(first) = problems.next() else { return Ok(0.0) };
-        let any_case = problems.fold(first, Problem::union);
+impl<F: FnMut(u64) -> Option<Prefix> + Send> Worker for Searcher<'_, F> {
+    fn evaluate(&mut self, unit: u64, watch: &mut Watch<'_>) -> Result<u128, Error> {
+        (self.prefix_of)(unit).map_or(Ok(0), |prefix| self.twelfths(&prefix, watch))
+    }
+
+    fn time(&mut self, unit: u64, timer: &mut Timer<'_>) -> Result<f64, Error> {
+        let Some(prefix) = (self.prefix_of)(unit) else { return Ok(0.0) };
+        let problems = self.cases.iter().filter_map(|case| prefix.applied_to(&case.problem));
+        let Some(any_case) = problems.reduce(Problem::union) else { return Ok(0.0) };
         timer.time_search(any_case, MOST_TIMED_NODES, |part, watch| self.twelfths(&Prefix::of(part), watch))
     }
 }

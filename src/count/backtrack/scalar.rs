@@ -2,6 +2,7 @@
 //!
 //! It finishes searches too short for the vector kernel, and gives the stress test a load full of branches.
 
+use super::kernel::Seed;
 use super::rows::{Attacks, OpenRow};
 use crate::Error;
 use crate::count::problem::MAX_N;
@@ -11,23 +12,11 @@ use crate::simd::Words;
 /// The placements between two looks at the watch.
 const STEPS_PER_TICK: u64 = 1 << 16;
 
-#[derive(Clone, Copy, Default)]
-struct Frame {
-    attacks: Attacks,
-    untried: u32,
-}
-
-impl Frame {
-    fn checksum(self) -> u32 {
-        self.attacks.columns ^ self.attacks.falling ^ self.attacks.rising ^ self.untried
-    }
-}
-
 /// The ways to fill `rows`.
 pub(super) fn count(rows: &[OpenRow], watch: &mut Watch<'_>) -> Result<u128, Error> {
     let Some(top) = rows.first() else { return Ok(1) };
-    let mut stack = [Frame::default(); MAX_N];
-    let mut frame = Frame { attacks: Attacks::default(), untried: top.allowed };
+    let mut stack = [Seed::default(); MAX_N];
+    let mut frame = Seed { attacks: Attacks::default(), untried: top.allowed };
     let mut depth = 0;
     let mut solutions = 0;
     let mut steps = 0_u64;
@@ -47,7 +36,8 @@ pub(super) fn count(rows: &[OpenRow], watch: &mut Watch<'_>) -> Result<u128, Err
             }
             depth -= 1;
             frame = stack[depth];
-            trail = trail.rotate_left(1).wrapping_add(frame.checksum());
+            let Attacks { columns, falling, rising } = frame.attacks;
+            trail = trail.rotate_left(1).wrapping_add(columns ^ falling ^ rising ^ frame.untried);
             continue;
         }
         let queen = frame.untried.lowest_bit();
@@ -58,7 +48,7 @@ pub(super) fn count(rows: &[OpenRow], watch: &mut Watch<'_>) -> Result<u128, Err
         };
         let attacks = frame.attacks.with(queen).down_to(next);
         stack[depth] = frame;
-        frame = Frame { attacks, untried: attacks.choices(next) };
+        frame = Seed { attacks, untried: attacks.choices(next) };
         depth += 1;
         steps += 1;
         if steps.is_multiple_of(STEPS_PER_TICK) {

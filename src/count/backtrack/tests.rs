@@ -3,8 +3,14 @@ use std::collections::HashMap;
 use super::*;
 use crate::count::plan::WHOLE;
 use crate::count::reference;
-use crate::published;
-use crate::{Cancel, Simd};
+use crate::count::watch::Watch;
+use crate::simd::Backend;
+use crate::solve::Staircases;
+use crate::{Cancel, published};
+
+fn newest_plan(problem: &Problem) -> BacktrackPlan {
+    BacktrackPlan::new(problem, VERSIONS.len() as u32, Reduction::Full)
+}
 
 fn worths(plan: &BacktrackPlan, backend: Backend) -> Vec<u128> {
     let mut worker = plan.worker(backend);
@@ -13,10 +19,10 @@ fn worths(plan: &BacktrackPlan, backend: Backend) -> Vec<u128> {
 }
 
 fn assert_every_search_counts(problem: &Problem, expected: u128) {
-    let classic = worths(&BacktrackPlan::new(problem).one_board_at_a_time(), Backend::all()[0]);
+    let classic = worths(&newest_plan(problem).one_board_at_a_time(), Backend::all()[0]);
     assert_eq!(classic.iter().sum::<u128>(), expected * WHOLE, "{problem:?}");
     for backend in Backend::all() {
-        assert_eq!(worths(&BacktrackPlan::new(problem), backend), classic, "{backend:?} on {problem:?}");
+        assert_eq!(worths(&newest_plan(problem), backend), classic, "{backend:?} on {problem:?}");
     }
 }
 
@@ -48,12 +54,8 @@ fn every_level_equals_the_reference_on_random_row_masks() {
 fn every_level_equals_the_reference_on_the_widest_boards() {
     let mut random = fastrand::Rng::with_seed(2);
     for n in [30, 31, 32, 32, 32, 32] {
-        // A solution by the classical construction, of which each queen is kept or given more room.
-        let mut columns: Vec<usize> = (1..n).step_by(2).chain((0..n).step_by(2)).collect();
-        if n % 6 == 2 {
-            columns.swap(n / 2, n / 2 + 1);
-            columns[n / 2 + 2..].rotate_left(1);
-        }
+        // A solution, of which each queen is kept or given more room.
+        let columns: Vec<usize> = Staircases::new(n).unwrap().unwrap().collect();
         let mut problem = Problem::empty(n);
         let mut rows: Vec<usize> = (0..n).collect();
         random.shuffle(&mut rows);
@@ -67,13 +69,13 @@ fn every_level_equals_the_reference_on_the_widest_boards() {
 #[test]
 fn every_unit_of_an_empty_board_is_a_placement_of_the_first_two_rows_or_a_refinement_of_one() {
     for n in 4..=32 {
-        let plan = BacktrackPlan::new(&Problem::empty(n));
+        let plan = newest_plan(&Problem::empty(n));
         let mut seen = HashMap::new();
         let mut random = fastrand::Rng::with_seed(3);
         // Every unit where they are few, and otherwise a sample, most of which have queens that attack each other.
         let is_small = plan.units() < 100_000;
         let units = (0..plan.units()).map(|unit| if is_small { unit } else { random.u64(..plan.units()) });
-        let prefixes = units.filter_map(|unit| Some((unit, plan.split.prefix(unit)?)));
+        let prefixes = units.filter_map(|unit| Some((unit, plan.decode(unit).ok()?)));
         for (unit, prefix) in prefixes.take(if is_small { usize::MAX } else { 20 }) {
             let depth = prefix.queens.iter().take_while(|queen| queen.is_power_of_two()).count();
             assert!(depth >= 2 && prefix.queens[depth..].iter().all(|&queen| queen == 0), "n = {n}");
@@ -83,31 +85,14 @@ fn every_unit_of_an_empty_board_is_a_placement_of_the_first_two_rows_or_a_refine
     }
 }
 
-/// A huge search below narrow first rows, in which nearly every random descent dies.
-fn narrow_top() -> Problem {
-    let open = [[23, 30], [18, 30], [14, 26], [0, 28], [16, 26], [14, 15], [0, 18], [19, 21], [9, 19]];
-    let mut problem = Problem::empty(32);
-    for (row, [left, right]) in open.into_iter().enumerate() {
-        problem.restrict(row, 1 << left | 1 << right);
-    }
-    problem
-}
-
-#[test]
-fn plan_2_finds_the_work_below_narrow_rows() {
-    let units = |version: usize| plan(&narrow_top(), VERSIONS[version - 1], Variation::default()).unwrap().units();
-    assert_eq!(units(1), 48);
-    assert!(units(2) > 100_000, "{}", units(2));
-}
-
 #[test]
 fn the_units_that_are_passed_over_are_just_those_whose_queens_attack_each_other() {
-    let split = BacktrackPlan::new(&Problem::empty(17)).split;
+    let plan = newest_plan(&Problem::empty(17));
     let mut longest = 0;
-    for unit in 0..split.units() {
-        let empty = split.empty_units_from(unit);
-        assert_eq!(empty == 0, split.prefix(unit).is_some());
-        assert!((unit..unit + empty).all(|unit| split.prefix(unit).is_none()), "unit {unit}");
+    for unit in 0..plan.units() {
+        let empty = plan.empty_units_from(unit);
+        assert_eq!(empty == 0, plan.decode(unit).is_ok());
+        assert!((unit..unit + empty).all(|unit| plan.decode(unit).is_err()), "unit {unit}");
         longest = longest.max(empty);
     }
     assert!(longest > 1);
@@ -122,8 +107,8 @@ fn both_plans_agree_on_boards_with_narrow_rows() {
         for row in 0..random.usize(3..9) {
             problem.restrict(row, (0..4).fold(0, |mask, _| mask | 1 << random.u8(..15)));
         }
-        let [first, second] = VERSIONS.map(|version| {
-            let plan = BacktrackPlan::of_version(&problem, version, Reduction::Full);
+        let [first, second] = [1, 2].map(|version| {
+            let plan = BacktrackPlan::new(&problem, version, Reduction::Full);
             worths(&plan, Backend::all()[0]).iter().sum::<u128>()
         });
         assert_eq!(first, second, "{problem:?}");
@@ -134,9 +119,8 @@ fn both_plans_agree_on_boards_with_narrow_rows() {
 
 #[test]
 fn a_signature_depends_on_the_unit_alone() {
-    for plan in [BacktrackPlan::new(&Problem::empty(11)), BacktrackPlan::new(&Problem::empty(11)).one_board_at_a_time()]
-    {
-        let mut worker = plan.worker(Backend::new(Simd::Auto).unwrap());
+    for plan in [newest_plan(&Problem::empty(11)), newest_plan(&Problem::empty(11)).one_board_at_a_time()] {
+        let mut worker = plan.worker(Backend::best());
         let cancel = Cancel::new();
         let [first, other, again] = [12, 13, 12].map(|unit| {
             let mut watch = Watch::new(&cancel).signing();

@@ -12,14 +12,17 @@
 //! A record's checksum also covers its header, so that no record is believed in another section or another file.
 
 use std::fmt::{self, Write};
+use std::path::{Path, PathBuf};
 
 use super::ledger::Ledger;
 use super::shard::Shard;
+use super::{CheckpointError, Warn};
+use crate::Engine;
 use crate::count::driver::Stretch;
 use crate::count::plan::Plan;
 use crate::count::problem::{MAX_N, Problem};
 use crate::count::verify::Method;
-use crate::{Engine, Error};
+use crate::names::names;
 
 const MAGIC: &str = "queens checkpoint ";
 const FORMAT_VERSION: u32 = 1;
@@ -34,38 +37,22 @@ pub(super) enum Role {
     Verify,
 }
 
-impl Role {
-    /// How the section's header starts.
-    fn prefix(self) -> &'static str {
-        match self {
-            Self::Count => "count ",
-            Self::Verify => "verify ",
-        }
-    }
-}
+names!(Role, "a section of a checkpoint", { Count => "count", Verify => "verify" });
 
 /// Which count a section belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Header {
     pub(super) role: Role,
     pub(super) problem: Problem,
-    pub(super) engine: Engine,
-    /// The version of the engine's plan.
-    pub(super) plan: u32,
+    pub(super) method: Method,
     pub(super) units: u64,
     pub(super) shard: Shard,
 }
 
-/// A whole file.
-pub(super) struct Contents {
-    /// Of the count.
-    pub(super) header: Header,
-    pub(super) count: Section,
-    pub(super) verifications: Vec<(Header, Section)>,
-}
-
 /// A header's line and the lines below it, as they were read.
 pub(super) struct Section {
+    pub(super) header: Header,
+    pub(super) path: PathBuf,
     /// The number of the header's line in the file.
     first_line: usize,
     pub(super) text: String,
@@ -79,28 +66,20 @@ pub(super) fn is_checkpoint(bytes: &[u8]) -> bool {
 }
 
 impl Header {
-    pub(super) fn method(&self) -> Method {
-        Method { engine: self.engine, plan: self.plan }
-    }
-
-    pub(super) fn make_plan(&self) -> Result<Box<dyn Plan>, Error> {
-        self.engine.plan(self.plan, &self.problem)
+    pub(super) fn make_plan(&self) -> Box<dyn Plan> {
+        self.method.engine.plan(self.method.plan, &self.problem)
     }
 
     fn line(&self) -> String {
-        let Self { role, problem, engine, plan, units, shard } = self;
+        let Self { role, problem, method: Method { engine, plan }, units, shard } = self;
         let masks: Vec<_> = problem.rows().iter().map(|mask| format!("{mask:x}")).collect();
         let rows = if problem.is_empty_board() { "empty".to_owned() } else { masks.join(",") };
-        format!(
-            "{}n={} rows={rows} engine={engine} plan={plan} units={units} shard={shard}",
-            role.prefix(),
-            problem.n()
-        )
+        format!("{role} n={} rows={rows} engine={engine} plan={plan} units={units} shard={shard}", problem.n())
     }
 
     /// `None` unless this release has the plan that the line names.
     fn parse(line: &str, role: Role) -> Option<Self> {
-        let mut words = line.strip_prefix(role.prefix())?.split(' ');
+        let mut words = line.strip_prefix(&format!("{role} "))?.split(' ');
         let mut value = |name: &str| words.next()?.strip_prefix(name)?.strip_prefix('=');
         let n = value("n")?.parse().ok().filter(|&n| n <= MAX_N)?;
         let masks: Vec<u32> = match value("rows")? {
@@ -112,7 +91,7 @@ impl Header {
         let plan = value("plan")?.parse().ok().filter(|&plan| engine.check_plan(plan, &problem).is_ok())?;
         let units = value("units")?.parse().ok()?;
         let shard = value("shard")?.parse().ok()?;
-        engine.takes(n).then_some(Self { role, problem, engine, plan, units, shard })
+        engine.takes(n).then_some(Self { role, problem, method: Method { engine, plan }, units, shard })
     }
 
     /// The text of a section. The count's own comes first, so it starts with the file's first line.
@@ -138,7 +117,7 @@ impl fmt::Display for Header {
         if !self.problem.is_empty_board() {
             write!(formatter, " from a partial board ({})", checksum("", &format!("{:?}", self.problem.rows())))?;
         }
-        write!(formatter, " on the {} engine, plan {}", self.engine, self.plan)
+        write!(formatter, " on the {} engine, plan {}", self.method.engine, self.method.plan)
     }
 }
 
@@ -151,60 +130,70 @@ fn verified<'a>(header: &str, line: &'a str) -> Option<&'a str> {
     line.trim_end().rsplit_once(' ').filter(|(line, sum)| *sum == checksum(header, line)).map(|(line, _)| line)
 }
 
-impl Contents {
-    /// Reads the headers. An error says what is wrong, in words that go on from the file's name.
-    pub(super) fn parse(bytes: &[u8]) -> Result<Self, String> {
-        const DAMAGED: &str =
-            "has a damaged header, so nothing in it can be trusted; restore a copy, or count into a new file";
-        if !is_checkpoint(bytes) {
-            return Err("is not a checkpoint; name another file".to_owned());
-        }
-        let text = String::from_utf8_lossy(bytes);
-        let mut lines = text.lines();
-        let version: u32 =
-            lines.next().and_then(|line| line.split_once(MAGIC)?.1.trim_end().parse().ok()).ok_or(DAMAGED)?;
-        if version > FORMAT_VERSION {
-            return Err(format!("has format version {version}, from a newer release; upgrade queens to use it"));
-        }
-        let line = lines.next().filter(|_| version == FORMAT_VERSION).ok_or(DAMAGED)?;
-        let header = Header::parse(verified("", line).ok_or(DAMAGED)?, Role::Count).ok_or(OTHER_PLAN)?;
-        let mut count = Section { first_line: 2, text: format!("{line}\n") };
-        let mut verifications = Vec::new();
-        for (number, line) in (3..).zip(lines) {
-            if let Some(line) = line.starts_with(Role::Verify.prefix()).then(|| verified("", line)).flatten() {
-                // A second count that cannot be read might be one that refutes the first.
-                let header = Header::parse(line, Role::Verify).ok_or(OTHER_PLAN)?;
-                verifications.push((header, Section { first_line: number, text: String::new() }));
-            }
-            verifications.last_mut().map_or(&mut count, |(_, section)| section).text.extend([line, "\n"]);
-        }
-        Ok(Self { header, count, verifications })
+/// The sections of the file at `path`, with the count's first. Their records are not read yet.
+///
+/// An empty file has none. It was made for the purpose, or by a count that was killed before its first save.
+pub(super) fn sections(path: &Path, bytes: &[u8]) -> Result<Vec<Section>, CheckpointError> {
+    let unusable = |why: &str| CheckpointError::Unusable(path.to_owned(), why.to_owned());
+    let damaged =
+        || unusable("has a damaged header, so nothing in it can be trusted; restore a copy, or count into a new file");
+    let text = String::from_utf8_lossy(bytes);
+    let mut lines = text.lines();
+    let Some(first) = lines.next() else { return Ok(Vec::new()) };
+    if !is_checkpoint(bytes) {
+        return Err(unusable("is not a checkpoint; name another file"));
     }
+    let version: u32 =
+        first.split_once(MAGIC).and_then(|(_, rest)| rest.trim_end().parse().ok()).ok_or_else(damaged)?;
+    if version > FORMAT_VERSION {
+        return Err(unusable(&format!("has format version {version}, from a newer release; upgrade queens to use it")));
+    }
+    let begin = |role, line, first_line| {
+        let header = Header::parse(line, role).ok_or_else(|| unusable(OTHER_PLAN));
+        header.map(|header| Section { header, path: path.to_owned(), first_line, text: String::new() })
+    };
+    let header = lines.clone().next().and_then(|line| verified("", line)).filter(|_| version == FORMAT_VERSION);
+    let mut sections = vec![begin(Role::Count, header.ok_or_else(damaged)?, 2)?];
+    for (number, line) in (2..).zip(lines) {
+        if let Some(line) = line.starts_with("verify ").then(|| verified("", line)).flatten() {
+            // A second count that cannot be read might be one that refutes the first.
+            sections.push(begin(Role::Verify, line, number)?);
+        }
+        sections.last_mut().expect("the count has a section").text.extend([line, "\n"]);
+    }
+    Ok(sections)
 }
 
 impl Section {
-    /// The sound records, and the line numbers of the damaged ones. `header` is the section's own.
-    pub(super) fn ledger(&self, header: &Header, plan: &dyn Plan) -> Result<(Ledger, Vec<usize>), String> {
-        if header.units != plan.units() {
-            return Err(OTHER_PLAN.to_owned());
+    /// The sound records. `warn` hears of those that are damaged.
+    pub(super) fn ledger(&self, plan: &dyn Plan, warn: Warn<'_>) -> Result<Ledger, CheckpointError> {
+        if self.header.units != plan.units() {
+            return Err(CheckpointError::Unusable(self.path.clone(), OTHER_PLAN.to_owned()));
         }
-        let mut ledger = Ledger::of_shard(header.shard, plan);
+        let mut ledger = Ledger::of_shard(self.header.shard, plan);
         let mut damaged = Vec::new();
-        let header = header.line();
+        let header = self.header.line();
         let records = (self.first_line..).zip(self.text.lines()).skip(1);
         for (number, line) in records.filter(|(_, line)| !line.trim().is_empty()) {
             match verified(&header, line).and_then(parse_record) {
                 Some(stretch) if ledger.awaits(&stretch.units) => ledger.record(&stretch),
                 // Its checksum is right, so this is no accident, and the record that it overlaps is no more credible.
                 Some(_) => {
-                    return Err(format!(
-                        "records units twice, or outside its shard, on line {number}; count into a new file"
-                    ));
+                    let why =
+                        format!("records units twice, or outside its shard, on line {number}; count into a new file");
+                    return Err(CheckpointError::Unusable(self.path.clone(), why));
                 }
                 None => damaged.push(number),
             }
         }
-        Ok((ledger, damaged))
+        if let [first, others @ ..] = &damaged[..] {
+            let others = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+            warn(format!(
+                "{} is damaged on line {first}{others}; the work recorded there is not believed, and counts as not done",
+                self.path.display()
+            ));
+        }
+        Ok(ledger)
     }
 }
 

@@ -1,11 +1,10 @@
 //! Audits a count's checkpoints, and sums them once they are proved to cover its plan exactly once.
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use super::format::{Contents, Header, is_checkpoint};
+use super::format::{self, Header, Section};
 use super::ledger::Ledger;
 use super::{CheckpointError, Warn, part, store};
 use crate::count::driver::Stretch;
@@ -54,55 +53,52 @@ impl<'a> Merger<'a> {
         let mut merger: Option<Self> = None;
         for path in &paths {
             for file in if path.is_dir() { store::files_in(path)? } else { vec![path.clone()] } {
-                let Some(contents) = read_file(&file, file == *path, &warn)? else { continue };
-                let merger = match &mut merger {
-                    Some(merger) => merger,
-                    none => none.insert(Self::new(contents.header)?),
-                };
-                merger.add(file, &contents, &warn)?;
+                if let [count, verifications @ ..] = &read_file(&file, file == *path, &warn)?[..] {
+                    merger.get_or_insert_with(|| Self::new(count.header)).add(count, verifications, &warn)?;
+                }
             }
         }
         merger.ok_or(CheckpointError::NoCheckpoint(paths))
     }
 
-    fn new(header: Header) -> Result<Self, Error> {
+    fn new(header: Header) -> Self {
         let problem = header.problem;
-        let counter = Counter::new(problem.n()).for_saved(problem, header.method()).unique(problem.is_empty_board());
-        Ok(Self { header, plan: header.make_plan()?, files: BTreeMap::new(), second_sums: Vec::new(), counter })
+        let counter = Counter::new(problem.n()).for_saved(problem, header.method).unique(problem.is_empty_board());
+        Self { header, plan: header.make_plan(), files: BTreeMap::new(), second_sums: Vec::new(), counter }
     }
 
-    fn add(&mut self, path: PathBuf, contents: &Contents, warn: Warn<'_>) -> Result<(), CheckpointError> {
-        let header = contents.header;
-        let ours = self.header;
-        if (header.problem, header.engine, header.shard.of) != (ours.problem, ours.engine, ours.shard.of) {
+    /// Adds the sections of one file.
+    fn add(&mut self, count: &Section, verifications: &[Section], warn: Warn<'_>) -> Result<(), CheckpointError> {
+        let (header, ours, path) = (count.header, self.header, count.path.clone());
+        if (header.problem, header.method.engine, header.shard.of) != (ours.problem, ours.method.engine, ours.shard.of)
+        {
             let why = format!("belongs to {header}, but the first file to {ours}; merge one count at a time");
             return Err(CheckpointError::Unusable(path, why));
         }
-        if let Some(first) = self.files.values().next().filter(|_| header.plan != ours.plan) {
-            return Err(CheckpointError::MixedPlans([(first.path.clone(), ours.plan), (path, header.plan)]));
+        if let Some(first) = self.files.values().next().filter(|_| header.method != ours.method) {
+            return Err(CheckpointError::MixedPlans([
+                (first.path.clone(), ours.method.plan),
+                (path, header.method.plan),
+            ]));
         }
-        self.second_sums.extend(part::second_sums(&path, &header.problem, &contents.verifications, warn)?);
-        let mut file = ShardFile { ledger: part::load(&path, &contents.count, &header, &*self.plan, warn)?, path };
-        match self.files.entry(header.shard.number) {
-            Entry::Vacant(place) => drop(place.insert(file)),
-            Entry::Occupied(mut kept) => {
-                let kept = kept.get_mut();
-                if let Some(units) = kept.ledger.disagreement(&file.ledger) {
-                    let (first, second) = (kept.path.display(), file.path.display());
-                    return Err(CheckpointError::Disagreement(format!(
-                        "{first} and {second} disagree about units {units:?}"
-                    )));
-                }
-                if units_in(&file.ledger.todo()) < units_in(&kept.ledger.todo()) {
-                    std::mem::swap(kept, &mut file);
-                }
-                let why = match kept.path == file.path {
-                    true => "it has already been read".to_owned(),
-                    false => format!("{} holds shard {} too", kept.path.display(), header.shard),
-                };
-                warn(format!("{} is ignored: {why}", file.path.display()));
-            }
+        self.second_sums.extend(part::second_sums(verifications, &header.problem, warn)?);
+        let mut file = ShardFile { ledger: count.ledger(&*self.plan, warn)?, path };
+        let Some(kept) = self.files.get_mut(&header.shard.number) else {
+            self.files.insert(header.shard.number, file);
+            return Ok(());
+        };
+        if let Some(units) = kept.ledger.disagreement(&file.ledger) {
+            let (first, second) = (kept.path.display(), file.path.display());
+            return Err(CheckpointError::Disagreement(format!("{first} and {second} disagree about units {units:?}")));
         }
+        if units_in(&file.ledger.todo()) < units_in(&kept.ledger.todo()) {
+            std::mem::swap(kept, &mut file);
+        }
+        let why = match kept.path == file.path {
+            true => "it has already been read".to_owned(),
+            false => format!("{} holds shard {} too", kept.path.display(), header.shard),
+        };
+        warn(format!("{} is ignored: {why}", file.path.display()));
         Ok(())
     }
 
@@ -111,7 +107,7 @@ impl<'a> Merger<'a> {
     /// The board, the engine and the plan always remain those of the files.
     #[must_use]
     pub fn configure(self, change: impl FnOnce(Counter<'a>) -> Counter<'a>) -> Self {
-        Self { counter: change(self.counter).for_saved(self.header.problem, self.header.method()), ..self }
+        Self { counter: change(self.counter).for_saved(self.header.problem, self.header.method), ..self }
     }
 
     /// The size, engine and plan of the files, and what the checks run with.
@@ -196,15 +192,15 @@ impl<'a> Merger<'a> {
     }
 }
 
-/// A file's contents, or `None` if it is passed over. A file that `was_named` must be a checkpoint, or empty.
-fn read_file(path: &Path, was_named: bool, warn: Warn<'_>) -> Result<Option<Contents>, CheckpointError> {
-    let bytes = store::read(path)?;
+/// A file's sections, or none if it is passed over. A file that `was_named` must be a checkpoint, or empty.
+fn read_file(path: &Path, was_named: bool, warn: Warn<'_>) -> Result<Vec<Section>, CheckpointError> {
+    let bytes = store::read(path, store::MOST_BYTES)?;
     if bytes.is_empty() {
         warn(format!("{} is empty, and is passed over", path.display()));
-    } else if was_named || is_checkpoint(&bytes) {
-        return Contents::parse(&bytes).map(Some).map_err(|why| CheckpointError::Unusable(path.to_owned(), why));
+    } else if was_named || format::is_checkpoint(&bytes) {
+        return format::sections(path, &bytes);
     } else if path.extension().is_some_and(|extension| extension == "ckpt") {
         warn(format!("{} is damaged or no checkpoint, and is passed over", path.display()));
     }
-    Ok(None)
+    Ok(Vec::new())
 }

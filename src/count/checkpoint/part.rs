@@ -1,10 +1,9 @@
 //! One count in a checkpoint: the first, or the second that verifies it.
 
 use std::ops::Range;
-use std::path::Path;
 use std::sync::Mutex;
 
-use super::format::{Header, Section};
+use super::format::{Header, Role, Section};
 use super::ledger::Ledger;
 use super::shard::Shard;
 use super::{CheckpointError, Warn};
@@ -12,41 +11,17 @@ use crate::Error;
 use crate::count::driver::{Driver, Stretch};
 use crate::count::plan::Plan;
 use crate::count::problem::Problem;
+use crate::count::task::Task;
 use crate::count::threads::lock;
 use crate::count::verdict::Sum;
 
-/// Reads a section's records, and warns of those that are damaged.
-pub(super) fn load(
-    path: &Path,
-    section: &Section,
-    header: &Header,
-    plan: &dyn Plan,
-    warn: Warn<'_>,
-) -> Result<Ledger, CheckpointError> {
-    let (ledger, damaged) =
-        section.ledger(header, plan).map_err(|why| CheckpointError::Unusable(path.to_owned(), why))?;
-    if let [first, others @ ..] = &damaged[..] {
-        let path = path.display();
-        let others = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
-        warn(format!(
-            "{path} is damaged on line {first}{others}; the work recorded there is not believed, and counts as not done"
-        ));
-    }
-    Ok(ledger)
-}
-
 /// The sums of those of a file's second counts that are finished, and are of the whole `problem`.
-pub(super) fn second_sums(
-    path: &Path,
-    problem: &Problem,
-    verifications: &[(Header, Section)],
-    warn: Warn<'_>,
-) -> Result<Vec<Sum>, CheckpointError> {
+pub(super) fn second_sums(seconds: &[Section], problem: &Problem, warn: Warn<'_>) -> Result<Vec<Sum>, CheckpointError> {
     let mut sums = Vec::new();
-    for (header, section) in verifications {
+    for section @ Section { header, .. } in seconds {
         if (header.problem, header.shard) == (*problem, Shard::WHOLE) {
-            let ledger = load(path, section, header, &*header.make_plan()?, warn)?;
-            sums.extend(ledger.total().map(|twelfths| Sum { method: header.method(), twelfths }));
+            let ledger = section.ledger(&*header.make_plan(), warn)?;
+            sums.extend(ledger.total().map(|twelfths| Sum { method: header.method, twelfths }));
         }
     }
     Ok(sums)
@@ -54,7 +29,7 @@ pub(super) fn second_sums(
 
 /// A count's header, and what has been done of it. Any thread can read it while others count.
 pub(super) struct Part {
-    header: Header,
+    pub(super) header: Header,
     /// The estimated work of the whole shard.
     work: f64,
     done: Mutex<Done>,
@@ -68,14 +43,27 @@ struct Done {
 }
 
 impl Part {
-    pub(super) fn new(header: Header, plan: Box<dyn Plan>, ledger: Ledger) -> Self {
+    /// A shard of the task's count, which goes on from the section that the file has `saved` for it, if any.
+    pub(super) fn open(
+        role: Role,
+        task: &Task<'_>,
+        shard: Shard,
+        saved: Option<Section>,
+        warn: Warn<'_>,
+    ) -> Result<Self, CheckpointError> {
+        let plan = task.make_plan()?;
+        let header = Header { role, problem: task.problem, method: task.method, units: plan.units(), shard };
+        let ledger = match saved {
+            None => Ledger::of_shard(shard, &*plan),
+            Some(saved) if (Header { units: header.units, ..saved.header }) == header => saved.ledger(&*plan, warn)?,
+            Some(Section { header: other, path, .. }) => {
+                let why = format!("belongs to {other}, not to {header}; repeat that command, or name another file");
+                return Err(CheckpointError::Unusable(path, why));
+            }
+        };
         let work_done = ledger.pieces().fold(0.0, |work, piece| work + plan.work(&piece.units));
-        Self {
-            header,
-            work: work_done + plan.total_work(&ledger.todo()),
-            done: Mutex::new(Done { ledger, work: work_done }),
-            plan: Mutex::new(Some(plan)),
-        }
+        let work = work_done + plan.total_work(&ledger.todo());
+        Ok(Self { header, work, done: Mutex::new(Done { ledger, work: work_done }), plan: Mutex::new(Some(plan)) })
     }
 
     pub(super) fn todo(&self) -> Vec<Range<u64>> {
@@ -97,7 +85,7 @@ impl Part {
 
     /// What the shard came to, once no unit is left to do.
     pub(super) fn sum(&self) -> Option<Sum> {
-        lock(&self.done).ledger.total().map(|twelfths| Sum { method: self.header.method(), twelfths })
+        lock(&self.done).ledger.total().map(|twelfths| Sum { method: self.header.method, twelfths })
     }
 
     /// The section that holds this count.
@@ -107,8 +95,8 @@ impl Part {
         self.header.text(&ledger)
     }
 
-    pub(super) fn take_plan(&self) -> Result<Box<dyn Plan>, Error> {
-        lock(&self.plan).take().map_or_else(|| self.header.make_plan(), Ok)
+    pub(super) fn take_plan(&self) -> Box<dyn Plan> {
+        lock(&self.plan).take().unwrap_or_else(|| self.header.make_plan())
     }
 
     /// Counts the units that are left, and records them as they finish.

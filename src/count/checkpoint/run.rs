@@ -5,14 +5,13 @@ use std::sync::Mutex;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use super::format::{Contents, Header, Role, Section};
-use super::ledger::Ledger;
-use super::part::{Part, load, second_sums};
-use super::precedent::precedent;
+use super::CheckpointError;
+use super::format::{self, Role, Section};
+use super::part::{Part, second_sums};
 use super::shard::Shard;
 use super::store::Store;
-use super::{CheckpointError, Warn};
 use crate::count::driver::Driver;
+use crate::count::estimate::Budget;
 use crate::count::task::Task;
 use crate::count::threads::lock;
 use crate::count::verdict::Sum;
@@ -23,12 +22,11 @@ use crate::{Count, Counter, Error, Estimate, Settings, Stats};
 /// While one thread is in [`Checkpoint::run`], another can follow it or call [`Checkpoint::save`].
 pub struct Checkpoint<'a> {
     task: Task<'a>,
-    shard: Shard,
     followed: Option<PathBuf>,
     count: Part,
     verification: Option<Part>,
     /// The file's verifications by other methods, which are kept as they are.
-    other_sections: Vec<(Header, Section)>,
+    other_sections: Vec<Section>,
     /// Of those that are finished.
     other_sums: Vec<Sum>,
     store: Mutex<Store>,
@@ -53,8 +51,9 @@ impl<'a> Checkpoint<'a> {
     ) -> Result<Self, CheckpointError> {
         let path = path.as_ref();
         let unusable = |why: &str| CheckpointError::Unusable(path.to_owned(), why.to_owned());
-        let precedent = precedent(path, counter, shard, &warn);
-        let mut task = counter.clone().defaulting_to(precedent.as_ref().map(|(_, header)| header.method())).task()?;
+        let mut counter = counter.clone();
+        let followed = counter.follow(path, shard, &warn).filter(|file| file != path);
+        let mut task = counter.task()?;
         if !task.variation.is_usual() {
             return Err(unusable("cannot hold a count with a chosen split or symmetry; leave those out"));
         }
@@ -63,25 +62,15 @@ impl<'a> Checkpoint<'a> {
         }
 
         let (store, bytes) = Store::open(path, &warn)?;
-        // An empty file is one that was made for the purpose, or by a count that was killed before its first save.
-        let contents =
-            (!bytes.is_empty()).then(|| Contents::parse(&bytes)).transpose().map_err(|why| unusable(&why))?;
-        let count = open_count(path, &task, shard, contents.as_ref(), &warn)?;
-        let mut sections = contents.map_or(Vec::new(), |contents| contents.verifications);
-        let verification = open_verification(path, &mut task, &mut sections, &warn)?;
-        let other_sums = second_sums(path, &task.problem, &sections, &warn)?;
-        Ok(Self {
-            task,
-            shard,
-            followed: precedent.map(|(file, _)| file).filter(|file| file != path),
-            count,
-            verification,
-            other_sections: sections,
-            other_sums,
-            store: Mutex::new(store),
-            running: Mutex::new(()),
-            warn: Box::new(warn),
-        })
+        let mut other_sections = format::sections(path, &bytes)?;
+        let saved = (!other_sections.is_empty()).then(|| other_sections.remove(0));
+        let count = Part::open(Role::Count, &task, shard, saved, &warn)?;
+        let begun = take_verification(&mut task, &mut other_sections);
+        let verification =
+            task.verifier(None).map(|task| Part::open(Role::Verify, &task, shard, begun, &warn)).transpose()?;
+        let other_sums = second_sums(&other_sections, &task.problem, &warn)?;
+        let (store, running, warn) = (Mutex::new(store), Mutex::new(()), Box::new(warn));
+        Ok(Self { task, followed, count, verification, other_sections, other_sums, store, running, warn })
     }
 
     /// What the count runs with.
@@ -122,7 +111,9 @@ impl<'a> Checkpoint<'a> {
     /// # Errors
     /// The second count would not fit in memory, or the sampling was cancelled.
     pub fn estimate_verification(&self) -> Result<Option<Estimate>, Error> {
-        self.task.estimate_verification(self.verification.as_ref().map(Part::todo).as_deref())
+        let estimate =
+            |part: &Part| self.task.driver.estimate(&*part.header.make_plan(), &part.todo(), Budget::InProportion);
+        self.verification.as_ref().map(estimate).transpose()
     }
 
     /// Saves what is done so far. A run does this by itself; call it for a save in between.
@@ -133,7 +124,7 @@ impl<'a> Checkpoint<'a> {
         // The lock is taken first, so that an older text never replaces a newer one.
         let mut store = lock(&self.store);
         let mut text = self.count.text();
-        text.extend(self.other_sections.iter().map(|(_, section)| section.text.as_str()));
+        text.extend(self.other_sections.iter().map(|section| section.text.as_str()));
         text.extend(self.verification.iter().filter(|part| part.is_begun()).map(Part::text));
         store.save(&text)
     }
@@ -151,13 +142,14 @@ impl<'a> Checkpoint<'a> {
         let _running = lock(&self.running);
         let was_finished = self.count.is_finished();
         let saved = self.finish(&self.count, &self.task.driver, save_every);
-        let Some(sum) = self.count.sum().filter(|_| self.shard == Shard::WHOLE) else {
+        let Some(sum) = self.count.sum().filter(|_| self.count.header.shard == Shard::WHOLE) else {
             return saved.map(|()| None);
         };
         let others: Vec<_> =
             self.other_sums.iter().copied().chain(self.verification.as_ref().and_then(Part::sum)).collect();
         let count = self.task.conclude(sum.twelfths, &others)?;
-        let (Some(part), Some(verifier), Ok(())) = (&self.verification, self.task.verifier(&count), &saved) else {
+        let verifier = self.task.verifier(Some(count.solutions));
+        let (Some(part), Some(verifier), Ok(())) = (&self.verification, verifier, &saved) else {
             return with_result(count, saved);
         };
 
@@ -165,7 +157,7 @@ impl<'a> Checkpoint<'a> {
             // A finished file is often kept read-only, and that is no reason to refuse to verify it.
             Some(Err(error)) => {
                 (self.warn)(format!("{error}. The verification goes on, but cannot be resumed"));
-                Ok(part.count(&*part.take_plan()?, &verifier.driver)?)
+                Ok(part.count(&*part.take_plan(), &verifier.driver)?)
             }
             _ => self.finish(part, &verifier.driver, save_every),
         };
@@ -180,7 +172,7 @@ impl<'a> Checkpoint<'a> {
         if part.is_finished() {
             return Ok(());
         }
-        let plan = part.take_plan()?;
+        let plan = part.take_plan();
         // A count that is refused must leave the file free for another engine.
         driver.threads_for(&*plan, &part.todo())?;
         self.save()?;
@@ -213,54 +205,13 @@ fn with_result(count: Count, saved: Result<(), CheckpointError>) -> Result<Optio
     }
 }
 
-fn open_count(
-    path: &Path,
-    task: &Task<'_>,
-    shard: Shard,
-    contents: Option<&Contents>,
-    warn: Warn<'_>,
-) -> Result<Part, CheckpointError> {
-    let plan = task.make_plan()?;
-    let units = plan.units();
-    let header =
-        Header { role: Role::Count, problem: task.problem, engine: task.engine, plan: task.plan, units, shard };
-    let ledger = match contents {
-        None => Ledger::of_shard(shard, &*plan),
-        Some(Contents { header: saved, count, .. }) if (Header { units, ..*saved }) == header => {
-            load(path, count, saved, &*plan, warn)?
-        }
-        Some(Contents { header: other, .. }) => {
-            let why = format!("belongs to {other}, not to {header}; repeat that command, or name another file");
-            return Err(CheckpointError::Unusable(path.to_owned(), why));
-        }
+/// Takes out a second count that the file has begun with the engine that the task asks for. It goes on under its own plan.
+fn take_verification(task: &mut Task<'_>, sections: &mut Vec<Section>) -> Option<Section> {
+    let wanted = (task.problem, task.second?.engine, Shard::WHOLE);
+    let fits = |Section { header, .. }: &Section| {
+        (header.problem, header.method.engine, header.shard) == wanted && header.method != task.method
     };
-    Ok(Part::new(header, plan, ledger))
-}
-
-/// The task's second count. One that the file has begun with the same engine is taken out of `sections`, and goes on
-/// under its own plan.
-fn open_verification(
-    path: &Path,
-    task: &mut Task<'_>,
-    sections: &mut Vec<(Header, Section)>,
-    warn: Warn<'_>,
-) -> Result<Option<Part>, CheckpointError> {
-    let Task { problem, engine: first_engine, plan: first_plan, .. } = *task;
-    let Some(second) = &mut task.second else { return Ok(None) };
-    let fits = |header: &Header| {
-        (header.problem, header.engine, header.shard) == (problem, second.engine, Shard::WHOLE)
-            && (header.engine, header.plan) != (first_engine, first_plan)
-    };
-    let begun = sections.iter().position(|(header, _)| fits(header)).map(|place| sections.remove(place));
-    if let Some((header, _)) = &begun {
-        second.plan = header.plan;
-    }
-    let plan = second.engine.plan(second.plan, &problem)?;
-    let (units, shard) = (plan.units(), Shard::WHOLE);
-    let header = Header { role: Role::Verify, problem, engine: second.engine, plan: second.plan, units, shard };
-    let ledger = match begun {
-        Some((saved, section)) => load(path, &section, &saved, &*plan, warn)?,
-        None => Ledger::of_shard(shard, &*plan),
-    };
-    Ok(Some(Part::new(header, plan, ledger)))
+    let begun = sections.remove(sections.iter().position(fits)?);
+    task.second = Some(begun.header.method);
+    Some(begun)
 }

@@ -14,7 +14,7 @@ use super::{CheckpointError, Warn};
 use crate::machine::files;
 
 /// Far more than any checkpoint holds. Anything longer is some other file, and is not read to its end.
-const MOST_BYTES: u64 = 64 << 20;
+pub(super) const MOST_BYTES: u64 = 64 << 20;
 
 pub(super) struct Store {
     /// As the user gave it, for messages.
@@ -24,17 +24,11 @@ pub(super) struct Store {
     locked: File,
 }
 
-/// A file's bytes, without locking it.
-pub(super) fn read(path: &Path) -> Result<Vec<u8>, CheckpointError> {
+/// Up to `most` of a file's bytes, without locking it.
+pub(super) fn read(path: &Path, most: u64) -> Result<Vec<u8>, CheckpointError> {
     require_plain_file(path)?;
-    File::open(path).and_then(|file| read_all(&file)).map_err(|error| CheckpointError::Read(path.to_owned(), error))
-}
-
-/// Enough of a file's first bytes to hold any header, if it is a plain file that can be read.
-pub(super) fn read_start(path: &Path) -> Option<Vec<u8>> {
-    require_plain_file(path).ok()?;
-    let mut bytes = Vec::new();
-    File::open(path).ok()?.take(1024).read_to_end(&mut bytes).ok().map(|_| bytes)
+    let bytes = File::open(path).and_then(|file| read_up_to(most, &file));
+    bytes.map_err(|error| CheckpointError::Read(path.to_owned(), error))
 }
 
 /// The plain files in a folder, by name, except hidden ones.
@@ -47,9 +41,9 @@ pub(super) fn files_in(folder: &Path) -> Result<Vec<PathBuf>, CheckpointError> {
     Ok(files)
 }
 
-fn read_all(file: &File) -> io::Result<Vec<u8>> {
+fn read_up_to(most: u64, file: &File) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    file.take(MOST_BYTES).read_to_end(&mut bytes).map(|_| bytes)
+    file.take(most).read_to_end(&mut bytes).map(|_| bytes)
 }
 
 /// Refuses a folder, a device or a pipe, which must be neither waited on nor replaced.
@@ -83,7 +77,7 @@ impl Store {
             // Between the open and the lock, the file's owner may have replaced it.
             if is_at(&file, name).map_err(unreadable)? {
                 let path = fs::canonicalize(name).map_err(unreadable)?;
-                let bytes = read_all(&file).map_err(unreadable)?;
+                let bytes = read_up_to(MOST_BYTES, &file).map_err(unreadable)?;
                 return Ok((Self { name: name.to_owned(), path, locked: file }, bytes));
             }
         }

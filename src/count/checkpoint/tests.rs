@@ -1,15 +1,16 @@
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use tempfile::TempDir;
 
-use super::format::{Contents, Header, Role};
+use super::format::{Header, Role, Section};
 use super::ledger::Ledger;
 use super::*;
 use crate::count::driver::Stretch;
 use crate::count::plan::{Plan, WHOLE};
 use crate::count::problem::Problem;
+use crate::count::verify::Method;
 use crate::{Counter, Engine};
 
 const ENGINES: [Engine; 2] = [Engine::Backtrack, Engine::Join];
@@ -20,11 +21,15 @@ fn finish(path: &Path, n: usize, engine: Engine, shard: Shard) -> Result<Option<
     Ok(checkpoint.run(Duration::from_secs(30))?.map(|count| count.solutions))
 }
 
+fn count_in(bytes: &[u8]) -> Option<Section> {
+    format::sections(Path::new("count"), bytes).ok()?.into_iter().next()
+}
+
 /// The total that resuming from these bytes would give, with the rest computed here and nothing saved.
 fn total_from(bytes: &[u8], header: &Header, plan: &dyn Plan) -> Option<u128> {
-    let contents = Contents::parse(bytes).ok()?;
-    assert_eq!(contents.header, *header, "a damaged header was believed");
-    let (ledger, _) = contents.count.ledger(header, plan).ok()?;
+    let count = count_in(bytes)?;
+    assert_eq!(count.header, *header, "a damaged header was believed");
+    let ledger = count.ledger(plan, &drop).ok()?;
     let driver = Counter::new(0).threads(1).task().unwrap().driver;
     Some(ledger.twelfths() + driver.sum_part(plan, &ledger.todo(), 0.0, &|_| ()).unwrap())
 }
@@ -36,8 +41,8 @@ fn no_truncation_and_no_flipped_bit_gives_a_wrong_total() {
         let path = folder.path().join("count");
         assert_eq!(finish(&path, 8, engine, Shard::WHOLE).unwrap(), Some(92));
         let bytes = fs::read(&path).unwrap();
-        let plan = engine.plan(1, &Problem::empty(8)).unwrap();
-        let header = Contents::parse(&bytes).unwrap().header;
+        let header = count_in(&bytes).unwrap().header;
+        let plan = header.make_plan();
         let header_length: usize = bytes.split_inclusive(|&byte| byte == b'\n').take(2).map(<[u8]>::len).sum();
         for at in 0..bytes.len() {
             let flips = (0..8).map(|bit| [&bytes[..at], &[bytes[at] ^ 1 << bit], &bytes[at + 1..]].concat());
@@ -57,7 +62,7 @@ fn shards_cover_the_plan_exactly_once() {
         [(Engine::Backtrack, 3, 4), (Engine::Backtrack, 32, 7), (Engine::Join, 21, 16), (Engine::Join, 9, 100)]
     {
         for version in 1..=engine.newest_plan() {
-            let plan = engine.plan(version, &Problem::empty(n)).unwrap();
+            let plan = engine.plan(version, &Problem::empty(n));
             let mut ranges: Vec<_> = (1..=of).flat_map(|number| Shard { number, of }.units(&*plan)).collect();
             ranges.sort_by_key(|range| range.start);
             let end = ranges.iter().try_fold(0, |next, range| (range.start == next).then_some(range.end));
@@ -72,7 +77,7 @@ fn shards_cover_the_plan_exactly_once() {
 fn the_units_and_shards_of_every_size_are_those_of_their_plan() {
     let fingerprint = |engine: Engine, version| {
         let describe = |n| {
-            let plan = engine.plan(version, &Problem::empty(n)).unwrap();
+            let plan = engine.plan(version, &Problem::empty(n));
             format!("{} {:?}", plan.units(), Shard { number: 3, of: 7 }.units(&*plan))
         };
         let largest = if engine == Engine::Backtrack { 32 } else { [27, 27, 30][version as usize - 1] };
@@ -86,7 +91,7 @@ fn the_units_and_shards_of_every_size_are_those_of_their_plan() {
         let mut problem = Problem::empty(n);
         problem.restrict(0, !1);
         (0..n / 8).for_each(|queen| problem.restrict(3 * queen + 1, 4 << (5 * queen)));
-        let plan = Engine::Join.plan(3, &problem).unwrap();
+        let plan = Engine::Join.plan(3, &problem);
         format!("{} {:?}", plan.units(), Shard { number: 3, of: 7 }.units(&*plan))
     };
     assert_eq!(crc32fast::hash((2..=30).map(partial).collect::<String>().as_bytes()), 542_931_439);
@@ -105,7 +110,8 @@ fn a_sound_header_with_an_unknown_plan_is_not_called_damaged() {
         let known = "n=9 rows=empty engine=join plan=1";
         let second = format!("queens checkpoint 1\n{}{}", line("count", known), line("verify", plan));
         for text in [first, second] {
-            assert!(Contents::parse(text.as_bytes()).is_err_and(|why| why.contains("does not have")), "{text}");
+            let sections = format::sections(Path::new("count"), text.as_bytes());
+            assert!(sections.is_err_and(|error| error.to_string().contains("does not have")), "{text}");
         }
     }
 }
@@ -117,14 +123,8 @@ fn a_file_stays_small_however_many_units_there_are() {
     for first in (0..units).step_by(250) {
         ledger.record(&Stretch { units: first..first + 250, twelfths: u64::MAX.into() });
     }
-    let header = Header {
-        role: Role::Count,
-        problem: Problem::empty(27),
-        engine: Engine::Join,
-        plan: 1,
-        units,
-        shard: Shard::WHOLE,
-    };
+    let method = Method { engine: Engine::Join, plan: 1 };
+    let header = Header { role: Role::Count, problem: Problem::empty(27), method, units, shard: Shard::WHOLE };
     assert!(ledger.todo().is_empty());
     assert_eq!(ledger.twelfths(), 200_000 * u128::from(u64::MAX));
     assert!(header.text(&ledger).len() < 200_000);
@@ -141,32 +141,27 @@ fn two_counts_cannot_share_a_file_even_after_a_save() {
     }
 }
 
-/// Finished shards of n = 10, and a copy of the first in which one piece is worth 8 solutions more.
-fn shards_and_a_forgery(folder: &Path, engine: Engine) -> (Vec<PathBuf>, PathBuf) {
-    let paths: Vec<_> = (1..=3).map(|number| folder.join(format!("shard-{number}"))).collect();
-    for (number, path) in (1..).zip(&paths) {
-        finish(path, 10, engine, Shard { number, of: 3 }).unwrap();
-    }
-    let contents = Contents::parse(&fs::read(&paths[0]).unwrap()).unwrap();
-    let plan = engine.plan(1, &Problem::empty(10)).unwrap();
-    let mut forged = Ledger::of_shard(contents.header.shard, &*plan);
-    for (number, piece) in contents.count.ledger(&contents.header, &*plan).unwrap().0.pieces().enumerate() {
-        forged.record(&Stretch { twelfths: piece.twelfths + if number == 0 { 8 * WHOLE } else { 0 }, ..piece.clone() });
-    }
-    fs::write(folder.join("forged"), contents.header.text(&forged)).unwrap();
-    (paths, folder.join("forged"))
-}
-
 #[test]
 fn a_wrong_piece_is_caught_by_a_second_file_and_by_a_recheck() {
     let folder = TempDir::new().unwrap();
-    let (mut paths, forged) = shards_and_a_forgery(folder.path(), Engine::Backtrack);
+    let mut paths = ["1", "2", "3"].map(|name| folder.path().join(name));
+    for (number, path) in (1..).zip(&paths) {
+        finish(path, 10, Engine::Backtrack, Shard { number, of: 3 }).unwrap();
+    }
     let honest = Merger::read(&paths, drop).unwrap().configure(|counter| counter.threads(2));
     assert_eq!(honest.total().unwrap().solutions, 724);
     assert!(honest.recheck(1.0).is_ok_and(|recheck| recheck.checked == recheck.pieces));
 
+    // A copy of the first shard, in which one piece is worth 8 solutions more.
+    let count = count_in(&fs::read(&paths[0]).unwrap()).unwrap();
+    let plan = count.header.make_plan();
+    let mut forged = Ledger::of_shard(count.header.shard, &*plan);
+    for (number, piece) in count.ledger(&*plan, &drop).unwrap().pieces().enumerate() {
+        forged.record(&Stretch { twelfths: piece.twelfths + if number == 0 { 8 * WHOLE } else { 0 }, ..piece.clone() });
+    }
+    paths[0] = folder.path().join("forged");
+    fs::write(&paths[0], count.header.text(&forged)).unwrap();
     assert!(matches!(Merger::read([folder.path()], drop), Err(CheckpointError::Disagreement(_))));
-    paths[0] = forged;
     assert!(matches!(Merger::read(&paths, drop).unwrap().recheck(1.0), Err(CheckpointError::Disagreement(_))));
 }
 
@@ -188,7 +183,8 @@ fn ten_thousand_shards_of_the_largest_plan_are_small_and_are_summed() {
     const SHARDS: usize = 10_000;
     let folder = TempDir::new().unwrap();
     let (engine, problem) = (Engine::Join, Problem::empty(Engine::Join.max_n()));
-    let plan = engine.plan(engine.newest_plan(), &problem).unwrap();
+    let method = Method { engine, plan: engine.newest_plan() };
+    let plan = engine.plan(method.plan, &problem);
     for shard in (1..=SHARDS).map(|number| Shard { number, of: SHARDS }) {
         let mut ledger = Ledger::of_shard(shard, &*plan);
         for run in shard.units(&*plan) {
@@ -196,9 +192,7 @@ fn ten_thousand_shards_of_the_largest_plan_are_small_and_are_summed() {
                 ledger.record(&Stretch { twelfths: (WHOLE * u128::from(units.end - units.start)) << 40, units });
             }
         }
-        let header =
-            Header { role: Role::Count, problem, engine, plan: engine.newest_plan(), units: plan.units(), shard };
-        let text = header.text(&ledger);
+        let text = Header { role: Role::Count, problem, method, units: plan.units(), shard }.text(&ledger);
         assert!(text.len() < 50_000);
         fs::write(folder.path().join(shard.number.to_string()), text).unwrap();
     }

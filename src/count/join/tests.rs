@@ -182,7 +182,7 @@ pub(super) fn random_board(n: usize, queens: usize, blocked: f64, random: &mut f
 }
 
 fn count(engine: Engine, problem: &Problem, backend: Backend) -> u128 {
-    let plan = engine.plan(engine.newest_plan(), problem).unwrap();
+    let plan = engine.plan(engine.newest_plan(), problem);
     crate::count::plan::solutions(worths(&*plan, backend, 0..plan.units()).iter().sum()).unwrap()
 }
 

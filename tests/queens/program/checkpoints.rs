@@ -248,4 +248,5 @@ fn a_huge_search_below_narrow_rows_is_cut_finely_enough_to_be_saved() {
     let board: String = (0..32).flat_map(|row| (0..32).map(move |column| cell(row, column)).chain(['\n'])).collect();
     let estimate = json(&["estimate", "--from", &board, "--sample-time", "1ms"]);
     assert!(estimate["units"].as_str().unwrap().parse::<u64>().unwrap() > 1_000_000, "{estimate}");
+    assert_eq!(json(&["estimate", "--from", &board, "--sample-time", "1ms", "--plan", "1"])["units"], "48");
 }
