@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
-use super::estimate::{Budget, Estimate, Sampling};
+use super::estimate::{Budget, Sampling};
 use super::plan::{Plan, Worker};
 use super::progress::{Meter, OnProgress};
 use super::stats::StatsRecorder;
@@ -61,15 +61,17 @@ impl Driver<'_> {
         let share_in_hand = threads as f64 / units_in(todo) as f64;
         let work = plan.total_work(todo);
         let meter = Meter::new(earlier_work, work, share_in_hand, pause.clone(), self.on_progress.clone());
-        let recorder = self.recorder.as_deref();
-        let job = |cancel| Job { plan, cancel, meter: &meter, recorder, on_done, unfinished: Mutex::default() };
+        let run = |todo: &[Range<u64>], cancel| {
+            let left = Mutex::new(todo.iter().filter(|range| !range.is_empty()).cloned().collect());
+            Job { driver: self, plan, threads, cancel, meter: &meter, on_done, left }.run()
+        };
 
-        let (mut twelfths, mut left) = self.run_job(job(&pause), todo, threads)?;
+        let (mut twelfths, mut left) = run(todo, &pause)?;
         if !left.is_empty() && !self.cancel.is_cancelled() {
             // The meter has paused the count, because it looks long enough to deserve a forecast.
-            let forecast = self.sampling(plan, &left, Budget::InProportion).run()?;
+            let forecast = Sampling { driver: self, plan, todo: &left, budget: Budget::InProportion }.run()?;
             meter.resume(plan.total_work(&left), forecast.seconds);
-            let (more_twelfths, still_left) = self.run_job(job(&self.cancel), &left, threads)?;
+            let (more_twelfths, still_left) = run(&left, &self.cancel)?;
             twelfths += more_twelfths;
             left = still_left;
         }
@@ -85,108 +87,78 @@ impl Driver<'_> {
         let threads = self.threads.busy_with(plan, todo);
         check_memory(plan, threads).map(|()| threads)
     }
+}
 
-    /// What the units in `todo` would take.
-    pub(crate) fn estimate(&self, plan: &dyn Plan, todo: &[Range<u64>], budget: Budget) -> Result<Estimate, Error> {
-        /// A count of fewer cycles than this is over sooner than a fair sample of it.
-        const LEAST_SAMPLED_CYCLES: f64 = 1.5e8;
-        if plan.cycles() < LEAST_SAMPLED_CYCLES {
-            let (threads, started) = (self.threads_for(plan, todo)?, Instant::now());
-            Self { on_progress: None, recorder: None, ..self.clone() }.sum_part(plan, todo, 0.0, &|_| ())?;
-            return Ok(Estimate::measured(started.elapsed(), threads, plan.memory(threads), units_in(todo)));
-        }
-        let sampling = self.sampling(plan, todo, budget);
-        check_memory(plan, sampling.running_threads())?;
-        sampling.run()
-    }
+/// What the threads of one count share.
+struct Job<'a> {
+    driver: &'a Driver<'a>,
+    plan: &'a dyn Plan,
+    threads: usize,
+    cancel: &'a Cancel,
+    meter: &'a Meter<'a>,
+    on_done: &'a (dyn Fn(&Stretch) + Sync),
+    /// The units that no thread has taken, and the ends of the runs that were cancelled.
+    left: Mutex<VecDeque<Range<u64>>>,
+}
 
-    fn sampling<'a>(&'a self, plan: &'a dyn Plan, todo: &'a [Range<u64>], budget: Budget) -> Sampling<'a> {
-        let threads = self.threads.busy_with(plan, todo);
-        Sampling { plan, todo, backend: self.backend, threads, cancel: &self.cancel, budget }
-    }
-
-    /// Works until `todo` is done or the job is cancelled. Returns the twelfths of what is done, and the rest in order.
-    fn run_job(&self, job: Job<'_>, todo: &[Range<u64>], threads: usize) -> Result<(u128, Vec<Range<u64>>), Error> {
-        let mut runs = Runs {
-            plan: job.plan,
-            cancel: job.cancel,
-            todo: todo.iter().filter(|range| !range.is_empty()).cloned().collect(),
-            work_left: job.plan.total_work(todo),
-            threads,
-        };
-        let twelfths = match self.threads {
-            _ if threads == 1 => {
-                let mut worker = job.plan.worker(self.backend);
-                runs.by_ref().map(|run| job.sum_run(run, &mut *worker, 0)).sum()
+impl Job<'_> {
+    /// Works until all is done or the job is cancelled. Returns the twelfths of what is done, and the rest in order.
+    fn run(self) -> Result<(u128, Vec<Range<u64>>), Error> {
+        let twelfths = match self.driver.threads {
+            _ if self.threads == 1 => {
+                let mut worker = self.plan.worker(self.driver.backend);
+                self.runs().map(|run| self.sum_run(run, &mut *worker, 0)).sum()
             }
-            Threads::CallersPool => self.distribute(&job, &mut runs),
-            Threads::Own(_) | Threads::UpTo(_) => own_pool(threads)?.install(|| self.distribute(&job, &mut runs)),
+            Threads::CallersPool => self.distribute(),
+            Threads::Own(_) | Threads::UpTo(_) => own_pool(self.threads)?.install(|| self.distribute()),
         }?;
-        let mut left = std::mem::take(&mut *lock(&job.unfinished));
-        left.extend(runs.todo);
+        let mut left: Vec<_> = lock(&self.left).drain(..).collect();
         left.sort_by_key(|units| units.start);
         Ok((twelfths, left))
     }
 
     /// Lets the threads of the current pool take one run after another, each with a worker of its own.
-    fn distribute(&self, job: &Job<'_>, runs: &mut Runs<'_>) -> Result<u128, Error> {
+    fn distribute(&self) -> Result<u128, Error> {
         let thread = || rayon::current_thread_index().expect("this runs in a pool");
-        runs.par_bridge()
-            .map_init(|| job.plan.worker(self.backend), |worker, run| job.sum_run(run, &mut **worker, thread()))
+        self.runs()
+            .par_bridge()
+            .map_init(
+                || self.plan.worker(self.driver.backend),
+                |worker, run| self.sum_run(run, &mut **worker, thread()),
+            )
             // Unlike `sum`, this stops taking runs at the first error.
             .try_reduce(|| 0, |left, right| Ok(left + right))
     }
-}
 
-/// Cuts the units into the runs that threads take: whole families at first, and ever smaller parts toward the end.
-struct Runs<'a> {
-    plan: &'a dyn Plan,
-    cancel: &'a Cancel,
-    todo: VecDeque<Range<u64>>,
-    work_left: f64,
-    threads: usize,
-}
-
-impl Iterator for Runs<'_> {
-    type Item = Range<u64>;
-
-    fn next(&mut self) -> Option<Range<u64>> {
-        if self.cancel.is_cancelled() {
-            return None;
-        }
-        let range = self.todo.pop_front()?;
-        let mut run = range.start..range.end.min(self.plan.family(range.start).end);
-        if self.threads > 1 {
-            let share = self.work_left / (RUNS_PER_THREAD * self.threads as f64);
-            run.end = self.plan.unit_at_work(&(run.start + 1..run.end), self.plan.work_before(run.start) + share);
-        }
-        self.work_left -= self.plan.work(&run);
-        if run.end < range.end {
-            self.todo.push_front(run.end..range.end);
-        }
-        Some(run)
+    /// Cuts the units into the runs that threads take: whole families at first, and ever smaller parts toward the end.
+    fn runs(&self) -> impl Iterator<Item = Range<u64>> {
+        let mut work_left = self.plan.total_work(lock(&self.left).make_contiguous());
+        std::iter::from_fn(move || {
+            if self.cancel.is_cancelled() {
+                return None;
+            }
+            let mut left = lock(&self.left);
+            let range = left.pop_front()?;
+            let mut run = range.start..range.end.min(self.plan.family(range.start).end);
+            if self.threads > 1 {
+                let share = work_left / (RUNS_PER_THREAD * self.threads as f64);
+                run.end = self.plan.unit_at_work(&(run.start + 1..run.end), self.plan.work_before(run.start) + share);
+            }
+            work_left -= self.plan.work(&run);
+            if run.end < range.end {
+                left.push_front(run.end..range.end);
+            }
+            Some(run)
+        })
     }
-}
 
-/// What the threads of one count share.
-struct Job<'a> {
-    plan: &'a dyn Plan,
-    cancel: &'a Cancel,
-    meter: &'a Meter<'a>,
-    recorder: Option<&'a StatsRecorder>,
-    on_done: &'a (dyn Fn(&Stretch) + Sync),
-    /// The ends of the runs that were cancelled.
-    unfinished: Mutex<Vec<Range<u64>>>,
-}
-
-impl Job<'_> {
     /// The twelfths of as much of the run as is done before the job is cancelled.
     fn sum_run(&self, mut run: Range<u64>, worker: &mut dyn Worker, thread: usize) -> Result<u128, Error> {
         let mut twelfths = 0;
         while !run.is_empty() {
             let stretch = match self.next_stretch(&run, worker, thread) {
                 Err(Error::Cancelled) => {
-                    lock(&self.unfinished).push(run);
+                    lock(&self.left).push_back(run);
                     break;
                 }
                 stretch => stretch?,
@@ -201,14 +173,14 @@ impl Job<'_> {
     /// Evaluates units from the start of `run` until it is time to report. Fails only if it finishes none.
     fn next_stretch(&self, run: &Range<u64>, worker: &mut dyn Worker, thread: usize) -> Result<Stretch, Error> {
         let started = Instant::now();
-        let gauge = self.meter.gauge();
+        let report = self.meter.gauge();
         let mut elapsed = Duration::ZERO;
         let mut stretch = Stretch { units: run.start..run.start, twelfths: 0 };
         while stretch.units.end < run.end {
             let unit = stretch.units.end;
-            let on_tick = |share| gauge.set(self.plan.work(&stretch.units) + share * self.plan.work(&(unit..unit + 1)));
+            let on_tick = |share| report(self.plan.work(&stretch.units) + share * self.plan.work(&(unit..unit + 1)));
             let watch = Watch::new(self.cancel).ticking(&on_tick);
-            let mut watch = if self.recorder.is_some() { watch.timing() } else { watch };
+            let mut watch = if self.driver.recorder.is_some() { watch.timing() } else { watch };
             let step = self.step(unit..run.end, worker, &mut watch);
             let (longest_lap, nodes) = (watch.lap(), watch.nodes());
             match step {
@@ -220,14 +192,14 @@ impl Job<'_> {
                 Err(error) => return Err(error),
             }
             let before_step = std::mem::replace(&mut elapsed, started.elapsed());
-            if let Some(recorder) = self.recorder {
+            if let Some(recorder) = &self.driver.recorder {
                 recorder.add(thread, stretch.units.end - unit, elapsed - before_step, longest_lap, nodes);
             }
             if elapsed >= GATHER {
                 break;
             }
         }
-        gauge.set(self.plan.work(&stretch.units));
+        report(self.plan.work(&stretch.units));
         Ok(stretch)
     }
 
@@ -245,17 +217,21 @@ impl Job<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Simd;
     use crate::count::plan::{WHOLE, solutions};
     use crate::count::timer::Timer;
 
-    /// A plan whose units have the given worths.
+    /// A plan in which each unit is worth its number, times `worth`.
     #[derive(Clone)]
-    struct Given(Vec<u128>);
+    struct Numbered {
+        units: u64,
+        worth: u128,
+        /// If this is set, a unit takes 20 ms until one has been timed, which throws the switch.
+        slow_until: Option<Cancel>,
+    }
 
-    impl Plan for Given {
+    impl Plan for Numbered {
         fn units(&self) -> u64 {
-            self.0.len() as u64
+            self.units
         }
 
         fn family(&self, unit: u64) -> Range<u64> {
@@ -267,24 +243,31 @@ mod tests {
         }
     }
 
-    impl Worker for Given {
-        fn evaluate(&mut self, unit: u64, _watch: &mut Watch<'_>) -> Result<u128, Error> {
-            Ok(self.0[unit as usize])
+    impl Worker for Numbered {
+        fn evaluate(&mut self, unit: u64, watch: &mut Watch<'_>) -> Result<u128, Error> {
+            if self.slow_until.as_ref().is_some_and(|timed| !timed.is_cancelled()) {
+                std::thread::sleep(Duration::from_millis(20));
+                watch.tick(0.5)?;
+            }
+            Ok(self.worth * u128::from(unit))
+        }
+
+        fn time(&mut self, _unit: u64, _timer: &mut Timer<'_>) -> Result<f64, Error> {
+            self.slow_until.iter().for_each(Cancel::cancel);
+            Ok(1e-6)
         }
     }
 
     fn driver(threads: usize) -> Driver<'static> {
-        let backend = Backend::new(Simd::Auto).unwrap();
+        let backend = Backend::best();
         Driver { backend, threads: Threads::Own(threads), cancel: Cancel::new(), on_progress: None, recorder: None }
     }
 
     #[test]
     fn sums_pass_32_and_64_bits() {
-        for total in [4_968_057_848, 28_898_919_943_828_158_328] {
-            for threads in [1, 3] {
-                let twelfths = driver(threads).sum(&Given(vec![total * WHOLE / 96; 96])).unwrap();
-                assert_eq!(solutions(twelfths), Ok(total));
-            }
+        for (worth, threads) in [(1 << 24, 1), (1 << 24, 3), (1 << 56, 1), (1 << 56, 3)] {
+            let twelfths = driver(threads).sum(&Numbered { units: 100, worth: worth * WHOLE, slow_until: None });
+            assert_eq!(twelfths.and_then(solutions), Ok(4950 * worth));
         }
     }
 
@@ -298,7 +281,8 @@ mod tests {
         for threads in [1, 2, 7] {
             let seen = Mutex::new(Vec::new());
             let note = |stretch: &Stretch| seen.lock().unwrap().extend(stretch.units.clone());
-            let sum = driver(threads).sum_part(&Given((0..100).collect()), &[3..47, 50..50, 60..99], 0.0, &note);
+            let plan = Numbered { units: 100, worth: 1, slow_until: None };
+            let sum = driver(threads).sum_part(&plan, &[3..47, 50..50, 60..99], 0.0, &note);
             let expected: Vec<u64> = (3..47).chain(60..99).collect();
             let mut seen = seen.into_inner().unwrap();
             seen.sort_unstable();
@@ -307,48 +291,13 @@ mod tests {
         }
     }
 
-    /// A million units, each worth its number. They take 20 ms each until one has been timed, and then no time at all.
-    #[derive(Clone, Default)]
-    struct SlowAtFirst {
-        was_timed: Cancel,
-    }
-
-    impl Plan for SlowAtFirst {
-        fn units(&self) -> u64 {
-            1_000_000
-        }
-
-        fn family(&self, unit: u64) -> Range<u64> {
-            unit / 1000 * 1000..unit / 1000 * 1000 + 1000
-        }
-
-        fn worker(&self, _backend: Backend) -> Box<dyn Worker + '_> {
-            Box::new(self.clone())
-        }
-    }
-
-    impl Worker for SlowAtFirst {
-        fn evaluate(&mut self, unit: u64, watch: &mut Watch<'_>) -> Result<u128, Error> {
-            if !self.was_timed.is_cancelled() {
-                std::thread::sleep(Duration::from_millis(20));
-                watch.tick(0.5)?;
-            }
-            Ok(unit.into())
-        }
-
-        fn time(&mut self, _unit: u64, _timer: &mut Timer<'_>) -> Result<f64, Error> {
-            self.was_timed.cancel();
-            Ok(1e-6)
-        }
-    }
-
     #[test]
     fn a_pause_for_a_forecast_loses_no_unit_and_counts_none_twice() {
         let fractions = Mutex::new(Vec::new());
         let on_progress: OnProgress<'_> = Arc::new(|progress| fractions.lock().unwrap().push(progress.fraction));
-        let plan = SlowAtFirst::default();
+        let plan = Numbered { units: 1_000_000, worth: 1, slow_until: Some(Cancel::new()) };
         assert_eq!(Driver { on_progress: Some(on_progress), ..driver(3) }.sum(&plan), Ok(999_999 * 500_000));
-        assert!(plan.was_timed.is_cancelled());
+        assert!(plan.slow_until.is_some_and(|timed| timed.is_cancelled()));
         assert!(fractions.lock().unwrap().is_sorted());
     }
 }

@@ -137,8 +137,21 @@ impl<'a> Meter<'a> {
         }
     }
 
-    pub(crate) fn gauge(&self) -> Gauge<'_> {
-        Gauge { meter: self, steps: Cell::new(0) }
+    /// One thread's contribution to the meter. Calling it raises the work that was done through it to the amount given.
+    pub(crate) fn gauge(&self) -> impl Fn(f64) {
+        let steps_added = Cell::new(0);
+        move |work| {
+            if self.on_progress.is_none() {
+                return;
+            }
+            let steps = ((work / self.work * STEPS) as u64).max(steps_added.get());
+            self.steps_done.fetch_add(steps - steps_added.replace(steps), Ordering::Relaxed);
+            if let Ok(mut reporter) = self.reporter.try_lock()
+                && reporter.last_report.elapsed() >= INTERVAL
+            {
+                self.report(&mut reporter, (self.steps_done.load(Ordering::Relaxed) as f64 / STEPS).min(1.0));
+            }
+        }
     }
 
     /// Goes on after a pause, with the forecast that `work_left` will take `seconds`.
@@ -157,15 +170,6 @@ impl<'a> Meter<'a> {
         }
     }
 
-    fn advance(&self, steps: u64) {
-        self.steps_done.fetch_add(steps, Ordering::Relaxed);
-        if let Ok(mut reporter) = self.reporter.try_lock()
-            && reporter.last_report.elapsed() >= INTERVAL
-        {
-            self.report(&mut reporter, (self.steps_done.load(Ordering::Relaxed) as f64 / STEPS).min(1.0));
-        }
-    }
-
     fn report(&self, reporter: &mut Reporter, share: f64) {
         let Some(on_progress) = &self.on_progress else { return };
         let elapsed = self.started.elapsed();
@@ -179,22 +183,6 @@ impl<'a> Meter<'a> {
             remaining: seconds_left.map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)),
             verifying: None,
         });
-    }
-}
-
-/// One thread's contribution to a [`Meter`].
-pub(crate) struct Gauge<'a> {
-    meter: &'a Meter<'a>,
-    steps: Cell<u64>,
-}
-
-impl Gauge<'_> {
-    /// Raises the work done through this gauge to `work`.
-    pub(crate) fn set(&self, work: f64) {
-        if self.meter.on_progress.is_some() {
-            let steps = ((work / self.meter.work * STEPS) as u64).max(self.steps.get());
-            self.meter.advance(steps - self.steps.replace(steps));
-        }
     }
 }
 

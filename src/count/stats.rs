@@ -21,7 +21,8 @@ pub struct Stats {
     /// sees how the last two rows can be filled without placing their queens. The number is the same on any threads
     /// and at any vector level.
     pub nodes: Option<u128>,
-    largest: Largest,
+    /// The largest unit's work: its nodes where those are counted, and otherwise its nanoseconds.
+    largest: u128,
 }
 
 impl Stats {
@@ -30,19 +31,9 @@ impl Stats {
     /// Work is measured in boards visited for the backtracker, and in time for the other engines. There, each piece of
     /// set-up that other threads would have to wait for counts as a unit too.
     pub fn largest_unit_share(&self) -> f64 {
-        let share = match self.nodes {
-            Some(nodes) => self.largest.nodes as f64 / nodes as f64,
-            None => self.largest.time.div_duration_f64(self.busy.iter().sum()),
-        };
-        if share.is_finite() { share } else { 0.0 }
+        let work = self.nodes.unwrap_or(self.busy.iter().map(Duration::as_nanos).sum());
+        self.largest as f64 / work.max(1) as f64
     }
-}
-
-/// The most that any one unit took.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Largest {
-    time: Duration,
-    nodes: u64,
 }
 
 /// What one thread has done.
@@ -51,7 +42,7 @@ struct ThreadWork {
     units: u64,
     busy: Duration,
     nodes: u128,
-    largest: Largest,
+    largest: u128,
 }
 
 /// Gathers the [`Stats`] of a running count. Each thread has a lock of its own, so none waits for another.
@@ -71,8 +62,7 @@ impl StatsRecorder {
         work.units += units;
         work.busy += time;
         work.nodes += u128::from(nodes);
-        work.largest.time = work.largest.time.max(longest_lap);
-        work.largest.nodes = work.largest.nodes.max(nodes);
+        work.largest = work.largest.max(if self.counts_nodes { nodes.into() } else { longest_lap.as_nanos() });
     }
 
     pub(crate) fn stats(&self) -> Stats {
@@ -81,10 +71,7 @@ impl StatsRecorder {
             units: threads.iter().map(|work| work.units).sum(),
             busy: threads.iter().map(|work| work.busy).collect(),
             nodes: self.counts_nodes.then(|| threads.iter().map(|work| work.nodes).sum()),
-            largest: Largest {
-                time: threads.iter().map(|work| work.largest.time).max().unwrap_or_default(),
-                nodes: threads.iter().map(|work| work.largest.nodes).max().unwrap_or_default(),
-            },
+            largest: threads.iter().map(|work| work.largest).max().unwrap_or(0),
         }
     }
 }
