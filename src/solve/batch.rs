@@ -16,8 +16,8 @@ pub(super) struct Batch {
     /// What the kernel is to fill in, with a seed for each board. `None` if the boards are solutions already.
     pub(super) open: Option<Open>,
     pub(super) seeds: Vec<Seed>,
-    /// If this is set, a solution is left out when one of its images is an earlier completion of it.
-    pub(super) unique_in: Option<Arc<Remainder>>,
+    /// The boards that the kernel visited to complete them.
+    pub(super) nodes: u64,
     lister: Lister,
     /// The solutions that have been looked at.
     passed: usize,
@@ -34,19 +34,10 @@ pub(super) struct Open {
     pub(super) depth: usize,
 }
 
-/// What completing a batch took and gave.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Yield {
-    pub(super) boards: usize,
-    /// The boards that the kernel visited.
-    pub(super) nodes: u64,
-    pub(super) solutions: usize,
-}
-
 impl Batch {
-    pub(super) fn new(backend: Backend, unique_in: Option<Arc<Remainder>>) -> Self {
+    pub(super) fn new(backend: Backend) -> Self {
         let (tops, seeds, columns, rows) = Default::default();
-        Self { tops, boards: 0, open: None, seeds, unique_in, lister: Lister::new(backend), passed: 0, columns, rows }
+        Self { tops, boards: 0, open: None, seeds, nodes: 0, lister: Lister::new(backend), passed: 0, columns, rows }
     }
 
     pub(super) fn clear(&mut self) {
@@ -56,19 +47,18 @@ impl Batch {
     }
 
     /// Finds the solutions, which [`Batch::advance`] then goes through.
-    pub(super) fn complete(&mut self) -> Yield {
+    pub(super) fn complete(&mut self) {
         self.columns.resize(self.tops.len() / self.boards.max(1), 0);
-        let nodes = self.open.as_ref().map_or(0, |open| self.lister.list(&open.masks[open.depth..], &self.seeds));
-        Yield { boards: self.boards, nodes, solutions: self.solutions() }
+        self.nodes = self.open.as_ref().map_or(0, |open| self.lister.list(&open.masks[open.depth..], &self.seeds));
     }
 
-    fn solutions(&self) -> usize {
+    pub(super) fn solutions(&self) -> usize {
         if self.open.is_some() { self.lister.len() } else { self.boards }
     }
 
-    /// Moves to the next solution, if there is one.
+    /// Moves to the next solution, if any is left. One with an image that completes `unique_in` earlier is left out.
     #[inline]
-    pub(super) fn advance(&mut self) -> bool {
+    pub(super) fn advance(&mut self, unique_in: Option<&Remainder>) -> bool {
         while self.passed < self.solutions() {
             let n = self.columns.len();
             match &self.open {
@@ -78,7 +68,7 @@ impl Batch {
                 None => self.columns.copy_from_slice(&self.tops[self.passed * n..][..n]),
             }
             self.passed += 1;
-            if self.unique_in.as_ref().is_none_or(|start| is_first_image(start, &self.columns, &mut self.rows)) {
+            if unique_in.is_none_or(|start| is_first_image(start, &self.columns, &mut self.rows)) {
                 return true;
             }
         }

@@ -4,9 +4,10 @@
 //! the rest. The plain search goes on to the solutions itself where the board is too wide for the kernel, and in its
 //! first turn, which is all that a small question takes.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::batch::{Batch, Open, Yield};
+use super::batch::{Batch, Open};
 use super::remainder::Remainder;
 use super::scout::Scout;
 use super::walk::Walk;
@@ -14,7 +15,6 @@ use super::{Halt, TURN};
 use crate::Board;
 use crate::count::backtrack::{Lister, OpenRows};
 use crate::count::problem::MAX_N;
-use crate::simd::Backend;
 
 /// The boards that the kernel should visit for one batch: a fraction of a millisecond's worth.
 const NODES_PER_BATCH: u64 = 1 << 17;
@@ -29,11 +29,12 @@ const MOST_BATCH_ROWS: usize = 1 << 16;
 pub(super) struct Dealer {
     /// `None` if the board's queens attack each other.
     start: Option<Arc<Remainder>>,
-    is_unique: bool,
+    /// The same, if images are to be left out: a solution must be the first of its images among these completions.
+    pub(super) unique_in: Option<Arc<Remainder>>,
     /// `None` once everything has been dealt.
     search: Option<CaseSearch>,
-    /// The number of the next case, if the board is searched in several.
-    next_case: Option<usize>,
+    /// The cases that follow, if the board is searched in several.
+    cases: VecDeque<Arc<Remainder>>,
     boards_per_batch: usize,
     /// The queens that the plain search has placed.
     placements: u64,
@@ -54,43 +55,30 @@ struct CaseSearch {
 impl Dealer {
     pub(super) fn new(board: &Board) -> Self {
         let start = Remainder::of(board).map(Arc::new);
-        let search = start.clone().map(CaseSearch::new);
-        Self { start, is_unique: false, search, next_case: None, boards_per_batch: 1, placements: 0, barren_work: 0 }
+        let (search, cases) = (start.clone().map(CaseSearch::new), VecDeque::new());
+        Self { start, unique_in: None, search, cases, boards_per_batch: 1, placements: 0, barren_work: 0 }
     }
 
     /// Says whether images are to be left out. An empty board's listing that has not begun then searches far less.
     pub(super) fn set_unique(&mut self, is_unique: bool) {
-        self.is_unique = is_unique;
+        self.unique_in = self.start.clone().filter(|_| is_unique);
         if let Some(start) = self.start.clone().filter(|start| self.placements == 0 && start.is_empty_board()) {
-            self.next_case = (is_unique && (2..=MAX_N).contains(&start.size())).then_some(0);
-            self.search = self.begin_case().or_else(|| Some(CaseSearch::new(start)));
+            self.cases = match start.size() {
+                n @ 2..=MAX_N if is_unique => Remainder::of_first_images(n).map(Arc::new).collect(),
+                _ => [start].into(),
+            };
+            self.search = self.cases.pop_front().map(CaseSearch::new);
         }
-    }
-
-    /// The board among whose completions a solution must be the first of its images, if images are to be left out.
-    pub(super) fn unique_in(&self) -> Option<Arc<Remainder>> {
-        self.start.clone().filter(|_| self.is_unique)
-    }
-
-    /// An empty batch for this listing.
-    pub(super) fn batch(&self, backend: Backend) -> Batch {
-        Batch::new(backend, self.unique_in())
     }
 
     pub(super) fn is_finished(&self) -> bool {
         self.search.is_none()
     }
 
-    fn begin_case(&mut self) -> Option<CaseSearch> {
-        let remainder = Remainder::of_first_images(self.start.as_ref()?.size(), self.next_case?)?;
-        self.next_case = self.next_case.map(|case| case + 1);
-        Some(CaseSearch::new(Arc::new(remainder)))
-    }
-
-    /// Refills a batch in one turn, after which it may still be empty. `last` is what it yielded before.
-    pub(super) fn deal(&mut self, batch: &mut Batch, last: Yield) {
+    /// Refills a batch in one turn, after which it may still be empty. It learns from what the batch held before.
+    pub(super) fn deal(&mut self, batch: &mut Batch) {
+        self.learn(batch);
         batch.clear();
-        self.learn(last);
         let Some(search) = &mut self.search else { return };
         let mut has_more = true;
         if self.barren_work >= TURN {
@@ -108,12 +96,12 @@ impl Dealer {
         // A wide board's turn has few placements, and looks at many squares for each.
         self.barren_work += if batch.boards == 0 { TURN } else { placed };
         if !has_more {
-            self.search = self.begin_case();
+            self.search = self.cases.pop_front().map(CaseSearch::new);
         }
     }
 
-    fn learn(&mut self, last: Yield) {
-        self.barren_work = if last.solutions > 0 { 0 } else { self.barren_work + last.nodes / NODES_PER_PLACEMENT };
+    fn learn(&mut self, last: &Batch) {
+        self.barren_work = if last.solutions() > 0 { 0 } else { self.barren_work + last.nodes / NODES_PER_PLACEMENT };
         if last.boards > 0 {
             let fitting = (last.boards as u64 * NODES_PER_BATCH / last.nodes.max(1)) as usize;
             self.boards_per_batch = fitting.clamp(1, (2 * last.boards).min(Lister::MOST_SEEDS));

@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
-use super::batch::Yield;
+use super::batch::Batch;
 use super::dealer::Dealer;
 use crate::count::threads::lock;
 use crate::simd::Backend;
@@ -162,20 +162,19 @@ fn ended() -> io::Error {
 impl Job<'_> {
     /// Does up to so many batches, and says whether any are left.
     fn work(&self, print: &mut Print<'_>, batches: u64) -> bool {
-        let mut batch = lock(&self.dealer).0.batch(Backend::best());
+        let (mut batch, unique_in) = (Batch::new(Backend::best()), lock(&self.dealer).0.unique_in.clone());
         let mut printout = Printout { job: self, ticket: 0, text: Text::default() };
-        let mut last = Yield::default();
         let mut do_batch = || {
             let mut dealer = lock(&self.dealer);
             if dealer.0.is_finished() || lock(&self.queue).ending.is_some() {
                 return Ok(false);
             }
-            dealer.0.deal(&mut batch, last);
+            dealer.0.deal(&mut batch);
             printout.ticket = dealer.1;
             dealer.1 += 1;
             drop(dealer);
-            last = batch.complete();
-            while batch.advance() {
+            batch.complete();
+            while batch.advance(unique_in.as_deref()) {
                 self.separator.iter().for_each(|&byte| printout.text.bytes.push(byte));
                 print(batch.columns(), &mut printout)?;
                 printout.text.ends.push(printout.text.bytes.len());

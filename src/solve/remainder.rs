@@ -2,6 +2,8 @@
 //!
 //! Every search starts from this, so that its cost depends on the free rows and not on the size of the board.
 
+use std::collections::BTreeSet;
+
 use crate::{Board, Square};
 
 /// Marks a row that has no queen yet.
@@ -28,22 +30,20 @@ impl Remainder {
         Self::new(board.size(), board.queens(), board.blocked().collect())
     }
 
-    /// One of the parts of an empty board that, in turn, hold every solution with no earlier image. `n` is at least 2.
+    /// The parts of an empty board that, in turn, hold every solution with no earlier image. `n` is at least 2.
     ///
     /// An image's top queen is one of the solution's border queens, so none of those may be nearer to a corner than the
     /// top one. A queen in the corner stays there when the board is transposed, and then the second row decides.
-    pub(super) fn of_first_images(n: usize, part: usize) -> Option<Self> {
-        let (queens, mut blocked): (_, Vec<_>) = match (part + 3).checked_sub(n) {
-            None | Some(0) => (vec![(0, 0), (1, part + 2)], (2..=part + 2).map(|row| (row, 1)).collect()),
-            Some(top) if 2 * top < n => {
-                let near_corners = (0..top).chain(n - top..n);
-                (vec![(0, top)], near_corners.flat_map(|near| [(near, 0), (near, n - 1), (n - 1, near)]).collect())
-            }
-            Some(_) => return None,
-        };
-        blocked.sort_unstable();
-        let square = |(row, column)| Square { row, column };
-        Self::new(n, queens.into_iter().map(square), blocked.into_iter().map(square).collect())
+    pub(super) fn of_first_images(n: usize) -> impl Iterator<Item = Self> {
+        let corners = (2..n).map(|second| (vec![(0, 0), (1, second)], (2..=second).map(|row| (row, 1)).collect()));
+        let edges = (1..n.div_ceil(2)).map(move |top| {
+            let near_corners = (0..top).chain(n - top..n);
+            (vec![(0, top)], near_corners.flat_map(|near| [(near, 0), (near, n - 1), (n - 1, near)]).collect())
+        });
+        corners.chain(edges).filter_map(move |(queens, blocked): (_, BTreeSet<_>)| {
+            let square = |(row, column)| Square { row, column };
+            Self::new(n, queens.into_iter().map(square), blocked.into_iter().map(square).collect())
+        })
     }
 
     /// What is left once the top free rows have queens in these columns.

@@ -2,7 +2,7 @@
 
 use std::iter::FusedIterator;
 
-use super::batch::{Batch, Yield};
+use super::batch::Batch;
 use super::dealer::Dealer;
 use super::{Halt, full_board};
 use crate::simd::Backend;
@@ -27,7 +27,6 @@ use crate::{Board, Cancel};
 pub struct Solutions {
     dealer: Dealer,
     batch: Batch,
-    last: Yield,
     is_finished: bool,
     cancel: Cancel,
 }
@@ -35,18 +34,13 @@ pub struct Solutions {
 impl Solutions {
     /// The completions of `board`.
     pub fn new(board: &Board) -> Self {
-        Self::of(Dealer::new(board), Backend::best())
-    }
-
-    pub(super) fn of(dealer: Dealer, backend: Backend) -> Self {
-        let (batch, is_finished) = (dealer.batch(backend), dealer.is_finished());
-        Self { dealer, batch, last: Yield::default(), is_finished, cancel: Cancel::new() }
+        let dealer = Dealer::new(board);
+        Self { is_finished: dealer.is_finished(), dealer, batch: Batch::new(Backend::best()), cancel: Cancel::new() }
     }
 
     /// Of the completions that are rotations or reflections of each other, gives only the first.
     pub fn unique(mut self, unique: bool) -> Self {
         self.dealer.set_unique(unique);
-        self.batch.unique_in = self.dealer.unique_in();
         self
     }
 
@@ -75,12 +69,12 @@ impl Solutions {
     /// # Ok::<(), queens::board::BoardError>(())
     /// ```
     pub fn advance(&mut self) -> Halt {
-        if self.batch.advance() {
+        if self.batch.advance(self.dealer.unique_in.as_deref()) {
             return Halt::Solved;
         }
-        self.dealer.deal(&mut self.batch, self.last);
-        self.last = self.batch.complete();
-        if self.batch.advance() {
+        self.dealer.deal(&mut self.batch);
+        self.batch.complete();
+        if self.batch.advance(self.dealer.unique_in.as_deref()) {
             return Halt::Solved;
         }
         self.is_finished = self.dealer.is_finished();
@@ -159,7 +153,8 @@ mod tests {
             let all = plainly(&board);
             let unique = first_images(&all);
             for backend in Backend::all() {
-                let listed = |unique| Solutions::of(Dealer::new(&board), backend).unique(unique).collect::<Vec<_>>();
+                let solutions = Solutions { batch: Batch::new(backend), ..Solutions::new(&board) };
+                let listed = |unique| solutions.clone().unique(unique).collect::<Vec<_>>();
                 assert!(listed(false) == all && listed(true) == unique, "{backend:?}\n{board:#}");
             }
         }
