@@ -18,8 +18,6 @@ const SLIDE_DELAY: Duration = Duration::from_millis(700);
 /// The search slows down for a short animation, within these bounds.
 const STEP_DELAYS: (Duration, Duration) = (Duration::from_millis(40), Duration::from_millis(600));
 const SEARCH_TIME: Duration = Duration::from_secs(40);
-const SOLUTION_HOLD: Duration = Duration::from_secs(1);
-const LAST_HOLD: Duration = Duration::from_secs(3);
 
 /// A moving picture, which loops.
 #[derive(Clone, Debug)]
@@ -130,12 +128,7 @@ impl Animation {
                 page.write_caption(&mut scene, &format!("{number} of {frames}"));
                 (scene, Duration::ZERO)
             })),
-            Content::Search(recording) => {
-                Box::new((1..).zip(recording.scenes(page)).map(move |(number, (scene, is_solved))| {
-                    let hold = if is_solved { SOLUTION_HOLD } else { Duration::ZERO };
-                    (scene, if number == frames { LAST_HOLD } else { hold })
-                }))
-            }
+            Content::Search(recording) => Box::new(recording.scenes(page)),
         }
     }
 }

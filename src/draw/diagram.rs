@@ -7,7 +7,7 @@ use super::colour::Colour;
 use super::grid::Grid;
 use super::page::Page;
 use super::scene::{Area, Scene};
-use super::{DrawError, Style};
+use super::{DrawError, Picture, Style};
 use crate::{Board, Square};
 
 /// Squares shrink to keep a board about this many pixels across.
@@ -17,11 +17,66 @@ const COUNTS_FROM: u32 = 16;
 /// The pixels that each further digit of a count needs.
 const DIGIT_WIDTH: u32 = 7;
 
-pub(super) fn diagram(board: &Board, style: Style) -> Result<Scene, DrawError> {
-    let page = Page::new(board.size(), style, LONGEST, false)?;
-    let mut scene = page.scene();
-    draw_position(&mut scene, page.grid, board);
-    Ok(scene)
+impl Style {
+    /// A diagram of the board, with its files and ranks. Queens that attack each other are red, and joined.
+    ///
+    /// # Errors
+    /// The board or the picture is too large.
+    pub fn board(self, board: &Board) -> Result<Picture, DrawError> {
+        let page = Page::new(board.size(), self, LONGEST, false)?;
+        let mut scene = page.scene();
+        draw_position(&mut scene, page.grid, board);
+        Ok(Picture::new(scene, "Queens on", board.size()))
+    }
+
+    /// A heat map: each square is shaded by the number of queens that attack it.
+    ///
+    /// # Errors
+    /// The board or the picture is too large.
+    pub fn attacks(self, board: &Board) -> Result<Picture, DrawError> {
+        let page = Page::new(board.size(), self, LONGEST, true)?;
+        let attackers = board.attack_counts();
+        let shades = open_squares(board).map(|square| {
+            let count = attackers.at(square);
+            (square, Colour::heat(count), (count > 0).then_some(count as u128))
+        });
+        let mut scene = heat_map(board, page, shades, (page.grid.side as f32 / 4.0).max(8.0));
+        let most = open_squares(board).map(|square| attackers.at(square)).max().unwrap_or(0);
+        let last = most.min(Colour::HEAT.len() - 1);
+        let label = |count: usize| if count == last && most > last { format!("{count}+") } else { count.to_string() };
+        draw_legend(&mut scene, page, "attackers", &(0..=last).map(label).collect::<Vec<_>>());
+        Ok(Picture::new(scene, "The attackers of each square of", board.size()))
+    }
+
+    /// A heat map: each square in `counts` is shaded by its count, the completions that put a queen on it.
+    ///
+    /// Other squares are left blank. [`Counter::from_board`](crate::Counter::from_board) finds such counts.
+    ///
+    /// # Errors
+    /// The board or the picture is too large.
+    pub fn completions(self, board: &Board, counts: &[(Square, u128)]) -> Result<Picture, DrawError> {
+        let counts: HashMap<Square, u128> = counts.iter().copied().collect();
+        let most = counts.values().copied().max().unwrap_or(0);
+        let needed = COUNTS_FROM + DIGIT_WIDTH * most.checked_ilog10().unwrap_or(0);
+        let mut page = Page::new(board.size(), self, LONGEST, true)?;
+        // Unless their size was chosen, the squares grow to hold the longest count.
+        if self.square.is_none() && page.grid.side < needed {
+            page = Page::new(board.size(), self.square(needed), LONGEST, true).unwrap_or(page);
+        }
+        let side = page.grid.side;
+        let shades = open_squares(board).map(|square| {
+            let count = counts.get(&square).copied();
+            (square, Colour::of_completions(count.unwrap_or(0), most), count.filter(|_| side >= needed))
+        });
+        let text_height = (side as f32 / 4.0).min(8.0 * side as f32 / needed as f32).max(8.0);
+        let mut scene = heat_map(board, page, shades, text_height);
+        let swatches = Colour::HEAT.map(|_| String::new());
+        match most {
+            0 => draw_legend(&mut scene, page, "no completions", &[]),
+            _ => draw_legend(&mut scene, page, &format!("completions, 0 to {most}"), &swatches),
+        }
+        Ok(Picture::new(scene, "The completions through each square of", board.size()))
+    }
 }
 
 pub(super) fn draw_position(scene: &mut Scene, grid: Grid, board: &Board) {
@@ -53,43 +108,6 @@ fn neighbouring_attacks(board: &Board) -> impl Iterator<Item = (Square, Square)>
     board.queens().filter(move |&queen| attackers.at(queen) > 0).flat_map(move |queen| {
         [(0, 1), (1, -1), (1, 0), (1, 1)].into_iter().filter_map(move |way| Some((queen, next_queen(queen, way)?)))
     })
-}
-
-pub(super) fn attacks(board: &Board, style: Style) -> Result<Scene, DrawError> {
-    let page = Page::new(board.size(), style, LONGEST, true)?;
-    let attackers = board.attack_counts();
-    let shades = open_squares(board).map(|square| {
-        let count = attackers.at(square);
-        (square, Colour::heat(count), (count > 0).then_some(count as u128))
-    });
-    let mut scene = heat_map(board, page, shades, (page.grid.side as f32 / 4.0).max(8.0));
-    let most = open_squares(board).map(|square| attackers.at(square)).max().unwrap_or(0);
-    let last = most.min(Colour::HEAT.len() - 1);
-    let label = |count: usize| if count == last && most > last { format!("{count}+") } else { count.to_string() };
-    draw_legend(&mut scene, page, "attackers", &(0..=last).map(label).collect::<Vec<_>>());
-    Ok(scene)
-}
-
-pub(super) fn completions(board: &Board, counts: &[(Square, u128)], style: Style) -> Result<Scene, DrawError> {
-    let counts: HashMap<Square, u128> = counts.iter().copied().collect();
-    let most = counts.values().copied().max().unwrap_or(0);
-    let needed = COUNTS_FROM + DIGIT_WIDTH * most.checked_ilog10().unwrap_or(0);
-    let mut page = Page::new(board.size(), style, LONGEST, true)?;
-    // Unless their size was chosen, the squares grow to hold the longest count.
-    if style.square.is_none() && page.grid.side < needed {
-        page = Page::new(board.size(), style.square(needed), LONGEST, true).unwrap_or(page);
-    }
-    let side = page.grid.side;
-    let shades = open_squares(board).map(|square| {
-        let count = counts.get(&square).copied();
-        (square, Colour::of_completions(count.unwrap_or(0), most), count.filter(|_| side >= needed))
-    });
-    let mut scene = heat_map(board, page, shades, (side as f32 / 4.0).min(8.0 * side as f32 / needed as f32).max(8.0));
-    match most {
-        0 => draw_legend(&mut scene, page, "no completions", &[]),
-        _ => draw_legend(&mut scene, page, &format!("completions, 0 to {most}"), &Colour::HEAT.map(|_| String::new())),
-    }
-    Ok(scene)
 }
 
 /// The squares that hold no queen and are not blocked.

@@ -37,7 +37,7 @@ pub use self::colour::Colour;
 use self::scene::Scene;
 #[cfg(feature = "raster")]
 pub use self::search::Until;
-use crate::{Board, Square};
+use crate::Board;
 
 /// The most rows of a board that is drawn.
 pub const MAX_SIZE: usize = 1000;
@@ -99,46 +99,6 @@ impl Style {
     pub fn columns(self, boards: usize) -> Self {
         Self { columns: Some(boards.max(1)), ..self }
     }
-
-    /// A diagram of the board, with its files and ranks. Queens that attack each other are red, and joined.
-    ///
-    /// # Errors
-    /// The board or the picture is too large.
-    pub fn board(self, board: &Board) -> Result<Picture, DrawError> {
-        Ok(Picture { scene: diagram::diagram(board, self)?, title: title("Queens on", board.size()) })
-    }
-
-    /// A heat map: each square is shaded by the number of queens that attack it.
-    ///
-    /// # Errors
-    /// The board or the picture is too large.
-    pub fn attacks(self, board: &Board) -> Result<Picture, DrawError> {
-        let title = title("The attackers of each square of", board.size());
-        Ok(Picture { scene: diagram::attacks(board, self)?, title })
-    }
-
-    /// A heat map: each square in `counts` is shaded by its count, the completions that put a queen on it.
-    ///
-    /// Other squares are left blank. [`Counter::from_board`](crate::Counter::from_board) finds such counts.
-    ///
-    /// # Errors
-    /// The board or the picture is too large.
-    pub fn completions(self, board: &Board, counts: &[(Square, u128)]) -> Result<Picture, DrawError> {
-        let title = title("The completions through each square of", board.size());
-        Ok(Picture { scene: diagram::completions(board, counts, self)?, title })
-    }
-
-    /// The boards side by side, numbered from 1.
-    ///
-    /// # Errors
-    /// There are no boards or too many, or a board or the picture is too large.
-    pub fn sheet(self, boards: &[Board]) -> Result<Picture, DrawError> {
-        if boards.len() > MAX_BOARDS {
-            return Err(DrawError::TooManyBoards);
-        }
-        let size = largest_size(boards)?;
-        Ok(Picture { scene: sheet::sheet(boards, size, self)?, title: title("Positions of", size as usize) })
-    }
 }
 
 /// A still picture.
@@ -149,6 +109,10 @@ pub struct Picture {
 }
 
 impl Picture {
+    fn new(scene: Scene, subject: &str, size: usize) -> Self {
+        Self { scene, title: format!("{subject} the {size} × {size} board") }
+    }
+
     /// The width in pixels.
     pub fn width(&self) -> u32 {
         self.scene.width
@@ -161,7 +125,7 @@ impl Picture {
 
     /// The text of an SVG file.
     pub fn to_svg(&self) -> String {
-        svg::Svg { scene: &self.scene, title: &self.title }.to_string()
+        svg::Svg(self).to_string()
     }
 
     /// The bytes of a PNG file.
@@ -169,10 +133,6 @@ impl Picture {
     pub fn to_png(&self) -> Vec<u8> {
         raster::paint(&self.scene).encode_png().expect("PNG holds any pixmap, and memory takes any write")
     }
-}
-
-fn title(subject: &str, size: usize) -> String {
-    format!("{subject} the {size} × {size} board")
 }
 
 /// Checks that a board of this size can be drawn. Call it before a long search for the boards to draw.

@@ -1,5 +1,7 @@
 //! The frames of the plain search: one for its start, and one for each queen that it places or takes back.
 
+use std::time::Duration;
+
 use super::colour::Colour;
 use super::figure::Figure;
 use super::page::Page;
@@ -8,6 +10,9 @@ use super::{DrawError, MAX_FRAMES};
 use crate::names::names;
 use crate::solve::{self, Step};
 use crate::{Board, Square};
+
+const SOLUTION_HOLD: Duration = Duration::from_secs(1);
+const LAST_HOLD: Duration = Duration::from_secs(3);
 
 /// How far an animation follows the search. As text, it is `first-solution` or `end`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,16 +58,17 @@ impl Recording {
         self.steps.len() + 1
     }
 
-    /// Each frame, and whether it shows a solution.
-    pub(super) fn scenes(&self, page: Page) -> impl Iterator<Item = (Scene, bool)> {
+    /// Each frame, and the least time for which it is shown.
+    pub(super) fn scenes(&self, page: Page) -> impl Iterator<Item = (Scene, Duration)> {
         let mut moment = Moment::at(&self.start);
         (0..self.frames()).map(move |frame| {
             if frame > 0 {
                 moment.take(self.steps[frame - 1]);
             }
-            let mut scene = moment.scene(page, &self.start);
-            page.write_caption(&mut scene, &moment.caption(self.is_complete && frame == self.steps.len()));
-            (scene, moment.board.is_solved())
+            let (mut scene, is_last) = (moment.scene(page, &self.start), frame == self.steps.len());
+            page.write_caption(&mut scene, &moment.caption(self.is_complete && is_last));
+            let hold = if moment.board.is_solved() { SOLUTION_HOLD } else { Duration::ZERO };
+            (scene, if is_last { LAST_HOLD } else { hold })
         })
     }
 }

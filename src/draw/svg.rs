@@ -3,23 +3,21 @@
 use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter};
 
+use super::Picture;
 use super::colour::Colour;
 use super::figure::{Figure, Segment};
 use super::scene::{Area, Scene, Shape};
 
 /// A whole document. The title is the library's own words, which need no escaping.
-pub(super) struct Svg<'a> {
-    pub(super) scene: &'a Scene,
-    pub(super) title: &'a str,
-}
+pub(super) struct Svg<'a>(pub(super) &'a Picture);
 
 impl Display for Svg<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        let Scene { width, height, shapes } = self.scene;
+        let Picture { scene: Scene { width, height, shapes }, title } = self.0;
         // Plain `href` is enough for browsers, but not for older typesetting tools.
         write!(out, r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" "#)?;
         writeln!(out, r#"width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img">"#)?;
-        writeln!(out, "<title>{}</title>\n<defs>", self.title)?;
+        writeln!(out, "<title>{title}</title>\n<defs>")?;
         let figures = shapes.iter().filter_map(|(shape, _)| match shape {
             Shape::Stamp { figure, .. } => Some(*figure),
             _ => None,
