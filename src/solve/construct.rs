@@ -3,7 +3,8 @@
 //! The odd columns come first and then the even ones. Where n leaves 2 or 3 on division by 6, the two staircases would
 //! share a diagonal, and a few queens are moved to prevent it. That breaks them into at most five flights.
 
-use std::iter::FusedIterator;
+use std::iter::{FusedIterator, StepBy};
+use std::ops::Range;
 
 use super::SolveError;
 
@@ -25,12 +26,8 @@ pub struct Staircases {
     flights: Vec<Flight>,
 }
 
-/// Queens in consecutive rows, each two columns to the right of the one above.
-#[derive(Clone, Copy, Debug)]
-struct Flight {
-    first_column: usize,
-    queens: usize,
-}
+/// The columns of queens in consecutive rows, each two to the right of the one above.
+type Flight = StepBy<Range<usize>>;
 
 impl Staircases {
     /// The solution of the `n` × `n` board, which has been checked. `None` for 2 and 3, which have no solution.
@@ -41,14 +38,12 @@ impl Staircases {
         if n == 2 || n == 3 {
             return Ok(None);
         }
-        let odd = n / 2;
-        let even = n - odd;
-        let flight = |first_column, queens| Flight { first_column, queens };
-        let flights = match n % 6 {
-            2 => vec![flight(1, odd), flight(2, 1), flight(0, 1), flight(6, even - 3), flight(4, 1)],
-            3 => vec![flight(3, odd - 1), flight(1, 1), flight(4, even - 2), flight(0, 2)],
-            _ => vec![flight(1, odd), flight(0, even)],
+        let columns = match n % 6 {
+            2 => vec![1..n, 2..3, 0..1, 6..n, 4..5],
+            3 => vec![3..n, 1..2, 4..n, 0..3],
+            _ => vec![1..n, 0..n],
         };
+        let flights: Vec<_> = columns.into_iter().map(|columns| columns.step_by(2)).collect();
         if is_solution(&flights, n) { Ok(Some(Self { flights })) } else { Err(SolveError::WrongSolution) }
     }
 }
@@ -58,14 +53,11 @@ impl Iterator for Staircases {
 
     #[inline]
     fn next(&mut self) -> Option<usize> {
-        let flight = self.flights.iter_mut().find(|flight| flight.queens > 0)?;
-        let column = flight.first_column;
-        *flight = Flight { first_column: column + 2, queens: flight.queens - 1 };
-        Some(column)
+        self.flights.iter_mut().find_map(Flight::next)
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        let queens = self.flights.iter().map(|flight| flight.queens).sum();
+        let queens = self.flights.iter().map(Flight::len).sum();
         (queens, Some(queens))
     }
 }
@@ -80,20 +72,21 @@ impl FusedIterator for Staircases {}
 /// diagonals. The lines of a flight then rise in steps of `2 + slope`. So two flights share a line exactly when their
 /// ranges overlap and their first lines differ by a whole number of steps.
 fn is_solution(flights: &[Flight], n: usize) -> bool {
-    let fills_the_rows = flights.iter().map(|flight| flight.queens).sum::<usize>() == n;
-    let is_on_board = |flight: &Flight| flight.queens == 0 || flight.first_column + 2 * (flight.queens - 1) < n;
+    let fills_the_rows = flights.iter().map(Flight::len).sum::<usize>() == n;
+    let is_on_board = |flight: &Flight| flight.clone().next_back().is_none_or(|column| column < n);
     let shares_no_line = |slope: i128| {
         let step = 2 + slope;
         let mut earlier: Vec<(i128, i128)> = Vec::new();
         let mut row = 0;
-        for flight in flights.iter().filter(|flight| flight.queens > 0) {
-            let first = flight.first_column as i128 + slope * row;
-            let last = first + step * (flight.queens as i128 - 1);
+        for flight in flights {
+            let Some(column) = flight.clone().next() else { continue };
+            let first = column as i128 + slope * row;
+            let last = first + step * (flight.len() as i128 - 1);
             if earlier.iter().any(|&(start, end)| start <= last && first <= end && (first - start) % step == 0) {
                 return false;
             }
             earlier.push((first, last));
-            row += flight.queens as i128;
+            row += flight.len() as i128;
         }
         true
     };
@@ -111,8 +104,8 @@ mod tests {
         let mut solutions = 0;
         for _ in 0..100_000 {
             let n = rng.usize(4..8);
-            let flights: Vec<_> =
-                (0..rng.usize(2..5)).map(|_| Flight { first_column: rng.usize(..n), queens: rng.usize(..4) }).collect();
+            let ranges = (0..rng.usize(2..5)).map(|_| (rng.usize(..n), rng.usize(..4)));
+            let flights: Vec<_> = ranges.map(|(first, queens)| (first..first + 2 * queens).step_by(2)).collect();
             let board = Board::from_columns(Staircases { flights: flights.clone() });
             let is_solved = board.is_ok_and(|board| board.size() == n && board.is_solved());
             assert_eq!(is_solution(&flights, n), is_solved, "{flights:?}");

@@ -65,7 +65,7 @@ impl LocalSearch {
             let is_clear = self.is_clear(remainder, row, self.columns[other], 0);
             if is_clear || tries == GREEDY_TRIES {
                 self.columns.swap(row, other);
-                self.put(remainder, row);
+                self.mark(remainder, row, true);
                 self.placed += 1;
                 if !is_clear {
                     self.suspect(row);
@@ -104,29 +104,20 @@ impl LocalSearch {
 
     /// Exchanges the columns of two rows, and returns the change in the number of conflicts.
     fn swap(&mut self, remainder: &Remainder, row: usize, other: usize) -> i64 {
-        let before = self.lift(remainder, row) + self.lift(remainder, other);
+        let before = self.mark(remainder, row, false) + self.mark(remainder, other, false);
         self.columns.swap(row, other);
-        self.put(remainder, row) + self.put(remainder, other) - before
+        self.mark(remainder, row, true) + self.mark(remainder, other, true) - before
     }
 
-    /// Stands a row's queen on the board, and returns the conflicts that she adds.
-    fn put(&mut self, remainder: &Remainder, row: usize) -> i64 {
+    /// Stands a row's queen on the board or lifts her off, and returns the conflicts that come and go with her.
+    #[inline]
+    fn mark(&mut self, remainder: &Remainder, row: usize, stands: bool) -> i64 {
         let (row, column) = (remainder.rows[row], self.columns[row]);
         let mut conflicts = i64::from(!remainder.allows(row, column));
         for diagonal in remainder.diagonals(row, column) {
-            conflicts += i64::from(self.load[diagonal]);
-            self.load[diagonal] += 1;
-        }
-        conflicts
-    }
-
-    /// Lifts a row's queen off the board, and returns the conflicts that go with her.
-    fn lift(&mut self, remainder: &Remainder, row: usize) -> i64 {
-        let (row, column) = (remainder.rows[row], self.columns[row]);
-        let mut conflicts = i64::from(!remainder.allows(row, column));
-        for diagonal in remainder.diagonals(row, column) {
-            self.load[diagonal] -= 1;
-            conflicts += i64::from(self.load[diagonal]);
+            let others = self.load[diagonal] - u32::from(!stands);
+            self.load[diagonal] = others + u32::from(stands);
+            conflicts += i64::from(others);
         }
         conflicts
     }
