@@ -53,7 +53,7 @@ impl Engine {
         }
     }
 
-    /// One version of the plan of an engine that [takes](Engine::takes) the problem. It must pass [`Engine::check_plan`].
+    /// One [checked](Engine::check_plan) version of the plan of an engine that [takes](Engine::takes) the problem.
     pub(crate) fn plan(self, version: u32, problem: &Problem) -> Box<dyn Plan> {
         match self {
             Self::Reference => Box::new(ReferencePlan(*problem)),

@@ -15,11 +15,7 @@ struct FlipOutcomes {
 }
 
 fn measure(exercise: fn() -> Result<Exercise, Error>, flips: usize) -> FlipOutcomes {
-    let run = |flip| {
-        let mut answer = None;
-        let trial = with_trial(Trial { flip, ..Trial::default() }, || answer = exercise().ok());
-        (answer.unwrap(), trial)
-    };
+    let run = |flip| with_trial(Trial { flip, ..Trial::default() }, || exercise().unwrap());
     let (right, sound_trial) = run(None);
     let mut random = fastrand::Rng::with_seed(5);
     let mut outcomes = FlipOutcomes::default();

@@ -17,11 +17,10 @@ thread_local! {
     static TRIAL: RefCell<Option<Trial>> = const { RefCell::new(None) };
 }
 
-/// Runs `work` under a trial, and returns that as it ended.
-pub(crate) fn with_trial(trial: Trial, work: impl FnOnce()) -> Trial {
+/// Runs `work` under a trial, and returns its result and the trial as it ended.
+pub(crate) fn with_trial<T>(trial: Trial, work: impl FnOnce() -> T) -> (T, Trial) {
     TRIAL.set(Some(trial));
-    work();
-    TRIAL.take().expect("the trial is still there")
+    (work(), TRIAL.take().expect("the trial is still there"))
 }
 
 /// Offers working state, whose every bit pattern must be valid, to be damaged.

@@ -110,8 +110,8 @@ impl<'a> Task<'a> {
         if self.is_tiny() {
             self.variation.split_rows = Some(0);
         }
-        let twelfths = self.driver.sum(&*self.make_plan()?)?;
-        self.verify(self.conclude(twelfths, &[])?)
+        let count = self.conclude(self.driver.sum(&*self.make_plan()?)?, &[])?;
+        self.verify(count)
     }
 
     /// Whether the search is over sooner than it could be split, and nothing was asked for that needs its units.
@@ -137,7 +137,7 @@ impl<'a> Task<'a> {
         Ok(Count { n, solutions, unique, engine, plan, simd, threads, elapsed, stats: self.stats(), verified_by: None })
     }
 
-    /// The task that counts again, if that was asked for. Its clock starts now, and its progress says what it is `verifying`.
+    /// The second count, if one was asked for. Its clock starts now, and its progress says what it is `verifying`.
     pub(crate) fn verifier(&self, verifying: Option<u128>) -> Option<Self> {
         let on_progress = self.driver.on_progress.clone().map(|on_progress| -> OnProgress<'a> {
             Arc::new(move |progress| on_progress(Progress { verifying, ..progress }))

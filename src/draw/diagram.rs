@@ -164,13 +164,10 @@ mod tests {
         for _ in 0..200 {
             let queens: Vec<_> = (0..7).map(|_| Square::new(random.usize(..6), random.usize(..6))).collect();
             let board = Board::from_queens(6, queens).unwrap();
-            let pairs: Vec<_> = board.attacking_pairs().collect();
-            let nearest = pairs.iter().filter(|pair| {
-                !pairs
-                    .iter()
-                    .any(|other| (other.first, other.line) == (pair.first, pair.line) && other.second < pair.second)
-            });
-            let mut expected: Vec<_> = nearest.map(|pair| (pair.first, pair.second)).collect();
+            // A queen's pairs come line by line, the nearest first.
+            let mut nearest: Vec<_> = board.attacking_pairs().collect();
+            nearest.dedup_by_key(|pair| (pair.first, pair.line));
+            let mut expected: Vec<_> = nearest.iter().map(|pair| (pair.first, pair.second)).collect();
             let mut drawn: Vec<_> = neighbouring_attacks(&board).collect();
             expected.sort();
             drawn.sort();

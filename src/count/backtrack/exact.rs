@@ -5,12 +5,11 @@
 
 use std::ops::Range;
 
+use super::kernel::Seed;
 use super::prefix::{Prefix, Searcher};
-use super::rows::{Attacks, OpenRow};
 use super::symmetry::Case;
 use crate::Error;
 use crate::count::plan::{Plan, Worker};
-use crate::count::problem::MAX_N;
 use crate::simd::{Backend, Words};
 
 /// A split that places more queens than this is refused. It is enough to split the board of 14 at any depth.
@@ -24,8 +23,8 @@ const MOST_DEALT_SINGLY: u64 = 1 << 16;
 
 pub(super) struct ExactPlan {
     cases: Vec<Case>,
-    /// The rows that the split fills, with the squares that any case allows in them.
-    rows: Vec<OpenRow>,
+    /// For each row that the split fills, the squares that any case allows in it.
+    rows: Vec<u32>,
     /// The walk as it stands before units 0, `STRIDE`, 2 · `STRIDE` and so on.
     walks: Vec<Walk>,
     units: u64,
@@ -35,9 +34,9 @@ impl ExactPlan {
     /// Splits after `depth` rows, or after the last row of a board that has fewer.
     pub(super) fn new(n: usize, cases: Vec<Case>, depth: usize) -> Result<Self, Error> {
         let allowed = |row: usize| cases.iter().fold(0, |allowed, case| allowed | case.problem.rows()[row]);
-        let rows: Vec<OpenRow> =
-            (0..depth.min(n)).map(|row| OpenRow { allowed: allowed(row), due: 0, gap: 1 }).collect();
-        let mut walk = Walk::new(&rows);
+        let rows: Vec<u32> = (0..depth.min(n)).map(allowed).collect();
+        let top = rows.first().map(|&untried| Seed { untried, ..Seed::default() });
+        let mut walk = Walk { stack: Vec::from_iter(top), ..Walk::default() };
         let mut walks = vec![walk.clone()];
         while walk.advance(&rows, &cases) {
             if walk.units_passed.is_multiple_of(STRIDE) {
@@ -84,43 +83,33 @@ impl Plan for ExactPlan {
 #[derive(Clone, Default)]
 struct Walk {
     prefix: Prefix,
-    /// For each row down to `depth`, the attacks in it, and the squares that are still to be tried.
-    levels: [(Attacks, u32); MAX_N],
-    depth: usize,
+    /// For each row that it has reached, the attacks in it, and the squares that are still to be tried.
+    stack: Vec<Seed>,
     units_passed: u64,
     /// The queens that it has placed so far.
     boards: u64,
 }
 
 impl Walk {
-    fn new(rows: &[OpenRow]) -> Self {
-        let mut walk = Self::default();
-        walk.levels[0].1 = rows.first().map_or(0, |row| row.allowed);
-        walk
-    }
-
     /// Moves to the next placement that some case allows. It is false after the last, and past [`MOST_BOARDS`].
-    fn advance(&mut self, rows: &[OpenRow], cases: &[Case]) -> bool {
+    fn advance(&mut self, rows: &[u32], cases: &[Case]) -> bool {
         // No rows can be filled in exactly one way.
         if rows.is_empty() && self.units_passed == 0 {
             self.units_passed = 1;
             return true;
         }
-        while self.boards <= MOST_BOARDS {
-            let (attacks, untried) = self.levels[self.depth];
-            if untried == 0 {
-                let Some(above) = self.depth.checked_sub(1) else { return false };
-                self.depth = above;
+        while let Some(Seed { attacks, untried }) = self.stack.last_mut().filter(|_| self.boards <= MOST_BOARDS) {
+            if *untried == 0 {
+                self.stack.pop();
                 continue;
             }
             let queen = untried.lowest_bit();
-            self.levels[self.depth].1 ^= queen;
-            self.prefix.queens[self.depth] = queen;
+            *untried ^= queen;
+            let attacks = attacks.with(queen).down(1);
+            self.prefix.queens[self.stack.len() - 1] = queen;
             self.boards += 1;
-            if let Some(next) = rows.get(self.depth + 1) {
-                let attacks = attacks.with(queen).down_to(next);
-                self.depth += 1;
-                self.levels[self.depth] = (attacks, attacks.free(next.allowed));
+            if let Some(&allowed) = rows.get(self.stack.len()) {
+                self.stack.push(Seed { attacks, untried: attacks.free(allowed) });
             } else if cases.iter().any(|case| self.prefix.is_allowed_in(&case.problem)) {
                 self.units_passed += 1;
                 return true;

@@ -16,9 +16,9 @@ use crate::count::threads::lock;
 use crate::count::verdict::Sum;
 
 /// The sums of those of a file's second counts that are finished, and are of the whole `problem`.
-pub(super) fn second_sums(seconds: &[Section], problem: &Problem, warn: Warn<'_>) -> Result<Vec<Sum>, CheckpointError> {
+pub(super) fn second_sums(counts: &[Section], problem: &Problem, warn: Warn<'_>) -> Result<Vec<Sum>, CheckpointError> {
     let mut sums = Vec::new();
-    for section @ Section { header, .. } in seconds {
+    for section @ Section { header, .. } in counts {
         if (header.problem, header.shard) == (*problem, Shard::WHOLE) {
             let ledger = section.ledger(&*header.make_plan(), warn)?;
             sums.extend(ledger.total().map(|twelfths| Sum { method: header.method, twelfths }));

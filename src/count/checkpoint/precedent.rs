@@ -18,7 +18,7 @@ impl Counter<'_> {
         self
     }
 
-    /// The same, and returns the file that it follows. One that cannot be read is no evidence, and no reason to refuse a count.
+    /// The same, and returns the file. One that cannot be read is no evidence, and no reason to refuse a count.
     pub(super) fn follow(&mut self, path: &Path, shard: Shard, warn: Warn<'_>) -> Option<PathBuf> {
         let problem = self.problem().ok()?;
         let precedent = match header_of(path) {

@@ -205,7 +205,7 @@ fn with_result(count: Count, saved: Result<(), CheckpointError>) -> Result<Optio
     }
 }
 
-/// Takes out a second count that the file has begun with the engine that the task asks for. It goes on under its own plan.
+/// Takes out a second count that the file has begun with the task's second engine. It goes on under its own plan.
 fn take_verification(task: &mut Task<'_>, sections: &mut Vec<Section>) -> Option<Section> {
     let wanted = (task.problem, task.second?.engine, Shard::WHOLE);
     let fits = |Section { header, .. }: &Section| {
