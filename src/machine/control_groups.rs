@@ -11,11 +11,17 @@ use std::path::{Path, PathBuf};
 /// The groups that a process belongs to.
 pub(super) struct ControlGroups<'a> {
     /// The text of `/proc/self/cgroup`: a line of `ID:CONTROLLERS:PATH` for each.
-    pub(super) memberships: String,
-    pub(super) mount: &'a Path,
+    memberships: String,
+    mount: &'a Path,
 }
 
 impl ControlGroups<'_> {
+    /// Those of this process. Other systems than Linux have none.
+    pub(super) fn own() -> Self {
+        let memberships = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+        Self { memberships, mount: Path::new("/sys/fs/cgroup") }
+    }
+
     /// The bytes that are left under the tightest limit.
     pub(super) fn free_memory(&self) -> Option<u64> {
         self.folders("memory").filter_map(|group| free_memory(&group)).min()

@@ -1,12 +1,8 @@
 //! The limits that Linux sets on this process.
 
 use std::fs;
-use std::path::Path;
-use std::sync::OnceLock;
 
 use rustix::process::{Resource, getrlimit};
-
-use super::control_groups::ControlGroups;
 
 /// The CPUs in this thread's affinity. `num_cpus` and `rustix` ask with a set that Linux refuses beyond 1024 CPUs.
 pub(super) fn allowed_cpus() -> Option<usize> {
@@ -16,22 +12,12 @@ pub(super) fn allowed_cpus() -> Option<usize> {
     (status == 0).then(|| mask.iter().map(|word| word.count_ones() as usize).sum())
 }
 
-/// It is read once, as `num_cpus` reads it, because that takes longer than a small count.
-pub(super) fn cpu_quota() -> Option<f64> {
-    static QUOTA: OnceLock<Option<f64>> = OnceLock::new();
-    *QUOTA.get_or_init(|| control_groups()?.cpu_quota())
-}
-
-pub(super) fn free_memory() -> Option<u64> {
-    let groups = control_groups().and_then(|groups| groups.free_memory());
-    [bytes_in("/proc/meminfo", "MemAvailable:"), groups, free_under_ulimit()].into_iter().flatten().min()
-}
-
-/// What `ulimit -v` and `ulimit -d` leave.
-fn free_under_ulimit() -> Option<u64> {
-    let limit = [Resource::As, Resource::Data].into_iter().filter_map(|resource| getrlimit(resource).current).min()?;
+/// What the machine has free, within `ulimit -v` and `ulimit -d`.
+pub(super) fn available_memory() -> Option<u64> {
+    let limits = [Resource::As, Resource::Data].into_iter().filter_map(|resource| getrlimit(resource).current);
     // Address space that the allocator has only reserved is still ours to use, so only the data is subtracted.
-    Some(limit.saturating_sub(bytes_in("/proc/self/status", "VmData:").unwrap_or(0)))
+    let left = limits.map(|limit| limit.saturating_sub(bytes_in("/proc/self/status", "VmData:").unwrap_or(0)));
+    left.chain(bytes_in("/proc/meminfo", "MemAvailable:")).min()
 }
 
 /// The amount on the line of a file that starts with `name`. These files give it in KiB.
@@ -39,9 +25,4 @@ fn bytes_in(file: &str, name: &str) -> Option<u64> {
     let text = fs::read_to_string(file).ok()?;
     let amount = text.lines().find_map(|line| line.strip_prefix(name))?;
     Some(amount.trim_end_matches("kB").trim().parse::<u64>().ok()? << 10)
-}
-
-fn control_groups() -> Option<ControlGroups<'static>> {
-    let memberships = fs::read_to_string("/proc/self/cgroup").ok()?;
-    Some(ControlGroups { memberships, mount: Path::new("/sys/fs/cgroup") })
 }
