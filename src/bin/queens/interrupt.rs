@@ -10,7 +10,7 @@ use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use queens::Cancel;
-use signal_hook::consts::SIGINT;
+use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
 /// How often to look for a request to report.
@@ -44,7 +44,9 @@ pub(super) fn catch_for_benchmark() -> Cancel {
 
 fn catch_also(others: &[c_int]) -> Cancel {
     let switch = Arc::new(AtomicBool::new(false));
-    for signal in heeded(system::STOP_SIGNALS).chain(heeded(others)) {
+    #[cfg(unix)]
+    let others = &[others, &[libc::SIGHUP, libc::SIGXCPU, libc::SIGALRM]].concat();
+    for &signal in [SIGINT, SIGTERM].iter().chain(others).filter(|&&signal| !is_ignored(signal)) {
         let _ = flag::register_usize(signal, Arc::clone(&SIGNAL), signal as usize)
             .and_then(|_| flag::register(signal, Arc::clone(&switch)));
     }
@@ -56,7 +58,8 @@ fn catch_also(others: &[c_int]) -> Cancel {
 
 /// As [`catch`], and SIGUSR1 and SIGUSR2 ask for a report of progress.
 pub(super) fn catch_with_reports() -> Cancel {
-    for signal in heeded(system::REPORT_SIGNALS) {
+    #[cfg(unix)]
+    for signal in [libc::SIGUSR1, libc::SIGUSR2].into_iter().filter(|&signal| !is_ignored(signal)) {
         let _ = flag::register(signal, Arc::clone(&IS_REPORT_WANTED));
     }
     catch()
@@ -95,40 +98,17 @@ pub(super) fn reporting_on_request<T>(report: impl Fn() + Send, work: impl FnOnc
     })
 }
 
-fn heeded(signals: &[c_int]) -> impl Iterator<Item = c_int> {
-    signals.iter().copied().filter(|&signal| !system::is_ignored(signal))
-}
-
 #[cfg(unix)]
-mod system {
-    use std::ffi::c_int;
-
-    use libc::{SIGALRM, SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU};
-
-    pub(super) const STOP_SIGNALS: &[c_int] = &[SIGINT, SIGTERM, SIGHUP, SIGXCPU, SIGALRM];
-    pub(super) const REPORT_SIGNALS: &[c_int] = &[SIGUSR1, SIGUSR2];
-
-    pub(super) fn is_ignored(signal: c_int) -> bool {
-        // SAFETY: all zeros are a valid action, and with no new action the call only fills in the current one.
-        let handler = unsafe {
-            let mut action: libc::sigaction = std::mem::zeroed();
-            libc::sigaction(signal, std::ptr::null(), &raw mut action);
-            action.sa_sigaction
-        };
-        handler == libc::SIG_IGN
+fn is_ignored(signal: c_int) -> bool {
+    // SAFETY: all zeros are a valid action, and with no new action the call only fills in the current one.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &raw mut action);
+        action.sa_sigaction == libc::SIG_IGN
     }
 }
 
 #[cfg(not(unix))]
-mod system {
-    use std::ffi::c_int;
-
-    use signal_hook::consts::{SIGINT, SIGTERM};
-
-    pub(super) const STOP_SIGNALS: &[c_int] = &[SIGINT, SIGTERM];
-    pub(super) const REPORT_SIGNALS: &[c_int] = &[];
-
-    pub(super) fn is_ignored(_signal: c_int) -> bool {
-        false
-    }
+fn is_ignored(_signal: c_int) -> bool {
+    false
 }
