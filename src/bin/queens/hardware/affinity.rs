@@ -3,9 +3,12 @@
 /// No system numbers its CPUs this high.
 pub(crate) const MAX_CPUS: usize = 1 << 16;
 
+/// In place of a process's id. Any other stands for that process's main thread.
+const THIS_THREAD: u32 = 0;
+
 /// The CPUs in the affinity that this thread inherited, in order.
 pub(crate) fn allowed_cpus() -> Vec<usize> {
-    system::allowed_cpus().unwrap_or_else(|| (0..num_cpus::get()).collect())
+    system::affinity(THIS_THREAD).unwrap_or_else(|| (0..num_cpus::get()).collect())
 }
 
 /// Whether the system would pin a thread to this CPU. It may, even outside the affinity, as for an isolated CPU.
@@ -13,7 +16,17 @@ pub(crate) fn can_pin_to(cpu: usize) -> bool {
     std::thread::Builder::new().spawn(move || pin_to(cpu)).is_ok_and(|trial| trial.join().unwrap_or(false))
 }
 
-pub(crate) use system::{has_strayed, own_cpu, pin_to};
+/// The CPU to which this thread is pinned, if it may run on only one.
+pub(crate) fn own_cpu() -> Option<usize> {
+    system::affinity(THIS_THREAD).filter(|cpus| cpus.len() == 1).map(|cpus| cpus[0])
+}
+
+/// Whether a process is known to be allowed anywhere else than on `cpu`. That is always so where none can be pinned.
+pub(crate) fn has_strayed(process: u32, cpu: usize) -> bool {
+    system::affinity(process).map_or(!cfg!(any(target_os = "linux", windows)), |cpus| cpus != [cpu])
+}
+
+pub(crate) use system::pin_to;
 
 #[cfg(target_os = "linux")]
 mod system {
@@ -26,8 +39,7 @@ mod system {
     /// The C library's own set stops at 1024 CPUs. The kernel takes one of any length.
     type Mask = [c_ulong; MAX_CPUS / BITS];
 
-    /// The affinity of a process's main thread. Process 0 stands for the calling thread.
-    fn affinity(process: u32) -> Option<Vec<usize>> {
+    pub(super) fn affinity(process: u32) -> Option<Vec<usize>> {
         let mut mask: Mask = [0; _];
         // SAFETY: the size is that of the mask.
         let status =
@@ -38,26 +50,12 @@ mod system {
         (status == 0).then(|| cpus.collect())
     }
 
-    pub(super) fn allowed_cpus() -> Option<Vec<usize>> {
-        affinity(0)
-    }
-
     /// Pins this thread, and returns whether that worked.
     pub(crate) fn pin_to(cpu: usize) -> bool {
         let mut mask: Mask = [0; _];
         mask[cpu / BITS] = 1 << (cpu % BITS);
         // SAFETY: the size is that of the mask.
         unsafe { libc::sched_setaffinity(0, size_of::<Mask>(), mask.as_ptr().cast()) == 0 }
-    }
-
-    /// The CPU to which this thread is pinned, if it may run on only one.
-    pub(crate) fn own_cpu() -> Option<usize> {
-        affinity(0).filter(|cpus| cpus.len() == 1).map(|cpus| cpus[0])
-    }
-
-    /// Whether a process is known to be allowed anywhere else than on `cpu`.
-    pub(crate) fn has_strayed(process: u32, cpu: usize) -> bool {
-        affinity(process).is_some_and(|cpus| cpus != [cpu])
     }
 }
 
@@ -67,8 +65,13 @@ mod system {
         static PINNED_TO: std::cell::Cell<Option<usize>> = const { std::cell::Cell::new(None) };
     }
 
-    pub(super) fn allowed_cpus() -> Option<Vec<usize>> {
-        Some(core_affinity::get_core_ids()?.into_iter().map(|cpu| cpu.id).collect())
+    /// Only this thread's is known, and a change by another program after its pinning goes unnoticed.
+    pub(super) fn affinity(process: u32) -> Option<Vec<usize>> {
+        match (process, PINNED_TO.get()) {
+            (super::THIS_THREAD, Some(cpu)) => Some(vec![cpu]),
+            (super::THIS_THREAD, None) => Some(core_affinity::get_core_ids()?.into_iter().map(|cpu| cpu.id).collect()),
+            _ => None,
+        }
     }
 
     /// Pins this thread, and returns whether that worked.
@@ -78,33 +81,16 @@ mod system {
         PINNED_TO.set(is_pinned.then_some(cpu));
         is_pinned
     }
-
-    /// The CPU to which this thread was pinned. A later change by another program goes unnoticed.
-    pub(crate) fn own_cpu() -> Option<usize> {
-        PINNED_TO.get()
-    }
-
-    pub(crate) fn has_strayed(_process: u32, _cpu: usize) -> bool {
-        false
-    }
 }
 
 /// macOS takes an affinity only as a hint, which is no ground for blaming a core.
 #[cfg(not(any(target_os = "linux", windows)))]
 mod system {
-    pub(super) fn allowed_cpus() -> Option<Vec<usize>> {
+    pub(super) fn affinity(_process: u32) -> Option<Vec<usize>> {
         None
     }
 
     pub(crate) fn pin_to(_cpu: usize) -> bool {
         false
-    }
-
-    pub(crate) fn own_cpu() -> Option<usize> {
-        None
-    }
-
-    pub(crate) fn has_strayed(_process: u32, _cpu: usize) -> bool {
-        true
     }
 }
