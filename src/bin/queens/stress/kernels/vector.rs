@@ -80,7 +80,6 @@ impl Level {
 }
 
 /// Implements methods of [`Vector`] with a level's instructions.
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! instructions {
     ($(fn $name:ident $parameters:tt $body:block)*) => {$(
         #[inline(always)]
@@ -184,36 +183,22 @@ mod arm {
 #[derive(Clone, Copy)]
 struct Portable([u64; 2]);
 
+#[allow(unused_unsafe, reason = "every CPU has this level")]
 // SAFETY: it holds its lanes and nothing else.
 unsafe impl Vector for Portable {
     const LANES: usize = 2;
     // Without the instruction, `f64::mul_add` is a slow routine that hardly uses the floating-point units.
     const IS_FUSED: bool = false;
 
-    #[inline(always)]
-    fn splat(bits: u64) -> Self {
-        Self([bits; 2])
-    }
-
-    #[inline(always)]
-    fn multiply_add(self, factor: Self, addend: Self) -> Self {
-        let double = f64::from_bits;
-        let lane = |lane: usize| (double(self.0[lane]) * double(factor.0[lane]) + double(addend.0[lane])).to_bits();
-        Self([lane(0), lane(1)])
-    }
-
-    #[inline(always)]
-    fn wrapping_add(self, other: Self) -> Self {
-        Self([self.0[0].wrapping_add(other.0[0]), self.0[1].wrapping_add(other.0[1])])
-    }
-
-    #[inline(always)]
-    fn xor(self, other: Self) -> Self {
-        Self([self.0[0] ^ other.0[0], self.0[1] ^ other.0[1]])
-    }
-
-    #[inline(always)]
-    fn or(self, other: Self) -> Self {
-        Self([self.0[0] | other.0[0], self.0[1] | other.0[1]])
+    instructions! {
+        fn splat(bits: u64) { [bits; 2] }
+        fn multiply_add(self, factor: Self, addend: Self) {
+            let double = f64::from_bits;
+            let lane = |lane: usize| (double(self.0[lane]) * double(factor.0[lane]) + double(addend.0[lane])).to_bits();
+            [lane(0), lane(1)]
+        }
+        fn wrapping_add(self, other: Self) { [self.0[0].wrapping_add(other.0[0]), self.0[1].wrapping_add(other.0[1])] }
+        fn xor(self, other: Self) { [self.0[0] ^ other.0[0], self.0[1] ^ other.0[1]] }
+        fn or(self, other: Self) { [self.0[0] | other.0[0], self.0[1] | other.0[1]] }
     }
 }
