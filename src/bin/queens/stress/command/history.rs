@@ -36,18 +36,13 @@ impl Moment {
         values
     }
 
-    fn add(&mut self, (cpu, quantity): (usize, Quantity), (new, readings): (f64, f64)) {
-        let (value, total) = self.values.entry((cpu, quantity)).or_insert((new, 0.0));
-        *total += readings;
-        *value = if quantity == Quantity::Temperature {
-            value.max(new)
-        } else {
-            *value + (new - *value) * readings / *total
-        };
-    }
-
     fn followed_by(mut self, later: Self) -> Self {
-        later.values.into_iter().for_each(|(key, value)| self.add(key, value));
+        for (key @ (_, quantity), (new, readings)) in later.values {
+            let (value, total) = self.values.entry(key).or_insert((new, 0.0));
+            *total += readings;
+            let mean = *value + (new - *value) * readings / *total;
+            *value = if quantity == Quantity::Temperature { value.max(new) } else { mean };
+        }
         Self { seconds: later.seconds, rounds: self.rounds + later.rounds, ..self }
     }
 }
@@ -66,16 +61,13 @@ impl History {
             let mut old = std::mem::take(&mut self.moments).into_iter();
             self.moments.extend(std::iter::from_fn(|| old.by_ref().take(2).reduce(Moment::followed_by)));
         }
-        let full = self.moments.first().map_or(1, |first| first.rounds);
-        let mut moment = self.moments.pop_if(|last| last.rounds < full).unwrap_or_default();
-        for cpu in cpus {
+        let readings = cpus.iter().flat_map(|cpu| {
             let speed = cpu.sample.speed_against_start.map(|share| 100.0 * share);
-            let readings =
-                [(Quantity::Speed, speed), (Quantity::Clock, cpu.megahertz), (Quantity::Temperature, cpu.celsius)];
-            for (quantity, value) in readings {
-                value.inspect(|&value| moment.add((cpu.location.cpu, quantity), (value, 1.0)));
-            }
-        }
-        self.moments.push(Moment { seconds, rounds: moment.rounds + 1, ..moment });
+            [(Quantity::Speed, speed), (Quantity::Clock, cpu.megahertz), (Quantity::Temperature, cpu.celsius)]
+                .map(|(quantity, value)| Some(((cpu.location.cpu, quantity), (value?, 1.0))))
+        });
+        let full = self.moments.first().map_or(1, |first| first.rounds);
+        let last = self.moments.pop_if(|last| last.rounds < full).unwrap_or_default();
+        self.moments.push(last.followed_by(Moment { seconds, rounds: 1, values: readings.flatten().collect() }));
     }
 }
