@@ -93,15 +93,10 @@ mod tests {
     }
 
     #[test]
-    fn the_default_passes_the_caches_and_fits_a_small_machine() {
-        let default = |caches: u64, free: u64| per_cpu(None, 4, 120.0, caches << 20, Some(free << 20)).unwrap() >> 20;
-        assert_eq!([default(2, 8000), default(100, 8000), default(100, 400)], [64, 400, 25]);
-    }
-
-    #[test]
-    fn a_short_test_gets_only_as_much_memory_as_it_can_read_back() {
-        let default = |seconds| per_cpu(None, 4, seconds, 100 << 20, None).unwrap() >> 20;
-        assert_eq!([0.1, 1.0, f64::INFINITY].map(default), [64, 128, 400]);
+    fn the_default_passes_the_caches_if_it_fits_the_machine_and_there_is_time_to_read_it_back() {
+        let default = |seconds, caches: u64, free| per_cpu(None, 4, seconds, caches << 20, free).unwrap() >> 20;
+        assert_eq!([default(120.0, 2, Some(8000 << 20)), default(120.0, 100, Some(400 << 20))], [64, 25]);
+        assert_eq!([0.1, 1.0, 120.0, f64::INFINITY].map(|seconds| default(seconds, 100, None)), [64, 128, 400, 400]);
     }
 
     #[test]
