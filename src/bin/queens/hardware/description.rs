@@ -119,16 +119,15 @@ fn model_and_memory(_: Option<&HashMap<String, String>>) -> (Option<String>, Opt
 #[cfg(all(test, target_os = "linux"))]
 mod tests {
     use super::*;
+    use crate::hardware::put;
 
     #[test]
     fn a_machine_is_identified_without_its_serial_number() {
-        let root = crate::hardware::tree([
-            ("proc/cpuinfo", "processor\t: 0\ncpu family\t: 25\nmodel\t\t: 17\nstepping\t: 1\nmicrocode\t: 0xa1"),
-            ("sys/class/dmi/id/board_vendor", "Acme"),
-            ("sys/class/dmi/id/board_name", "X1"),
-            ("sys/class/dmi/id/board_serial", "S123"),
-            ("sys/class/dmi/id/bios_version", "2.4"),
-        ]);
+        let root = tempfile::tempdir().unwrap();
+        let cpu = "processor\t: 0\ncpu family\t: 25\nmodel\t\t: 17\nstepping\t: 1\nmicrocode\t: 0xa1";
+        put(&root, "proc", &[("cpuinfo", cpu)]);
+        let files = [("board_vendor", "Acme"), ("board_name", "X1"), ("board_serial", "S123"), ("bios_version", "2.4")];
+        put(&root, "sys/class/dmi/id", &files);
         let Machine { cpu_id, microcode, board, bios, kernel, .. } = Machine::read(root.path());
         let known = [cpu_id, microcode, board, bios].map(Option::unwrap);
         assert_eq!((known.join("; ").as_str(), kernel), ("family 25, model 17, stepping 1; 0xa1; Acme X1; 2.4", None));

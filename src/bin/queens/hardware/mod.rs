@@ -24,14 +24,12 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
     std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
 }
 
-/// A stand-in for the root of the file system, which holds these files.
+/// Puts files, each with its text, in a folder of a stand-in for the root of the file system.
 #[cfg(test)]
-pub(crate) fn tree(files: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<str>)>) -> tempfile::TempDir {
-    let root = tempfile::tempdir().unwrap();
-    for (path, text) in files {
-        let path = root.path().join(path);
+pub(crate) fn put(root: impl AsRef<Path>, folder: &str, files: &[(&str, impl std::fmt::Display)]) {
+    for (name, text) in files {
+        let path = root.as_ref().join(folder).join(name);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-        std::fs::write(path, format!("{}\n", text.as_ref())).unwrap();
+        std::fs::write(path, format!("{text}\n")).unwrap();
     }
-    root
 }

@@ -1,6 +1,7 @@
 //! What the system says about running processes, and the limits that it sets them.
 
 use std::path::Path;
+use std::str::FromStr;
 use std::time::Duration;
 
 #[cfg(unix)]
@@ -8,45 +9,30 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::{affinity, entries, read};
 
-/// What Linux's `stat` file says of a process or a thread.
-struct Status {
-    /// Whether it is running, or waiting for a CPU or a disk.
-    is_runnable: bool,
-    #[cfg(target_os = "linux")]
-    parent: u32,
-    cpu_time: Duration,
-}
-
-impl Status {
-    fn read(folder: &Path) -> Option<Self> {
-        /// The unit of all times in `/proc`, on every CPU that Rust runs on.
-        const TICK: Duration = Duration::from_millis(10);
-        let text = read(folder.join("stat"))?;
-        // The program's name comes first, and may hold anything. So these start at field 3 of proc_pid_stat(5).
-        let fields: Vec<_> = text.rsplit_once(')')?.1.split_whitespace().collect();
-        let number = |field: usize| fields.get(field - 3)?.parse::<u32>().ok();
-        Some(Self {
-            is_runnable: matches!(*fields.first()?, "R" | "D"),
-            #[cfg(target_os = "linux")]
-            parent: number(4)?,
-            cpu_time: TICK * number(14)? + TICK * number(15)?,
-        })
-    }
+/// A field of Linux's `stat` file for a process or a thread, by its number in proc_pid_stat(5).
+fn stat<T: FromStr>(folder: &Path, field: usize) -> Option<T> {
+    // The program's name is field 2, and may hold anything.
+    read(folder.join("stat"))?.rsplit_once(')')?.1.split_whitespace().nth(field - 3)?.parse().ok()
 }
 
 /// The CPU time that a process has used, if any of its threads is running, or waiting for a CPU or a disk.
 pub(crate) fn cpu_time_if_runnable(process: u32) -> Option<Duration> {
+    /// The unit of all times in `/proc`, on every CPU that Rust runs on.
+    const TICK: Duration = Duration::from_millis(10);
+    let [state, user_time, system_time] = [3, 14, 15];
     let threads = entries(format!("/proc/{process}/task").as_ref());
-    let threads: Vec<_> = threads.iter().filter_map(|folder| Status::read(folder)).collect();
-    threads.iter().any(|thread| thread.is_runnable).then(|| threads.iter().map(|thread| thread.cpu_time).sum())
+    let is_runnable = threads.iter().any(|thread| matches!(stat(thread, state), Some('R' | 'D')));
+    let ticks = threads.iter().flat_map(|thread| [stat::<u32>(thread, user_time), stat(thread, system_time)]);
+    is_runnable.then(|| ticks.flatten().map(|ticks| TICK * ticks).sum())
 }
 
 /// The children of this process.
 #[cfg(target_os = "linux")]
 pub(crate) fn children() -> impl Iterator<Item = rustix::process::Pid> {
+    const PARENT: usize = 4;
     entries("/proc".as_ref()).into_iter().filter_map(|folder| {
         let process = rustix::process::Pid::from_raw(folder.file_name()?.to_str()?.parse().ok()?)?;
-        (Status::read(&folder)?.parent == std::process::id()).then_some(process)
+        (stat::<u32>(&folder, PARENT)? == std::process::id()).then_some(process)
     })
 }
 
@@ -130,12 +116,10 @@ pub(crate) fn cpu_time_limit() -> Option<Duration> {
 }
 
 /// Lets this process open as many files as the system allows.
+#[cfg(unix)]
 pub(crate) fn raise_open_file_limit() {
-    #[cfg(unix)]
-    {
-        let maximum = getrlimit(Resource::Nofile).maximum;
-        let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
-    }
+    let maximum = getrlimit(Resource::Nofile).maximum;
+    let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
 }
 
 #[cfg(test)]

@@ -12,56 +12,40 @@ use super::{entries, read};
 /// On a system on a chip, the device tree names the thermal zones. Those of the CPUs begin like this.
 const CPU_ZONES: [&str; 7] = ["cpu", "cluster", "core", "big", "little", "soc", "package"];
 
-pub(super) enum Thermometers {
-    /// A monitor for each package or die, with an input for the whole and one for each core.
-    Intel(Vec<Monitor>),
-    /// A monitor for each package, or on some models for each die.
-    Amd { monitors: Vec<Monitor>, packages: usize },
-    /// Linux does not say which CPUs a zone is near, so each stands for all of them.
-    Zones(Vec<PathBuf>),
+#[derive(Clone, Default)]
+pub(super) struct Thermometers {
+    /// Those of every CPU in the machine.
+    pub(super) all: Vec<PathBuf>,
+    /// For each CPU that was asked about, the files whose highest temperature stands for its own.
+    pub(super) by_cpu: Vec<Vec<PathBuf>>,
 }
 
 impl Thermometers {
-    pub(super) fn find(root: &Path) -> Self {
+    pub(super) fn find(root: &Path, cpus: &[Location]) -> Self {
         let monitors = Monitor::all(root);
-        let driven_by = |names: &[&str]| -> Vec<_> {
-            monitors.iter().filter(|monitor| names.contains(&&*monitor.name)).cloned().collect()
-        };
-        let intel = driven_by(&["coretemp"]);
-        let amd = driven_by(&["k10temp", "zenpower"]);
+        let driven_by =
+            |names: &[&str]| Vec::from_iter(monitors.iter().filter(|it| names.contains(&&*it.name)).cloned());
+        let (intel, amd) = (driven_by(&["coretemp"]), driven_by(&["k10temp", "zenpower"]));
         if !intel.is_empty() {
-            Self::Intel(intel)
+            // There is a monitor for each package or die, with an input for the whole and one for each core.
+            let by_cpu = cpus.iter().map(|cpu| Vec::from_iter(intel_file(&intel, cpu))).collect();
+            Self { all: intel.iter().flat_map(Monitor::files).collect(), by_cpu }
         } else if !amd.is_empty() {
             let package_of = |folder: PathBuf| read(folder.join("topology/physical_package_id"))?.parse::<usize>().ok();
             let last_package = entries(&root.join("sys/devices/system/cpu")).into_iter().filter_map(package_of).max();
-            Self::Amd { monitors: amd, packages: last_package.unwrap_or(0) + 1 }
+            // There is a monitor for each package, or on some models for each die.
+            let dies = amd.len() / (last_package.unwrap_or(0) + 1);
+            let monitors_of = |cpu: &Location| amd.iter().skip(dies * cpu.package.unwrap_or(0)).take(dies);
+            let by_cpu = cpus.iter().map(|cpu| monitors_of(cpu).flat_map(amd_files).collect()).collect();
+            Self { all: amd.iter().flat_map(amd_files).collect(), by_cpu }
         } else {
             // Zones of one name share a monitor, and some drivers give their zones no monitor at all.
             let monitored = monitors.iter().filter(|monitor| is_cpu_zone(&monitor.name)).flat_map(Monitor::files);
             let zones = entries(&root.join("sys/class/thermal")).into_iter();
             let zones = zones.filter(|zone| read(zone.join("type")).is_some_and(|name| is_cpu_zone(&name)));
-            Self::Zones(monitored.chain(zones.map(|zone| zone.join("temp"))).collect())
-        }
-    }
-
-    pub(super) fn all(&self) -> Vec<PathBuf> {
-        match self {
-            Self::Intel(monitors) => monitors.iter().flat_map(Monitor::files).collect(),
-            Self::Amd { monitors, .. } => monitors.iter().flat_map(amd_files).collect(),
-            Self::Zones(files) => files.clone(),
-        }
-    }
-
-    /// The files whose highest temperature stands for this CPU's.
-    pub(super) fn of_cpu(&self, location: &Location) -> Vec<PathBuf> {
-        match self {
-            Self::Intel(monitors) => intel_file(monitors, location).into_iter().collect(),
-            Self::Amd { monitors, packages } if monitors.len() >= *packages => {
-                let mut by_package = monitors.chunks(monitors.len() / packages);
-                by_package.nth(location.package.unwrap_or(0)).into_iter().flatten().flat_map(amd_files).collect()
-            }
-            Self::Amd { .. } => Vec::new(),
-            Self::Zones(files) => files.clone(),
+            let all: Vec<_> = monitored.chain(zones.map(|zone| zone.join("temp"))).collect();
+            // Linux does not say which CPUs a zone is near, so each stands for all of them.
+            Self { by_cpu: vec![all.clone(); cpus.len()], all }
         }
     }
 }
@@ -100,7 +84,7 @@ fn amd_files(monitor: &Monitor) -> Vec<PathBuf> {
 
 /// A hardware monitor, with the label and the file of each of its temperatures.
 #[derive(Clone)]
-pub(super) struct Monitor {
+struct Monitor {
     name: String,
     inputs: Vec<(String, PathBuf)>,
 }

@@ -34,7 +34,7 @@ pub(super) fn cpu_folder(root: &Path, cpu: usize) -> PathBuf {
 }
 
 /// The CPUs in a file under `/sys/devices` that lists them, as in `0-3,8`.
-pub(super) fn listed_cpus(root: &Path, file: &str) -> Option<Vec<usize>> {
+fn listed_cpus(root: &Path, file: &str) -> Option<Vec<usize>> {
     ranges::read(&read(root.join("sys/devices").join(file))?, MAX_CPUS)
 }
 
@@ -49,12 +49,12 @@ pub(super) fn cores(root: &Path) -> Option<usize> {
 }
 
 /// The bytes of all the caches that these CPUs use. A cache that several of them share counts once.
-pub(crate) fn cache_bytes(root: &Path, cpus: &[usize]) -> u64 {
+pub(crate) fn cache_bytes(root: &Path, cpus: &[Location]) -> u64 {
     let describe = |folder: PathBuf| {
         let kibibytes: u64 = read(folder.join("size"))?.strip_suffix('K')?.parse().ok()?;
         Some((["level", "type", "shared_cpu_list"].map(|file| read(folder.join(file))), kibibytes << 10))
     };
-    let folders = cpus.iter().flat_map(|&cpu| entries(&cpu_folder(root, cpu).join("cache")));
+    let folders = cpus.iter().flat_map(|location| entries(&cpu_folder(root, location.cpu).join("cache")));
     folders.filter_map(describe).collect::<BTreeSet<_>>().into_iter().map(|(_, bytes)| bytes).sum()
 }
 
@@ -85,7 +85,7 @@ impl Location {
         locations
     }
 
-    pub(super) fn read(root: &Path, cpu: usize) -> Self {
+    fn read(root: &Path, cpu: usize) -> Self {
         // An unknown place is given as -1.
         let number = |file| read(cpu_folder(root, cpu).join(file))?.parse::<usize>().ok();
         let intel_kinds = [("cpu_core/cpus", "performance"), ("cpu_atom/cpus", "efficiency")];
@@ -112,42 +112,48 @@ impl fmt::Display for Location {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::hardware::tree;
+    use crate::hardware::put;
 
-    #[test]
-    fn sibling_threads_are_one_core() {
-        let siblings =
-            |cpu| (format!("sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list"), ["0,2", "1", "0,2"][cpu]);
-        let root = tree((0..3).map(siblings).chain([("sys/devices/system/cpu/online".to_owned(), "0-2")]));
-        assert_eq!(cores(root.path()), Some(2));
-        assert_eq!(cores(&root.path().join("nowhere")), None);
-        let cpus = Location::read_all(root.path(), &[0, 1, 2]);
-        assert_eq!([1, 2].map(|other| cpus[0].shares_core_with(&cpus[other])), [false, true]);
+    /// A machine whose CPUs have these texts in this file.
+    fn machine(file: &str, texts: &[impl fmt::Display]) -> tempfile::TempDir {
+        let root = tempfile::tempdir().unwrap();
+        (0..)
+            .zip(texts)
+            .for_each(|(cpu, text)| put(&root, &format!("sys/devices/system/cpu/cpu{cpu}"), &[(file, text)]));
+        root
     }
 
     #[test]
-    fn a_much_lower_clock_makes_a_kind_and_a_favoured_core_does_not() {
-        let clocks = [5100, 4900, 3300, 3250, 3800, 2500].into_iter().enumerate();
-        let clocks = clocks.map(|(cpu, clock)| {
-            (format!("sys/devices/system/cpu/cpu{cpu}/cpufreq/cpuinfo_max_freq"), format!("{clock}000"))
-        });
-        let root = tree(clocks.chain([("sys/devices/cpu_atom/cpus".to_owned(), "4-5".to_owned())]));
-        let kinds =
-            Location::read_all(root.path(), &[0, 1, 2, 3, 4, 5]).into_iter().map(|cpu| cpu.kind.unwrap_or_default());
-        let compact = "up to 3.30 GHz";
-        assert_eq!(Vec::from_iter(kinds), ["", "", compact, compact, "efficiency", "efficiency up to 2.50 GHz"]);
+    fn sibling_threads_are_one_core() {
+        let root = machine("topology/thread_siblings_list", &["0,2", "1", "0,2"]);
+        assert_eq!(cores(root.path()), None);
+        put(&root, "sys/devices/system/cpu", &[("online", "0-2")]);
+        assert_eq!(cores(root.path()), Some(2));
+        let cpus = Location::read_all(root.path(), &[0, 1, 2]);
+        assert_eq!([1, 2].map(|other| cpus[0].shares_core_with(&cpus[other])), [false, true]);
+        assert_eq!(cpus[0].to_string(), "CPU 0 (core n/a, package n/a)");
+    }
+
+    #[test]
+    fn a_type_of_core_or_a_much_lower_clock_makes_a_kind_and_a_favoured_core_does_not() {
+        let kinds = |root: &Path, cpus: &[usize]| {
+            Vec::from_iter(Location::read_all(root, cpus).into_iter().map(|cpu| cpu.kind.unwrap_or_default()))
+        };
+        assert_eq!(kinds(machine("cpu_capacity", &[446, 1024]).path(), &[0, 1]), ["capacity 446", ""]);
+        let root = machine("cpufreq/cpuinfo_max_freq", &[5100, 4900, 3300, 3250, 3800, 2500].map(|mhz| 1000 * mhz));
+        assert_eq!(kinds(root.path(), &[0, 1, 2, 3]), ["", "", "up to 3.30 GHz", "up to 3.30 GHz"]);
+        put(&root, "sys/devices", &[("cpu_core/cpus", "0-3"), ("cpu_atom/cpus", "4-5")]);
+        assert_eq!(kinds(root.path(), &[0, 4, 5]), ["performance", "efficiency", "efficiency up to 2.50 GHz"]);
     }
 
     #[test]
     fn a_shared_cache_counts_once() {
-        let cache = |cpu: usize, level: &str, size: &str, sharers: &str| {
-            let files = [("level", level), ("size", size), ("shared_cpu_list", sharers)];
-            files.map(|(file, text)| {
-                (format!("sys/devices/system/cpu/cpu{cpu}/cache/index{level}/{file}"), text.to_owned())
-            })
-        };
-        let caches = [cache(0, "2", "512K", "0"), cache(1, "2", "512K", "1")];
-        let root = tree([caches, [0, 1].map(|cpu| cache(cpu, "3", "8192K", "0-1"))].concat().concat());
-        assert_eq!([cache_bytes(root.path(), &[0]), cache_bytes(root.path(), &[0, 1])], [8704 << 10, 9216 << 10]);
+        let root = machine("cache/index2/shared_cpu_list", &["0", "1"]);
+        for cpu in ["cpu0", "cpu1"] {
+            let files = [("index2/size", "512K"), ("index3/size", "8192K"), ("index3/shared_cpu_list", "0-1")];
+            put(&root, &format!("sys/devices/system/cpu/{cpu}/cache"), &files);
+        }
+        let cpus = Location::read_all(root.path(), &[0, 1]);
+        assert_eq!([1, 2].map(|count| cache_bytes(root.path(), &cpus[..count])), [8704 << 10, 9216 << 10]);
     }
 }

@@ -88,12 +88,8 @@ impl Symptom {
         match (answer, piece.workload, published) {
             (Answer::Count { twelfths, .. }, _, Some(published)) => (twelfths != WHOLE * published)
                 .then(|| Self::new(Kind::WrongCount, &published.to_string(), &solutions(twelfths))),
-            (Answer::Float(result), Workload::Float, _) => {
-                result.err().map(|it| Self::wrong_word(Kind::WrongFloat, it))
-            }
-            (Answer::Memory(result), Workload::Memory, _) => {
-                result.err().map(|it| Self::wrong_word(Kind::WrongMemory, it))
-            }
+            (Answer::Float(result), Workload::Float, _) => Some(Self::wrong_word(Kind::WrongFloat, result.err()?)),
+            (Answer::Memory(result), Workload::Memory, _) => Some(Self::wrong_word(Kind::WrongMemory, result.err()?)),
             _ => Some(Self::new(Kind::Nonsense, "an answer of this workload", &format!("{answer:?}"))),
         }
     }

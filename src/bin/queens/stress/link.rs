@@ -71,13 +71,8 @@ pub(crate) enum News {
     Message(Message),
     /// A line that is no message.
     Nonsense(String),
-    Died(Death),
-}
-
-pub(crate) struct Death {
-    pub(crate) cause: Cause,
-    /// As in "was killed by SIGSEGV".
-    pub(crate) description: String,
+    /// With a description, as in "was killed by SIGSEGV".
+    Died(Cause, String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

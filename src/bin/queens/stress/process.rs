@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::io::{self, BufRead, BufReader, Read};
-use std::process::{Child, ChildStdin, ChildStdout, ExitStatus, Stdio};
+use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::rc::Rc;
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::time::{Duration, Instant};
@@ -10,8 +10,7 @@ use std::time::{Duration, Instant};
 use queens::Simd;
 use wait_timeout::ChildExt;
 
-use super::link::{self, Cause, Death, Launcher, Link, News, Order};
-use super::worker;
+use super::link::{self, Cause, Launcher, Link, News, Order};
 use crate::failure::SYSTEM_REFUSED;
 use crate::hardware::{affinity, processes};
 
@@ -24,9 +23,15 @@ const SHARED_SIGNAL_DELAY: Duration = Duration::from_secs(1);
 /// A killed worker on a CPU that has locked up never ends, and must not hold up the exit.
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
 
+/// Without this flag, Windows deals new processes out among the processor groups, in each of which the same numbers
+/// stand for other CPUs.
+#[cfg(windows)]
+const INHERIT_PARENT_AFFINITY: u32 = 0x0001_0000;
+
 /// Launches workers that each test `memory_bytes`.
 pub(crate) fn launcher(simd: Simd, memory_bytes: u64) -> Launcher {
     // Each worker takes three pipes, and a large machine has more of those than the usual limit allows.
+    #[cfg(unix)]
     processes::raise_open_file_limit();
     let dying = Rc::new(Dying::default());
     Box::new(move |cpu| Ok(Box::new(Process::start(cpu, simd, memory_bytes, Rc::clone(&dying))?)))
@@ -63,7 +68,14 @@ impl Process {
     fn start(cpu: usize, simd: Simd, memory_bytes: u64, dying: Rc<Dying>) -> io::Result<Self> {
         dying.0.borrow_mut().retain_mut(|child| matches!(child.try_wait(), Ok(None)));
         let memory_kills_before = processes::kills_for_lack_of_memory();
-        let mut child = worker::system::command()?
+        // On Linux this is the running program, even if its file has since been replaced by another version.
+        let program = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
+        let mut command = Command::new(program);
+        #[cfg(unix)]
+        super::worker::unix::prepare(&mut command);
+        #[cfg(windows)]
+        std::os::windows::process::CommandExt::creation_flags(&mut command, INHERIT_PARENT_AFFINITY);
+        let mut child = command
             .args(["stress", "--worker", &cpu.to_string(), "--simd", &simd.to_string()])
             .args(["--worker-memory", &memory_bytes.to_string()])
             .stdin(Stdio::piped())
@@ -79,14 +91,11 @@ impl Process {
         Ok(process)
     }
 
-    fn death(&mut self) -> Option<Death> {
+    fn death(&mut self) -> Option<News> {
         // Once the process has been waited for, the system forgets where it was pinned.
         let (closed_at, _) = *self.closed.insert(self.closed.unwrap_or((Instant::now(), self.has_strayed())));
         let child = self.child.as_mut()?;
-        let status = match child.try_wait() {
-            Ok(status) => status?,
-            Err(error) => return Some(Death { cause: Cause::Signal, description: format!("vanished: {error}") }),
-        };
+        let status = child.try_wait().ok().flatten()?;
         // On Windows, Ctrl-C shows only as an exit code.
         if (cfg!(windows) || is_request_to_end(signal_name(status))) && closed_at.elapsed() < SHARED_SIGNAL_DELAY {
             return None;
@@ -100,7 +109,8 @@ impl Process {
             memory_ran_out: processes::kills_for_lack_of_memory() > self.memory_kills_before,
             outlived_time_limit: processes::cpu_time_limit().is_some_and(|limit| self.started.elapsed() >= limit),
         };
-        Some(explain(status, last_words.trim(), circumstances))
+        let (cause, description) = explain(status, last_words.trim(), circumstances);
+        Some(News::Died(cause, description))
     }
 }
 
@@ -109,9 +119,8 @@ fn read_news(stdout: ChildStdout, sender: &Sender<News>) {
     let mut line = Vec::new();
     while stdout.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line).is_ok_and(|length| length > 0) {
         let nonsense = |_| News::Nonsense(String::from_utf8_lossy(&line).into_owned());
-        if sender.send(serde_json::from_slice(&line).map_or_else(nonsense, News::Message)).is_err() {
-            return;
-        }
+        // A worker to which nobody listens has been killed, so its pipe is about to close.
+        let _ = sender.send(serde_json::from_slice(&line).map_or_else(nonsense, News::Message));
         line.clear();
     }
 }
@@ -126,7 +135,7 @@ impl Link for Process {
         match self.news.try_recv() {
             Ok(news) => Some(news),
             Err(TryRecvError::Empty) => None,
-            Err(TryRecvError::Disconnected) => self.death().map(News::Died),
+            Err(TryRecvError::Disconnected) => self.death(),
         }
     }
 
@@ -157,9 +166,10 @@ struct Circumstances {
     outlived_time_limit: bool,
 }
 
-fn explain(status: ExitStatus, last_words: &str, circumstances: Circumstances) -> Death {
+/// The cause of a death, and its description.
+fn explain(status: ExitStatus, last_words: &str, circumstances: Circumstances) -> (Cause, String) {
     let signal = signal_name(status);
-    let by_system = |description: &str| Death { cause: Cause::System, description: description.to_owned() };
+    let by_system = |description: &str| (Cause::System, description.to_owned());
     let cause = match signal {
         Some("SIGKILL") if circumstances.memory_ran_out => {
             return by_system("was killed by the system for lack of memory; lower --memory, or free some");
@@ -173,7 +183,7 @@ fn explain(status: ExitStatus, last_words: &str, circumstances: Circumstances) -
         _ => Cause::Signal,
     };
     let ending = signal.map_or_else(|| format!("ended with {status}"), |signal| format!("was killed by {signal}"));
-    Death { cause, description: if last_words.is_empty() { ending } else { format!("{ending}: {last_words}") } }
+    (cause, if last_words.is_empty() { ending } else { format!("{ending}: {last_words}") })
 }
 
 #[cfg(unix)]
@@ -199,7 +209,7 @@ mod tests {
 
     #[test]
     fn a_death_is_the_system_s_doing_only_with_evidence() {
-        let cause = |raw, circumstances| explain(ExitStatus::from_raw(raw), "memory", circumstances).cause;
+        let cause = |raw, circumstances| explain(ExitStatus::from_raw(raw), "memory", circumstances).0;
         let usual = Circumstances::default();
         let short_of_memory = Circumstances { memory_ran_out: true, ..usual };
         assert_eq!(cause(libc::SIGKILL, short_of_memory), Cause::System);

@@ -68,14 +68,11 @@ impl Rack {
         let (passes, others): (Vec<_>, Vec<_>) = self.runs.iter().partition(|run| run.verdict.grade == Grade::Pass);
         let reasons = others.iter().map(|run| format!("{}: {}", run.name, run.verdict));
         let lines = reasons.chain([format!("{} of {} passed", passes.len(), units::plural(self.runs.len(), "run"))]);
+        let table = self.table(matches!(format, TableFormat::Text | TableFormat::Markdown));
         match format {
-            TableFormat::Text => {
-                lines.fold(self.table(true).text() + "\n\n", |all, line| all + &one_line(&line) + "\n")
-            }
-            TableFormat::Markdown => {
-                lines.fold(self.table(true).markdown(), |all, line| all + "\n" + &markdown_text(&line) + "\n")
-            }
-            TableFormat::Csv => self.table(false).csv(),
+            TableFormat::Text => lines.fold(table.text() + "\n\n", |all, it| all + &one_line(&it) + "\n"),
+            TableFormat::Markdown => lines.fold(table.markdown(), |all, it| all + "\n" + &markdown_text(&it) + "\n"),
+            TableFormat::Csv => table.csv(),
             TableFormat::Json => {
                 let object = |run: &Run| Value::from_iter(run.facts().into_iter().map(|fact| (fact.name, fact.value)));
                 let runs = Value::from_iter(self.runs.iter().map(object));
@@ -129,7 +126,7 @@ impl Run {
         let machine = report.and_then(|it| it.machine.as_ref());
         let seconds = findings.map(|it| it.seconds);
         let load = cpus().filter_map(|cpu| cpu.load).reduce(f64::min);
-        let corrected = report.and_then(|it| it.corrected_errors);
+        let corrected = report.and_then(|it| it.edac.corrected_errors);
         vec![
             Fact::new("name", "run", &self.name),
             Fact::new("path", "path", &self.path),

@@ -11,9 +11,10 @@ use serde_json::Value;
 use super::findings::Findings;
 use super::piece::Workload;
 use super::schedule::Mode;
-use super::verdict::{self, Grade, Verdict};
+use super::verdict::{self, Verdict};
 use crate::failure::{Failure, Outcome};
 use crate::hardware::Machine;
+use crate::hardware::sensors::MemoryErrors;
 
 const FORMAT: &str = "queens-stress";
 const FORMAT_VERSION: u64 = 1;
@@ -45,8 +46,8 @@ pub(crate) struct Report {
     /// What the last run in the log was doing, if it never ended.
     pub(crate) unfinished_run: Option<String>,
     /// How far the system's counts of memory errors rose during the test.
-    pub(crate) corrected_errors: Option<u64>,
-    pub(crate) uncorrected_errors: Option<u64>,
+    #[serde(flatten)]
+    pub(crate) edac: MemoryErrors,
     #[serde(default)]
     pub(crate) warnings: Vec<String>,
     #[serde(flatten)]
@@ -68,8 +69,8 @@ pub(crate) enum AskedTime {
 struct Judged<'a> {
     format: &'static str,
     format_version: u64,
-    verdict: Grade,
-    reason: String,
+    #[serde(flatten)]
+    verdict: Verdict,
     untested: Vec<usize>,
     memory_tested_bytes: u64,
     #[serde(flatten)]
@@ -94,16 +95,10 @@ impl Report {
         is_report.then(|| report.map_err(refusal))
     }
 
-    pub(crate) fn judged(&self, verdict: &Verdict) -> impl Serialize {
-        Judged {
-            format: FORMAT,
-            format_version: FORMAT_VERSION,
-            verdict: verdict.grade,
-            reason: verdict.reason.clone(),
-            untested: verdict::untested(self),
-            memory_tested_bytes: self.memory_tested_bytes(),
-            report: self,
-        }
+    pub(crate) fn judged(&self) -> impl Serialize {
+        let (verdict, untested) = (Verdict::of(self), verdict::untested(self));
+        let memory_tested_bytes = self.memory_tested_bytes();
+        Judged { format: FORMAT, format_version: FORMAT_VERSION, verdict, untested, memory_tested_bytes, report: self }
     }
 
     /// The memory that was written, and read back a lap later. Further laps go over the same bytes.

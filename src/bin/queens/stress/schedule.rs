@@ -48,20 +48,14 @@ impl fmt::Display for Mode {
     }
 }
 
-/// Whose phase it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Crew {
-    Everyone,
-    /// By place in the list of CPUs under test.
-    Only(usize),
-}
-
 /// A stretch of time in which nothing changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Phase {
+    number: usize,
     pub(crate) workload: Workload,
-    pub(crate) crew: Crew,
-    /// Whether the crew rests, after a pulse of the workload.
+    /// In a cycle, the place of the one CPU whose turn it is.
+    pub(crate) turn_of: Option<usize>,
+    /// Whether the CPUs rest, after a pulse of the workload.
     pub(crate) is_rest: bool,
     /// From the start of the test.
     pub(crate) ends: Duration,
@@ -69,7 +63,7 @@ pub(crate) struct Phase {
 
 impl Phase {
     pub(crate) fn has_work_for(self, place: usize) -> bool {
-        !self.is_rest && (self.crew == Crew::Everyone || self.crew == Crew::Only(place))
+        !self.is_rest && self.turn_of.is_none_or(|turn_of| turn_of == place)
     }
 }
 
@@ -95,6 +89,7 @@ impl Schedule {
         dwell: Option<Duration>,
         workloads: Vec<Workload>,
         order: Vec<usize>,
+        shuffle: Option<u64>,
     ) -> Self {
         let dwell_or = |usual: Duration, times_in_a_round: usize| {
             dwell.unwrap_or(usual).min(duration.map_or(Duration::MAX, |duration| duration / times_in_a_round as u32))
@@ -111,11 +106,7 @@ impl Schedule {
             Mode::Cycle | Mode::CyclePulse => turn.div_f64(phases_in_a_turn as f64),
         };
         let phase_length = phase_length.max(Duration::from_millis(1));
-        Self { mode, duration, workloads, order, shuffle: None, phase_length, phases_in_a_turn }
-    }
-
-    pub(crate) fn shuffled(self, seed: u64) -> Self {
-        Self { shuffle: Some(seed), ..self }
+        Self { mode, duration, workloads, order, shuffle, phase_length, phases_in_a_turn }
     }
 
     /// About how long each of so many CPUs spends on one workload. It is infinite in a test that runs for ever.
@@ -135,22 +126,21 @@ impl Schedule {
     }
 
     pub(super) fn phase(&self, number: usize) -> Phase {
-        let turn = number / self.phases_in_a_turn;
-        let crew = if self.mode.takes_turns() { Crew::Only(self.place_of_turn(turn)) } else { Crew::Everyone };
+        let turn_of = self.mode.takes_turns().then(|| self.place_of_turn(number / self.phases_in_a_turn));
         let phases = self.mode.phases_for_a_workload();
         let workload = self.workloads[number / phases % self.workloads.len()];
         let ends = self.phase_length.mul_f64(number as f64 + 1.0);
         let ends = self.duration.map_or(ends, |duration| ends.min(duration));
-        Phase { workload, crew, is_rest: !number.is_multiple_of(phases), ends }
+        Phase { number, workload, turn_of, is_rest: !number.is_multiple_of(phases), ends }
     }
 
-    /// The phase after `number`, at a time `now` when that one is over. Those that were slept through are left out,
+    /// The phase after this one, at a time `now` when this is over. Those that were slept through are left out,
     /// except that a cycle's first round leaves out no CPU.
-    pub(super) fn next(&self, number: usize, now: Duration) -> usize {
+    pub(super) fn next(&self, Phase { number, .. }: Phase, now: Duration) -> Phase {
         let due = now.div_duration_f64(self.phase_length) as usize;
         let is_first_round = self.mode.takes_turns() && number < self.phases_in_a_turn * self.order.len();
         let latest = if is_first_round { (number + 1).next_multiple_of(self.phases_in_a_turn) } else { usize::MAX };
-        due.clamp(number + 1, latest)
+        self.phase(due.clamp(number + 1, latest))
     }
 }
 
@@ -158,39 +148,28 @@ impl Schedule {
 mod tests {
     use super::*;
 
-    fn cycle(duration: Option<Duration>, order: Vec<usize>) -> Schedule {
-        Schedule::new(Mode::Cycle, duration, None, vec![Workload::Scalar, Workload::Join, Workload::Float], order)
-    }
-
     #[test]
     fn the_dwell_shrinks_so_that_each_of_256_cpus_meets_every_workload() {
-        let minute = Duration::from_secs(60);
-        let schedule = cycle(Some(minute), (0..256).collect());
-        let Phase { workload, crew, ends, .. } = schedule.phase(767);
-        assert_eq!((workload, crew, ends), (Workload::Float, Crew::Only(255), minute));
+        let (minute, workloads) = (Duration::from_secs(60), vec![Workload::Scalar, Workload::Join, Workload::Float]);
+        let schedule = Schedule::new(Mode::Cycle, Some(minute), None, workloads, (0..256).collect(), None);
+        let Phase { workload, turn_of, ends, .. } = schedule.phase(767);
+        assert_eq!((workload, turn_of, ends), (Workload::Float, Some(255), minute));
         assert_eq!(schedule.seconds_for_a_workload(256), 60.0 / 768.0);
-        assert_eq!(schedule.phase(schedule.next(3, Duration::from_secs(50))).crew, Crew::Only(2));
-    }
-
-    #[test]
-    fn a_cycle_follows_the_order_given() {
-        let schedule = cycle(None, vec![2, 0, 1]);
-        assert_eq!([0, 2, 3, 6, 9].map(|number| schedule.phase(number).crew), [2, 2, 0, 1, 2].map(Crew::Only));
+        assert_eq!(schedule.next(schedule.phase(3), Duration::from_secs(50)).turn_of, Some(2));
     }
 
     #[test]
     fn a_cpu_s_turn_in_cycle_pulse_is_half_a_minute_of_short_pulses() {
-        let schedule = Schedule::new(Mode::CyclePulse, None, None, vec![Workload::Join], vec![1, 0]);
+        let schedule = Schedule::new(Mode::CyclePulse, None, None, vec![Workload::Join], vec![1, 0], None);
         let at_work = |number| (0..2).find(|&place| schedule.phase(number).has_work_for(place));
-        assert_eq!([0, 1, 58, 59, 60, 61].map(at_work), [Some(1), None, Some(1), None, Some(0), None]);
+        assert_eq!([0, 1, 58, 59, 60, 61, 120].map(at_work), [Some(1), None, Some(1), None, Some(0), None, Some(1)]);
         assert_eq!([0, 59].map(|number| schedule.phase(number).ends), [PULSE, Duration::from_secs(30)]);
     }
 
     #[test]
     fn each_shuffled_round_has_every_cpu_in_a_new_order() {
-        let schedule = cycle(None, (0..16).collect()).shuffled(7);
-        let mut rounds =
-            [0, 16].map(|first| (first..first + 16).map(|turn| schedule.place_of_turn(turn)).collect::<Vec<_>>());
+        let schedule = Schedule::new(Mode::Cycle, None, None, vec![Workload::Join], (0..16).collect(), Some(7));
+        let mut rounds = [0..16, 16..32].map(|turns| Vec::from_iter(turns.map(|turn| schedule.place_of_turn(turn))));
         assert_ne!(rounds[0], rounds[1]);
         rounds.iter_mut().for_each(|round| round.sort_unstable());
         assert!(rounds.iter().all(|round| round.iter().copied().eq(0..16)));

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use queens::Simd;
 
+use super::fault::Kind;
 use super::link::Launcher;
 use super::piece::{Piece, Workload};
 use super::schedule::Schedule;
@@ -42,20 +43,16 @@ impl Settings {
         self.memory_per_cpu * self.cpus.len() as u64
     }
 
-    /// The command that runs only this piece on this CPU.
-    pub(super) fn replay(&self, cpu: usize, Piece { workload, unit }: Piece) -> String {
+    /// The command that runs only this piece on this CPU. To measure a speed again takes all the CPUs.
+    pub(super) fn replay(&self, cpu: usize, Piece { workload, unit }: Piece, kind: Kind) -> String {
+        let Self { simd, schedule: Schedule { mode, .. }, .. } = self;
+        if let (Kind::Slow, Some(min_speed)) = (kind, self.min_speed) {
+            let cpus = ranges::write(&self.cpu_numbers());
+            let command = format!("queens stress --cpus {cpus} --mode {mode} --workload {workload} --simd {simd}");
+            return format!("{command} --min-speed {:.0}%", 100.0 * min_speed);
+        }
         let memory = (workload == Workload::Memory).then(|| format!(" --memory {}K", self.memory_per_cpu >> 10));
         let memory = memory.unwrap_or_default();
-        format!("queens stress --cpus {cpu} --workload {workload} --unit {unit} --simd {}{memory}", self.simd)
-    }
-
-    /// The command that measures the speeds again, which takes all the CPUs.
-    pub(super) fn replay_for_speed(&self, workload: Workload, min_speed: f64) -> String {
-        let cpus = ranges::write(&self.cpu_numbers());
-        let Self { simd, schedule: Schedule { mode, .. }, .. } = self;
-        let percent = 100.0 * min_speed;
-        format!(
-            "queens stress --cpus {cpus} --mode {mode} --workload {workload} --simd {simd} --min-speed {percent:.0}%"
-        )
+        format!("queens stress --cpus {cpu} --workload {workload} --unit {unit} --simd {simd}{memory}")
     }
 }

@@ -35,7 +35,9 @@ impl Grade {
     }
 }
 
+#[derive(Serialize)]
 pub(crate) struct Verdict {
+    #[serde(rename = "verdict")]
     pub(crate) grade: Grade,
     pub(crate) reason: String,
 }
@@ -67,12 +69,12 @@ impl fmt::Display for Verdict {
     }
 }
 
-fn failure(Report { findings, uncorrected_errors, .. }: &Report) -> Option<String> {
+fn failure(Report { findings, edac, .. }: &Report) -> Option<String> {
     let (faults, faulty) = (findings.fault_count(), findings.faulty_cpus());
     let place = if faulty.is_empty() { "unknown CPUs".to_owned() } else { named(&faulty) };
     let failures = [
         (faults > 0).then(|| format!("{} on {place}", plural(faults, "fault"))),
-        uncorrected_errors.filter(|&errors| errors > 0).map(|errors| plural(errors, "uncorrected memory error")),
+        edac.uncorrected_errors.filter(|&errors| errors > 0).map(|errors| plural(errors, "uncorrected memory error")),
     ];
     let failures = failures.into_iter().flatten().reduce(|first, second| format!("{first} and {second}"))?;
     Some(format!("{failures}, in {}", time(findings.seconds)))

@@ -112,23 +112,19 @@ pub(crate) struct Args {
     pub(super) worker_memory: u64,
 }
 
-/// `None` for ever.
-#[derive(Clone, Copy)]
-struct Length(Option<Duration>);
+/// `None` for ever. Clap takes a plain `Option` for a flag without a default.
+type Length = Option<Duration>;
 
 fn length(text: &str) -> Result<Length, String> {
-    let duration = (text != "forever").then(|| values::duration(text)).transpose();
-    duration.map(Length).map_err(|rule| rule + "; or forever")
+    (text != "forever").then(|| values::duration(text)).transpose().map_err(|rule| rule + "; or forever")
 }
 
-/// In the order given, with any repeats.
-#[derive(Clone)]
-struct CpuList(Vec<usize>);
+/// In the order given, with any repeats. Clap takes a plain `Vec` for several values.
+type CpuList = Vec<usize>;
 
 fn cpu_list(text: &str) -> Result<CpuList, &'static str> {
-    let parts: Option<Vec<_>> = text.split(',').map(|part| ranges::read(part, affinity::MAX_CPUS - 1)).collect();
-    let cpus = parts.ok_or("CPUs are numbers and rising ranges, as in 0-3,8")?.into_iter().flatten();
-    Ok(CpuList(cpus.collect()))
+    let cpus = ranges::expand(text, values::whole(0..=affinity::MAX_CPUS - 1));
+    cpus.or(Err("CPUs are numbers and rising ranges, as in 0-3,8"))
 }
 
 fn celsius(text: &str) -> Result<f64, &'static str> {
@@ -147,8 +143,14 @@ impl Args {
         let simd = Counter::new(0).simd(self.simd).settings()?.simd;
         let root = Path::new("/");
         let inherited = affinity::allowed_cpus();
-        let order = self.chosen_cpus(&inherited)?;
-        let allowed: BTreeSet<_> = inherited.iter().chain(&order).copied().collect();
+        let order = self.cpus.as_ref().unwrap_or(&inherited);
+        if let Some(cpu) = order.iter().find(|&&cpu| !inherited.contains(&cpu) && !affinity::can_pin_to(cpu)) {
+            return Err(Failure::usage(format_args!(
+                "CPU {cpu} is missing, offline or closed to this process; choose others, such as {} from its affinity",
+                ranges::write(&inherited)
+            )));
+        }
+        let allowed: BTreeSet<_> = inherited.iter().chain(order).copied().collect();
         let allowed_cpus = Location::read_all(root, &Vec::from_iter(allowed));
         let cpus: Vec<_> = allowed_cpus.iter().filter(|location| order.contains(&location.cpu)).cloned().collect();
         let sensors = Sensors::find(root, &cpus);
@@ -158,9 +160,8 @@ impl Args {
                 "CPU {cpu} has no temperature sensor, so --max-temp could not protect it; leave it out"
             )));
         }
-        let schedule = self.schedule(&order, &cpus)?;
-        let memory_per_cpu =
-            self.memory_per_cpu(root, &Vec::from_iter(BTreeSet::from_iter(order)), &schedule, console)?;
+        let schedule = self.schedule(order, &cpus)?;
+        let memory_per_cpu = self.memory_per_cpu(root, &cpus, &schedule, console)?;
 
         let at_once = if self.mode.takes_turns() { 1 } else { cpus.len() };
         if let Some(quota) = machine.quota.filter(|&quota| quota < at_once as f64) {
@@ -185,17 +186,6 @@ impl Args {
         })
     }
 
-    fn chosen_cpus(&self, inherited: &[usize]) -> Outcome<Vec<usize>> {
-        let Some(CpuList(cpus)) = &self.cpus else { return Ok(inherited.to_vec()) };
-        match cpus.iter().find(|&&cpu| !inherited.contains(&cpu) && !affinity::can_pin_to(cpu)) {
-            Some(cpu) => Err(Failure::usage(format_args!(
-                "CPU {cpu} is missing, offline or closed to this process; choose others, such as {} from its affinity",
-                ranges::write(inherited)
-            ))),
-            None => Ok(cpus.clone()),
-        }
-    }
-
     fn schedule(&self, order: &[usize], cpus: &[Location]) -> Outcome<Schedule> {
         let workloads = Vec::from_iter(BTreeSet::from_iter(self.workload.iter().copied()));
         if self.shuffle && !self.mode.takes_turns() {
@@ -207,11 +197,11 @@ impl Args {
             ));
         }
         let places = order.iter().map(|&cpu| cpus.partition_point(|location| location.cpu < cpu)).collect();
-        let schedule = Schedule::new(self.mode, self.duration.0, self.dwell, workloads, places);
-        Ok(if self.shuffle { schedule.shuffled(fastrand::u64(..)) } else { schedule })
+        let shuffle = self.shuffle.then(|| fastrand::u64(..));
+        Ok(Schedule::new(self.mode, self.duration, self.dwell, workloads, places, shuffle))
     }
 
-    fn memory_per_cpu(&self, root: &Path, cpus: &[usize], schedule: &Schedule, console: Console) -> Outcome<u64> {
+    fn memory_per_cpu(&self, root: &Path, cpus: &[Location], schedule: &Schedule, console: Console) -> Outcome<u64> {
         if !self.workload.contains(&Workload::Memory) {
             if self.memory.is_some() {
                 console.warn("--memory has no effect without the memory workload");

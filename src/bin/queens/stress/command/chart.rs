@@ -11,6 +11,7 @@ use plotters::style::text_anchor::HPos;
 use super::history::{History, Moment, Quantity};
 use crate::output::chart::{Area, Drawn, FONT, GREY, GRID, Key, MARGIN, Titles, anchored, colour, mark, within};
 use crate::stress::fault::Fault;
+use crate::stress::verdict::Verdict;
 
 const PANEL_HEIGHT: i32 = 210;
 const SPEED_TITLE: &str = "speed vs start, %";
@@ -32,7 +33,7 @@ struct Chart<'a> {
     length: f64,
 }
 
-pub(super) fn draw(title: &str, verdict: &str, history: &History, faults: &[Fault]) -> String {
+pub(super) fn draw(title: String, verdict: &Verdict, history: &History, faults: &[Fault]) -> String {
     let times = history.moments.iter().map(|moment| moment.seconds).chain(faults.iter().map(|fault| fault.seconds));
     let seconds = times.fold(1.0, f64::max);
     let (time_unit, seconds_in_unit) = match seconds {
@@ -51,7 +52,7 @@ pub(super) fn draw(title: &str, verdict: &str, history: &History, faults: &[Faul
         panels.push((Quantity::Speed, SPEED_TITLE, 0.0..110.0));
     }
     // A long note would be cut short, so each part of the verdict gets a line.
-    let titles = Titles { title: title.to_owned(), notes: verdict.split("; ").map(str::to_owned).collect() };
+    let titles = Titles { title, notes: verdict.to_string().split("; ").map(str::to_owned).collect() };
     titles.picture(PANEL_HEIGHT * panels.len() as i32, &chart.legend(), |area| {
         let mut panels = area.split_evenly((panels.len(), 1)).into_iter().zip(panels);
         panels.try_for_each(|(area, (quantity, title, heights))| chart.draw_panel(&area, quantity, title, heights))
@@ -173,18 +174,15 @@ mod tests {
     use crate::stress::findings::{Sample, Status};
     use crate::stress::piece::{Piece, Workload};
 
-    /// Half an hour in which the machine warms up, CPU 1 throttles, and the last CPU crashes twice.
+    /// Half an hour in which CPU 1 throttles, and the last CPU crashes twice.
     fn made_up(cpus: usize) -> String {
-        let mut random = fastrand::Rng::with_seed(1);
         let mut history = History::default();
         for seconds in (1..=1800).map(f64::from) {
-            let warmth = 1.0 - (-seconds / 200.0).exp();
             let sample = |cpu| {
-                let speed = 1.0 - 0.06 * warmth - 0.05 * random.f64() - 0.3 * f64::from(cpu == 1 && seconds > 700.0);
-                let celsius = Some(45.0 + (30.0 + (cpu * 5 % 13) as f64) * warmth + random.f64());
+                let speed = if cpu == 1 && seconds > 700.0 { 0.7 } else { 1.0 };
                 let location = Location { cpu, ..Location::default() };
                 let sample = Sample { speed_against_start: Some(speed), ..Sample::default() };
-                Status { location, sample, megahertz: Some(4200.0 * speed), celsius, ..Status::default() }
+                Status { location, sample, megahertz: Some(4200.0 * speed), celsius: Some(75.0), ..Status::default() }
             };
             history.add(&(0..cpus).map(sample).collect::<Vec<_>>(), seconds);
         }
@@ -199,7 +197,7 @@ mod tests {
             retests: Vec::new(),
             replay: String::new(),
         };
-        draw("Made-up <CPU> & co", "FAIL: 2 faults", &history, &[crash(1100.0), crash(1790.0)])
+        draw("Made-up <CPU> & co".into(), &Verdict::without_report(), &history, &[crash(1100.0), crash(1790.0)])
     }
 
     #[test]
@@ -218,7 +216,7 @@ mod tests {
 
     #[test]
     fn a_test_without_samples_still_has_a_chart() {
-        let svg = draw("", "", &History::default(), &[]);
+        let svg = draw(String::new(), &Verdict::without_report(), &History::default(), &[]);
         assert!(svg.contains(SPEED_TITLE) && !svg.contains("MHz") && !svg.contains("°C"));
     }
 }

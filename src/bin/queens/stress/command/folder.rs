@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::background::{SyncedFile, cannot_write};
-use super::chart;
 use super::history::History;
-use super::summary::Summary;
+use super::{chart, summary};
 use crate::failure::{Failure, Outcome};
 use crate::output::console::Console;
 use crate::output::files;
@@ -64,15 +63,14 @@ impl Folder {
     }
 
     /// Has the other files written after the last samples, each even if another fails.
-    pub(super) fn add_report(&mut self, summary: &Summary) {
-        let Summary { report, verdict, .. } = summary;
-        let json = serde_json::to_string_pretty(&report.judged(verdict)).expect("a report is plain data") + "\n";
-        let chart = chart::draw(&summary.title(), &verdict.to_string(), &self.history, &report.findings.faults);
-        for (name, text) in [(JSON, json), (MARKDOWN, summary.markdown(CHART)), (CHART, chart)] {
+    pub(super) fn add_report(&mut self, report: &Report) {
+        let json = serde_json::to_string_pretty(&report.judged()).expect("a report is plain data") + "\n";
+        let chart = chart::draw(summary::title(report), &Verdict::of(report), &self.history, &report.findings.faults);
+        for (name, text) in [(JSON, json), (MARKDOWN, summary::markdown(report, CHART)), (CHART, chart)] {
             let path = self.path.join(name);
-            self.samples
-                .writer
-                .add(move || queens::replace_file(&path, text.as_bytes()).map_err(|error| cannot_write(&path, error)));
+            let write =
+                move || queens::replace_file(&path, text.as_bytes()).map_err(|error| cannot_write(&path, error));
+            self.samples.writer.add(write);
         }
     }
 }

@@ -8,8 +8,8 @@ mod history;
 mod log;
 mod memory_size;
 mod summary;
+mod table;
 mod view;
-mod words;
 
 use std::path::Path;
 use std::time::SystemTime;
@@ -17,7 +17,6 @@ use std::time::SystemTime;
 pub(crate) use self::arguments::Args;
 use self::folder::Folder;
 pub(super) use self::folder::{JSON as REPORT_FILE, SAMPLES as SAMPLES_FILE};
-use self::summary::Summary;
 use self::view::View;
 use super::findings::End;
 use super::report::{AskedTime, Report};
@@ -25,7 +24,8 @@ use super::verdict::{Grade, Verdict};
 use super::{supervisor, worker};
 use crate::arguments::values::ReportFormat;
 use crate::failure::{Failure, Outcome};
-use crate::hardware::{Machine, sensors};
+use crate::hardware::Machine;
+use crate::hardware::sensors::MemoryErrors;
 use crate::interrupt;
 use crate::output::console::{Console, print, print_json};
 
@@ -43,9 +43,9 @@ impl Args {
         let folder = self.output_dir.as_deref().map(|path| Folder::open(path, console)).transpose()?;
         let mut view = View::start(console, &settings, log, folder, unfinished_run.as_deref())?;
 
-        let errors_before = sensors::memory_errors(Path::new("/"));
+        let errors_before = MemoryErrors::read(Path::new("/"));
         let findings = supervisor::run(&settings, &mut |updates, elapsed| view.show(updates, elapsed), &interrupt);
-        let errors = sensors::memory_errors(Path::new("/")).since(errors_before);
+        let edac = MemoryErrors::read(Path::new("/")).since(errors_before);
 
         let schedule = &settings.schedule;
         let report = Report {
@@ -53,7 +53,7 @@ impl Args {
             label: self.label,
             command: command(),
             date,
-            machine: Some(machine.clone()),
+            machine: Some(machine),
             duration_seconds: schedule.duration.map_or(AskedTime::Forever, |it| AskedTime::Seconds(it.as_secs_f64())),
             mode: schedule.mode,
             simd: settings.simd.to_string(),
@@ -62,24 +62,18 @@ impl Args {
             max_temp: settings.max_celsius,
             min_speed: settings.min_speed,
             unfinished_run,
-            corrected_errors: errors.corrected,
-            uncorrected_errors: errors.uncorrected,
-            warnings: summary::warnings(&findings, settings.memory_per_cpu, errors.corrected),
+            edac,
+            warnings: summary::warnings(&findings, settings.memory_per_cpu, edac.corrected_errors),
             findings,
         };
-        let summary = Summary { verdict: Verdict::of(&report), report, machine };
-        let (printed, written) = view.finish(&summary, || match self.format {
-            ReportFormat::Text => print(summary.text()),
-            ReportFormat::Json => print_json(&summary.report.judged(&summary.verdict)),
+        let (printed, written) = view.finish(&report, || match self.format {
+            ReportFormat::Text => print(summary::text(&report)),
+            ReportFormat::Json => print_json(&report.judged()),
         });
         // The test's own outcome sets the exit code, but a file that is missing must still be explained.
-        match exit(&summary) {
-            Ok(()) => written.and(printed),
-            Err(failure) => {
-                written.map_err(Failure::report).ok();
-                Err(failure)
-            }
-        }
+        let Err(failure) = exit(&report) else { return written.and(printed) };
+        written.map_err(Failure::report).ok();
+        Err(failure)
     }
 }
 
@@ -102,11 +96,11 @@ fn command() -> String {
 }
 
 /// A failure outranks every other way of ending.
-fn exit(Summary { report: Report { findings, .. }, verdict, .. }: &Summary) -> Outcome {
-    match (verdict.grade, &findings.error) {
+fn exit(report: &Report) -> Outcome {
+    match (Verdict::of(report).grade, &report.findings.error) {
         (Grade::Fail, error) => Err(error.as_ref().map_or_else(Failure::no, Failure::wrong)),
         (_, Some(error)) => Err(Failure::system(error)),
-        _ if findings.ended_by == End::Interrupted => Err(Failure::interrupted()),
+        _ if report.findings.ended_by == End::Interrupted => Err(Failure::interrupted()),
         (Grade::NoPass, _) => {
             Err(Failure::cannot_tell("no fault was found, but the test did not do all that a pass needs"))
         }

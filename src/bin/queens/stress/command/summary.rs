@@ -2,99 +2,90 @@
 
 use bytesize::ByteSize;
 
-use super::words;
+use super::table;
 use crate::hardware::Machine;
 use crate::output::table::{Column, Table, markdown_text, one_line};
-use crate::output::units;
+use crate::output::units::{self, plural};
 use crate::stress::findings::{FULL_LOAD, Findings, Status, named};
 use crate::stress::piece::Workload;
 use crate::stress::report::Report;
 use crate::stress::supervisor::THROTTLED_SPEED;
 use crate::stress::verdict::Verdict;
 
-pub(super) struct Summary {
-    pub(super) report: Report,
-    pub(super) verdict: Verdict,
-    /// A stored report may lack this, but a new one never does.
-    pub(super) machine: Machine,
+/// The label, if there is one, and the CPU's model.
+pub(super) fn title(Report { label, machine, .. }: &Report) -> String {
+    Vec::from_iter(label.iter().chain(machine.as_ref().map(|machine| &machine.model)).cloned()).join(": ")
 }
 
-impl Summary {
-    /// The label, if there is one, and the CPU's model.
-    pub(super) fn title(&self) -> String {
-        self.report.label.iter().map(|label| format!("{label}: ")).collect::<String>() + &self.machine.model
-    }
+pub(super) fn text(report: &Report) -> String {
+    let Report { queens_version, command, date, machine, findings, .. } = report;
+    let faults: String = findings.faults.iter().map(|fault| format!("{fault}\n\n")).collect();
+    let identity = machine.iter().flat_map(Machine::identity);
+    let identity = identity.filter_map(|(name, fact)| Some(format!("{name}: {}", fact?)));
+    let lines = [
+        throttling_explained(findings),
+        Some(format!("{}, queens {queens_version}, {date}", title(report))),
+        identity.reduce(|all, fact| format!("{all}; {fact}")),
+        Some(format!("Command: {command}")),
+        Some(Verdict::of(report).to_string()),
+    ];
+    let lines: String = lines.iter().flatten().map(|line| format!("\n{}", one_line(line))).collect();
+    format!("{faults}{}\n{lines}", table::of(&findings.cpus).text())
+}
 
-    pub(super) fn text(&self) -> String {
-        let Report { queens_version, command, date, findings, .. } = &self.report;
-        let faults: String = findings.faults.iter().map(|fault| format!("{fault}\n\n")).collect();
-        let identity =
-            self.machine.identity().into_iter().filter_map(|(name, fact)| Some(format!("{name}: {}", fact?)));
-        let lines = [
-            self.throttling_explained(),
-            Some(format!("{}, queens {queens_version}, {date}", self.title())),
-            identity.reduce(|all, fact| format!("{all}; {fact}")),
-            Some(format!("Command: {command}")),
-            Some(self.verdict.to_string()),
-        ];
-        let lines: String = lines.iter().flatten().map(|line| format!("\n{}", one_line(line))).collect();
-        format!("{faults}{}\n{lines}", words::table(&findings.cpus).text())
-    }
+fn throttling_explained(findings: &Findings) -> Option<String> {
+    findings.cpus.iter().any(|cpu| cpu.throttled).then(|| {
+        format!(
+            "THROTTLED means that a CPU said it had slowed down for heat, or stayed below {} of its starting speed, \
+             as it does at a power limit. That is no fault. Its row says for how long in all, \
+             when it first began, and its lowest speed against its start.",
+            units::percent(THROTTLED_SPEED)
+        )
+    })
+}
 
-    fn throttling_explained(&self) -> Option<String> {
-        self.report.findings.cpus.iter().any(|cpu| cpu.throttled).then(|| {
-            format!(
-                "THROTTLED means that a CPU said it had slowed down for heat, or stayed below {} of its starting speed, \
-                 as it does at a power limit. That is no fault. Its row says for how long in all, \
-                 when it first began, and its lowest speed against its start.",
-                units::percent(THROTTLED_SPEED)
-            )
-        })
+pub(super) fn markdown(report: &Report, chart_file: &str) -> String {
+    let Report { findings, unfinished_run, warnings, .. } = report;
+    let mut sections = vec![format!("# Stress test\n\n**{}**\n", markdown_text(&Verdict::of(report).to_string()))];
+    let remarks = findings.error.iter().chain(unfinished_run).chain(warnings);
+    sections.extend(remarks.map(|remark| format!("Note: {}.\n", markdown_text(remark))));
+    sections.push(facts(circumstances(report)));
+    for fault in &findings.faults {
+        sections.push(format!("## {}\n\n{}", markdown_text(&fault.headline()), facts(fault.details())));
     }
+    sections.push(format!("## CPUs\n\n{}", table::of(&findings.cpus).markdown()));
+    sections.extend(throttling_explained(findings).map(|text| text + "\n"));
+    sections.push(format!("![The readings over time]({chart_file})\n"));
+    sections.join("\n")
+}
 
-    pub(super) fn markdown(&self, chart_file: &str) -> String {
-        let Report { findings, unfinished_run, warnings, .. } = &self.report;
-        let mut sections = vec![format!("# Stress test\n\n**{}**\n", markdown_text(&self.verdict.to_string()))];
-        let remarks = findings.error.iter().chain(unfinished_run).chain(warnings);
-        sections.extend(remarks.map(|remark| format!("Note: {}.\n", markdown_text(remark))));
-        sections.push(facts(self.circumstances()));
-        for fault in &findings.faults {
-            sections.push(format!("## {}\n\n{}", markdown_text(&fault.headline()), facts(fault.details())));
-        }
-        sections.push(format!("## CPUs\n\n{}", words::table(&findings.cpus).markdown()));
-        sections.extend(self.throttling_explained().map(|text| text + "\n"));
-        sections.push(format!("![The readings over time]({chart_file})\n"));
-        sections.join("\n")
-    }
-
-    fn circumstances(&self) -> Vec<(&'static str, String)> {
-        let report @ Report { label, command, date, findings, .. } = &self.report;
-        let Machine { model, cores, threads, os, governor, .. } = &self.machine;
-        let workloads: Vec<_> = report.workloads.iter().map(Workload::to_string).collect();
-        let hottest = findings.cpus.iter().filter_map(|cpu| cpu.max_celsius).reduce(f64::max);
-        let size = format!("{}, {}", units::plural(*cores, "core"), units::plural(*threads, "thread"));
-        let names = [("Label", label.clone()), ("Machine", Some(format!("{model}, {size}")))];
-        let facts = [
-            ("System", Some(os.clone())),
-            ("Governor", governor.clone()),
-            ("Program", Some(format!("queens {}", report.queens_version))),
-            ("Command", Some(command.clone())),
-            ("Date", Some(date.clone())),
-            ("Time tested", Some(units::time(findings.seconds))),
-            ("Time suspended", (findings.suspended_seconds > 0.0).then(|| units::time(findings.suspended_seconds))),
-            ("Mode", Some(report.mode.to_string())),
-            ("Workloads", Some(workloads.join(", "))),
-            ("Vector level", Some(report.simd.clone())),
-            ("Memory tested", (report.memory_bytes > 0).then(|| ByteSize(report.memory_tested_bytes()).to_string())),
-            ("Corrected memory errors", Some(memory_errors(report.corrected_errors))),
-            ("Uncorrected memory errors", Some(memory_errors(report.uncorrected_errors))),
-            ("Highest temperature", hottest.map(|celsius| format!("{celsius:.0} °C"))),
-            ("Temperature limit", report.max_temp.map(|celsius| format!("{celsius} °C"))),
-            ("Minimum speed", report.min_speed.map(units::percent)),
-        ];
-        let all = names.into_iter().chain(self.machine.identity()).chain(facts);
-        all.filter_map(|(name, fact)| Some((name, fact?))).collect()
-    }
+fn circumstances(report: &Report) -> Vec<(&'static str, String)> {
+    let Report { label, command, date, findings, edac, .. } = report;
+    let machine = report.machine.as_ref();
+    let workloads: Vec<_> = report.workloads.iter().map(Workload::to_string).collect();
+    let hottest = findings.cpus.iter().filter_map(|cpu| cpu.max_celsius).reduce(f64::max);
+    let size = |machine: &Machine| format!("{}, {}", plural(machine.cores, "core"), plural(machine.threads, "thread"));
+    let names = [("Label", label.clone()), ("Machine", machine.map(|it| format!("{}, {}", it.model, size(it))))];
+    let facts = [
+        ("System", machine.map(|machine| machine.os.clone())),
+        ("Governor", machine.and_then(|machine| machine.governor.clone())),
+        ("Program", Some(format!("queens {}", report.queens_version))),
+        ("Command", Some(command.clone())),
+        ("Date", Some(date.clone())),
+        ("Time tested", Some(units::time(findings.seconds))),
+        ("Time suspended", (findings.suspended_seconds > 0.0).then(|| units::time(findings.suspended_seconds))),
+        ("Mode", Some(report.mode.to_string())),
+        ("Workloads", Some(workloads.join(", "))),
+        ("Vector level", Some(report.simd.clone())),
+        ("Memory tested", (report.memory_bytes > 0).then(|| ByteSize(report.memory_tested_bytes()).to_string())),
+        ("Corrected memory errors", Some(memory_errors(edac.corrected_errors))),
+        ("Uncorrected memory errors", Some(memory_errors(edac.uncorrected_errors))),
+        ("Highest temperature", hottest.map(|celsius| format!("{celsius:.0} °C"))),
+        ("Temperature limit", report.max_temp.map(|celsius| format!("{celsius} °C"))),
+        ("Minimum speed", report.min_speed.map(units::percent)),
+    ];
+    let all = names.into_iter().chain(machine.into_iter().flat_map(Machine::identity)).chain(facts);
+    all.filter_map(|(name, fact)| Some((name, fact?))).collect()
 }
 
 fn facts(facts: Vec<(&str, String)>) -> String {
@@ -127,7 +118,7 @@ pub(super) fn warnings(findings: &Findings, memory_per_cpu: u64, corrected_error
         format!("{cpus} had a load under {full}, so the test was lighter than it should be; stop other programs")
     });
     let corrected = corrected_errors.filter(|&errors| errors > 0).map(|errors| {
-        let errors = units::plural(errors, "memory error");
+        let errors = plural(errors, "memory error");
         format!("ECC corrected {errors} during the test, so a module may be failing; the system's log names it")
     });
     [corrected, shared, unread, moved].into_iter().flatten().collect()

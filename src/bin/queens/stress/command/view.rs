@@ -5,13 +5,13 @@
 use std::io;
 use std::time::Duration;
 
+use bytesize::ByteSize;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::background::{Background, SyncedFile};
 use super::folder::Folder;
-use super::log::{self, RESTING, RETESTING, RUNNING};
-use super::summary::Summary;
-use super::words;
+use super::log::{self, RESTING, RETESTING, RUNNING, STARTING};
+use super::table;
 use crate::arguments::ranges;
 use crate::failure::{Failure, Outcome};
 use crate::interrupt;
@@ -19,8 +19,10 @@ use crate::output::console::Console;
 use crate::output::units;
 use crate::stress::fault::Fault;
 use crate::stress::findings::{Status, Update, named};
-use crate::stress::schedule::{Crew, Phase};
+use crate::stress::report::Report;
+use crate::stress::schedule::Phase;
 use crate::stress::settings::Settings;
+use crate::stress::verdict::Verdict;
 
 const LINES_EVERY: Duration = Duration::from_secs(30);
 
@@ -44,7 +46,6 @@ pub(super) struct View<'a> {
     cpus: Vec<Status>,
     next_lines: Duration,
     next_heartbeat: Duration,
-    has_warned_of_pinning: bool,
 }
 
 impl<'a> View<'a> {
@@ -68,13 +69,12 @@ impl<'a> View<'a> {
             cpus: Vec::new(),
             next_lines: LINES_EVERY,
             next_heartbeat: HEARTBEAT,
-            has_warned_of_pinning: false,
         };
         if let Some(unfinished_run) = unfinished_run {
             view.warn(unfinished_run);
             view.log(unfinished_run);
         }
-        let opening = words::opening(settings);
+        let opening = opening(settings);
         view.log(&opening);
         view.log.as_mut().map_or(Ok(()), SyncedFile::wait).map_err(Failure::system)?;
         view.note(opening);
@@ -105,13 +105,13 @@ impl<'a> View<'a> {
     /// Ends the log, fills the folder, and calls `print`. None of the three waits for another to get through.
     ///
     /// Returns how the printing went, and how the files did.
-    pub(super) fn finish(mut self, summary: &Summary, print: impl FnOnce() -> Outcome) -> (Outcome, Outcome) {
-        summary.report.findings.error.iter().for_each(|error| self.log(&format!("error: {error}")));
-        summary.report.warnings.iter().for_each(|warning| self.log(&format!("warning: {warning}")));
-        self.log(&summary.verdict.to_string());
-        self.folder.iter_mut().for_each(|folder| folder.add_report(summary));
+    pub(super) fn finish(mut self, report: &Report, print: impl FnOnce() -> Outcome) -> (Outcome, Outcome) {
+        report.findings.error.iter().for_each(|error| self.log(&format!("error: {error}")));
+        report.warnings.iter().for_each(|warning| self.log(&format!("warning: {warning}")));
+        self.log(&Verdict::of(report).to_string());
+        self.folder.iter_mut().for_each(|folder| folder.add_report(report));
         self.on_screen(ProgressBar::finish_and_clear);
-        summary.report.warnings.iter().for_each(|warning| self.warn(warning));
+        report.warnings.iter().for_each(|warning| self.warn(warning));
         let _ = self.screen.collect(SCREEN_PATIENCE);
         let printed = print();
         let files = self.log.iter_mut().chain(self.folder.as_mut().map(|folder| &mut folder.samples));
@@ -156,10 +156,10 @@ impl<'a> View<'a> {
             // A terminal shows only so many lines, so the CPUs that need attention come first.
             let mut cpus = self.cpus.clone();
             cpus.sort_by_key(|cpu| (cpu.faults == 0, !cpu.throttled));
-            self.on_screen(move |live| live.set_message(format!("{headline}\n{}", words::table(&cpus).text())));
+            self.on_screen(move |live| live.set_message(format!("{headline}\n{}", table::of(&cpus).text())));
         } else if elapsed >= self.next_lines {
             self.next_lines = elapsed + LINES_EVERY;
-            self.note(format!("{headline}\n{}", words::table(&self.cpus).text()));
+            self.note(format!("{headline}\n{}", table::of(&self.cpus).text()));
         }
     }
 
@@ -178,11 +178,9 @@ impl<'a> View<'a> {
         facts.into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
 
-    fn phase(&mut self, Phase { workload, crew, is_rest, .. }: Phase, elapsed: Duration) {
-        let cpus = match crew {
-            Crew::Only(place) => self.settings.cpus[place].to_string(),
-            Crew::Everyone => named(&self.settings.cpu_numbers()),
-        };
+    fn phase(&mut self, Phase { workload, turn_of, is_rest, .. }: Phase, elapsed: Duration) {
+        let settings = self.settings;
+        let cpus = turn_of.map_or_else(|| named(&settings.cpu_numbers()), |place| settings.cpus[place].to_string());
         let (word, after) = if is_rest { (RESTING, " after") } else { (RUNNING, "") };
         self.activity = format!("{word}{after} workload {workload} on {cpus}");
         self.next_heartbeat = elapsed + HEARTBEAT;
@@ -190,10 +188,10 @@ impl<'a> View<'a> {
     }
 
     fn progress(&mut self, cpus: Vec<Status>, elapsed: Duration) {
-        self.cpus = cpus;
+        let cannot_pin = |cpus: &[Status]| cpus.iter().any(|cpu| !cpu.pinned && cpu.moved_pieces == 0);
+        let before = std::mem::replace(&mut self.cpus, cpus);
         self.show_table(elapsed);
-        if !self.has_warned_of_pinning && self.cpus.iter().any(|cpu| !cpu.pinned && cpu.moved_pieces == 0) {
-            self.has_warned_of_pinning = true;
+        if cannot_pin(&self.cpus) && !cannot_pin(&before) {
             self.warn("workers cannot be pinned here, so a fault cannot be attributed to a CPU");
         }
         if elapsed >= self.next_heartbeat {
@@ -212,4 +210,12 @@ impl<'a> View<'a> {
             self.log(&self.activity.clone());
         }
     }
+}
+
+fn opening(settings @ Settings { schedule, simd, .. }: &Settings) -> String {
+    let length = schedule.duration.map(|time| format!("for {}", units::time(time.as_secs_f64())));
+    let length = length.as_deref().unwrap_or("until interrupted");
+    let memory = (settings.memory() > 0).then(|| format!(", {} of memory", ByteSize(settings.memory())));
+    let cpus = named(&settings.cpu_numbers());
+    format!("{STARTING} {cpus} {length} (mode {}, {simd}{})", schedule.mode, memory.unwrap_or_default())
 }

@@ -8,6 +8,7 @@ use super::speed::{Peers, Timings, speed};
 use crate::hardware::sensors::Reading;
 use crate::hardware::topology::Location;
 use crate::output::units::percent;
+use crate::stress::fault::{Kind, Symptom};
 use crate::stress::findings::{FULL_LOAD, SLOW_SAMPLES, Status, Throttling};
 use crate::stress::piece::{Answer, Piece, Workload};
 
@@ -21,8 +22,8 @@ const ANSWER_DELAY: f64 = 0.1;
 pub(super) struct Checkup {
     /// That the CPU has begun or ceased to throttle, in words.
     pub(super) throttling_news: Option<String>,
-    /// The first time that it has stayed below the minimum speed: its last piece, and its speed in words.
-    pub(super) too_slow: Option<(Piece, String)>,
+    /// The first time that it has stayed below the minimum speed: its last piece, and how slow it was.
+    pub(super) too_slow: Option<(Piece, Symptom)>,
 }
 
 #[derive(Default)]
@@ -92,9 +93,9 @@ impl Health {
 
     /// Sums up the time since the last checkup.
     pub(super) fn checkup(&mut self, peers: &Peers, min_speed: Option<f64>, now: Duration) -> Checkup {
-        let at_start = |piece| self.timings.at_start(piece);
+        let at_start = |piece| self.timings.at_start.get(&piece).copied();
         let of_others = |piece| peers.others_at_present(piece, &self.timings);
-        let present: Vec<_> = self.timings.at_present().collect();
+        let present = Vec::from_iter(self.timings.at_present.clone());
         self.status.speed_against_start = speed(&present, 0.0, at_start);
         self.status.speed_against_others = speed(&present, 0.0, of_others);
 
@@ -102,7 +103,7 @@ impl Health {
         // The CPUs share the memory's bandwidth, and not evenly, so that workload says little about one core.
         let core_runs: Vec<_> = runs.iter().copied().filter(|(piece, _)| piece.workload != Workload::Memory).collect();
         let duty = self.recent_duty.take().filter(|(piece, _)| piece.workload != Workload::Memory);
-        let overdue = |piece| Some(self.load.unanswered - 2.0 * self.timings.latest(piece)? - ANSWER_DELAY);
+        let overdue = |piece| Some(self.load.unanswered - 2.0 * self.timings.at_present.get(&piece)? - ANSWER_DELAY);
         let stalled = duty.and_then(|(piece, seconds)| Some(overdue(piece)?.clamp(0.0, seconds))).unwrap_or(0.0);
         self.status.sample.speed_against_start = speed(&runs, stalled, at_start);
         let against_start = speed(&core_runs, stalled, at_start);
@@ -110,7 +111,7 @@ impl Health {
         *self.status.speed_samples.get_or_insert(0) += u32::from(against_start.or(against_others).is_some());
         let throttling_news = self.follow_throttling(against_start, now);
         let too_slow =
-            min_speed.and_then(|minimum| self.follow_minimum(minimum, stalled > 0.0, against_start, against_others));
+            min_speed.and_then(|minimum| self.follow_minimum(minimum, stalled, [against_start, against_others]));
 
         self.status.sample.workload = main_workload(&runs);
         self.status.sample.speed = speed(&runs, stalled, |piece| peers.typical_at_start(piece));
@@ -155,16 +156,11 @@ impl Health {
         Some(facts.into_iter().flatten().collect::<Vec<_>>().join(", "))
     }
 
-    fn follow_minimum(
-        &mut self,
-        minimum: f64,
-        has_stalled: bool,
-        against_start: Option<f64>,
-        against_others: Option<f64>,
-    ) -> Option<String> {
-        let speeds = [against_start.zip(Some("its starting speed")), against_others.zip(Some("the others' speed"))];
+    /// The speeds are against the CPU's start, and against the others.
+    fn follow_minimum(&mut self, minimum: f64, stalled: f64, [start, others]: [Option<f64>; 2]) -> Option<Symptom> {
+        let speeds = [start.zip(Some("its starting speed")), others.zip(Some("the others' speed"))];
         let (speed, yardstick) = speeds.into_iter().flatten().min_by(|a, b| a.0.total_cmp(&b.0))?;
-        if has_stalled || self.arrears > 0.0 {
+        if stalled > 0.0 || self.arrears > 0.0 {
             self.arrears = (self.arrears + minimum - speed).max(0.0);
         }
         if speed < minimum {
@@ -177,7 +173,8 @@ impl Health {
         self.was_too_slow |= is_news;
         let load = self.load.share_since(self.load_when_fast).filter(|&load| load < FULL_LOAD.max(minimum));
         let shared = load.map(|load| format!(", on a shared CPU: its worker got only {} of the time", percent(load)));
-        is_news.then(|| format!("{:.0} % of {yardstick}{}", (100.0 * speed).floor(), shared.unwrap_or_default()))
+        let actual = format!("{:.0} % of {yardstick}{}", (100.0 * speed).floor(), shared.unwrap_or_default());
+        is_news.then(|| Symptom::new(Kind::Slow, &format!("at least {}", percent(minimum)), &actual))
     }
 }
 
@@ -194,22 +191,27 @@ mod tests {
     use super::*;
     use crate::hardware::processes::Demand;
 
+    const FLOAT: Piece = Piece { workload: Workload::Float, unit: 0 };
+
     fn says(text: &str, facts: &[&str]) -> bool {
         facts.iter().all(|fact| text.contains(fact))
     }
 
+    fn answer(cpu: &mut Health, piece: Piece, took: Duration, cpu_time: Duration) {
+        cpu.load.answer(cpu_time, Some(took));
+        cpu.passed(piece, Answer::Float(Ok(())), Some(took), cpu_time);
+    }
+
     /// Runs CPUs for some seconds, in each of which they take these milliseconds for a piece. Returns the last checkups.
-    fn follow<const CPUS: usize>(workload: Workload, seconds: &[[u64; CPUS]]) -> ([Health; CPUS], [Checkup; CPUS]) {
-        let mut cpus = std::array::from_fn(|cpu| Health::new(Location { cpu, ..Location::default() }));
+    fn follow<const CPUS: usize>(piece: Piece, seconds: &[[u64; CPUS]]) -> ([Health; CPUS], [Checkup; CPUS]) {
+        let mut cpus = std::array::from_fn(|_| Health::default());
         let mut checkups = None;
         for (second, times) in (1..).zip(seconds) {
             let mut peers = Peers::default();
-            for (cpu, &time) in cpus.iter_mut().zip(times) {
+            for (cpu, time) in cpus.iter_mut().zip(times.map(Duration::from_millis)) {
                 for _ in 0..8 {
-                    let time = Duration::from_millis(time);
-                    cpu.was_on_duty(time, Piece { workload, unit: 0 });
-                    cpu.load.answer(time, Some(time));
-                    cpu.passed(Piece { workload, unit: 0 }, Answer::Float(Ok(())), Some(time), time);
+                    cpu.was_on_duty(time, piece);
+                    answer(cpu, piece, time, time);
                 }
                 peers.add(&cpu.timings);
             }
@@ -220,28 +222,25 @@ mod tests {
 
     #[test]
     fn a_cpu_that_stays_below_its_start_is_throttled_and_too_slow() {
-        let ([cpu], [checkup]) = follow(Workload::Float, &[[125], [250], [250], [250]]);
+        let ([cpu], [checkup]) = follow(FLOAT, &[[125], [250], [250], [250]]);
         assert_eq!((cpu.status.speed_against_start, cpu.status.sample.speed), (Some(0.5), Some(0.5)));
-        assert!(
-            cpu.status.sample.throttled && says(&checkup.throttling_news.unwrap(), &["CPU 0", "throttled", "50 %"])
-        );
-        assert!(says(&checkup.too_slow.unwrap().1, &["50 %", "start"]));
+        assert!(says(&checkup.throttling_news.unwrap(), &["CPU 0 is throttled", "50 %"]) && cpu.status.throttled);
+        assert!(says(&checkup.too_slow.unwrap().1.actual, &["50 %", "start"]));
         let Throttling { first_seconds, seconds, lowest_speed, reported } = cpu.status.throttling.unwrap();
         assert_eq!((first_seconds, seconds, lowest_speed, reported), (1.0, 3.0, Some(0.5), false));
     }
 
     #[test]
     fn a_cpu_whose_host_steals_half_its_time_is_shared_whether_or_not_its_cpu_time_shows_that() {
-        let (piece, second) = (Piece { workload: Workload::Float, unit: 0 }, Duration::from_secs(1));
+        let second = Duration::from_secs(1);
         for cpu_time in [second, second / 2] {
-            let mut cpu = Health::new(Location::default());
-            (0..5).for_each(|_| cpu.timings.record(piece, 0.5));
+            let mut cpu = Health::default();
+            (0..5).for_each(|_| cpu.timings.record(FLOAT, 0.5));
             for now in 0..5 {
                 let demand = Some(Demand { wanted: 900 + 100 * now, stolen: 7 + 50 * now, idle: 0 });
                 cpu.sensed(Reading { demand, ..Reading::default() });
-                cpu.was_on_duty(second, piece);
-                cpu.load.answer(cpu_time, Some(second));
-                cpu.passed(piece, Answer::Float(Ok(())), Some(second), cpu_time);
+                cpu.was_on_duty(second, FLOAT);
+                answer(&mut cpu, FLOAT, second, cpu_time);
                 cpu.checkup(&Peers::default(), None, Duration::from_secs(now));
             }
             assert_eq!((cpu.load.share(), cpu.status.shared, cpu.status.throttled), (Some(0.5), true, false));
@@ -249,46 +248,39 @@ mod tests {
     }
 
     /// What is held against a CPU in a minute, if it stalls for 1.8 s in every `period` tenths of a second.
-    fn with_stalls(period: u32) -> Vec<String> {
-        let piece = Piece { workload: Workload::Float, unit: 0 };
+    fn with_stalls(period: u32) -> Option<Symptom> {
         let tenth = Duration::from_millis(100);
-        let mut cpu = Health::new(Location::default());
-        let mut verdicts = Vec::new();
-        for now in 1..=600 {
-            cpu.was_on_duty(tenth, piece);
+        let mut cpu = Health::default();
+        (1..=600).find_map(|now| {
+            cpu.was_on_duty(tenth, FLOAT);
             if !(11..=28).contains(&(now % period)) {
-                let took = Some(tenth * if now % period == 29 { 19 } else { 1 });
-                cpu.load.answer(tenth, took);
-                cpu.passed(piece, Answer::Float(Ok(())), took, tenth);
+                answer(&mut cpu, FLOAT, tenth * if now % period == 29 { 19 } else { 1 }, tenth);
             }
-            if now % 10 == 0 {
-                verdicts
-                    .extend(cpu.checkup(&Peers::default(), Some(0.85), tenth * now).too_slow.map(|(_, words)| words));
-            }
-        }
-        verdicts
+            let checkup = (now % 10 == 0).then(|| cpu.checkup(&Peers::default(), Some(0.85), tenth * now))?;
+            checkup.too_slow.map(|(_, symptom)| symptom)
+        })
     }
 
     #[test]
     fn stalls_that_keep_a_cpu_below_the_minimum_are_too_slow_however_they_fall() {
         for period in 30..=80 {
-            assert!(says(&with_stalls(period)[0], &["start", "shared"]), "{period}");
+            assert!(says(&with_stalls(period).unwrap().actual, &["start", "shared"]), "{period}");
         }
-        assert!(with_stalls(300).is_empty());
+        assert!(with_stalls(300).is_none());
     }
 
     #[test]
     fn a_cpu_that_was_always_slower_than_the_others_is_too_slow() {
-        let (cpus, checkups) = follow(Workload::Float, &[[125, 250]; 3]);
+        let (cpus, checkups) = follow(FLOAT, &[[125, 250]; 3]);
         assert_eq!(cpus.map(|cpu| cpu.status.speed_against_others), [Some(2.0), Some(0.5)]);
-        let verdicts = checkups.map(|checkup| checkup.too_slow.map(|(_, speed)| speed));
+        let verdicts = checkups.map(|checkup| checkup.too_slow.map(|(_, symptom)| symptom.actual));
         assert!(matches!(verdicts, [None, Some(speed)] if says(&speed, &["50 %", "others"])));
     }
 
     #[test]
     fn short_dips_and_the_speed_of_memory_are_not_held_against_a_cpu() {
-        let dips = follow(Workload::Float, &[[125], [250], [250], [125], [250], [250]]);
-        let memory = follow(Workload::Memory, &[[125], [250], [250], [250]]);
+        let dips = follow(FLOAT, &[[125], [250], [250], [125], [250], [250]]);
+        let memory = follow(Piece { workload: Workload::Memory, ..FLOAT }, &[[125], [250], [250], [250]]);
         for ([cpu], _) in [dips, memory] {
             assert!(!cpu.status.throttled && !cpu.was_too_slow);
         }
@@ -296,7 +288,7 @@ mod tests {
 
     #[test]
     fn only_throttling_that_is_reported_during_the_test_counts() {
-        let mut cpu = Health::new(Location::default());
+        let mut cpu = Health::default();
         let news = [7, 7, 8, 8].map(|events| {
             cpu.sensed(Reading { throttle_events: Some(events), ..Reading::default() });
             cpu.checkup(&Peers::default(), None, Duration::ZERO).throttling_news.unwrap_or_default()

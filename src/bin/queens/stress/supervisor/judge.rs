@@ -6,12 +6,11 @@ use std::time::Duration;
 
 use super::clock::Clock;
 use super::health::Health;
-use super::inquiry::{Charge, Inquiry, jury};
+use super::inquiry::{Inquiry, jury};
 use super::speed::Peers;
 use super::votes::Votes;
 use super::watched::{Event, Trouble, refusal};
-use crate::output::units::percent;
-use crate::stress::fault::{Fault, Kind, Retest, Symptom};
+use crate::stress::fault::{Fault, Retest, Symptom};
 use crate::stress::findings::{Status, Update};
 use crate::stress::piece::Piece;
 use crate::stress::settings::Settings;
@@ -27,7 +26,7 @@ pub(super) struct Judge<'a> {
     /// Whether the system pins workers at all. Where it does not, their work is credited wherever it ran.
     can_pin: bool,
     votes: HashMap<Piece, Votes>,
-    inquiries: Vec<Inquiry<'a>>,
+    pub(super) inquiries: Vec<Inquiry<'a>>,
     pub(super) faults: Vec<Fault>,
     /// The places of the workers that have been blamed. Their state may be damaged, so they need replacing.
     pub(super) blamed: Vec<usize>,
@@ -51,10 +50,6 @@ impl<'a> Judge<'a> {
         self.cpus.iter().map(|cpu| Status { load: cpu.load.share(), ..cpu.status.clone() }).collect()
     }
 
-    pub(super) fn is_inquiring(&self) -> bool {
-        !self.inquiries.is_empty()
-    }
-
     /// Takes in what the worker at this place has done.
     pub(super) fn hear(&mut self, place: usize, event: Event, clock: &Clock) -> io::Result<()> {
         match event {
@@ -74,11 +69,7 @@ impl<'a> Judge<'a> {
                 }
             }
             Event::Failed(_) if self.cpus[place].status.faults >= FAULTS_DESCRIBED => self.count_fault(place),
-            Event::Failed(trouble) => {
-                let cpu = self.settings.cpus[place].cpu;
-                let reason = format!("{} in the worker for CPU {cpu}", trouble.symptom.kind);
-                self.inquire(trouble.piece, Charge::Failure { cpu, trouble }, vec![cpu], reason, clock.elapsed);
-            }
+            Event::Failed(trouble) => self.inquire(trouble.piece, vec![trouble.cpu], Some(trouble), clock.elapsed),
             Event::Refused(error) => return Err(error),
         }
         Ok(())
@@ -103,25 +94,22 @@ impl<'a> Judge<'a> {
             return false;
         }
         votes.cast(cpu, was_on_cpu, signature);
-        if votes.is_unanimous() {
+        if votes.opponents(signature).next().is_none() {
             return true;
         }
         if !self.inquiries.iter().any(|inquiry| inquiry.piece == piece) {
             // Either side may be the wrong one.
             let suspects = [cpu].into_iter().chain(votes.opponents(signature).find(|&other| other != cpu)).collect();
-            self.inquire(piece, Charge::Disagreement, suspects, "signatures that differ".to_owned(), now);
+            self.inquire(piece, suspects, None, now);
         }
         false
     }
 
-    fn inquire(&mut self, piece: Piece, charge: Charge, suspects: Vec<usize>, reason: String, now: Duration) {
+    fn inquire(&mut self, piece: Piece, suspects: Vec<usize>, trouble: Option<Trouble>, now: Duration) {
+        let reason = trouble.as_ref().map(|it| format!("{} in the worker for CPU {}", it.symptom.kind, it.cpu));
         let jury = jury(self.settings, suspects);
-        self.inquiries.push(Inquiry::open(piece, charge, &jury, now));
-        self.updates.push(Update::Retest(piece, jury, reason));
-    }
-
-    pub(super) fn start_retests(&mut self) {
-        self.inquiries.iter_mut().for_each(|inquiry| inquiry.start(self.settings));
+        self.inquiries.push(Inquiry::open(piece, trouble, &jury, now));
+        self.updates.push(Update::Retest(piece, jury, reason.unwrap_or_else(|| "signatures that differ".to_owned())));
     }
 
     /// Follows the retests, and gives a verdict on those that are over.
@@ -129,42 +117,33 @@ impl<'a> Judge<'a> {
         for inquiry in &mut self.inquiries {
             inquiry.advance(step, self.votes.entry(inquiry.piece).or_default());
         }
-        while let Some(at) = self.inquiries.iter().position(Inquiry::is_over) {
-            let inquiry = self.inquiries.remove(at);
-            self.conclude(&inquiry)?;
+        self.conclude_those(Inquiry::is_over)
+    }
+
+    /// Gives a verdict on each inquiry that is due, without waiting for its retests, and even after an error.
+    pub(super) fn conclude_those(&mut self, is_due: fn(&Inquiry<'a>) -> bool) -> io::Result<()> {
+        let due: Vec<_> = self.inquiries.extract_if(.., |inquiry| is_due(inquiry)).collect();
+        due.into_iter().map(|inquiry| self.conclude(inquiry)).fold(Ok(()), Result::and)
+    }
+
+    fn conclude(&mut self, mut inquiry: Inquiry) -> io::Result<()> {
+        if let Some(trouble) = inquiry.trouble.as_ref().filter(|_| inquiry.shows_lack_of_memory()) {
+            return Err(refusal(trouble.cpu, "ran out of memory; lower --memory, or free some"));
         }
-        Ok(())
-    }
-
-    /// Gives a verdict on every inquiry, without waiting for its retests.
-    pub(super) fn conclude_all(&mut self) -> io::Result<()> {
-        let inquiries = std::mem::take(&mut self.inquiries);
-        inquiries.iter().map(|inquiry| self.conclude(inquiry)).fold(Ok(()), Result::and)
-    }
-
-    fn conclude(&mut self, inquiry: &Inquiry) -> io::Result<()> {
         let votes = self.votes.entry(inquiry.piece).or_default();
         let right = votes.winner();
-        let mut culprits = Vec::new();
-        if let Charge::Failure { cpu, trouble } = &inquiry.charge {
-            if inquiry.shows_lack_of_memory() {
-                return Err(refusal(*cpu, "ran out of memory; lower --memory, or free some"));
-            }
-            culprits.push((*cpu, trouble.clone()));
-        }
+        let mut culprits = Vec::from_iter(inquiry.trouble.take());
         for (cpu, was_on_cpu, signature) in votes.take_losers() {
-            culprits.push((cpu, Trouble::new(inquiry.piece, Symptom::wrong_signature(right, signature), was_on_cpu)));
+            culprits.push(Trouble::new(cpu, inquiry.piece, Symptom::wrong_signature(right, signature), was_on_cpu));
         }
-        culprits.sort_by_key(|(cpu, _)| *cpu);
-        culprits.dedup_by_key(|(cpu, _)| *cpu);
+        culprits.sort_by_key(|trouble| trouble.cpu);
+        culprits.dedup_by_key(|trouble| trouble.cpu);
 
-        for (cpu, trouble) in culprits {
-            let replay = self.settings.replay(cpu, inquiry.piece);
-            let place = self.settings.cpus.iter().position(|location| location.cpu == cpu);
+        for trouble in culprits {
             // A CPU that only helped with the retest is not under test, and its failure shows in the retests.
-            if let Some(place) = place {
+            if let Some(place) = self.settings.cpus.iter().position(|location| location.cpu == trouble.cpu) {
                 self.blamed.push(place);
-                self.record(place, trouble, inquiry.retests(right), replay, inquiry.opened);
+                self.record(place, trouble, inquiry.retests(right), inquiry.opened);
             }
         }
         Ok(())
@@ -175,19 +154,19 @@ impl<'a> Judge<'a> {
         self.blamed.push(place);
     }
 
-    fn record(&mut self, place: usize, trouble: Trouble, retests: Vec<Retest>, replay: String, time: Duration) {
-        let Trouble { piece, symptom, was_on_cpu, .. } = trouble;
+    fn record(&mut self, place: usize, trouble: Trouble, retests: Vec<Retest>, time: Duration) {
+        let Trouble { cpu, piece, symptom, was_on_cpu, .. } = trouble;
         let status = &mut self.cpus[place].status;
         status.faults += 1;
         let fault = Fault {
             location: status.location.clone(),
             attributed: was_on_cpu && (self.can_pin || status.pinned),
+            replay: self.settings.replay(cpu, piece, symptom.kind),
             symptom,
             piece,
             n: piece.n(self.settings.simd),
             seconds: time.as_secs_f64(),
             retests,
-            replay,
         };
         self.updates.push(Update::Fault(Box::new(fault.clone())));
         self.faults.push(fault);
@@ -209,10 +188,8 @@ impl<'a> Judge<'a> {
         for place in 0..cpus.len() {
             let checkup = self.cpus[place].checkup(&groups[&group_of(place)], *min_speed, now);
             throttling_news.extend(checkup.throttling_news);
-            if let Some(((piece, speed), minimum)) = checkup.too_slow.zip(*min_speed) {
-                let symptom = Symptom::new(Kind::Slow, &format!("at least {}", percent(minimum)), &speed);
-                let replay = self.settings.replay_for_speed(piece.workload, minimum);
-                self.record(place, Trouble::new(piece, symptom, true), Vec::new(), replay, now);
+            if let Some((piece, symptom)) = checkup.too_slow {
+                self.record(place, Trouble::new(cpus[place].cpu, piece, symptom, true), Vec::new(), now);
             }
         }
         // One line for all of them costs one write to the disk.

@@ -25,7 +25,7 @@ use self::judge::Judge;
 use self::watched::{Event, Watched};
 use super::findings::{End, Findings, Update};
 use super::link::{Order, Shift};
-use super::schedule::{Crew, Mode, Phase};
+use super::schedule::{Mode, Phase};
 use super::settings::Settings;
 use crate::hardware::sensors::{Sensed, Temperature};
 
@@ -53,10 +53,9 @@ struct Supervisor<'a> {
     clock: Clock,
     /// By place. A worker that has failed is missing until it is replaced.
     workers: Vec<Option<Watched<'a>>>,
-    /// The current phase, with its number.
-    phase: Option<(usize, Phase)>,
-    /// The next one, while it waits to be logged.
-    announced: Option<(usize, Phase)>,
+    phase: Option<Phase>,
+    /// The next phase, while it waits to be logged.
+    announced: Option<Phase>,
     /// Whether the time is up, and the workers are finishing their last pieces.
     is_finishing: bool,
     too_hot: Option<Temperature>,
@@ -83,7 +82,7 @@ pub(crate) fn run<'a>(settings: &'a Settings, observer: Observer<'a>, interrupt:
     let ended = supervisor.supervise();
     supervisor.workers.clear();
 
-    let concluded = supervisor.judge.conclude_all();
+    let concluded = supervisor.judge.conclude_those(|_| true);
     let now = supervisor.clock.elapsed;
     if supervisor.last_sample.is_zero() || now - supervisor.last_sample >= SAMPLE_EVERY / 4 {
         supervisor.judge.sample(now);
@@ -133,14 +132,14 @@ impl Supervisor<'_> {
             }
             // Work is in the log before it starts, in case it freezes the machine.
             if self.tell_observer()? {
-                self.judge.start_retests();
+                self.judge.inquiries.iter_mut().for_each(|inquiry| inquiry.start(self.settings));
                 if let Some(phase) = self.announced.take() {
                     self.phase = Some(phase);
                     (0..self.workers.len()).for_each(|place| self.give_shift(place));
                 }
             }
             self.replace_blamed_workers()?;
-            let phase_ends = self.phase.map_or(Duration::ZERO, |(_, phase)| phase.ends);
+            let phase_ends = self.phase.map_or(Duration::ZERO, |phase| phase.ends);
             let phase_left = if self.is_finishing { TICK } else { phase_ends.saturating_sub(self.clock.elapsed) };
             std::thread::sleep(phase_left.clamp(SHORTEST_TICK, TICK));
         }
@@ -152,9 +151,9 @@ impl Supervisor<'_> {
 
     /// Books the last `step` to the CPUs that were meant to work in it.
     fn book_duty(&mut self, step: Duration) {
-        let Some((_, phase)) = self.phase.or(self.announced) else { return };
+        let Some(phase) = self.phase.or(self.announced) else { return };
         let (schedule, now) = (&self.settings.schedule, self.clock.elapsed);
-        let held_up = self.announced.filter(|_| now > phase.ends + USUAL_LOG_DELAY).map(|(_, next)| next);
+        let held_up = self.announced.filter(|_| now > phase.ends + USUAL_LOG_DELAY);
         let goes_on = schedule.mode == Mode::All || held_up.is_some();
         let until = if goes_on { schedule.duration.unwrap_or(now) } else { phase.ends };
         for (place, worker) in self.workers.iter().enumerate() {
@@ -200,7 +199,7 @@ impl Supervisor<'_> {
     }
 
     fn reason_to_end(&self) -> Option<End> {
-        let is_settled = !self.judge.is_inquiring();
+        let is_settled = self.judge.inquiries.is_empty();
         let reasons = [
             (End::Fault, is_settled && !self.judge.faults.is_empty() && !self.settings.keep_going),
             (End::Interrupted, self.interrupt.is_cancelled()),
@@ -214,35 +213,32 @@ impl Supervisor<'_> {
     fn follow_schedule(&mut self) {
         let schedule = &self.settings.schedule;
         let now = self.clock.elapsed;
-        let number = match self.phase {
+        let next = match self.phase {
             Some(_) if schedule.duration.is_some_and(|duration| now >= duration) => {
                 self.is_finishing = true;
                 self.announced = None;
                 return self.workers.iter_mut().flatten().for_each(|worker| worker.order(Order::Finish));
             }
             _ if self.announced.is_some() => return,
-            None => 0,
-            Some((number, phase)) if now >= phase.ends && self.has_had_its_turn(phase.crew) => {
-                schedule.next(number, now)
-            }
+            None => schedule.phase(0),
+            Some(phase) if now >= phase.ends && self.has_had_its_turn(phase) => schedule.next(phase, now),
             Some(_) => return,
         };
-        let phase = schedule.phase(number);
-        self.judge.updates.push(Update::Phase(phase));
-        self.announced = Some((number, phase));
+        self.judge.updates.push(Update::Phase(next));
+        self.announced = Some(next);
     }
 
     /// However short a CPU's first turn is, it lasts until the CPU has shown something.
-    fn has_had_its_turn(&self, crew: Crew) -> bool {
-        let Crew::Only(place) = crew else { return true };
+    fn has_had_its_turn(&self, phase: Phase) -> bool {
+        let Some(place) = phase.turn_of else { return true };
         let status = &self.judge.cpus[place].status;
         status.checks + status.faults > 0 || self.workers[place].as_ref().is_some_and(Watched::is_done)
     }
 
-    /// Orders a worker to work for the rest of the phase, if it is in the crew.
+    /// Orders a worker to work for the rest of the phase, if the phase has work for it.
     fn give_shift(&mut self, place: usize) {
-        let phase = self.phase.filter(|(_, phase)| phase.has_work_for(place));
-        if let Some((worker, (_, phase))) = self.workers[place].as_mut().zip(phase) {
+        let phase = self.phase.filter(|phase| phase.has_work_for(place));
+        if let Some((worker, phase)) = self.workers[place].as_mut().zip(phase) {
             worker.order(Order::Work(Shift {
                 workload: phase.workload,
                 units: self.settings.units.clone(),

@@ -12,7 +12,7 @@ use crate::hardware::sensors::Sensors;
 use crate::hardware::topology::Location;
 use crate::stress::fault::{Fault, Kind, Retest};
 use crate::stress::kernels::memory::WrongWord;
-use crate::stress::link::{Cause, Death, Link, Message, News};
+use crate::stress::link::{Cause, Link, Message, News};
 use crate::stress::piece::{Answer, Piece, Workload};
 use crate::stress::schedule::Schedule;
 
@@ -24,12 +24,8 @@ const TWELFTHS_OF_11: u128 = 12 * 2680;
 type Behaviour = fn(usize) -> Option<News>;
 
 fn ended(answer: Answer, cpu: usize) -> Option<News> {
-    Some(News::Message(Message::Ended {
-        answer,
-        took: Duration::ZERO,
-        cpu_time: Duration::from_secs(1),
-        pinned_to: Some(cpu),
-    }))
+    let (took, cpu_time) = (Duration::ZERO, Duration::from_secs(1));
+    Some(News::Message(Message::Ended { answer, took, cpu_time, pinned_to: Some(cpu) }))
 }
 
 fn counted(twelfths: u128, signature: u64) -> Option<News> {
@@ -41,7 +37,7 @@ fn sound(_run: usize) -> Option<News> {
 }
 
 fn died(cause: Cause) -> Option<News> {
-    Some(News::Died(Death { cause, description: "died".to_owned() }))
+    Some(News::Died(cause, "died".to_owned()))
 }
 
 /// Runs one piece for each shift.
@@ -94,7 +90,7 @@ fn settings(mode: Mode, cpus: &[usize], behaviour: Behaviour) -> Settings {
         cpus: cpus.iter().map(location).collect(),
         sensors: Sensors::default(),
         allowed_cpus: cpus.iter().map(location).collect(),
-        schedule: Schedule::new(mode, None, dwell, vec![Workload::Scalar], (0..cpus.len()).collect()),
+        schedule: Schedule::new(mode, None, dwell, vec![Workload::Scalar], (0..cpus.len()).collect(), None),
         units: 0..1,
         simd: Simd::Portable,
         memory_per_cpu: 1 << 20,
@@ -217,26 +213,22 @@ fn keeping_going_counts_every_fault_and_describes_the_first_few() {
     assert!(report.cpus[1].faults > FAULTS_DESCRIBED && report.cpus[0].checks >= 100);
 }
 
-/// A machine with one thermometer, which the test may heat up to 90 °C. Returns its root, and the thermometer's file.
+/// Runs on a machine with one thermometer, which passes the limit at the time `hot`. `root` stands for its files.
 ///
-/// Heating replaces that file while it is being read, which Windows does not allow.
+/// Heating replaces the thermometer's file while it is being read, which Windows does not allow.
 #[cfg(unix)]
-fn with_thermometer(settings: &mut Settings) -> (tempfile::TempDir, std::path::PathBuf) {
-    let files = [("name", "k10temp"), ("temp1_input", "50000")];
-    let root = crate::hardware::tree(files.map(|(file, text)| (format!("sys/class/hwmon/hwmon0/{file}"), text)));
-    settings.sensors = Sensors::find(root.path(), &settings.cpus);
-    settings.max_celsius = Some(90.0);
-    let thermometer = root.path().join("sys/class/hwmon/hwmon0/temp1_input");
-    (root, thermometer)
+fn run_until(hot: Duration, root: &std::path::Path, cpus: &[usize], is_logged: bool) -> Findings {
+    crate::hardware::put(root, "sys/class/hwmon/hwmon0", &[("name", "k10temp"), ("temp1_input", "50000")]);
+    let heat = || queens::replace_file(root.join("sys/class/hwmon/hwmon0/temp1_input"), b"91500");
+    let settings = settings(Mode::All, cpus, sound);
+    let settings = Settings { sensors: Sensors::find(root, &settings.cpus), max_celsius: Some(90.0), ..settings };
+    run(&settings, &mut |_, now| (now >= hot).then(heat).transpose().map(|_| is_logged), &Cancel::new())
 }
 
 #[cfg(unix)]
 #[test]
 fn heat_stops_the_run_and_no_work_starts_while_the_log_hangs() {
-    let mut settings = settings(Mode::All, &CPUS, sound);
-    let (_root, thermometer) = with_thermometer(&mut settings);
-    let mut hung_log = |_, _| queens::replace_file(&thermometer, b"91500").map(|()| false);
-    let report = run(&settings, &mut hung_log, &Cancel::new());
+    let report = run_until(Duration::ZERO, tempfile::tempdir().unwrap().path(), &CPUS, false);
     assert_eq!((report.ended_by, report.cpus[0].max_celsius), (End::MaxTemp, Some(91.5)));
     assert_eq!((report.too_hot.unwrap().sensor.as_str(), report.cpus[0].checks), ("k10temp (hwmon0)", 0));
 }
@@ -244,14 +236,10 @@ fn heat_stops_the_run_and_no_work_starts_while_the_log_hangs() {
 #[cfg(unix)]
 #[test]
 fn clocks_that_never_answer_hold_up_neither_the_test_nor_the_heat_guard() {
-    let mut settings = settings(Mode::All, &Vec::from_iter(0..256), sound);
-    let (root, thermometer) = with_thermometer(&mut settings);
+    let root = tempfile::tempdir().unwrap();
     let clock = root.path().join("sys/devices/system/cpu/cpu7/cpufreq/scaling_cur_freq");
     std::fs::create_dir_all(clock.parent().unwrap()).unwrap();
     assert!(std::process::Command::new("mkfifo").arg(clock).status().unwrap().success());
-    let mut heat_later = |_, now| {
-        if now > SAMPLE_EVERY { queens::replace_file(&thermometer, b"91500").map(|()| true) } else { Ok(true) }
-    };
-    let report = run(&settings, &mut heat_later, &Cancel::new());
+    let report = run_until(SAMPLE_EVERY, root.path(), &Vec::from_iter(0..256), true);
     assert!(report.ended_by == End::MaxTemp && report.cpus.iter().all(|cpu| cpu.checks > 0));
 }

@@ -22,10 +22,6 @@ impl Votes {
         *self.voters.entry(signature).or_default().entry(cpu).or_default() |= was_on_cpu;
     }
 
-    pub(super) fn is_unanimous(&self) -> bool {
-        self.voters.len() <= 1
-    }
-
     /// The CPUs that gave any other signature than this.
     pub(super) fn opponents(&self, signature: u64) -> impl Iterator<Item = usize> {
         self.voters.iter().filter(move |(other, _)| **other != signature).flat_map(|(_, cpus)| cpus.keys()).copied()

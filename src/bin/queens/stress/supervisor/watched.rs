@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use crate::output::units;
 use crate::stress::fault::{Kind, Symptom};
-use crate::stress::link::{Cause, Death, Link, Message, News, ORDERS_LAST, Order};
+use crate::stress::link::{Cause, Link, Message, News, ORDERS_LAST, Order};
 use crate::stress::piece::{Answer, Piece};
 use crate::stress::settings::Settings;
 
@@ -37,8 +37,8 @@ pub(super) enum Event {
     Refused(io::Error),
 }
 
-#[derive(Clone)]
 pub(super) struct Trouble {
+    pub(super) cpu: usize,
     pub(super) piece: Piece,
     pub(super) symptom: Symptom,
     pub(super) was_on_cpu: bool,
@@ -46,8 +46,8 @@ pub(super) struct Trouble {
 }
 
 impl Trouble {
-    pub(super) fn new(piece: Piece, symptom: Symptom, was_on_cpu: bool) -> Self {
-        Self { piece, symptom, was_on_cpu, is_failed_allocation: false }
+    pub(super) fn new(cpu: usize, piece: Piece, symptom: Symptom, was_on_cpu: bool) -> Self {
+        Self { cpu, piece, symptom, was_on_cpu, is_failed_allocation: false }
     }
 }
 
@@ -128,7 +128,7 @@ impl<'a> Watched<'a> {
             events.extend(match news {
                 News::Message(message) => self.understand(message),
                 News::Nonsense(line) => Some(self.failure(Kind::Nonsense, "a message", &line)),
-                News::Died(death) => Some(self.mourn(&death)),
+                News::Died(cause, description) => Some(self.mourn(cause, &description)),
             });
             if matches!(events.last(), Some(Event::Failed(_) | Event::Refused(_))) {
                 return events;
@@ -171,7 +171,7 @@ impl<'a> Watched<'a> {
                 let piece = self.piece;
                 let was_on_cpu = self.began_on_cpu && pinned_to == Some(self.cpu);
                 Some(match Symptom::of_answer(answer, piece, self.settings.simd) {
-                    Some(symptom) => Event::Failed(Trouble::new(piece, symptom, was_on_cpu)),
+                    Some(symptom) => Event::Failed(Trouble::new(self.cpu, piece, symptom, was_on_cpu)),
                     None => Event::Answered { piece, answer, took, cpu_time, was_on_cpu },
                 })
             }
@@ -189,12 +189,12 @@ impl<'a> Watched<'a> {
         self.settings.schedule.workloads.contains(&piece.workload) && self.settings.units.contains(&piece.unit)
     }
 
-    fn mourn(&self, Death { cause, description }: &Death) -> Event {
-        if *cause == Cause::System || *cause != Cause::Signal && !self.is_ready {
+    fn mourn(&self, cause: Cause, description: &str) -> Event {
+        if cause == Cause::System || cause != Cause::Signal && !self.is_ready {
             return Event::Refused(refusal(self.cpu, description));
         }
         let symptom = Symptom::new(Kind::Crash, "an answer", &format!("the worker {description}"));
-        Event::Failed(Trouble { is_failed_allocation: *cause == Cause::FailedAllocation, ..self.trouble(symptom) })
+        Event::Failed(Trouble { is_failed_allocation: cause == Cause::FailedAllocation, ..self.trouble(symptom) })
     }
 
     fn failure(&self, kind: Kind, expected: &str, actual: &str) -> Event {
@@ -202,7 +202,7 @@ impl<'a> Watched<'a> {
     }
 
     fn trouble(&self, symptom: Symptom) -> Trouble {
-        Trouble::new(self.piece, symptom, self.began_on_cpu && !self.link.has_strayed())
+        Trouble::new(self.cpu, self.piece, symptom, self.began_on_cpu && !self.link.has_strayed())
     }
 
     fn has_hung(&mut self) -> bool {

@@ -1,6 +1,7 @@
 //! The process that loads one CPU. It takes orders on stdin, runs pieces, and says on stdout what came out.
 
-pub(super) mod system;
+#[cfg(unix)]
+pub(super) mod unix;
 
 use std::collections::HashMap;
 use std::io;
@@ -29,7 +30,8 @@ const GROWTH: u32 = 8;
 pub(super) fn serve(cpu: usize, simd: Simd, memory_bytes: u64) -> Outcome {
     // This comes first, so that every thread is pinned and the memory is the one nearest to the CPU.
     let could_pin = affinity::pin_to(cpu);
-    system::settle_in();
+    #[cfg(unix)]
+    unix::settle_in();
     std::panic::set_hook(Box::new(|panic| {
         say(&Message::Panicked(
             panic.payload().downcast_ref::<&str>().map_or_else(|| panic.to_string(), |&text| text.into()),
