@@ -2,10 +2,10 @@
 
 use std::fmt::Display;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use clap::builder::NonEmptyStringValueParser;
-use queens::{Cancel, Counter, Engine, Progress, Reduction, Simd};
+use queens::{Cancel, Counter, Engine, Reduction, Simd};
 
 use super::answer::Answer;
 use super::destination::{Chart, Destination};
@@ -269,8 +269,7 @@ impl Benchmark<'_> {
         let said = record.warnings.len();
 
         let display = ProgressDisplay::new(console, "Timing".to_owned());
-        let started = Instant::now();
-        let measured = measure(&mut record, &|fraction| display.update(Progress::at(fraction, started.elapsed())));
+        let measured = measure(&mut record, &|fraction| display.advance(fraction));
         drop(display);
 
         // However the benchmark ended, keep what it measured. A failure of this program is worth keeping too.

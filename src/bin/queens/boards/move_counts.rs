@@ -5,10 +5,9 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
-use std::time::Instant;
 
 use queens::board::Symmetry;
-use queens::{Board, Cancel, Counter, Error, Progress, Square};
+use queens::{Board, Cancel, Counter, Error, Square};
 
 use crate::failure::Outcome;
 use crate::interrupt;
@@ -108,7 +107,7 @@ impl<'a> MoveCounts<'a> {
         console: Console,
         mut on_move: impl FnMut(Square, u128) -> Outcome,
     ) -> Outcome {
-        let (display, started) = (ProgressDisplay::new(console, "moves".to_owned()), Instant::now());
+        let display = ProgressDisplay::new(console, "moves".to_owned());
         let mut fractions = vec![0.0; self.counted.len()];
         let mut counts = vec![None; self.counted.len()];
         let mut known = Vec::new();
@@ -117,7 +116,7 @@ impl<'a> MoveCounts<'a> {
                 News::Progress(fraction) => fractions[place] = fraction,
                 News::Done(count) => counts[place] = Some(count?),
             }
-            display.update(Progress::at(fractions.iter().sum::<f64>() / fractions.len() as f64, started.elapsed()));
+            display.advance(fractions.iter().sum::<f64>() / fractions.len() as f64);
             while let Some(&(square, place)) = self.moves.get(known.len())
                 && let Some(count) = counts[place]
             {

@@ -1,7 +1,6 @@
 //! What a count says on stderr while it runs: its progress, and a forecast if it is long.
 
 use std::sync::Once;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use queens::{Counter, Engine, Error, Estimate, Progress, Settings};
@@ -19,50 +18,33 @@ const LONG_VERIFICATION: Duration = Duration::from_secs(5);
 pub(super) struct Commentary {
     n: usize,
     is_saved: bool,
-    counting: ProgressDisplay,
-    verifying: ProgressDisplay,
-    is_verifying: AtomicBool,
+    pub(super) display: ProgressDisplay,
     forecast: Once,
     first_result: Once,
 }
 
 impl Commentary {
     pub(super) fn new(console: Console, n: usize, is_saved: bool) -> Self {
-        Self {
-            n,
-            is_saved,
-            counting: ProgressDisplay::new(console, format!("n = {n}")),
-            verifying: ProgressDisplay::new(console, format!("n = {n}, verifying")),
-            is_verifying: AtomicBool::new(false),
-            forecast: Once::new(),
-            first_result: Once::new(),
-        }
+        let display = ProgressDisplay::new(console, format!("n = {n}"));
+        Self { n, is_saved, display, forecast: Once::new(), first_result: Once::new() }
     }
 
     pub(super) fn update(&self, progress: Progress) {
-        self.is_verifying.store(progress.verifying.is_some(), Ordering::Relaxed);
+        let Self { n, display, .. } = self;
         match (progress.verifying, progress.remaining) {
-            (Some(first), _) if progress.elapsed >= Duration::from_secs(1) => self
-                .first_result
-                .call_once(|| self.note(&format!("n = {}: the first count gave {first}; verifying it", self.n))),
+            (Some(first), _) if progress.elapsed >= Duration::from_secs(1) => {
+                self.first_result
+                    .call_once(|| display.note(&format!("n = {n}: the first count gave {first}; verifying it")));
+            }
             (None, Some(remaining)) if remaining > LONG_COUNT => self.forecast.call_once(|| {
                 let time = units::time(remaining.as_secs_f64());
                 let advice =
                     if self.is_saved { "" } else { "; with --checkpoint FILE it could be stopped and resumed" };
-                self.note(&format!("This count will take about {time} more{advice}"));
+                display.note(&format!("This count will take about {time} more{advice}"));
             }),
             _ => {}
         }
-        self.display().update(progress);
-    }
-
-    pub(super) fn note(&self, message: &str) {
-        self.display().note(message);
-    }
-
-    /// Prints a line of progress now, and `suffix` after it. Before the first report, `fraction_at_start` is shown.
-    pub(super) fn report(&self, fraction_at_start: f64, suffix: &str) {
-        self.display().report(fraction_at_start, suffix);
+        display.update(progress);
     }
 
     /// Says how long the second count will take, if there is one and it is long.
@@ -79,13 +61,9 @@ impl Commentary {
             } else {
                 ""
             };
-            self.note(&format!("Verifying with the {engine} engine will take roughly {time} more{advice}"));
+            self.display.note(&format!("Verifying with the {engine} engine will take roughly {time} more{advice}"));
         }
         Ok(())
-    }
-
-    fn display(&self) -> &ProgressDisplay {
-        if self.is_verifying.load(Ordering::Relaxed) { &self.verifying } else { &self.counting }
     }
 }
 

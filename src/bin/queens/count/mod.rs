@@ -130,7 +130,8 @@ impl Args {
         // A thread to listen for requests would take a good share of a short count's time.
         let is_long =
             [Some(settings.engine), settings.verify_with].into_iter().flatten().any(|it| may_be_long(it, settings.n));
-        let count = if is_long { interrupt::reporting_on_request(|| commentary.report(0.0, ""), run) } else { run() }?;
+        let count =
+            if is_long { interrupt::reporting_on_request(|| commentary.display.report(0.0, ""), run) } else { run() }?;
         Ok(Finished { count: Some(count), saved: Ok(()) })
     }
 }

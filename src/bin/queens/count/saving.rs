@@ -49,24 +49,24 @@ impl Saving {
 
     /// Counts with the checkpoint at `path`.
     pub(super) fn count(&self, path: &Path, counter: &Counter<'_>, commentary: &Commentary) -> Outcome<Finished> {
-        let name = path.display();
-        let warn = |message| commentary.note(&format!("warning: {message}"));
+        let (name, display) = (path.display(), &commentary.display);
+        let warn = |message| display.note(&format!("warning: {message}"));
         let checkpoint = Checkpoint::open(path, counter, self.shard.unwrap_or(Shard::WHOLE), warn)?;
+        let Settings { engine, plan, verify_with, .. } = checkpoint.settings();
         if let Some(other) = checkpoint.followed() {
-            let Settings { engine, plan, .. } = checkpoint.settings();
             let other = other.file_name().unwrap_or_default().display();
-            commentary
+            display
                 .note(&format!("{name} follows the shards beside it, such as {other}: {engine} engine, plan {plan}"));
         }
         if checkpoint.is_finished() {
-            commentary.note(&format!("{name} is already finished, so its result is read and not counted again"));
+            display.note(&format!("{name} is already finished, so its result is read and not counted again"));
         } else if checkpoint.fraction_done() > 0.0 {
-            commentary.note(&format!("Resuming from {name}, {} done", share_done(&checkpoint)));
+            display.note(&format!("Resuming from {name}, {} done", share_done(&checkpoint)));
         }
 
         let save_and_report = || match checkpoint.save() {
-            Ok(()) => commentary.report(checkpoint.fraction_done(), &format!("; saved in {name}")),
-            Err(error) => commentary.report(checkpoint.fraction_done(), &format!("; warning: {error}")),
+            Ok(()) => display.report(checkpoint.fraction_done(), &format!("; saved in {name}")),
+            Err(error) => display.report(checkpoint.fraction_done(), &format!("; warning: {error}")),
         };
         let result = interrupt::reporting_on_request(save_and_report, || {
             commentary.announce_verification(checkpoint.settings(), || checkpoint.estimate_verification())?;
@@ -74,11 +74,15 @@ impl Saving {
         });
         match result {
             Ok(count) => {
-                self.note_finished_shard(path, &checkpoint, commentary);
-                Ok(Finished { count: count.filter(|_| self.shard.is_none()), saved: Ok(()) })
+                let Some(shard) = self.shard else { return Ok(Finished { count, saved: Ok(()) }) };
+                display.note(&format!(
+                    "Shard {shard} is finished, in {name} ({engine} engine), under plan {plan}; `queens merge` sums the shards"
+                ));
+                checkpoint.stats().iter().for_each(|stats| display.note(&stats::text(stats)));
+                Ok(Finished { count: None, saved: Ok(()) })
             }
             Err(CheckpointError::Unsaved { count, cause, .. }) => {
-                let is_unverified = checkpoint.settings().verify_with.is_some() && count.verified_by.is_none();
+                let is_unverified = verify_with.is_some() && count.verified_by.is_none();
                 let state = if is_unverified { "finished but not verified" } else { "finished" };
                 let saved =
                     Err(Failure::system(format_args!("{cause}. The count is {state}, and is printed all the same")));
@@ -86,22 +90,10 @@ impl Saving {
             }
             Err(CheckpointError::Count(Error::Cancelled)) => {
                 let share = share_done(&checkpoint);
-                commentary.note(&format!("Interrupted, with {share} saved in {name}. The same command resumes it"));
+                display.note(&format!("Interrupted, with {share} saved in {name}. The same command resumes it"));
                 Err(Failure::interrupted())
             }
             Err(error) => Err(error.into()),
-        }
-    }
-
-    fn note_finished_shard(&self, path: &Path, checkpoint: &Checkpoint<'_>, commentary: &Commentary) {
-        let Some(shard) = self.shard else { return };
-        let Settings { engine, plan, .. } = checkpoint.settings();
-        commentary.note(&format!(
-            "Shard {shard} is finished, in {} ({engine} engine), under plan {plan}; `queens merge` sums the shards",
-            path.display()
-        ));
-        if let Some(stats) = checkpoint.stats() {
-            commentary.note(&stats::text(&stats));
         }
     }
 }

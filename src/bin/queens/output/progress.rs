@@ -1,7 +1,7 @@
 //! Shows a count's progress: a bar on a terminal, and a plain line now and then in a log.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
-use std::time::Duration;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use queens::Progress;
@@ -14,42 +14,56 @@ const BAR_AFTER: Duration = Duration::from_millis(500);
 const LINE_EVERY: Duration = Duration::from_secs(30);
 const BAR_STEPS: u64 = 1000;
 
-/// The display of one count. Dropping it clears the bar.
+/// The display of one count, and of the second count that may verify it.
 pub(crate) struct ProgressDisplay {
     console: Console,
     label: String,
-    bar: OnceLock<ProgressBar>,
-    next_line: Mutex<Duration>,
-    latest: Mutex<Option<Progress>>,
+    started: Instant,
+    shown: Mutex<Shown>,
+}
+
+#[derive(Default)]
+struct Shown {
+    /// Dropping a bar clears it from the screen.
+    bar: Option<ProgressBar>,
+    last_line: Duration,
+    latest: Option<Progress>,
 }
 
 impl ProgressDisplay {
     pub(crate) fn new(console: Console, label: String) -> Self {
-        Self { console, label, bar: OnceLock::new(), next_line: Mutex::new(LINE_EVERY), latest: Mutex::new(None) }
+        Self { console, label, started: Instant::now(), shown: Mutex::default() }
+    }
+
+    /// For work that began with this display, and goes on at an even pace.
+    pub(crate) fn advance(&self, fraction: f64) {
+        self.update(Progress::at(fraction, self.started.elapsed()));
     }
 
     pub(crate) fn update(&self, progress: Progress) {
-        *self.latest.lock().unwrap_or_else(PoisonError::into_inner) = Some(progress);
+        let mut shown = self.shown();
+        // A second count starts afresh.
+        if shown.latest.is_some_and(|latest| latest.verifying != progress.verifying) {
+            *shown = Shown::default();
+        }
+        shown.latest = Some(progress);
         if progress.fraction >= 1.0 {
-            self.clear();
+            shown.bar = None;
         } else if progress.elapsed >= BAR_AFTER && self.console.is_live() {
-            let bar = self.bar.get_or_init(|| self.new_bar());
+            let bar = shown.bar.get_or_insert_with(|| new_bar().with_prefix(self.label(Some(progress))));
             bar.set_position((progress.fraction * BAR_STEPS as f64) as u64);
             bar.set_message(status(progress));
-        } else {
-            let mut next_line = self.next_line.lock().unwrap_or_else(PoisonError::into_inner);
-            if progress.elapsed >= *next_line {
-                *next_line = progress.elapsed + LINE_EVERY;
-                self.console.note(format_args!("{}: {}", self.label, status(progress)));
-            }
+        } else if progress.elapsed >= shown.last_line + LINE_EVERY {
+            shown.last_line = progress.elapsed;
+            self.console.note(format_args!("{}: {}", self.label(Some(progress)), status(progress)));
         }
     }
 
     /// Prints a line of progress now, and `suffix` after it. Before the first update, `fraction_at_start` is shown.
     pub(crate) fn report(&self, fraction_at_start: f64, suffix: &str) {
-        let latest = *self.latest.lock().unwrap_or_else(PoisonError::into_inner);
+        let latest = self.shown().latest;
         let status = latest.map_or_else(|| format!("{:.1} %", 100.0 * fraction_at_start), status);
-        self.note(&format!("{}: {status}{suffix}", self.label));
+        self.note(&format!("{}: {status}{suffix}", self.label(latest)));
     }
 
     /// Prints a note without tearing the bar.
@@ -59,28 +73,25 @@ impl ProgressDisplay {
 
     /// Takes the bar off the screen while `print` runs.
     pub(crate) fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
-        match self.bar.get() {
+        match &self.shown().bar {
             Some(bar) => bar.suspend(print),
             None => print(),
         }
     }
 
-    fn new_bar(&self) -> ProgressBar {
-        let style = ProgressStyle::with_template("{prefix} {wide_bar:.cyan/blue} {msg:<44}");
-        ProgressBar::new(BAR_STEPS).with_style(style.expect("the template is valid")).with_prefix(self.label.clone())
+    fn label(&self, progress: Option<Progress>) -> String {
+        let is_verifying = progress.is_some_and(|progress| progress.verifying.is_some());
+        format!("{}{}", self.label, if is_verifying { ", verifying" } else { "" })
     }
 
-    fn clear(&self) {
-        if let Some(bar) = self.bar.get() {
-            bar.finish_and_clear();
-        }
+    fn shown(&self) -> MutexGuard<'_, Shown> {
+        self.shown.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Drop for ProgressDisplay {
-    fn drop(&mut self) {
-        self.clear();
-    }
+fn new_bar() -> ProgressBar {
+    let style = ProgressStyle::with_template("{prefix} {wide_bar:.cyan/blue} {msg:<44}");
+    ProgressBar::new(BAR_STEPS).with_style(style.expect("the template is valid"))
 }
 
 fn status(progress: Progress) -> String {

@@ -1,11 +1,11 @@
 //! `queens draw`
 
 use std::ffi::OsString;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
+use queens::Board;
 use queens::draw::{Animation, DrawError, MAX_BOARDS, MAX_FRAMES, Style, Until, check_size};
-use queens::{Board, Progress};
 
 use super::gather::Wanted;
 use super::{Format, Output, Scale};
@@ -129,11 +129,8 @@ impl Args {
         let animation = self.delay.into_iter().fold(animation, Animation::delay);
         let frames = units::plural(animation.frames(), "frame");
         let display = ProgressDisplay::new(console, frames.clone());
-        let started = Instant::now();
         let mut gif = Vec::new();
-        let on_frame = |done: usize| {
-            display.update(Progress::at(done as f64 / animation.frames() as f64, started.elapsed()));
-        };
+        let on_frame = |done: usize| display.advance(done as f64 / animation.frames() as f64);
         animation
             .write_gif_with_progress(&mut gif, on_frame)
             .map_err(|error| Failure::writing(&self.output.path, &error))?;
