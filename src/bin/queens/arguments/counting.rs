@@ -6,8 +6,7 @@ use queens::{Board, Counter, Engine, Error, Settings, Simd};
 
 use crate::arguments::choices;
 use crate::arguments::reading::{Reading, require_valid};
-use crate::arguments::sizes::Sizes;
-use crate::arguments::values;
+use crate::arguments::values::{self, Numbers};
 use crate::failure::{Failure, Outcome};
 use crate::output::console::Console;
 use crate::output::units;
@@ -36,8 +35,8 @@ impl Hardware {
 #[derive(clap::Args)]
 pub(crate) struct Counting {
     /// Board sizes: 18, 8-12 or 8,10,12
-    #[arg(required_unless_present_any = ["from", "size"])]
-    sizes: Option<Sizes>,
+    #[arg(value_parser = values::sizes, required_unless_present_any = ["from", "size"])]
+    sizes: Option<Numbers>,
 
     /// Count the completions of this board: a file, - for stdin, or the text itself
     #[arg(long, value_name = "BOARD", allow_hyphen_values = true)]
@@ -67,7 +66,7 @@ impl Counting {
         console: Console,
         finish: impl Fn(Counter<'static>) -> Counter<'static>,
     ) -> Outcome<(Vec<Counter<'static>>, Option<Board>)> {
-        let sizes = self.sizes.as_ref().map_or(&[][..], |sizes| &sizes.0);
+        let sizes = self.sizes.as_deref().unwrap_or_default();
         let (counters, board) = match (&self.from, sizes) {
             (None, sizes) if self.reading.size.is_none() => (sizes.iter().map(|&n| Counter::new(n)).collect(), None),
             (text, [] | [_]) => {

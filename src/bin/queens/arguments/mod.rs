@@ -5,7 +5,6 @@ pub(crate) mod counting;
 pub(crate) mod printing;
 pub(crate) mod ranges;
 pub(crate) mod reading;
-pub(crate) mod sizes;
 pub(crate) mod values;
 
 /// Reads the command line. A negative number is always a value, so that the flag's own parser says what is wrong.

@@ -42,7 +42,10 @@ mod tests {
     #[test]
     fn a_list_reads_back_sorted_and_joined() {
         assert_eq!(read("8, 0-2,3,10-11,1", 99).map(|numbers| write(&numbers)).as_deref(), Some("0-3,8,10-11"));
-        for text in ["", "3-1", "-1", "1,", "0-100", "a"] {
+        for text in ["8-10", "8..10", "8..=10", "8,9,10", "8 - 9, 10"] {
+            assert_eq!(read(text, 99), Some(vec![8, 9, 10]), "{text}");
+        }
+        for text in ["", "3-1", "-1", "1,", "0-100", "a", "8-", "8,,9", "1-2-3", "1-99999999999999999999999"] {
             assert_eq!(read(text, 99), None, "{text}");
         }
     }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 use std::time::Duration;
 
-use queens::Counter;
+use queens::{Counter, Engine};
 
 use super::ranges;
 
@@ -52,12 +52,23 @@ pub(crate) fn threads(text: &str) -> Result<usize, String> {
     threads.ok_or_else(|| format!("threads are a whole number from 1 to {}, or max", Counter::MAX_THREADS))
 }
 
-/// Thread counts such as `1-4,8,max`, in the order given.
-#[derive(Clone)]
-pub(crate) struct ThreadList(pub(crate) Vec<usize>);
+/// The numbers of one value, such as `1-4,8`, in the order given. Clap takes a plain `Vec` for several values.
+pub(crate) type Numbers = Vec<usize>;
 
-pub(crate) fn thread_list(text: &str) -> Result<ThreadList, String> {
-    ranges::expand(text, threads).map(ThreadList)
+pub(crate) fn thread_list(text: &str) -> Result<Numbers, String> {
+    ranges::expand(text, threads)
+}
+
+/// The SIZES argument: the boards to count.
+pub(crate) fn sizes(text: &str) -> Result<Numbers, String> {
+    let limit = Engine::Auto.max_n();
+    ranges::expand(text, |text| {
+        if text.is_empty() || !text.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Err(format!("a size is a whole number from 0 to {limit}, as in 18, 8-12 or 8,10,12"));
+        }
+        let size = text.parse().ok().filter(|&n| n <= limit);
+        size.ok_or_else(|| format!("{text} is too large; counts go up to n = {limit}"))
+    })
 }
 
 /// A time above zero: `500ms`, `30s`, `1h 30m`, or a bare number of seconds.

@@ -15,11 +15,9 @@ use super::record::{FILE_NAME, Record, Status};
 use super::request::Request;
 use super::results::Results;
 use super::score::{self, Scoring};
-use super::subject::Subject;
 use super::verdict::Tolerance;
-use super::{distinct, plots, rival, tables, warnings};
-use crate::arguments::sizes::Sizes;
-use crate::arguments::values::{self, ThreadList};
+use super::{distinct, plots, tables, warnings};
+use crate::arguments::values::{self, Numbers};
 use crate::arguments::{choices, ranges};
 use crate::failure::{Failure, Outcome};
 use crate::interrupt;
@@ -40,8 +38,6 @@ Examples:
   queens bench --baseline report --tolerance 10%
   queens bench 14-16 --against './other-counter {n\x1b[0m} {threads}' --against-name other";
 
-const DEFAULT_RUNS: usize = 5;
-
 /// What the tables in an output folder are called, before their extensions.
 const STEM: &str = "bench";
 const TIME_CHARTS: [Chart<Results>; 3] =
@@ -61,28 +57,28 @@ const RIVALS: &str = "Other programs";
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
     /// Board sizes: 18, 8-12 or 8,10,12 [default: those that fill about a minute]
-    #[arg(allow_negative_numbers = true)]
-    sizes: Option<Sizes>,
+    #[arg(value_parser = values::sizes)]
+    pub(super) sizes: Option<Numbers>,
 
     /// Score one thread and all threads, on work that is the same on every machine; takes half a minute
     #[arg(long, conflicts_with_all = NOT_WITH_SCORE)]
     score: bool,
 
     /// Thread counts, as in 1-4,8,max [default: 1, 2, 4 and so on, up to every usable CPU]
-    #[arg(short, long, value_name = "T", value_parser = values::thread_list, allow_negative_numbers = true)]
-    threads: Vec<ThreadList>,
+    #[arg(short, long, value_name = "T", value_parser = values::thread_list)]
+    pub(super) threads: Vec<Numbers>,
 
     /// Engines, with commas between them [default: backtrack,join]
     #[arg(long, value_parser = choices::engine(), value_delimiter = ',')]
-    engine: Vec<Engine>,
+    pub(super) engine: Vec<Engine>,
 
     /// The timed runs of each row, after one to warm up [default: 5, or 24 rounds for the score]
-    #[arg(long, value_name = "R", value_parser = values::whole(1..=10_000_usize), allow_negative_numbers = true)]
-    runs: Option<usize>,
+    #[arg(long, value_name = "R", value_parser = values::whole(1..=10_000_usize))]
+    pub(super) runs: Option<usize>,
 
     /// Skip a row whose runs together are predicted to take longer than this
     #[arg(long, value_name = "TIME", default_value = "60s", value_parser = values::duration)]
-    max_time: Duration,
+    pub(super) max_time: Duration,
 
     /// A name for this benchmark, in its record, tables and charts
     #[arg(long, value_name = "TEXT", value_parser = NonEmptyStringValueParser::new(), help_heading = "Output")]
@@ -93,19 +89,19 @@ pub(crate) struct Args {
 
     /// Vector levels, with commas between them [default: auto]
     #[arg(long, value_parser = choices::simd(), value_delimiter = ',', help_heading = STUDY)]
-    simd: Vec<Simd>,
+    pub(super) simd: Vec<Simd>,
 
     /// How many rows of the board the backtracker splits into subtrees, as in 2-4,auto [default: auto]
     #[arg(long, value_name = "K", value_parser = splits, value_delimiter = ',', help_heading = STUDY)]
-    split_rows: Vec<Splits>,
+    pub(super) split_rows: Vec<Splits>,
 
     /// The symmetry that the backtracker makes use of, with commas between them [default: full]
     #[arg(long, value_parser = choices::symmetry(), value_delimiter = ',', help_heading = STUDY)]
-    symmetry: Vec<Reduction>,
+    pub(super) symmetry: Vec<Reduction>,
 
     /// Versions of the engines' plans, with commas between them [default: the newest]
     #[arg(long, value_name = "V", value_parser = values::plan, value_delimiter = ',', help_heading = STUDY)]
-    plan: Vec<u32>,
+    pub(super) plan: Vec<u32>,
 
     /// Repeat a saved benchmark or score, given as its bench.json or its folder; exit 1 if anything is slower, and 4
     /// if that cannot be ruled out
@@ -119,60 +115,44 @@ pub(crate) struct Args {
 
     #[arg(long, value_name = "COMMAND", help = AGAINST, value_parser = NonEmptyStringValueParser::new())]
     #[arg(help_heading = RIVALS)]
-    against: Vec<String>,
+    pub(super) against: Vec<String>,
 
     /// What to call a command of --against; they pair up in order
     #[arg(long, value_name = "NAME", requires = "against", value_parser = NonEmptyStringValueParser::new())]
     #[arg(help_heading = RIVALS)]
-    against_name: Vec<String>,
+    pub(super) against_name: Vec<String>,
 
     /// A pattern whose first group is the count that such a command prints, or none if it prints no count; one for all,
     /// or one for each
     #[arg(long, value_name = "REGEX", requires = "against", value_parser = Answer::parse, help_heading = RIVALS)]
-    answer: Vec<Answer>,
+    pub(super) answer: Vec<Answer>,
 
     /// Give a command that is wrong, crashes or needs an --answer a row that says so, and fail only at the end
     #[arg(long, help_heading = RIVALS)]
-    keep_going: bool,
+    pub(super) keep_going: bool,
 }
 
 /// One item of `--split-rows`: a number, a range, or `auto`, which is `None`.
-#[derive(Clone)]
-struct Splits(Vec<Option<usize>>);
+type Splits = Vec<Option<usize>>;
 
 fn splits(text: &str) -> Result<Splits, String> {
     if text.trim() == "auto" {
-        return Ok(Splits(vec![None]));
+        return Ok(vec![None]);
     }
     let most = Engine::Backtrack.max_n();
     let rows = |text: &str| {
         let rows = text.parse().ok().filter(|&rows| rows <= most);
         rows.ok_or_else(|| format!("the rows to split are a whole number up to {most}, or auto"))
     };
-    Ok(Splits(ranges::expand(text, rows)?.into_iter().map(Some).collect()))
+    Ok(ranges::expand(text, rows)?.into_iter().map(Some).collect())
 }
 
 impl Args {
     pub(crate) fn run(self, console: Console) -> Outcome {
         let baseline = self.baseline.as_deref().map(Record::open).transpose()?.map(Results::of);
-        let request = Request {
-            sizes: self.sizes.clone().map(|sizes| sizes.0).unwrap_or_default(),
-            engines: self.engine.clone(),
-            plans: self.plan.clone(),
-            levels: self.simd.clone(),
-            splits: self.split_rows.iter().flat_map(|splits| splits.0.iter().copied()).collect(),
-            symmetries: self.symmetry.clone(),
-            threads: self.threads.iter().flat_map(|list| list.0.iter().copied()).collect(),
-            runs: self.runs.unwrap_or(DEFAULT_RUNS),
-            max_time: self.max_time,
-            rivals: rival::pair_up(&self.against, &self.against_name, &self.answer)?,
-            keep_going: self.keep_going,
-        };
-        let saved = baseline.iter().flat_map(Results::timed).map(|row| &row.subject);
-        let wanted = saved.filter(|subject| request.includes(subject)).cloned().collect();
-        let benchmark = Benchmark { args: &self, baseline, wanted, cancel: interrupt::catch_for_benchmark(), console };
+        let benchmark = Benchmark { args: &self, baseline, cancel: interrupt::catch_for_benchmark(), console };
         let is_score = self.score || benchmark.saved().is_some_and(|saved| saved.score.is_some());
-        if is_score { benchmark.take_score(&request) } else { benchmark.time_rows(request) }
+        if is_score { benchmark.take_score() } else { benchmark.time_rows() }
     }
 }
 
@@ -182,8 +162,6 @@ type Measuring<'a> = dyn Fn(&mut Record, &dyn Fn(f64)) -> Outcome + 'a;
 struct Benchmark<'a> {
     args: &'a Args,
     baseline: Option<Results>,
-    /// The baseline's rows that the flags leave in.
-    wanted: Vec<Subject>,
     cancel: Cancel,
     console: Console,
 }
@@ -193,17 +171,18 @@ impl Benchmark<'_> {
         self.baseline.as_ref().map(|baseline| &baseline.record)
     }
 
-    fn take_score(&self, request: &Request) -> Outcome {
+    fn take_score(&self) -> Outcome {
         let saved = self.saved().and_then(|record| record.score.as_ref());
         if self.baseline.is_some() && saved.is_none_or(|saved| saved.version != score::VERSION) {
             return Err(Failure::usage("the baseline holds no score of this release's version; save one with --score"));
         }
-        let Request { sizes, engines, plans, splits, symmetries, rivals, threads, levels, .. } = request;
-        if sizes.len() + engines.len() + plans.len() + splits.len() + symmetries.len() + rivals.len() > 0 {
+        let Args { sizes, engine, plan, split_rows, symmetry, against, simd: levels, .. } = self.args;
+        if sizes.is_some() || engine.len() + plan.len() + split_rows.len() + symmetry.len() + against.len() > 0 {
             return Err(Failure::usage(
                 "the baseline is a score, whose work is fixed; leave out the sizes and methods",
             ));
         }
+        let threads = self.args.threads.concat();
         if threads.len() > 1 || levels.len() > 1 {
             return Err(Failure::usage("--score takes one value at most for --threads, and one for --simd"));
         }
@@ -223,9 +202,9 @@ impl Benchmark<'_> {
         self.conduct(record, scoring.threads, &SCORE_CHARTS, &|record, on_round| Ok(scoring.run(record, on_round)?))
     }
 
-    fn time_rows(&self, request: Request) -> Outcome {
-        let request = request.settle(self.saved())?;
-        let entries = request.entries(self.saved(), &self.cancel)?;
+    fn time_rows(&self) -> Outcome {
+        let request = Request::new(self.args, self.saved())?;
+        let entries = request.entries(&self.cancel)?;
         if self.baseline.is_some() && !entries.iter().any(|entry| entry.has_baseline) {
             return Err(Failure::usage(
                 "the baseline timed none of these rows; leave out the sizes and flags to repeat its own, which needs a \
@@ -234,8 +213,7 @@ impl Benchmark<'_> {
         }
         let mut record = Record::new(self.args.label.clone());
         record.whole_processes = !request.rivals.is_empty() || self.saved().is_some_and(|saved| saved.whole_processes);
-        let most_threads = request.threads.iter().copied().max().unwrap_or(1);
-        self.conduct(record, most_threads, &TIME_CHARTS, &|record, on_run| {
+        self.conduct(record, request.most_threads(), &TIME_CHARTS, &|record, on_run| {
             let measurement = Measurement { request: &request, cancel: &self.cancel, on_run };
             measurement.run(&entries, record)?;
             measurement.confirm(&entries, record, |record| self.judge(record))
@@ -244,10 +222,8 @@ impl Benchmark<'_> {
 
     fn judge(&self, record: &Record) -> Results {
         let results = Results::of(record.clone());
-        match &self.baseline {
-            Some(baseline) => results.against(baseline, &self.wanted, self.args.tolerance.unwrap_or_default()),
-            None => results,
-        }
+        let Some(baseline) = &self.baseline else { return results };
+        results.against(baseline, |saved| self.args.includes(saved), self.args.tolerance.unwrap_or_default())
     }
 
     /// Warns, measures and reports.

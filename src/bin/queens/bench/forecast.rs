@@ -47,15 +47,14 @@ impl Forecast {
 }
 
 /// For each engine, the largest size that fits the time, given the one-thread seconds of each of its methods.
-pub(super) fn largest_default_sizes(request: &Request, seconds: impl Fn(Engine, usize) -> Vec<f64>) -> Vec<usize> {
+pub(super) fn largest_default_sizes(request: &Request<'_>, seconds: impl Fn(Engine, usize) -> Vec<f64>) -> Vec<usize> {
     let cpus = queens::usable_cpus();
-    let runs = (request.runs + 1) as f64;
     let shares: f64 = request.threads.iter().map(|&threads| 1.0 / threads.min(cpus) as f64).sum();
     // The seconds that an engine's rows of one size add, unless one of those rows would be skipped.
     let cost = |engine: Engine, n: usize| {
         let methods = (n <= engine.max_n()).then(|| seconds(engine, n))?;
-        let all_fit = methods.iter().all(|seconds| runs * seconds <= request.max_time.as_secs_f64());
-        all_fit.then(|| runs * shares * methods.iter().sum::<f64>())
+        let all_fit = methods.iter().all(|&seconds| seconds <= request.longest_run());
+        all_fit.then(|| request.rounds as f64 * shares * methods.iter().sum::<f64>())
     };
 
     let mut largest = vec![DEFAULT_SIZES; request.engines.len()];

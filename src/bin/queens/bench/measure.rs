@@ -22,7 +22,7 @@ const CONFIRMING: Duration = Duration::from_secs(4);
 const BEYOND_NOISE: f64 = 9.0;
 
 pub(super) struct Measurement<'a> {
-    pub(super) request: &'a Request,
+    pub(super) request: &'a Request<'a>,
     pub(super) cancel: &'a Cancel,
     /// Hears, before each run, the share of the predicted time that has passed.
     pub(super) on_run: &'a dyn Fn(f64),
@@ -31,8 +31,8 @@ pub(super) struct Measurement<'a> {
 impl Measurement<'_> {
     /// Adds the rows to `record`. After an error, it holds every row that had been timed at least once.
     pub(super) fn run(&self, entries: &[Entry], record: &mut Record) -> Outcome {
-        let rounds = self.request.runs + 1;
-        let fits = |seconds: f64| seconds * rounds as f64 <= self.request.max_time.as_secs_f64();
+        let rounds = self.request.rounds;
+        let fits = |seconds: f64| seconds <= self.request.longest_run();
         let timed = entries.iter().filter(|entry| entry.has_baseline || fits(entry.seconds));
         let total = timed.map(|entry| entry.seconds).sum::<f64>() * rounds as f64;
         let mut done = 0.0;
@@ -103,7 +103,7 @@ impl Measurement<'_> {
     fn time(&self, entry: &Entry, row: &mut Timing, as_process: bool) -> Outcome {
         let is_rival = entry.counter.is_none();
         // No time limit may hide a slowdown of this program.
-        let limit = if entry.has_baseline && !is_rival { Duration::MAX } else { self.request.max_time };
+        let limit = if entry.has_baseline && !is_rival { Duration::MAX } else { self.request.args.max_time };
         let ending = match &entry.counter {
             // A counter compares its count with the published one.
             Some(counter) if !as_process => match counter.run() {
@@ -134,7 +134,7 @@ impl Measurement<'_> {
         *row = Timing::untimed(entry.subject.clone(), status, error.clone());
         let name = entry.subject.name.as_ref().map(|name| one_line(name) + ": ").unwrap_or_default();
         match error {
-            Some(error) if !(is_rival && self.request.keep_going) => Err(failure(name + &error)),
+            Some(error) if !(is_rival && self.request.args.keep_going) => Err(failure(name + &error)),
             _ => Ok(()),
         }
     }

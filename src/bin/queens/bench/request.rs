@@ -1,32 +1,25 @@
 //! What a benchmark is asked to time. What the user leaves out comes from the baseline, or else from a default.
 
-use std::time::Duration;
-
 use queens::{Counter, Engine, Error, Reduction, Simd};
 
-use super::distinct;
 use super::record::Record;
-use super::rival::Rival;
+use super::rival::{self, Rival};
 use super::subject::Subject;
+use super::{Args, distinct};
 use crate::failure::{Failure, Outcome};
 
-/// What the user asked for. An empty list means the default.
-#[derive(Default)]
-pub(super) struct Request {
-    pub(super) sizes: Vec<usize>,
+const DEFAULT_RUNS: usize = 5;
+
+/// The flags, with the settings that all engines share filled in.
+pub(super) struct Request<'a> {
+    pub(super) args: &'a Args,
+    pub(super) baseline: Option<&'a Record>,
     pub(super) engines: Vec<Engine>,
-    pub(super) plans: Vec<u32>,
-    pub(super) levels: Vec<Simd>,
-    /// `None` leaves the split to the backtracker.
-    pub(super) splits: Vec<Option<usize>>,
-    pub(super) symmetries: Vec<Reduction>,
+    levels: Vec<Simd>,
     pub(super) threads: Vec<usize>,
-    pub(super) runs: usize,
-    /// The most that all of one row's runs may take.
-    pub(super) max_time: Duration,
+    /// The runs of each row, with the one to warm up.
+    pub(super) rounds: usize,
     pub(super) rivals: Vec<Rival>,
-    /// Whether the others go on when a rival is wrong or crashes.
-    pub(super) keep_going: bool,
 }
 
 /// 1, 2, 4 and so on, and last all of them.
@@ -50,68 +43,77 @@ fn is_of_engine(subject: &Subject, engine: Engine) -> bool {
     engine == Engine::Auto || subject.engine.parse() == Ok(engine)
 }
 
-impl Request {
-    /// Whether the flags that the user gave, before [`Self::settle`] adds to them, leave this saved row in.
+impl Args {
+    /// Whether the flags leave this saved row in.
     pub(super) fn includes(&self, saved: &Subject) -> bool {
         fn allows<T: PartialEq>(chosen: &[T], saved: Option<T>) -> bool {
             chosen.is_empty() || saved.is_some_and(|saved| chosen.contains(&saved))
         }
         saved.command.is_none()
-            && allows(&self.sizes, Some(saved.n))
-            && allows(&self.engines, saved.engine.parse().ok())
-            && allows(&self.plans, saved.plan)
-            && allows(&self.levels, saved.simd.as_ref().and_then(|level| level.parse().ok()))
-            && allows(&self.splits, saved.symmetry.as_ref().map(|_| saved.split_rows))
-            && allows(&self.symmetries, saved.symmetry.as_ref().and_then(|symmetry| symmetry.parse().ok()))
-            && allows(&self.threads, saved.threads)
+            && allows(self.sizes.as_deref().unwrap_or_default(), Some(saved.n))
+            && allows(&self.engine, saved.engine.parse().ok())
+            && allows(&self.plan, saved.plan)
+            && allows(&self.simd, saved.simd.as_ref().and_then(|level| level.parse().ok()))
+            && allows(&self.split_rows.concat(), saved.symmetry.as_ref().map(|_| saved.split_rows))
+            && allows(&self.symmetry, saved.symmetry.as_ref().and_then(|symmetry| symmetry.parse().ok()))
+            && allows(&self.threads.concat(), saved.threads)
     }
+}
 
-    /// Fills in the engines, levels and threads, from `baseline` if there is one, and checks the settings.
-    pub(super) fn settle(mut self, baseline: Option<&Record>) -> Outcome<Self> {
+impl<'a> Request<'a> {
+    /// Fails if the flags do not go together.
+    pub(super) fn new(args: &'a Args, baseline: Option<&'a Record>) -> Outcome<Self> {
+        let rivals = rival::pair_up(&args.against, &args.against_name, &args.answer)?;
         let saved = || saved_subjects(baseline, Engine::Auto);
-        if !self.splits.is_empty() || !self.symmetries.is_empty() {
-            let named =
-                self.engines.iter().map(|&engine| if engine == Engine::Auto { Engine::Backtrack } else { engine });
-            self.engines = choose(&[], named, &[Engine::Backtrack]);
-            if !self.engines.contains(&Engine::Backtrack) {
+        let saved_engines = saved().filter_map(|subject| subject.engine.parse().ok());
+        let mut engines = choose(&args.engine, saved_engines, &[Engine::Backtrack, Engine::Join]);
+        if !args.split_rows.is_empty() || !args.symmetry.is_empty() {
+            let named = args.engine.iter().map(|&it| if it == Engine::Auto { Engine::Backtrack } else { it });
+            engines = choose(&[], named, &[Engine::Backtrack]);
+            if !engines.contains(&Engine::Backtrack) {
                 return Err(Failure::usage(
                     "--split-rows and --symmetry are for the backtracker; add backtrack to --engine, or leave it out",
                 ));
             }
         }
-        let saved_engines = saved().filter_map(|subject| subject.engine.parse().ok());
-        self.engines = choose(&self.engines, saved_engines, &[Engine::Backtrack, Engine::Join]);
 
         let saved_levels = saved().filter_map(|subject| subject.simd.as_deref()?.parse().ok());
-        let levels =
-            choose(&self.levels, saved_levels.filter(|level| Simd::available().contains(level)), &[Simd::Auto]);
+        let levels = choose(&args.simd, saved_levels.filter(|level| Simd::available().contains(level)), &[Simd::Auto]);
         let settled = |level| Counter::new(0).simd(level).settings().map(|settings| settings.simd);
-        self.levels = distinct(levels.into_iter().map(settled).collect::<Result<Vec<_>, _>>()?);
+        let levels = distinct(levels.into_iter().map(settled).collect::<Result<Vec<_>, _>>()?);
 
         let saved_threads = saved().filter_map(|subject| subject.threads);
-        self.threads = choose(&self.threads, saved_threads, &doubling_up_to(queens::usable_cpus()));
+        let threads = choose(&args.threads.concat(), saved_threads, &doubling_up_to(queens::usable_cpus()));
 
-        match self.plans.iter().find(|&&plan| !self.engines.iter().any(|&engine| has_plan(engine, plan))) {
-            Some(plan) => Err(Failure::usage(format_args!(
-                "none of these engines has a plan {plan}; leave out --plan for the newest"
-            ))),
-            None => Ok(self),
+        if let Some(plan) = args.plan.iter().find(|&&plan| !engines.iter().any(|&engine| has_plan(engine, plan))) {
+            let message = format!("none of these engines has a plan {plan}; leave out --plan for the newest");
+            return Err(Failure::usage(message));
         }
+        Ok(Self { args, baseline, engines, levels, threads, rounds: args.runs.unwrap_or(DEFAULT_RUNS) + 1, rivals })
+    }
+
+    pub(super) fn most_threads(&self) -> usize {
+        self.threads.iter().copied().max().unwrap_or(1)
+    }
+
+    /// The most seconds that one run may take, if its row is to keep within `--max-time`.
+    pub(super) fn longest_run(&self) -> f64 {
+        self.args.max_time.as_secs_f64() / self.rounds as f64
     }
 
     /// Every combination of settings that one engine is to be timed with.
-    pub(super) fn methods(&self, engine: Engine, baseline: Option<&Record>) -> Vec<Method> {
-        let saved = || saved_subjects(baseline, engine);
-        let plans = choose(&self.plans, saved().filter_map(|subject| subject.plan), &[]);
+    pub(super) fn methods(&self, engine: Engine) -> Vec<Method> {
+        let saved = || saved_subjects(self.baseline, engine);
+        let plans = choose(&self.args.plan, saved().filter_map(|subject| subject.plan), &[]);
         let plans = choose(&[], plans.into_iter().filter(|&plan| has_plan(engine, plan)).map(Some), &[None]);
         // The reference engine has no vector levels.
         let levels = if engine == Engine::Reference { &[Simd::Portable] } else { &self.levels[..] };
         let mut splits = vec![None];
         let mut symmetries = vec![Reduction::Full];
         if engine == Engine::Backtrack {
-            splits = choose(&self.splits, saved().map(|subject| subject.split_rows), &splits);
+            splits = choose(&self.args.split_rows.concat(), saved().map(|subject| subject.split_rows), &splits);
             let saved_symmetries = saved().filter_map(|subject| subject.symmetry.as_deref()?.parse().ok());
-            symmetries = choose(&self.symmetries, saved_symmetries, &symmetries);
+            symmetries = choose(&self.args.symmetry, saved_symmetries, &symmetries);
         }
 
         let mut methods = Vec::new();
@@ -127,10 +129,10 @@ impl Request {
     }
 
     /// The sizes that the user gave, or else those that the baseline timed with this engine. `None` if there is neither.
-    pub(super) fn given_sizes(&self, engine: Engine, baseline: Option<&Record>) -> Option<Vec<usize>> {
-        let saved = baseline.into_iter().flat_map(Record::timed_rows).map(|row| &row.subject);
-        let saved = saved.filter(|subject| is_of_engine(subject, engine)).map(|subject| subject.n);
-        (!self.sizes.is_empty() || baseline.is_some()).then(|| choose(&self.sizes, saved, &[]))
+    pub(super) fn given_sizes(&self, engine: Engine) -> Option<Vec<usize>> {
+        let saved = self.baseline.map(|baseline| baseline.timed_rows().map(|row| &row.subject));
+        let saved = saved.map(|saved| saved.filter(|it| is_of_engine(it, engine)).map(|it| it.n).collect());
+        self.args.sizes.clone().or(saved).map(distinct)
     }
 }
 

@@ -54,9 +54,14 @@ impl Results {
         Self { record, rows, tolerance: None, gate: None }
     }
 
-    /// Gives a verdict to each row that the baseline has measured too, and to the whole. `wanted` are the baseline's
-    /// rows that should have been timed again.
-    pub(super) fn against(mut self, baseline: &Self, wanted: &[Subject], tolerance: Tolerance) -> Self {
+    /// Gives a verdict to each row that the baseline has measured too, and to the whole. `is_wanted` picks the
+    /// baseline's rows that should have been timed again.
+    pub(super) fn against(
+        mut self,
+        baseline: &Self,
+        is_wanted: impl Fn(&Subject) -> bool,
+        tolerance: Tolerance,
+    ) -> Self {
         // A score stands for the machine, whatever its threads and its vector level were.
         let work = |row: &ResultRow| match row.score() {
             Some(_) => Subject { threads: None, simd: None, ..row.subject.clone() },
@@ -70,7 +75,7 @@ impl Results {
             verdicts.extend(Gate::of_row(row, before.map(|before| before.status), Some(row.status)));
         }
         let is_missing = |before: &&ResultRow| {
-            wanted.contains(&before.subject) && self.rows.iter().all(|row| row.subject != before.subject)
+            is_wanted(&before.subject) && self.rows.iter().all(|row| row.subject != before.subject)
         };
         verdicts
             .extend(baseline.timed().filter(is_missing).filter_map(|row| Gate::of_row(row, Some(row.status), None)));

@@ -5,7 +5,6 @@ use queens::{Cancel, Counter, Error};
 use super::answer::Answer;
 use super::distinct;
 use super::forecast::{DEFAULT_SECONDS, DEFAULT_SIZES, Forecast, largest_default_sizes};
-use super::record::Record;
 use super::request::Request;
 use super::subject::{EXTERNAL, Subject};
 
@@ -21,16 +20,15 @@ pub(super) struct Entry {
     pub(super) has_baseline: bool,
 }
 
-impl Request {
-    /// The rows of a settled request, by size.
-    pub(super) fn entries(&self, baseline: Option<&Record>, cancel: &Cancel) -> Result<Vec<Entry>, Error> {
+impl Request<'_> {
+    /// The rows, by size.
+    pub(super) fn entries(&self, cancel: &Cancel) -> Result<Vec<Entry>, Error> {
         let cpus = queens::usable_cpus();
-        let one_run = self.max_time.as_secs_f64() / (self.runs + 1) as f64;
-        let most_threads = self.threads.iter().copied().max().unwrap_or(1).min(cpus);
+        let (one_run, most_threads) = (self.longest_run(), self.most_threads().min(cpus));
 
         let mut forecasts = Vec::new();
-        for method in self.engines.iter().flat_map(|&engine| self.methods(engine, baseline)) {
-            let forecast = match self.given_sizes(method.engine, baseline).map(|sizes| sizes.into_iter().max()) {
+        for method in self.engines.iter().flat_map(|&engine| self.methods(engine)) {
+            let forecast = match self.given_sizes(method.engine).map(|sizes| sizes.into_iter().max()) {
                 Some(None) => continue,
                 Some(Some(largest)) => {
                     // A size that is refused should be refused before any waiting.
@@ -48,7 +46,7 @@ impl Request {
 
         let mut entries = Vec::new();
         for (&engine, largest) in self.engines.iter().zip(largest_defaults) {
-            let sizes = self.given_sizes(engine, baseline);
+            let sizes = self.given_sizes(engine);
             let sizes = sizes.unwrap_or_else(|| (largest + 1 - DEFAULT_SIZES..=largest).collect());
             for (method, forecast) in forecasts.iter().filter(|(method, _)| method.engine == engine) {
                 for (&n, &threads) in sizes.iter().flat_map(|n| self.threads.iter().map(move |threads| (n, threads))) {
@@ -79,7 +77,7 @@ impl Request {
         entries.retain(|entry| seen.insert(entry.subject.clone()));
         for entry in &mut entries {
             entry.has_baseline =
-                baseline.is_some_and(|baseline| baseline.timed_rows().any(|row| row.subject == entry.subject));
+                self.baseline.is_some_and(|baseline| baseline.timed_rows().any(|row| row.subject == entry.subject));
         }
         entries.sort_by_key(|entry| entry.subject.n);
         Ok(entries)

@@ -173,7 +173,7 @@ mod tests {
         let mut record = before.clone();
         let scoring = Scoring { threads: 1, simd: Simd::Auto, rounds: None, cancel: &Cancel::new() };
         assert!(scoring.fail(Error::WrongCount("7".to_owned()), &mut record).is_err() && record.score.is_none());
-        let results = Results::of(record).against(&Results::of(before), &[], Default::default());
+        let results = Results::of(record).against(&Results::of(before), |_| true, Default::default());
         assert!(results.gate.unwrap().has_failed());
     }
 

@@ -1,7 +1,6 @@
 //! The statistics and the formats, on fixed samples.
 
-use std::time::Duration;
-
+use clap::Parser;
 use queens::Engine;
 
 use super::forecast::largest_default_sizes;
@@ -12,6 +11,7 @@ use super::statistics::Measure;
 use super::verdict::Tolerance;
 use super::{plots, tables, warnings};
 use crate::arguments::values::TableFormat::{self, Csv, Json, Markdown, Text};
+use crate::{Cli, Command};
 
 /// A record as format version 1 saved it. Every later release must read it.
 pub(super) fn sample() -> Record {
@@ -75,7 +75,8 @@ serial_fraction,plan,split_rows,symmetry,label,date,warnings,relative,checked
 #[test]
 fn markdown_and_plots_keep_a_command_as_text() {
     let results = Results::of(sample());
-    let markdown = tables::render(&results.against(&Results::of(sample()), &[], Tolerance::default()), &[], Markdown);
+    let markdown =
+        tables::render(&results.against(&Results::of(sample()), |_| true, Tolerance::default()), &[], Markdown);
     assert!(markdown.contains("| 16 | =x &lt;b&gt;\\|&amp; {n} |  |  | 14772512 | 1 | 8.00 s |"), "{markdown}");
     assert!(markdown.contains("| 1.60 | 80 % | 25.0 % | 1.25 s | +0.0 % | same |"), "{markdown}");
     let time = plots::time(&Results::of(sample()));
@@ -168,13 +169,8 @@ fn one_thread_count_still_gives_a_speed_up_chart() {
 
 #[test]
 fn the_default_sizes_fill_about_a_minute_on_a_fast_machine_and_a_slow_one() {
-    let request = Request {
-        engines: vec![Engine::Backtrack, Engine::Join],
-        threads: vec![1],
-        runs: 5,
-        max_time: Duration::from_secs(60),
-        ..Request::default()
-    };
+    let Command::Bench(args) = Cli::parse_from(["queens", "bench", "--threads", "1"]).command else { unreachable!() };
+    let request = Request::new(&args, None).unwrap();
     let largest = |slowness: f64| {
         largest_default_sizes(&request, |engine, n| {
             vec![slowness * 5_f64.powi(n as i32 - if engine == Engine::Join { 19 } else { 16 })]
