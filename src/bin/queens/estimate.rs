@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
-use queens::{Counter, Engine, Estimate};
+use queens::{Counter, Engine, Estimate, Settings};
 use serde::Serialize;
 
 use crate::arguments::counting::Counting;
 use crate::arguments::values::{self, ReportFormat};
 use crate::failure::Outcome;
-use crate::output::console::{Console, print, print_json};
+use crate::output::console::{Console, print};
+use crate::output::json::Object;
 use crate::output::units;
 
 const EXAMPLES: &str = "\
@@ -42,24 +43,6 @@ pub(super) struct Args {
 
     #[command(flatten)]
     counting: Counting,
-}
-
-#[derive(Serialize)]
-struct Forecast {
-    n: usize,
-    engine: String,
-    simd: String,
-    threads: usize,
-    seconds: f64,
-    seconds_low: f64,
-    seconds_high: f64,
-    core_seconds: f64,
-    memory_bytes: u64,
-    units: String,
-    samples: u64,
-    plan: u32,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    cluster: Option<Cluster>,
 }
 
 /// The count in shards that keep all the cores busy.
@@ -116,47 +99,55 @@ impl Args {
                 console.note(format_args!("n = {}: units are large, so sampling may overrun", settings.n));
             }
             let estimate = counter.estimate(self.sample_time)?;
-            let forecast = Forecast {
-                n: settings.n,
-                engine: settings.engine.to_string(),
-                simd: settings.simd.to_string(),
-                threads: settings.threads,
-                seconds: estimate.seconds,
-                seconds_low: estimate.seconds / (1.0 + estimate.error),
-                seconds_high: estimate.seconds * (1.0 + estimate.error),
-                core_seconds: estimate.core_seconds,
-                memory_bytes: estimate.memory,
-                units: estimate.units.to_string(),
-                samples: estimate.samples,
-                plan: settings.plan,
-                cluster: self.cores.map(|cores| Cluster::new(cores, &estimate)),
-            };
+            let cluster = self.cores.map(|cores| Cluster::new(cores, &estimate));
             match self.format {
-                ReportFormat::Text => print(forecast.text()),
-                ReportFormat::Json => print_json(&forecast),
+                ReportFormat::Text => print(text(settings, &estimate, cluster)),
+                ReportFormat::Json => print(json(settings, &estimate, cluster)),
             }?;
         }
         Ok(())
     }
 }
 
-impl Forecast {
-    fn text(&self) -> String {
-        let Self { n, engine, simd, .. } = self;
-        let [time, low, high, core_time] =
-            [self.seconds, self.seconds_low, self.seconds_high, self.core_seconds].map(units::time);
-        let threads = units::plural(self.threads, "thread");
-        let memory = self.memory_bytes.div_ceil(1 << 20);
-        // This sums wall-clock times. It is CPU time only where nothing else runs, so it is not called that.
-        let sum = if self.threads > 1 { format!("; {core_time} summed over the threads") } else { String::new() };
-        let here = format!(
-            "n = {n}: about {time} ({low} to {high}) and up to {memory} MiB on {threads}{sum} ({engine} engine, {simd})"
-        );
-        let Some(Cluster { cores, seconds, shards, threads }) = self.cluster else { return here };
-        let [time, each] = [seconds, self.core_seconds / (shards * threads) as f64].map(units::time);
-        let idle = if shards * threads < cores { "; the count has too few units to use more" } else { "" };
-        let [cores, shards, threads] =
-            [(cores, "core"), (shards, "shard"), (threads, "thread")].map(|(count, noun)| units::plural(count, noun));
-        format!("{here}\nn = {n}: about {time} on {cores} like these, in {shards} of {each} on {threads} each{idle}")
-    }
+/// The least and the most seconds that the count is likely to take.
+fn range(estimate: &Estimate) -> [f64; 2] {
+    [estimate.seconds / (1.0 + estimate.error), estimate.seconds * (1.0 + estimate.error)]
+}
+
+fn json(settings: Settings, estimate: &Estimate, cluster: Option<Cluster>) -> Object {
+    let [low, high] = range(estimate);
+    let mut json = Object::default();
+    json.add("n", settings.n);
+    json.add("engine", settings.engine.to_string());
+    json.add("simd", settings.simd.to_string());
+    json.add("threads", settings.threads);
+    json.add("seconds", estimate.seconds);
+    json.add("seconds_low", low);
+    json.add("seconds_high", high);
+    json.add("core_seconds", estimate.core_seconds);
+    json.add("memory_bytes", estimate.memory);
+    json.add_count("units", estimate.units);
+    json.add("samples", estimate.samples);
+    json.add("plan", settings.plan);
+    cluster.into_iter().for_each(|cluster| json.add("cluster", cluster));
+    json
+}
+
+fn text(settings: Settings, estimate: &Estimate, cluster: Option<Cluster>) -> String {
+    let Settings { n, engine, simd, .. } = settings;
+    let [low, high] = range(estimate);
+    let [time, low, high, core_time] = [estimate.seconds, low, high, estimate.core_seconds].map(units::time);
+    let threads = units::plural(settings.threads, "thread");
+    let memory = estimate.memory.div_ceil(1 << 20);
+    // This sums wall-clock times. It is CPU time only where nothing else runs, so it is not called that.
+    let sum = if settings.threads > 1 { format!("; {core_time} summed over the threads") } else { String::new() };
+    let here = format!(
+        "n = {n}: about {time} ({low} to {high}) and up to {memory} MiB on {threads}{sum} ({engine} engine, {simd})"
+    );
+    let Some(Cluster { cores, seconds, shards, threads }) = cluster else { return here };
+    let [time, each] = [seconds, estimate.core_seconds / (shards * threads) as f64].map(units::time);
+    let idle = if shards * threads < cores { "; the count has too few units to use more" } else { "" };
+    let [cores, shards, threads] =
+        [(cores, "core"), (shards, "shard"), (threads, "thread")].map(|(count, noun)| units::plural(count, noun));
+    format!("{here}\nn = {n}: about {time} on {cores} like these, in {shards} of {each} on {threads} each{idle}")
 }

@@ -4,15 +4,15 @@ use std::path::PathBuf;
 
 use queens::checkpoint::{CheckpointError, Merger};
 use queens::{Counter, Settings};
-use serde::Serialize;
 
 use crate::arguments::counting::{Hardware, announce_symmetric_search};
 use crate::arguments::ranges;
 use crate::arguments::values::ReportFormat;
-use crate::count::UniqueRecord;
+use crate::count::add_unique;
 use crate::failure::{Failure, Outcome, with_verdict};
 use crate::interrupt;
-use crate::output::console::{Console, print, print_json};
+use crate::output::console::{Console, print};
+use crate::output::json::Object;
 use crate::output::progress::ProgressDisplay;
 use crate::output::units;
 
@@ -56,23 +56,6 @@ fn percentage(text: &str) -> Result<f64, String> {
     share.ok_or_else(|| "a percentage is above 0 and at most 100, with its sign, as in 1%".to_owned())
 }
 
-#[derive(Serialize)]
-struct Report {
-    n: usize,
-    engine: String,
-    shards: usize,
-    complete: bool,
-    /// The missing and unfinished shards, as `sbatch --array` takes them.
-    missing: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    solutions: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    rechecked_pieces: Option<usize>,
-    plan: u32,
-    #[serde(flatten)]
-    unique: Option<UniqueRecord>,
-}
-
 impl Args {
     pub(super) fn run(self, console: Console) -> Outcome {
         let merger = Merger::read(&self.files, |message| console.warn(message)).map_err(with_flags)?;
@@ -81,34 +64,23 @@ impl Args {
             return Err(Failure::usage("these files count the completions of a partial board; leave out --unique"));
         }
         let missing = merger.missing();
-        let mut report = Report {
-            n: settings.n,
-            engine: settings.engine.to_string(),
-            shards: merger.shards(),
-            complete: missing.is_empty(),
-            missing: ranges::write(&missing),
-            solutions: None,
-            rechecked_pieces: None,
-            plan: settings.plan,
-            unique: None,
-        };
-        let verdict = if report.complete {
-            self.audit(merger, &mut report, console)?
-        } else {
-            Err(Failure::wrong(what_is_missing(&report, missing.len())))
-        };
-        let answer = report.unique.as_ref().map(|record| &record.unique).or(report.solutions.as_ref());
-        let printed = match (self.format, answer) {
-            (ReportFormat::Json, _) => print_json(&report),
-            (ReportFormat::Text, Some(answer)) => print(answer),
-            (ReportFormat::Text, None) => Ok(()),
-        };
-        with_verdict(printed, verdict)
+        let mut json = Object::default();
+        json.add("n", settings.n);
+        json.add("engine", settings.engine.to_string());
+        json.add("shards", merger.shards());
+        json.add("complete", missing.is_empty());
+        json.add("missing", ranges::write(&missing));
+        if missing.is_empty() {
+            return self.audit(merger, json, console);
+        }
+        json.add("plan", settings.plan);
+        let printed = if self.format == ReportFormat::Json { print(json) } else { Ok(()) };
+        with_verdict(printed, Err(Failure::wrong(what_is_missing(settings, merger.shards(), &missing))))
     }
 
-    /// Checks a complete set of files in every way that applies, adds the total to the report, and gives the verdict on it.
-    fn audit(&self, merger: Merger<'_>, report: &mut Report, console: Console) -> Outcome<Outcome> {
-        let Settings { n, is_empty_board, .. } = merger.settings()?;
+    /// Checks a complete set of files in every way that applies, and prints the total, in JSON after the fields given.
+    fn audit(&self, merger: Merger<'_>, mut json: Object, console: Console) -> Outcome {
+        let Settings { n, is_empty_board, plan, .. } = merger.settings()?;
         let display = ProgressDisplay::new(console, format!("n = {n}, rechecking"));
         let cancel = interrupt::catch_with_reports();
         let checks_identity = is_empty_board && n >= 2 && !self.skip_identity;
@@ -118,12 +90,13 @@ impl Args {
         });
 
         let mut findings =
-            vec![format!("the plan is covered exactly once by {}", units::plural(report.shards, "shard"))];
+            vec![format!("the plan is covered exactly once by {}", units::plural(merger.shards(), "shard"))];
+        let mut rechecked = None;
         if let Some(share) = self.recheck {
             let recheck = interrupt::reporting_on_request(|| display.report(0.0, ""), || merger.recheck(share))?;
             let pieces = units::plural(recheck.pieces, "piece");
             findings.push(format!("counted {} of the {pieces} again, and found no difference", recheck.checked));
-            report.rechecked_pieces = Some(recheck.checked);
+            rechecked = Some(recheck.checked);
         }
         if checks_identity {
             let search = self.hardware.apply(Counter::new(n)).cancel_with(&cancel);
@@ -131,8 +104,6 @@ impl Args {
             announce_symmetric_search(&search, advice, console)?;
         }
         let total = merger.total()?;
-        report.solutions = Some(total.solutions.to_string());
-        report.unique = total.unique.filter(|_| self.unique).map(UniqueRecord::new);
         let verdict =
             is_empty_board.then(|| comparison(n, total.solutions).map(|finding| findings.push(finding.into())));
         if checks_identity {
@@ -141,7 +112,15 @@ impl Args {
             findings.push("the mod-8 identity was not checked".to_owned());
         }
         console.note(format_args!("n = {n}: {}", findings.join("; ")));
-        Ok(verdict.unwrap_or(Ok(())))
+
+        let unique = total.unique.filter(|_| self.unique);
+        json.add_count("solutions", total.solutions);
+        rechecked.into_iter().for_each(|pieces| json.add("rechecked_pieces", pieces));
+        json.add("plan", plan);
+        add_unique(&mut json, unique);
+        let answer = unique.map_or(total.solutions, |unique| unique.total);
+        let printed = if self.format == ReportFormat::Json { print(json) } else { print(answer) };
+        with_verdict(printed, verdict.unwrap_or(Ok(())))
     }
 }
 
@@ -168,12 +147,11 @@ fn with_flags(error: CheckpointError) -> Failure {
     ))
 }
 
-fn what_is_missing(report: &Report, missing: usize) -> String {
-    if report.shards == 1 {
+fn what_is_missing(Settings { engine, plan, .. }: Settings, shards: usize, missing: &[usize]) -> String {
+    if shards == 1 {
         return "the count is unfinished; the `queens count` command that began it resumes it".to_owned();
     }
-    let Report { missing: list, engine, plan, .. } = report;
-    let shards = units::plural(report.shards, "shard");
+    let (list, missing, shards) = (ranges::write(missing), missing.len(), units::plural(shards, "shard"));
     format!(
         "missing or unfinished, {missing} of {shards}: {list}\n\
          Count those, for example with sbatch --array={list}, and merge again\n\

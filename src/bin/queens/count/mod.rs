@@ -8,15 +8,14 @@ mod stats;
 use queens::{Counter, Engine, Reduction};
 
 use self::commentary::{Commentary, may_be_long};
-use self::report::Report;
-pub(crate) use self::report::UniqueRecord;
+pub(crate) use self::report::add_unique;
 use self::saving::{Finished, Saving};
 use crate::arguments::choices;
 use crate::arguments::counting::{Counting, announce_symmetric_search};
 use crate::arguments::values::{self, TableFormat};
 use crate::failure::{Failure, Outcome, with_verdict};
 use crate::interrupt;
-use crate::output::console::Console;
+use crate::output::console::{Console, print};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -86,9 +85,8 @@ impl Args {
             return Err(Failure::usage("a checkpoint holds one count, so give one size"));
         }
         let cancel = interrupt::catch_with_reports();
-        let mut report = Report::new(self.format, counters.len(), board.as_ref());
-        for counter in counters {
-            let counter = counter.cancel_with(&cancel);
+        for (place, counter) in counters.iter().enumerate() {
+            let counter = counter.clone().cancel_with(&cancel);
             let settings = counter.settings()?;
             self.counting.explain_engine(settings, console);
             if self.unique || settings.is_empty_board && settings.verify_with.is_some() {
@@ -103,7 +101,7 @@ impl Args {
             if let Some(second) = &count.verified_by {
                 console.note(report::verification(&count, second, settings.is_empty_board));
             }
-            with_verdict(report.print(&count), saved)?;
+            with_verdict(print(report::result(&count, board.as_ref(), self.format, place, counters.len())), saved)?;
         }
         Ok(())
     }

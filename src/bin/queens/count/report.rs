@@ -1,130 +1,77 @@
-//! Prints counts, each as soon as it is known.
+//! A finished count in each format, and the notes on it.
 
 use queens::{Board, Count, Unique, Verification};
-use serde::Serialize;
+use serde_json::json;
 
-use super::stats::StatsRecord;
+use super::stats;
 use crate::arguments::values::TableFormat;
-use crate::failure::Outcome;
-use crate::output::console::{print, print_json, with_stdout};
-use crate::output::table::{self, Column};
+use crate::output::json::Object;
+use crate::output::table::{Table, TableBuilder};
 use crate::output::units;
 
-/// Counts are strings, because they outgrow the doubles of most JSON readers.
-#[derive(Serialize)]
-struct CountRecord {
-    n: usize,
-    solutions: String,
-    engine: String,
-    simd: String,
-    threads: usize,
-    seconds: f64,
-    #[serde(flatten)]
-    unique: Option<UniqueRecord>,
-    plan: u32,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    verified_by: Option<VerificationRecord>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    stats: Option<StatsRecord>,
-    #[serde(flatten)]
-    board: Option<BoardRecord>,
+/// The result for stdout, of the count at this `place` among so many `sizes`. `board` is that of `--from`.
+pub(super) fn result(count: &Count, board: Option<&Board>, format: TableFormat, place: usize, sizes: usize) -> String {
+    let answer = count.unique.map_or(count.solutions, |unique| unique.total);
+    let table = match format {
+        TableFormat::Text if sizes == 1 => return answer.to_string(),
+        TableFormat::Text => return format!("{} {answer}", count.n),
+        TableFormat::Json => return json(count, board).to_string(),
+        TableFormat::Csv => table(count).csv(),
+        TableFormat::Markdown => table(count).markdown(),
+    };
+    // Each count is printed as soon as it is known, and only the first brings the header.
+    let (header, row) = table.trim_end().rsplit_once('\n').expect("a table has a header");
+    if place == 0 { format!("{header}\n{row}") } else { row.to_owned() }
 }
 
-/// What a count of completions started from.
-#[derive(Clone, Copy, Serialize)]
-struct BoardRecord {
-    queens: usize,
-    blocked: usize,
+fn seconds(count: &Count) -> f64 {
+    count.elapsed.as_micros() as f64 / 1e6
 }
 
-#[derive(Serialize)]
-struct VerificationRecord {
-    engine: String,
-    plan: u32,
-    solutions: String,
+fn table(count: &Count) -> Table {
+    let mut columns = TableBuilder::new(std::slice::from_ref(count));
+    columns.right("n", |count| Some(count.n));
+    columns.right("solutions", |count| Some(count.solutions));
+    columns.left("engine", |count| Some(count.engine));
+    columns.left("simd", |count| Some(count.simd));
+    columns.right("threads", |count| Some(count.threads));
+    columns.number("seconds", 6, |count| Some(seconds(count)));
+    columns.right("unique", |count| Some(count.unique?.total));
+    columns.table.remove_empty_columns();
+    columns.table
 }
 
-/// The count up to rotation and reflection, as `count` and `merge` give it in JSON.
-#[derive(Serialize)]
-pub(crate) struct UniqueRecord {
-    pub(crate) unique: String,
-    unique_with_8_images: String,
-    unique_with_4_images: String,
-    unique_with_2_images: String,
-}
-
-impl UniqueRecord {
-    pub(crate) fn new(unique: Unique) -> Self {
-        Self {
-            unique: unique.total.to_string(),
-            unique_with_8_images: unique.with_8_images.to_string(),
-            unique_with_4_images: unique.with_4_images.to_string(),
-            unique_with_2_images: unique.with_2_images.to_string(),
-        }
+fn json(count: &Count, board: Option<&Board>) -> Object {
+    let mut json = Object::default();
+    json.add("n", count.n);
+    json.add_count("solutions", count.solutions);
+    json.add("engine", count.engine.to_string());
+    json.add("simd", count.simd.to_string());
+    json.add("threads", count.threads);
+    json.add("seconds", seconds(count));
+    add_unique(&mut json, count.unique);
+    json.add("plan", count.plan);
+    if let Some(Verification { engine, plan, solutions, .. }) = count.verified_by {
+        let second = json!({ "engine": engine.to_string(), "plan": plan, "solutions": solutions.to_string() });
+        json.add("verified_by", second);
     }
+    if let Some(stats) = &count.stats {
+        json.add_json("stats", stats::json(stats));
+    }
+    if let Some(board) = board {
+        json.add("queens", board.queen_count());
+        json.add("blocked", board.blocked_count());
+    }
+    json
 }
 
-impl CountRecord {
-    fn new(count: &Count, board: Option<BoardRecord>) -> Self {
-        Self {
-            board,
-            n: count.n,
-            solutions: count.solutions.to_string(),
-            engine: count.engine.to_string(),
-            simd: count.simd.to_string(),
-            threads: count.threads,
-            seconds: count.elapsed.as_micros() as f64 / 1e6,
-            unique: count.unique.map(UniqueRecord::new),
-            plan: count.plan,
-            verified_by: count.verified_by.map(|second| VerificationRecord {
-                engine: second.engine.to_string(),
-                plan: second.plan,
-                solutions: second.solutions.to_string(),
-            }),
-            stats: count.stats.as_ref().map(StatsRecord::new),
-        }
-    }
-
-    /// A table's columns, and this row's cells in them.
-    fn cells(self) -> (Vec<Column>, Vec<String>) {
-        let always = [
-            (Column::Right("n"), self.n.to_string()),
-            (Column::Right("solutions"), self.solutions),
-            (Column::Left("engine"), self.engine),
-            (Column::Left("simd"), self.simd),
-            (Column::Right("threads"), self.threads.to_string()),
-            (Column::Right("seconds"), format!("{:.6}", self.seconds)),
-        ];
-        always.into_iter().chain(self.unique.map(|row| (Column::Right("unique"), row.unique))).unzip()
-    }
-}
-
-pub(super) struct Report {
-    format: TableFormat,
-    sizes: usize,
-    board: Option<BoardRecord>,
-    has_header: bool,
-}
-
-impl Report {
-    pub(super) fn new(format: TableFormat, sizes: usize, board: Option<&Board>) -> Self {
-        let board = board.map(|board| BoardRecord { queens: board.queen_count(), blocked: board.blocked_count() });
-        Self { format, sizes, board, has_header: false }
-    }
-
-    pub(super) fn print(&mut self, count: &Count) -> Outcome {
-        let answer = count.unique.map_or(count.solutions, |unique| unique.total);
-        let (columns, cells) = CountRecord::new(count, self.board).cells();
-        let (header, row) = match self.format {
-            TableFormat::Text if self.sizes == 1 => return print(answer),
-            TableFormat::Text => return print(format_args!("{} {answer}", count.n)),
-            TableFormat::Json => return print_json(&CountRecord::new(count, self.board)),
-            TableFormat::Csv => (table::csv_header(&columns), table::csv_row(cells)),
-            TableFormat::Markdown => (table::markdown_header(&columns), table::markdown_row(cells)),
-        };
-        let header = if std::mem::replace(&mut self.has_header, true) { "" } else { &header };
-        with_stdout(|stdout| write!(stdout, "{header}{row}"))
-    }
+/// Adds the count up to rotation and reflection, as `count` and `merge` give it.
+pub(crate) fn add_unique(json: &mut Object, unique: Option<Unique>) {
+    let Some(unique) = unique else { return };
+    json.add_count("unique", unique.total);
+    json.add_count("unique_with_8_images", unique.with_8_images);
+    json.add_count("unique_with_4_images", unique.with_4_images);
+    json.add_count("unique_with_2_images", unique.with_2_images);
 }
 
 /// The line on stderr that says what ran.

@@ -3,28 +3,19 @@
 use std::time::Duration;
 
 use queens::Stats;
-use serde::Serialize;
 
+use crate::output::json::Object;
 use crate::output::units;
 
-#[derive(Serialize)]
-pub(super) struct StatsRecord {
-    units: String,
-    largest_unit_share: f64,
-    busy_seconds: Vec<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    nodes: Option<String>,
-}
-
-impl StatsRecord {
-    pub(super) fn new(stats: &Stats) -> Self {
-        Self {
-            units: stats.units.to_string(),
-            largest_unit_share: stats.largest_unit_share(),
-            busy_seconds: stats.busy.iter().map(Duration::as_secs_f64).collect(),
-            nodes: stats.nodes.map(|nodes| nodes.to_string()),
-        }
+pub(super) fn json(stats: &Stats) -> Object {
+    let mut json = Object::default();
+    json.add_count("units", stats.units);
+    json.add("largest_unit_share", stats.largest_unit_share());
+    json.add("busy_seconds", stats.busy.iter().map(Duration::as_secs_f64).collect::<Vec<_>>());
+    if let Some(nodes) = stats.nodes {
+        json.add_count("nodes", nodes);
     }
+    json
 }
 
 /// The lines for stderr.

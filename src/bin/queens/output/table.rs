@@ -18,7 +18,7 @@ impl Column {
     }
 }
 
-/// A whole table. To print rows as they become known, use [`csv_header`] and [`csv_row`], or their Markdown twins.
+/// A whole table. To add rows to a file as they become known, use [`csv_header`] and [`csv_row`].
 pub(crate) struct Table {
     pub(crate) columns: Vec<Column>,
     pub(crate) rows: Vec<Vec<String>>,
@@ -101,7 +101,9 @@ impl Table {
     }
 
     pub(crate) fn markdown(&self) -> String {
-        markdown_header(&self.columns) + &self.rows.iter().map(markdown_row).collect::<String>()
+        let titles = markdown_row(self.columns.iter().map(Column::title));
+        let rule = self.columns.iter().map(|column| if matches!(column, Column::Right(_)) { "--:|" } else { "---|" });
+        format!("{titles}|{}\n{}", String::from_iter(rule), String::from_iter(self.rows.iter().map(markdown_row)))
     }
 
     pub(crate) fn csv(&self) -> String {
@@ -109,15 +111,8 @@ impl Table {
     }
 }
 
-/// The titles of a Markdown table and the rule under them, each with its line break.
-pub(crate) fn markdown_header(columns: &[Column]) -> String {
-    let rule: String =
-        columns.iter().map(|column| if matches!(column, Column::Right(_)) { "--:|" } else { "---|" }).collect();
-    format!("{}|{rule}\n", markdown_row(columns.iter().map(Column::title)))
-}
-
 /// One row of a Markdown table, with its line break.
-pub(crate) fn markdown_row(cells: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+fn markdown_row(cells: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let cells: String = cells.into_iter().map(|cell| format!(" {} |", markdown_text(cell.as_ref()))).collect();
     format!("|{cells}\n")
 }
@@ -158,36 +153,18 @@ fn spreadsheet_text(text: &str) -> String {
 mod tests {
     use super::*;
 
-    fn hostile() -> Table {
+    #[test]
+    fn markup_and_formulas_stay_text_on_one_line_a_row() {
         let rows = [["=a|b <i>\"x\"\n*y*, z", "7"], ["plain", "123"]].map(|row| row.map(str::to_owned).to_vec());
-        Table { columns: vec![Column::Left("name"), Column::Right("n")], rows: rows.to_vec() }
-    }
-
-    #[test]
-    fn text_is_aligned_and_keeps_to_one_line_a_row() {
-        assert_eq!(hostile().text(), "name                  n\n=a|b <i>\"x\" *y*, z    7\nplain               123");
-    }
-
-    #[test]
-    fn markup_in_a_cell_stays_text() {
-        let expected = "| name | n |\n|---|--:|\n| =a\\|b &lt;i&gt;\"x\" \\*y\\*, z | 7 |\n| plain | 123 |\n";
-        assert_eq!(hostile().markdown(), expected);
-    }
-
-    #[test]
-    fn a_formula_in_a_cell_stays_text() {
-        assert_eq!(hostile().csv(), "name,n\n\"'=a|b <i>\"\"x\"\" *y*, z\",7\nplain,123\n");
+        let table = Table { columns: vec![Column::Left("=a|b"), Column::Right("n")], rows: rows.to_vec() };
+        assert_eq!(table.text(), "=a|b                  n\n=a|b <i>\"x\" *y*, z    7\nplain               123");
+        let markdown = "| =a\\|b | n |\n|---|--:|\n| =a\\|b &lt;i&gt;\"x\" \\*y\\*, z | 7 |\n| plain | 123 |\n";
+        assert_eq!(table.markdown(), markdown);
+        assert_eq!(table.csv(), "'=a|b,n\n\"'=a|b <i>\"\"x\"\" *y*, z\",7\nplain,123\n");
     }
 
     #[test]
     fn a_negative_number_stays_a_number() {
         assert_eq!(csv_row(["-0.25", "-1+2", "-inf"]), "-0.25,'-1+2,'-inf\n");
-    }
-
-    #[test]
-    fn a_title_stays_text_too() {
-        let columns = [Column::Left("=a|b")];
-        assert_eq!(markdown_header(&columns), "| =a\\|b |\n|---|\n");
-        assert_eq!(csv_header(&columns), "'=a|b\n");
     }
 }

@@ -8,6 +8,7 @@ use queens::board::Found;
 use serde::Serialize;
 use tempfile::SpooledTempFile;
 
+use super::Args;
 use super::one::Verdict;
 use super::seen::Seen;
 use crate::arguments::values::ReportFormat;
@@ -18,19 +19,11 @@ use crate::output::units::plural;
 /// Up to this size, counting the solutions takes well under a second. Above it, the published count is compared with.
 const LARGEST_COUNTED: usize = 18;
 
-pub(super) struct Rules {
-    /// Whether a board with empty rows passes.
-    pub(super) partial: bool,
-    /// The size of which the boards must be all the solutions, if that is asked.
-    pub(super) all_of_size: Option<usize>,
-    /// The most faults to name.
-    pub(super) limit: Option<usize>,
-}
-
 /// Judges the boards one by one, and keeps what the verdict on all of them needs.
-pub(super) struct Audit {
-    rules: Rules,
-    format: ReportFormat,
+pub(super) struct Audit<'a> {
+    args: &'a Args,
+    /// The size of which the boards must be all the solutions, if that is asked.
+    all_of_size: Option<usize>,
     seen: Seen,
     faults_found: usize,
     /// The faults as JSON. They are printed only with a verdict, and there may be millions, so they wait on disk.
@@ -75,10 +68,11 @@ struct Fault {
     problem: String,
 }
 
-impl Audit {
-    pub(super) fn new(rules: Rules, format: ReportFormat) -> Self {
+impl<'a> Audit<'a> {
+    pub(super) fn new(args: &'a Args, all_of_size: Option<usize>) -> Self {
+        let (seen, report) = Default::default();
         let faults = BufWriter::new(SpooledTempFile::new(1 << 20));
-        Self { rules, format, seen: Seen::default(), faults_found: 0, faults, last_size: 0, report: Report::default() }
+        Self { args, all_of_size, seen, faults_found: 0, faults, last_size: 0, report }
     }
 
     pub(super) fn boards(&self) -> u64 {
@@ -106,15 +100,15 @@ impl Audit {
             None => {
                 let first = self.seen.add(board, number);
                 self.report.repeated += u64::from(first != number);
-                if first == number || self.rules.all_of_size.is_none() {
+                if first == number || self.all_of_size.is_none() {
                     return Ok(());
                 }
                 format!("it repeats board {first}")
             }
         };
         self.faults_found += 1;
-        match self.format {
-            _ if self.rules.limit.is_some_and(|limit| self.faults_found > limit) => {}
+        match self.args.format {
+            _ if self.args.limit.is_some_and(|limit| self.faults_found > limit) => {}
             ReportFormat::Text => print(format_args!("board {number}, line {line}: {problem}"))?,
             ReportFormat::Json => {
                 let fault = serde_json::to_string(&Fault { board: number, line: *line, problem });
@@ -128,14 +122,14 @@ impl Audit {
     /// Why the board does not pass by itself.
     fn problem_of(&self, board: &Board, last_size: usize) -> Option<String> {
         let n = board.size();
-        if let Some(size) = self.rules.all_of_size.filter(|&size| size != n) {
+        if let Some(size) = self.all_of_size.filter(|&size| size != n) {
             return Some(format!("it is {n} × {n}, and the first board is {size} × {size}"));
         }
         // A solver that prints `[0]` for a larger board has placed one queen, and has not solved the 1 × 1 board.
         if n == 1 && last_size > 4 {
             return Some(format!("it has one row, and the board before it has {last_size}"));
         }
-        if Verdict::of(board).passes(self.rules.partial) {
+        if Verdict::of(board).passes(self.args.partial) {
             return None;
         }
         Some(match board.attacking_pairs().next() {
@@ -147,9 +141,9 @@ impl Audit {
     /// Looks for missing solutions if that is asked, and prints the verdict.
     pub(super) fn finish(&mut self, skipped_lines: usize) -> Outcome {
         self.report.skipped_lines = skipped_lines;
-        self.report.completeness = self.rules.all_of_size.map(|n| self.completeness(n)).transpose()?;
+        self.report.completeness = self.all_of_size.map(|n| self.completeness(n)).transpose()?;
         self.report.passed = self.passes();
-        match self.format {
+        match self.args.format {
             ReportFormat::Text => print(self.summary()),
             ReportFormat::Json => {
                 let report = serde_json::to_string(&self.report).map_err(Failure::system)?;
@@ -185,7 +179,7 @@ impl Audit {
             boards += &format!(" of sizes {} and {largest}", smaller.join(", "));
         }
         let mut lines = Vec::new();
-        if let Some(limit) = self.rules.limit.filter(|&limit| self.faults_found > limit) {
+        if let Some(limit) = self.args.limit.filter(|&limit| self.faults_found > limit) {
             lines.push(format!("and {} more; --limit sets how many are named", self.faults_found - limit));
         }
         let example = completeness.iter().flat_map(|all| &all.missing_example);
@@ -203,7 +197,7 @@ impl Audit {
                 )
             }
             None if !passed => format!("invalid: {boards}, {invalid} bad, {repeated} repeated"),
-            None if self.rules.partial => format!("valid: {boards}, {repeated} repeated"),
+            None if self.args.partial => format!("valid: {boards}, {repeated} repeated"),
             None => format!("solved: {boards}, {repeated} repeated"),
         });
         lines.join("\n")

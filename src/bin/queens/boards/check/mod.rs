@@ -10,8 +10,7 @@ use queens::board::{Found, Notation, ReadErrorKind, Skipped};
 use queens::{Board, Square};
 
 use crate::arguments::reading::{Reading, Source, say_what_was_read, start_of};
-use crate::arguments::values;
-use crate::arguments::values::ReportFormat;
+use crate::arguments::values::{self, ReportFormat};
 use crate::failure::{Failure, Outcome, with_verdict};
 use crate::output::console::Console;
 use crate::output::units::plural;
@@ -25,9 +24,6 @@ Examples:
   ./my-solver 8 | queens check - --all
 
 The exit code is 0 if every board is solved, 1 if any is not, and 2 for what is not a board.";
-
-/// The attacking pairs of one board that are named, unless `--limit` says otherwise.
-const PAIRS_NAMED: usize = 100;
 
 /// Say whether a board is solved or which queens attack each other, or check a solver's whole output
 #[derive(clap::Args)]
@@ -70,17 +66,14 @@ impl Args {
         if let ([only], false) = (&start[..], self.all) {
             say_what_was_read(only, 1, boards.skipped_lines(), console);
             say_what_was_skipped(boards.skipped(), console);
-            let findings = one::Findings::new(&only.board, self.limit.unwrap_or(PAIRS_NAMED));
-            let printed = findings.print(self.format, boards.skipped_lines());
-            return with_verdict(printed, yes_if(findings.verdict.passes(self.partial)));
+            return one::check(&only.board, &self, boards.skipped_lines());
         }
         if let ([only], None) = (&mut start[..], self.reading.size) {
             leave_chessboard(only);
         }
 
         let size = start.first().map(|first| first.board.size()).or(self.reading.size);
-        let rules = many::Rules { partial: self.partial, all_of_size: size.filter(|_| self.all), limit: self.limit };
-        let mut audit = many::Audit::new(rules, self.format);
+        let mut audit = many::Audit::new(&self, size.filter(|_| self.all));
         let mut has_warned = start.first().is_some_and(|first| first.warning.is_some());
         let checked = start.iter().cloned().map(Ok).chain(&mut boards).try_for_each(|found| {
             let found = found.map_err(|error| source.failure(&error))?;

@@ -6,11 +6,16 @@ use queens::Board;
 use queens::board::Attack;
 use serde::Serialize;
 
+use super::{Args, yes_if};
 use crate::arguments::printing::SquareJson;
 use crate::arguments::values::ReportFormat;
-use crate::failure::Outcome;
-use crate::output::console::{print_json, with_stdout};
+use crate::failure::{Outcome, with_verdict};
+use crate::output::console::{print, with_stdout};
+use crate::output::json::Object;
 use crate::output::units::plural;
+
+/// The attacking pairs that are named, unless `--limit` says otherwise.
+const PAIRS_NAMED: usize = 100;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -34,78 +39,53 @@ impl Verdict {
     }
 }
 
-pub(super) struct Findings<'a> {
-    board: &'a Board,
-    pub(super) verdict: Verdict,
-    pair_count: u64,
-    first_pairs: Vec<Attack>,
+/// Prints the verdict, and ends the command by it.
+pub(super) fn check(board: &Board, args: &Args, skipped_lines: usize) -> Outcome {
+    let verdict = Verdict::of(board);
+    let (pairs, named) = if verdict == Verdict::Invalid {
+        (board.attacking_pair_count(), board.attacking_pairs().take(args.limit.unwrap_or(PAIRS_NAMED)).collect())
+    } else {
+        (0, Vec::new())
+    };
+    let printed = match args.format {
+        ReportFormat::Text => with_stdout(|stdout| write(stdout, board, verdict, pairs, &named)),
+        ReportFormat::Json => print(json(board, verdict, pairs, &named, skipped_lines)),
+    };
+    with_verdict(printed, yes_if(verdict.passes(args.partial)))
 }
 
-impl<'a> Findings<'a> {
-    pub(super) fn new(board: &'a Board, limit: usize) -> Self {
-        let verdict = Verdict::of(board);
-        if verdict != Verdict::Invalid {
-            return Self { board, verdict, pair_count: 0, first_pairs: Vec::new() };
-        }
-        let first_pairs = board.attacking_pairs().take(limit).collect();
-        Self { board, verdict, pair_count: board.attacking_pair_count(), first_pairs }
+fn write(out: &mut dyn Write, board: &Board, verdict: Verdict, pairs: u64, named: &[Attack]) -> io::Result<()> {
+    let (n, queens) = (board.size(), board.queen_count());
+    match verdict {
+        Verdict::Solved => writeln!(out, "solved: {} on the {n} × {n} board", plural(queens, "queen"))?,
+        Verdict::Partial => writeln!(out, "valid so far: {queens} of {}", plural(n, "queen"))?,
+        Verdict::Invalid => writeln!(out, "invalid: {}", plural(pairs, "attacking pair"))?,
     }
-
-    pub(super) fn print(&self, format: ReportFormat, skipped_lines: usize) -> Outcome {
-        match format {
-            ReportFormat::Text => with_stdout(|stdout| self.write(stdout)),
-            ReportFormat::Json => print_json(&self.report(skipped_lines)),
-        }
-    }
-
-    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let n = self.board.size();
-        let queens = self.board.queen_count();
-        match self.verdict {
-            Verdict::Solved => writeln!(out, "solved: {} on the {n} × {n} board", plural(queens, "queen"))?,
-            Verdict::Partial => writeln!(out, "valid so far: {queens} of {}", plural(n, "queen"))?,
-            Verdict::Invalid => writeln!(out, "invalid: {}", plural(self.pair_count, "attacking pair"))?,
-        }
-        self.first_pairs.iter().try_for_each(|attack| writeln!(out, "{}", attack.describe(n)))?;
-        match self.pair_count - self.first_pairs.len() as u64 {
-            0 => Ok(()),
-            more => writeln!(out, "and {more} more; --limit sets how many are named"),
-        }
-    }
-
-    fn report(&self, skipped_lines: usize) -> Report {
-        let n = self.board.size();
-        let pair = |attack: &Attack| Pair {
-            first: SquareJson::new(attack.first, n),
-            second: SquareJson::new(attack.second, n),
-            line: attack.line.to_string(),
-        };
-        Report {
-            verdict: self.verdict,
-            solved: self.verdict == Verdict::Solved,
-            valid: self.verdict != Verdict::Invalid,
-            n,
-            queens: self.board.queen_count(),
-            blocked: self.board.blocked_count(),
-            attacking_pairs: self.pair_count.to_string(),
-            attacks: self.first_pairs.iter().map(pair).collect(),
-            skipped_lines,
-        }
+    named.iter().try_for_each(|attack| writeln!(out, "{}", attack.describe(n)))?;
+    match pairs - named.len() as u64 {
+        0 => Ok(()),
+        more => writeln!(out, "and {more} more; --limit sets how many are named"),
     }
 }
 
-#[derive(Serialize)]
-struct Report {
-    verdict: Verdict,
-    solved: bool,
-    valid: bool,
-    n: usize,
-    queens: usize,
-    blocked: usize,
-    /// A string, like every count that can outgrow a double.
-    attacking_pairs: String,
-    attacks: Vec<Pair>,
-    skipped_lines: usize,
+fn json(board: &Board, verdict: Verdict, pairs: u64, named: &[Attack], skipped_lines: usize) -> Object {
+    let n = board.size();
+    let pair = |attack: &Attack| Pair {
+        first: SquareJson::new(attack.first, n),
+        second: SquareJson::new(attack.second, n),
+        line: attack.line.to_string(),
+    };
+    let mut json = Object::default();
+    json.add("verdict", verdict);
+    json.add("solved", verdict == Verdict::Solved);
+    json.add("valid", verdict != Verdict::Invalid);
+    json.add("n", n);
+    json.add("queens", board.queen_count());
+    json.add("blocked", board.blocked_count());
+    json.add_count("attacking_pairs", pairs);
+    json.add("attacks", named.iter().map(pair).collect::<Vec<_>>());
+    json.add("skipped_lines", skipped_lines);
+    json
 }
 
 #[derive(Serialize)]
