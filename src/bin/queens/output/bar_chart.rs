@@ -12,13 +12,6 @@ const SLOT_HEIGHT: i32 = 24;
 const AXIS_HEIGHT: i32 = 48;
 const LONGEST_LABEL: usize = 52;
 
-pub(crate) struct BarChart {
-    pub(crate) titles: Titles,
-    /// What the length of a bar means.
-    pub(crate) axis: String,
-    pub(crate) groups: Vec<Group>,
-}
-
 pub(crate) struct Group {
     pub(crate) heading: Option<String>,
     pub(crate) bars: Vec<Bar>,
@@ -43,56 +36,54 @@ impl Bar {
     }
 }
 
-impl BarChart {
-    pub(crate) fn to_svg(&self) -> String {
-        let slots: usize = self.groups.iter().map(|group| group.heading.iter().len() + group.bars.len()).sum();
-        let slots = slots.max(1) as i32;
-        self.titles.picture(SLOT_HEIGHT * slots + AXIS_HEIGHT, &[], |area| self.draw(area, slots.into()))
-    }
+/// The chart as SVG. `axis` says what the length of a bar means.
+pub(crate) fn svg(titles: &Titles, axis: &str, groups: &[Group]) -> String {
+    let slots = groups.iter().map(|group| group.heading.iter().len() + group.bars.len()).sum::<usize>().max(1) as i32;
+    titles.picture(SLOT_HEIGHT * slots + AXIS_HEIGHT, &[], |area| draw(area, axis, groups, slots.into()))
+}
 
-    /// The vertical axis counts slots, from zero to `top`.
-    fn draw(&self, area: &Area<'_>, top: f64) -> Drawn {
-        let bars = || self.groups.iter().flat_map(|group| &group.bars);
-        let width_of = |text: &str| CHARACTER_WIDTH * text.chars().count().min(LONGEST_LABEL) as i32;
-        let longest = bars().map(|bar| bar.reach()[1]).reduce(f64::max).unwrap_or(1.0);
-        let mut chart = ChartBuilder::on(area)
-            .margin_left(MARGIN + 8 + bars().map(|bar| width_of(&bar.label)).max().unwrap_or(0))
-            .margin_right(MARGIN + bars().map(|bar| width_of(&bar.text)).max().unwrap_or(0))
-            .x_label_area_size(AXIS_HEIGHT)
-            .build_cartesian_2d(0.0..longest, 0.0..top)?;
-        chart
-            .configure_mesh()
-            .disable_y_mesh()
-            .max_light_lines(0)
-            .bold_line_style(GRID)
-            .x_labels(7)
-            .x_label_formatter(&|&value| mark(value))
-            .x_desc(&self.axis)
-            .label_style(FONT)
-            .draw()?;
+/// The vertical axis counts slots, from zero to `top`.
+fn draw(area: &Area<'_>, axis: &str, groups: &[Group], top: f64) -> Drawn {
+    let bars = || groups.iter().flat_map(|group| &group.bars);
+    let width_of = |text: &str| CHARACTER_WIDTH * text.chars().count().min(LONGEST_LABEL) as i32;
+    let longest = bars().map(|bar| bar.reach()[1]).reduce(f64::max).unwrap_or(1.0);
+    let mut chart = ChartBuilder::on(area)
+        .margin_left(MARGIN + 8 + bars().map(|bar| width_of(&bar.label)).max().unwrap_or(0))
+        .margin_right(MARGIN + bars().map(|bar| width_of(&bar.text)).max().unwrap_or(0))
+        .x_label_area_size(AXIS_HEIGHT)
+        .build_cartesian_2d(0.0..longest, 0.0..top)?;
+    chart
+        .configure_mesh()
+        .disable_y_mesh()
+        .max_light_lines(0)
+        .bold_line_style(GRID)
+        .x_labels(7)
+        .x_label_formatter(&|&value| mark(value))
+        .x_desc(axis)
+        .label_style(FONT)
+        .draw()?;
 
-        let at = |length: f64, height: f64| within(area, chart.backend_coord(&(length, height)));
-        let mut height = top - 0.5;
-        for group in &self.groups {
-            if let Some(heading) = &group.heading {
-                let bold = TextStyle { font: FONT.into_font().style(FontStyle::Bold), ..anchored(HPos::Left) };
-                area.draw_text(&shortened(heading, 90), &bold, (MARGIN, at(0.0, height).1 + 2))?;
-                height -= 1.0;
-            }
-            for bar in &group.bars {
-                let (left, y) = at(0.0, height);
-                let corners = [(left, y - 9), (at(bar.length, height).0.max(left + 1), y + 9)];
-                area.draw(&Rectangle::new(corners, colour(bar.series).mix(0.8).filled()))?;
-                let [low, high] = bar.reach().map(|length| at(length, height).0);
-                if bar.uncertainty.is_some() {
-                    let whisker = [(low, y - 4), (low, y + 4), (low, y), (high, y), (high, y - 4), (high, y + 4)];
-                    area.draw(&PathElement::new(whisker, BLACK))?;
-                }
-                area.draw_text(&shortened(&bar.label, LONGEST_LABEL), &anchored(HPos::Right), (left - 8, y))?;
-                area.draw_text(&bar.text, &anchored(HPos::Left), (high + 8, y))?;
-                height -= 1.0;
-            }
+    let at = |length: f64, height: f64| within(area, chart.backend_coord(&(length, height)));
+    let mut height = top - 0.5;
+    for group in groups {
+        if let Some(heading) = &group.heading {
+            let bold = TextStyle { font: FONT.into_font().style(FontStyle::Bold), ..anchored(HPos::Left) };
+            area.draw_text(&shortened(heading, 90), &bold, (MARGIN, at(0.0, height).1 + 2))?;
+            height -= 1.0;
         }
-        Ok(())
+        for bar in &group.bars {
+            let (left, y) = at(0.0, height);
+            let corners = [(left, y - 9), (at(bar.length, height).0.max(left + 1), y + 9)];
+            area.draw(&Rectangle::new(corners, colour(bar.series).mix(0.8).filled()))?;
+            let [low, high] = bar.reach().map(|length| at(length, height).0);
+            if bar.uncertainty.is_some() {
+                let whisker = [(low, y - 4), (low, y + 4), (low, y), (high, y), (high, y - 4), (high, y + 4)];
+                area.draw(&PathElement::new(whisker, BLACK))?;
+            }
+            area.draw_text(&shortened(&bar.label, LONGEST_LABEL), &anchored(HPos::Right), (left - 8, y))?;
+            area.draw_text(&bar.text, &anchored(HPos::Left), (high + 8, y))?;
+            height -= 1.0;
+        }
     }
+    Ok(())
 }

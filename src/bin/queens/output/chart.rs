@@ -43,7 +43,6 @@ const COLOURS: [RGBColor; 12] = [
 
 pub(crate) type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 pub(crate) type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
-type Drawing<'a> = dyn FnOnce(&Area<'_>) -> Drawn + 'a;
 
 /// The text above a chart.
 pub(crate) struct Titles {
@@ -69,11 +68,6 @@ impl Titles {
         legend: &[(Key, String)],
         draw: impl FnOnce(&Area<'_>) -> Drawn,
     ) -> String {
-        self.frame(height, legend, Box::new(draw))
-    }
-
-    /// Takes a box, so that it is compiled once for all charts.
-    fn frame(&self, height: i32, legend: &[(Key, String)], draw: Box<Drawing<'_>>) -> String {
         let longest = legend.iter().map(|(_, label)| label.chars().count().min(LONGEST_LINE)).max().unwrap_or(0);
         let columns = ((WIDTH - 2 * MARGIN) / (SAMPLE_WIDTH + CHARACTER_WIDTH * longest as i32)).clamp(1, 4);
         let top = 40 + LINE_HEIGHT * self.notes.len() as i32;

@@ -11,10 +11,10 @@ const HEIGHT: i32 = 400;
 /// Marks on the horizontal axis are at least this share of its length apart, so that their numbers do not touch.
 const LEAST_MARK_GAP: f64 = 0.04;
 
-pub(crate) struct LineChart {
+pub(crate) struct LineChart<'a> {
     pub(crate) titles: Titles,
-    pub(crate) x_title: String,
-    pub(crate) y_title: String,
+    pub(crate) x_title: &'a str,
+    pub(crate) y_title: &'a str,
     pub(crate) scale: Scale,
     /// Together they must have points at two or more values of x.
     pub(crate) lines: Vec<Line>,
@@ -45,7 +45,7 @@ impl Line {
     }
 }
 
-impl LineChart {
+impl LineChart<'_> {
     pub(crate) fn to_svg(&self) -> String {
         let series = self.lines.iter().enumerate().map(|(series, line)| (Key::Series(series), line.label.clone()));
         let legend: Vec<_> = series.chain(self.ideal().map(|_| (Key::Dashed, "ideal".to_owned()))).collect();
@@ -101,8 +101,8 @@ impl LineChart {
             .max_light_lines(0)
             .bold_line_style(GRID)
             .y_label_formatter(&y_mark)
-            .x_desc(&self.x_title)
-            .y_desc(&self.y_title)
+            .x_desc(self.x_title)
+            .y_desc(self.y_title)
             .label_style(FONT)
             .draw()?;
 
@@ -111,9 +111,8 @@ impl LineChart {
         }
         for (series, line) in self.lines.iter().enumerate() {
             chart.draw_series(LineSeries::new(line.points.iter().copied(), colour(series).stroke_width(2)))?;
-            line.points
-                .iter()
-                .try_for_each(|point| draw_marker(area, series, within(area, chart.backend_coord(point))))?;
+            let mut places = line.points.iter().map(|point| within(area, chart.backend_coord(point)));
+            places.try_for_each(|place| draw_marker(area, series, place))?;
         }
         Ok(())
     }

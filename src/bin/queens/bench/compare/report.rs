@@ -8,7 +8,7 @@ use crate::arguments::values::TableFormat;
 use crate::bench::gate::Gate;
 use crate::bench::results::{ResultRow, Results};
 use crate::bench::{grouped, notes};
-use crate::output::bar_chart::{Bar, BarChart, Group};
+use crate::output::bar_chart::{self, Bar, Group};
 use crate::output::table::{Table, TableBuilder};
 
 const FORMAT: &str = "queens-compare";
@@ -215,14 +215,7 @@ pub(super) fn chart(comparison: &Comparison) -> String {
     };
     let title = format!("Speed compared with {}", comparison.runs[0].name);
     let gate = comparison.gate.as_ref().map(|gate| gate.note() + ". ").unwrap_or_default();
-    BarChart {
-        titles: notes::chart_titles(
-            &title,
-            &(gate + "Whiskers show the uncertainty of each ratio."),
-            &caveats::all(comparison),
-        ),
-        axis: "times as fast; longer is faster".to_owned(),
-        groups: chosen.map(group).collect(),
-    }
-    .to_svg()
+    let subtitle = gate + "Whiskers show the uncertainty of each ratio.";
+    let titles = notes::chart_titles(&title, &subtitle, &caveats::all(comparison));
+    bar_chart::svg(&titles, "times as fast; longer is faster", &chosen.map(group).collect::<Vec<_>>())
 }
