@@ -28,60 +28,45 @@ impl Printing {
         self.print_as.is_none() && self.format == ReportFormat::Text
     }
 
-    /// A writer of solutions of this size. Ask before the search, since the notation may not hold them.
-    pub(crate) fn solutions(self, size: usize) -> Outcome<SolutionWriter> {
-        match (self.format, self.print_as) {
-            (ReportFormat::Json, None) => Ok(SolutionWriter::Json),
-            (ReportFormat::Json, Some(_)) => {
-                Err(Failure::usage("--format json prints a board as its columns, so leave out --print-as"))
-            }
-            (ReportFormat::Text, notation) => {
-                let notation = notation.unwrap_or(Notation::List);
-                notation.holds_size(size).map_err(Failure::usage)?;
-                Ok(SolutionWriter::Text(notation))
-            }
+    /// Fails if a solution of this size cannot be printed. Ask before the search.
+    pub(crate) fn check(self, size: usize) -> Outcome {
+        match self.notation() {
+            Some(notation) => notation.holds_size(size).map_err(Failure::usage),
+            None if self.print_as.is_none() => Ok(()),
+            None => Err(Failure::usage("--format json prints a board as its columns, so leave out --print-as")),
         }
     }
-}
 
-/// Writes full solutions from their columns, allocating nothing.
-#[derive(Clone, Copy)]
-pub(crate) enum SolutionWriter {
-    Text(Notation),
-    /// As in `{"n":4,"columns":[1,3,0,2]}`.
-    Json,
-}
+    /// `None` for JSON, which is written as `{"n":4,"columns":[1,3,0,2]}`.
+    fn notation(self) -> Option<Notation> {
+        (self.format == ReportFormat::Text).then_some(self.print_as.unwrap_or(Notation::List))
+    }
 
-impl SolutionWriter {
-    /// Writes one solution and ends its line.
+    /// Writes one solution and ends its line, allocating nothing.
     pub(crate) fn write(self, out: &mut dyn Write, columns: impl ExactSizeIterator<Item = usize>) -> io::Result<()> {
-        match self {
-            Self::Text(notation) => notation.write_solution(out, columns),
-            Self::Json if columns.len() == 0 => writeln!(out, r#"{{"n":0,"columns":[]}}"#),
-            Self::Json => {
-                let size = columns.len();
-                columns.enumerate().try_for_each(|(row, column)| self.write_row(out, Square { row, column }, size))
-            }
+        let size = columns.len();
+        match self.notation() {
+            Some(notation) => notation.write_solution(out, columns),
+            None if size == 0 => writeln!(out, r#"{{"n":0,"columns":[]}}"#),
+            None => columns.enumerate().try_for_each(|(row, column)| self.write_row(out, Square { row, column }, size)),
         }
     }
 
     /// Writes the part of a solution that one queen stands for.
     pub(crate) fn write_row(self, out: &mut dyn Write, queen: Square, size: usize) -> io::Result<()> {
-        match self {
-            Self::Text(notation) => notation.write_row(out, queen, size),
-            Self::Json => {
-                if queen.row == 0 {
-                    write!(out, r#"{{"n":{size},"columns":["#)?;
-                }
-                serde_json::to_writer(&mut *out, &queen.column)?;
-                out.write_all(if queen.row + 1 < size { b"," } else { b"]}\n" })
-            }
+        if let Some(notation) = self.notation() {
+            return notation.write_row(out, queen, size);
         }
+        if queen.row == 0 {
+            write!(out, r#"{{"n":{size},"columns":["#)?;
+        }
+        serde_json::to_writer(&mut *out, &queen.column)?;
+        out.write_all(if queen.row + 1 < size { b"," } else { b"]}\n" })
     }
 
     /// What stands between two solutions: a blank line between grids, and otherwise nothing.
     pub(crate) fn separator(self) -> &'static [u8] {
-        if matches!(self, Self::Text(Notation::Grid)) { b"\n" } else { b"" }
+        if self.print_as == Some(Notation::Grid) { b"\n" } else { b"" }
     }
 }
 

@@ -30,7 +30,7 @@ pub(crate) struct Reading {
     base: Option<Base>,
 
     /// The board's size, where its notation does not give it
-    #[arg(long, value_name = "N", value_parser = size, allow_negative_numbers = true, overrides_with = "size")]
+    #[arg(long, value_name = "N", value_parser = size, overrides_with = "size")]
     pub(crate) size: Option<usize>,
 
     /// Further symbols for a queen in a grid
@@ -61,7 +61,13 @@ impl Reading {
             return Board::new(size).map_err(Failure::usage);
         };
         let source = Source::of(argument)?;
-        source.require_room_for_one_board()?;
+        // A file that is too long is refused before any of it is read.
+        if matches!(source, Source::File(path) if path.metadata().is_ok_and(|it| it.len() > Reader::MAX_BYTES as u64)) {
+            let name = one_line(&argument.to_string_lossy());
+            return Err(Failure::usage(format_args!(
+                "{name}: the input is too large: a board's text is at most 1 GiB"
+            )));
+        }
         let mut boards = Self { size, ..self }.reader().boards(source.open()?);
         let found = boards.only().map_err(|error| source.failure(&error))?;
         say_what_was_read(&found, 1, boards.skipped_lines(), console);
@@ -142,10 +148,7 @@ pub(crate) fn require_valid(board: &Board) -> Outcome {
 /// Where BOARD comes from.
 pub(crate) enum Source<'a> {
     Stdin,
-    File {
-        path: &'a Path,
-        length: u64,
-    },
+    File(&'a Path),
     /// The argument itself, with the reason why it is no file.
     Argument {
         text: &'a OsStr,
@@ -161,7 +164,7 @@ impl<'a> Source<'a> {
         let path = Path::new(argument);
         match path.metadata() {
             Ok(metadata) if metadata.is_dir() => Err(Failure::reading(path, &ErrorKind::IsADirectory.into())),
-            Ok(metadata) => Ok(Self::File { path, length: metadata.len() }),
+            Ok(_) => Ok(Self::File(path)),
             // A board can fail as a path in many ways: it may be too long for one, or hold a character that none may.
             Err(refusal) => Ok(Self::Argument { text: argument, refusal }),
         }
@@ -170,27 +173,16 @@ impl<'a> Source<'a> {
     pub(crate) fn open(&self) -> Outcome<Box<dyn Read + 'a>> {
         Ok(match *self {
             Self::Stdin => Box::new(io::stdin().lock()),
-            Self::File { path, .. } => Box::new(File::open(path).map_err(|error| Failure::reading(path, &error))?),
+            Self::File(path) => Box::new(File::open(path).map_err(|error| Failure::reading(path, &error))?),
             Self::Argument { text, .. } => Box::new(text.as_encoded_bytes()),
         })
-    }
-
-    /// Refuses a file that is too long to be one board, before any of it is read.
-    fn require_room_for_one_board(&self) -> Outcome {
-        match *self {
-            Self::File { path, length } if length > Reader::MAX_BYTES as u64 => Err(Failure::usage(format_args!(
-                "{}: the input is too large: a board's text is at most 1 GiB",
-                one_line(&path.to_string_lossy())
-            ))),
-            _ => Ok(()),
-        }
     }
 
     /// How a command ends that could not read this source.
     pub(crate) fn failure(&self, error: &ReadError) -> Failure {
         let path = match self {
             Self::Stdin => Path::new("stdin"),
-            Self::File { path, .. } => path,
+            Self::File(path) => path,
             Self::Argument { text, refusal } if refusal.kind() == ErrorKind::PermissionDenied => {
                 return Failure::reading(Path::new(text), refusal);
             }

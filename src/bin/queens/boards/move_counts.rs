@@ -71,8 +71,7 @@ impl<'a> MoveCounts<'a> {
                     let places = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
                     for place in places.take_while(|&place| place < self.counted.len()) {
                         // Nobody listens once the outcome is known.
-                        let tell = |news| drop(sender.send((place, news)));
-                        tell(News::Done(self.count(place, (threads + team) / teams, cancel, &tell)));
+                        self.count(place, (threads + team) / teams, cancel, |news| drop(sender.send((place, news))));
                     }
                 })
             };
@@ -88,17 +87,12 @@ impl<'a> MoveCounts<'a> {
         })
     }
 
-    fn count(
-        &self,
-        place: usize,
-        threads: usize,
-        cancel: &Cancel,
-        tell: &(impl Fn(News) + Sync),
-    ) -> Result<u128, Error> {
+    fn count(&self, place: usize, threads: usize, cancel: &Cancel, tell: impl Fn(News) + Send + Sync) {
         let mut after = self.board.clone();
         after.place(self.counted[place]).expect("a free square takes a queen");
         let counter = Counter::from_board(&after).threads(threads).cancel_with(cancel);
-        Ok(counter.on_progress(|progress| tell(News::Progress(progress.fraction))).run()?.solutions)
+        let count = counter.on_progress(|progress| tell(News::Progress(progress.fraction))).run();
+        tell(News::Done(count.map(|count| count.solutions)));
     }
 
     fn gather(
@@ -136,10 +130,8 @@ fn check_rows(board: &Board, counts: &[(Square, u128)]) -> Result<(), Error> {
         let sum = row.iter().map(|&(_, count)| count).sum();
         let expected = *expected.get_or_insert(sum);
         if sum != expected {
-            return Err(Error::WrongCount(format!(
-                "the moves of row {} add up to {sum}, not {expected}",
-                row[0].0.row
-            )));
+            let row = row[0].0.row;
+            return Err(Error::WrongCount(format!("the moves of row {row} add up to {sum}, not {expected}")));
         }
     }
     Ok(())

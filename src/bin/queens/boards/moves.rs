@@ -80,16 +80,6 @@ enum Naming {
     Pairs,
 }
 
-impl Naming {
-    fn write(self, out: &mut dyn Write, square: Square, size: usize) -> io::Result<()> {
-        match self {
-            Self::Squares => write!(out, "{}", square.name(size)),
-            Self::Index => write!(out, "{}", square.index(size)),
-            Self::Pairs => write!(out, "{square}"),
-        }
-    }
-}
-
 impl Args {
     pub(crate) fn run(self, console: Console) -> Outcome {
         let board = self.reading.board_or_size(self.board.as_deref(), console)?;
@@ -111,20 +101,20 @@ impl Args {
 
     /// Writes the line of one move.
     fn write(&self, out: &mut dyn Write, square: Square, size: usize, completions: Option<u128>) -> io::Result<()> {
-        match self.format {
-            Format::Json => {
+        match (self.format, self.print_as) {
+            (Format::Json, _) => {
                 let completions = completions.map(|completions| completions.to_string());
                 serde_json::to_writer(&mut *out, &MoveJson { square: SquareJson::new(square, size), completions })?;
+                return writeln!(out);
             }
-            Format::Csv => {
-                write!(out, "{},{},{}", square.row, square.column, square.name(size))?;
-                completions.map_or(Ok(()), |completions| write!(out, ",{completions}"))?;
-            }
-            Format::Text => {
-                self.print_as.write(out, square, size)?;
-                completions.map_or(Ok(()), |completions| write!(out, " {completions}"))?;
-            }
+            (Format::Csv, _) => write!(out, "{},{},{}", square.row, square.column, square.name(size)),
+            (Format::Text, Naming::Squares) => write!(out, "{}", square.name(size)),
+            (Format::Text, Naming::Index) => write!(out, "{}", square.index(size)),
+            (Format::Text, Naming::Pairs) => write!(out, "{square}"),
+        }?;
+        match completions {
+            Some(completions) => writeln!(out, "{}{completions}", if self.format == Format::Csv { ',' } else { ' ' }),
+            None => writeln!(out),
         }
-        writeln!(out)
     }
 }

@@ -7,14 +7,13 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use queens::Board;
 use queens::draw::{Animation, DrawError, MAX_BOARDS, MAX_FRAMES, Style, Until, check_size};
 
-use super::gather::Wanted;
-use super::{Format, Output, Scale};
+use super::{Format, Output, Scale, gather};
 use crate::arguments::reading::{self, Reading, require_valid};
 use crate::arguments::values;
 use crate::failure::{Failure, Outcome};
 use crate::output::console::Console;
 use crate::output::progress::ProgressDisplay;
-use crate::output::units;
+use crate::output::{files, units};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -43,11 +42,11 @@ pub(crate) struct Args {
 
     /// Draw only the first K solutions, or the first K frames of the search
     #[arg(long, value_name = "K", value_parser = at_least_one)]
-    limit: Option<usize>,
+    pub(super) limit: Option<usize>,
 
     /// Of solutions that are rotations or reflections of each other, draw only the first
     #[arg(long, conflicts_with = "search")]
-    unique: bool,
+    pub(super) unique: bool,
 
     /// Animate the search as it places and takes back queens, up to its first solution
     #[arg(long, help_heading = "Animation")]
@@ -78,16 +77,16 @@ impl Args {
         let start = self.reading.board(self.from.as_deref(), self.n, console)?;
         check_size(start.size())?;
         require_valid(&start)?;
-        self.output.check()?;
+        files::check_writable(&self.output.path)?;
 
         let style = self.scale.style();
         let content = if self.search {
             let until = if self.all { Until::End } else { Until::FirstSolution };
             self.save_animation(style.search(&start, until, self.limit)?, console)?
         } else if self.output.format == Format::Gif {
-            self.save_animation(style.slides(&self.solutions(&start, MAX_FRAMES, console)?)?, console)?
+            self.save_animation(style.slides(&gather::solutions(&start, &self, MAX_FRAMES, console)?)?, console)?
         } else {
-            self.save_sheet(&self.solutions(&start, MAX_BOARDS, console)?)?
+            self.save_sheet(&gather::solutions(&start, &self, MAX_BOARDS, console)?)?
         };
         console.note(format_args!("wrote {content} to {}", self.output.path.display()));
         Ok(())
@@ -101,14 +100,6 @@ impl Args {
             _ => return Ok(()),
         };
         Err(Failure::usage(misfit))
-    }
-
-    fn solutions(&self, start: &Board, room: usize, console: Console) -> Outcome<Vec<Board>> {
-        let solutions = Wanted { unique: self.unique, limit: self.limit, room }.gather(start, console)?;
-        if solutions.is_empty() {
-            return Err(Failure::wrong("no solution, so nothing to draw; --search with a .gif file shows why"));
-        }
-        Ok(solutions)
     }
 
     /// Says what it saved.
@@ -131,10 +122,9 @@ impl Args {
         let display = ProgressDisplay::new(console, frames.clone());
         let mut gif = Vec::new();
         let on_frame = |done: usize| display.advance(done as f64 / animation.frames() as f64);
-        animation
-            .write_gif_with_progress(&mut gif, on_frame)
-            .map_err(|error| Failure::writing(&self.output.path, &error))?;
-        self.output.save(&gif)?;
+        let path = &self.output.path;
+        animation.write_gif_with_progress(&mut gif, on_frame).map_err(|error| Failure::writing(path, &error))?;
+        files::replace(path, &gif)?;
         Ok(frames)
     }
 }

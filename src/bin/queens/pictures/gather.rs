@@ -6,6 +6,7 @@ use queens::Board;
 use queens::board::Symmetry;
 use queens::solve::{Halt, Solutions};
 
+use super::draw::Args;
 use crate::failure::{Failure, Outcome};
 use crate::output::console::Console;
 use crate::output::units;
@@ -15,44 +16,38 @@ const PATIENCE: Duration = Duration::from_secs(2);
 /// Every board keeps its own queens and blocked squares, and memory holds no more than these.
 const MAX_MARKED_SQUARES: usize = 20_000_000;
 
-pub(super) struct Wanted {
-    pub(super) unique: bool,
-    pub(super) limit: Option<usize>,
-    /// The most boards that the picture holds.
-    pub(super) room: usize,
-}
-
-impl Wanted {
-    /// The first completions of `start`, each with its blocked squares.
-    pub(super) fn gather(self, start: &Board, console: Console) -> Outcome<Vec<Board>> {
-        let room = self.room.min(MAX_MARKED_SQUARES / (start.size() + start.blocked_count()));
-        let limit = self.limit.filter(|&limit| limit <= room);
-        let refuse = |cause: &str| Failure::usage(format_args!("{cause}: give a --limit of {room} or less"));
-        let too_many = || refuse("there are more solutions than one picture holds");
-        if limit.is_none() && is_known_to_overflow(start, room) {
-            return Err(too_many());
-        }
-
-        let mut solutions = Solutions::new(start).unique(self.unique);
-        let mut boards = Vec::new();
-        let mut deadline = Some(Instant::now() + PATIENCE);
-        while Some(boards.len()) != limit {
-            match solutions.advance() {
-                Halt::Exhausted => break,
-                Halt::Solved if boards.len() == room => return Err(too_many()),
-                Halt::Solved => boards.push(completed(start, solutions.columns())),
-                _ => {}
-            }
-            if deadline.take_if(|deadline| *deadline <= Instant::now()).is_some() {
-                let found = units::plural(boards.len(), "solution");
-                let Some(limit) = limit else {
-                    return Err(refuse(&format!("the search is too long to draw all that it finds ({found} so far)")));
-                };
-                console.note(format_args!("still searching, with {found} of {limit}; Ctrl-C stops it"));
-            }
-        }
-        Ok(boards)
+/// The first completions of `start`, each with its blocked squares, for a picture that has `room` for so many.
+pub(super) fn solutions(start: &Board, args: &Args, room: usize, console: Console) -> Outcome<Vec<Board>> {
+    let room = room.min(MAX_MARKED_SQUARES / (start.size() + start.blocked_count()));
+    let limit = args.limit.filter(|&limit| limit <= room);
+    let refuse = |cause: &str| Failure::usage(format_args!("{cause}: give a --limit of {room} or less"));
+    let too_many = || refuse("there are more solutions than one picture holds");
+    if limit.is_none() && is_known_to_overflow(start, room) {
+        return Err(too_many());
     }
+
+    let mut solutions = Solutions::new(start).unique(args.unique);
+    let mut boards = Vec::new();
+    let mut deadline = Some(Instant::now() + PATIENCE);
+    while Some(boards.len()) != limit {
+        match solutions.advance() {
+            Halt::Exhausted => break,
+            Halt::Solved if boards.len() == room => return Err(too_many()),
+            Halt::Solved => boards.push(completed(start, solutions.columns())),
+            _ => {}
+        }
+        if deadline.take_if(|deadline| *deadline <= Instant::now()).is_some() {
+            let found = units::plural(boards.len(), "solution");
+            let Some(limit) = limit else {
+                return Err(refuse(&format!("the search is too long to draw all that it finds ({found} so far)")));
+            };
+            console.note(format_args!("still searching, with {found} of {limit}; Ctrl-C stops it"));
+        }
+    }
+    if boards.is_empty() {
+        return Err(Failure::wrong("no solution, so nothing to draw; --search with a .gif file shows why"));
+    }
+    Ok(boards)
 }
 
 /// Whether an empty board has too many solutions, even up to symmetry. On a large one, finding that out takes years.

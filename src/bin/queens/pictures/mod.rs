@@ -38,17 +38,9 @@ impl Output {
         Ok(Self { path, format })
     }
 
-    /// Fails now if saving would.
-    fn check(&self) -> Outcome {
-        files::check_writable(&self.path)
-    }
-
     fn save_picture(&self, picture: &Picture) -> Outcome {
-        self.save(&if self.format == Format::Svg { picture.to_svg().into_bytes() } else { picture.to_png() })
-    }
-
-    fn save(&self, bytes: &[u8]) -> Outcome {
-        files::replace(&self.path, bytes)
+        let bytes = if self.format == Format::Svg { picture.to_svg().into_bytes() } else { picture.to_png() };
+        files::replace(&self.path, &bytes)
     }
 }
 

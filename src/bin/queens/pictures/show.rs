@@ -13,6 +13,7 @@ use crate::arguments::values;
 use crate::boards::move_counts::MoveCounts;
 use crate::failure::{Failure, Outcome};
 use crate::output::console::{Console, stdout_takes_colour, with_coloured_stdout, with_stdout};
+use crate::output::files;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -64,7 +65,7 @@ impl Args {
         check_size(board.size())?;
         let style = self.scale.style();
         if let Some(output) = &self.output {
-            output.check()?;
+            files::check_writable(&output.path)?;
             if self.completions {
                 // A picture that would be too large is refused before the counting.
                 style.completions(&board, &[])?;

@@ -1,6 +1,5 @@
 //! A board as text: in colour for people, or plain so that it reads back as a grid.
 
-use std::fmt;
 use std::io::{self, Write};
 
 use queens::board::AttackCounts;
@@ -90,7 +89,7 @@ impl<'a> Terminal<'a> {
         let width = indent + if has_counts { digits } else { 1 };
         let is_heat_map = !matches!(self.shading, Shading::None);
         let has_true_colour = std::env::var("COLORTERM").is_ok_and(|depth| matches!(&*depth, "truecolor" | "24bit"));
-        let code = |colour| Code { colour, has_true_colour };
+        let code = |colour| colour_code(colour, has_true_colour);
         for row in 0..size {
             write!(out, "{:>margin$} ", size - row)?;
             for (square, content) in self.row(row) {
@@ -124,23 +123,16 @@ fn digit(count: usize) -> char {
 }
 
 /// A colour in an escape sequence: exact, or the nearest of xterm's 6 × 6 × 6 cube.
-struct Code {
-    colour: Colour,
-    has_true_colour: bool,
-}
-
-impl fmt::Display for Code {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
-        const FIRST_OF_CUBE: usize = 16;
-        if self.has_true_colour {
-            let [red, green, blue] = self.colour.rgb();
-            return write!(formatter, "2;{red};{green};{blue}");
-        }
-        let nearest = |value| (0..LEVELS.len()).min_by_key(|&level| LEVELS[level].abs_diff(value)).unwrap_or(0);
-        let [red, green, blue] = self.colour.rgb().map(nearest);
-        write!(formatter, "5;{}", FIRST_OF_CUBE + 36 * red + 6 * green + blue)
+fn colour_code(colour: Colour, has_true_colour: bool) -> String {
+    const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
+    const FIRST_OF_CUBE: usize = 16;
+    if has_true_colour {
+        let [red, green, blue] = colour.rgb();
+        return format!("2;{red};{green};{blue}");
     }
+    let nearest = |value| (0..LEVELS.len()).min_by_key(|&level| LEVELS[level].abs_diff(value)).unwrap_or(0);
+    let [red, green, blue] = colour.rgb().map(nearest);
+    format!("5;{}", FIRST_OF_CUBE + 36 * red + 6 * green + blue)
 }
 
 #[cfg(test)]
@@ -152,9 +144,7 @@ mod tests {
         Terminal::new(board, &Shading::None).coloured(&mut bytes).unwrap();
         let text = String::from_utf8(bytes).unwrap();
         assert_eq!(text.matches("\x1b[0m\n").count(), board.size(), "every row resets its colours");
-        text.split('\x1b')
-            .map(|part| part.strip_prefix('[').map_or(part, |code| code.split_once('m').unwrap().1))
-            .collect()
+        anstream::adapter::strip_str(&text).to_string()
     }
 
     #[test]

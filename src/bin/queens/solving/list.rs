@@ -44,17 +44,17 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self, console: Console) -> Outcome {
         let board = self.start.board(console)?;
-        let writer = self.printing.solutions(board.size())?;
-        let listing = Listing::new(&board).unique(self.unique).separator(writer.separator());
+        let (printing, size) = (self.printing, board.size());
+        printing.check(size)?;
+        let listing = Listing::new(&board).unique(self.unique).separator(printing.separator());
         let listing = self.limit.into_iter().fold(listing, Listing::limit);
         let listing = self.threads.into_iter().fold(listing, Listing::threads);
-        let size = board.size();
-        let written = if let Some(mut texts) = RowTexts::<8>::new(writer, size) {
+        let written = if let Some(mut texts) = RowTexts::<8>::new(printing, size) {
             listing.write(io::stdout(), move |columns, out| texts.print(columns, out))
-        } else if let Some(mut texts) = RowTexts::<40>::new(writer, size) {
+        } else if let Some(mut texts) = RowTexts::<40>::new(printing, size) {
             listing.write(io::stdout(), move |columns, out| texts.print(columns, out))
         } else {
-            listing.write(io::stdout(), |columns, out| writer.write(out, columns.iter().map(|&column| column as usize)))
+            listing.write(io::stdout(), |columns, out| printing.write(out, columns.iter().map(|&it| it as usize)))
         };
         written.map_err(Failure::from_stdout)
     }

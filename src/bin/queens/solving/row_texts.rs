@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use queens::Square;
 
-use crate::arguments::printing::SolutionWriter;
+use crate::arguments::printing::Printing;
 
 /// The most rows that have a table. The vector search takes no more, and the plain one is slower than any printing.
 const MOST_ROWS: usize = 32;
@@ -24,11 +24,11 @@ pub(super) struct RowTexts<const WIDTH: usize> {
 
 impl<const WIDTH: usize> RowTexts<WIDTH> {
     /// `None` if the board has too many rows or too few, or a text is too long.
-    pub(super) fn new(writer: SolutionWriter, size: usize) -> Option<Self> {
+    pub(super) fn new(printing: Printing, size: usize) -> Option<Self> {
         let mut texts = vec![[[0; WIDTH]; MOST_ROWS]; Some(size).filter(|size| (2..=MOST_ROWS).contains(size))?];
         let text_of = |row, column| {
             let mut text = Vec::new();
-            writer.write_row(&mut text, Square { row, column }, size).ok().map(|()| text)
+            printing.write_row(&mut text, Square { row, column }, size).ok().map(|()| text)
         };
         let (first, second) = (text_of(0, 0)?, text_of(0, 1)?);
         let opening = first.iter().zip(&second).take_while(|(first, second)| first == second).count();

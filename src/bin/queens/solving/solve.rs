@@ -9,7 +9,7 @@ use queens::Board;
 use queens::solve::{SolveError, Solver, Staircases, Stats};
 
 use super::Start;
-use crate::arguments::printing::{Printing, SolutionWriter};
+use crate::arguments::printing::Printing;
 use crate::arguments::values;
 use crate::failure::{Failure, Outcome, with_verdict};
 use crate::output::console::{Console, print, with_stdout};
@@ -68,9 +68,9 @@ impl Args {
     pub(crate) fn run(self, console: Console) -> Outcome {
         let start = self.start.board(console)?;
         // A notation that cannot hold the answer is refused before the search.
-        let writer = self.printing.solutions(start.size())?;
+        self.printing.check(start.size())?;
         if let Some(columns) = self.staircases(&start)? {
-            return with_stdout(|stdout| writer.write(stdout, columns));
+            return with_stdout(|stdout| self.printing.write(stdout, columns));
         }
 
         let solver = self.solver(&start, console);
@@ -79,7 +79,7 @@ impl Args {
             false => solver.run().map(|solution| (solution, None)),
         })
         .map_err(|error| self.failure(error))?;
-        let printed = solution.as_ref().map_or(Ok(()), |solution| self.print(writer, solution));
+        let printed = solution.as_ref().map_or(Ok(()), |solution| self.print(solution));
         if let Some(Stats { placements, backtracks, .. }) = stats {
             let placements = units::plural(placements, "placement");
             console.note(format_args!("{placements}, {}", units::plural(backtracks, "backtrack")));
@@ -116,9 +116,9 @@ impl Args {
         }
     }
 
-    fn print(&self, writer: SolutionWriter, solution: &Board) -> Outcome {
+    fn print(&self, solution: &Board) -> Outcome {
         let columns: Vec<u32> = solution.queens().map(|queen| queen.column as u32).collect();
-        with_stdout(|stdout| writer.write(stdout, columns.iter().map(|&column| column as usize)))?;
+        with_stdout(|stdout| self.printing.write(stdout, columns.iter().map(|&column| column as usize)))?;
         let fits = (1..=MAX_TERMINAL_GRID).contains(&solution.size());
         if fits && self.printing.is_default() && io::stdout().is_terminal() {
             print(format_args!("\n{solution:#}"))?;
