@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use regex_lite::{Captures, Regex, RegexBuilder};
 
 use super::distinct;
-use super::record::Status;
+use super::process::Fault;
 use super::subject::Subject;
 
 /// What programs put between the thousands of a number.
@@ -74,8 +74,8 @@ impl Answer {
         was_cut: bool,
         subject: &Subject,
         count: u128,
-    ) -> Result<bool, (Status, String)> {
-        let wrong = |problem: &str| Err((Status::Wrong, problem.to_owned()));
+    ) -> Result<bool, (Fault, String)> {
+        let wrong = |problem: &str| Err((Fault::Wrong, problem.to_owned()));
         match self {
             Self::NotPrinted => Ok(false),
             Self::Pattern(pattern) => match matches(pattern, output)[..] {
@@ -96,7 +96,7 @@ impl Answer {
                     _ => {
                         let flag = advice(output, &numbers, count).unwrap_or(r"--answer 'found (\d+)'".to_owned());
                         let remedy = format!("say which number is its answer, as in {flag}. Its last line");
-                        Err((Status::Ambiguous, format!("printed more than the count {count}; {remedy}")))
+                        Err((Fault::Ambiguous, format!("printed more than the count {count}; {remedy}")))
                     }
                 }
             }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use queens::{Cancel, Error};
 
-use super::process::{self, Ending};
+use super::process::{self, Ending, Fault};
 use super::record::Status::{Ambiguous, Crashed, Skipped, Timed, Wrong};
 use super::record::{Record, Timing};
 use super::request::Request;
@@ -107,9 +107,9 @@ impl Measurement<'_> {
         let ending = match &entry.counter {
             // A counter compares its count with the published one.
             Some(counter) if !as_process => match counter.run() {
-                Ok(count) => Ending::Timed { solutions: Some(count.solutions), time: count.elapsed },
+                Ok(count) => Ending::Timed(count.elapsed, Some(count.solutions)),
                 Err(error @ Error::WrongCount(_)) => {
-                    Ending::Failed(Wrong, format!("{error}; `queens stress` tests the CPU"))
+                    Ending::Failed(Fault::Wrong, format!("{error}; `queens stress` tests the CPU"))
                 }
                 Err(error) => return Err(error.into()),
             },
@@ -119,16 +119,17 @@ impl Measurement<'_> {
             return Err(Failure::interrupted());
         }
         let (status, error, failure): (_, _, fn(String) -> Failure) = match ending {
-            Ending::Timed { solutions, time } => {
+            Ending::Timed(time, solutions) => {
                 row.solutions = solutions.map(|solutions| solutions.to_string());
                 row.checked = is_rival.then_some(solutions.is_some());
                 row.times.push(time.as_secs_f64());
                 return Ok(());
             }
             Ending::TooLong => (Skipped, None, Failure::cannot_tell),
-            Ending::NotStarted(error) => (Crashed, Some(error), Failure::usage),
-            Ending::Failed(Ambiguous, error) => (Ambiguous, Some(error), Failure::usage),
-            Ending::Failed(status, error) => (status, Some(error), Failure::wrong),
+            Ending::Failed(Fault::NotStarted, error) => (Crashed, Some(error), Failure::usage),
+            Ending::Failed(Fault::Ambiguous, error) => (Ambiguous, Some(error), Failure::usage),
+            Ending::Failed(Fault::Crashed, error) => (Crashed, Some(error), Failure::wrong),
+            Ending::Failed(Fault::Wrong, error) => (Wrong, Some(error), Failure::wrong),
         };
         // Its earlier runs were right, but its times must not be shown as if all had been.
         *row = Timing::untimed(entry.subject.clone(), status, error.clone());

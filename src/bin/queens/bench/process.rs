@@ -12,7 +12,6 @@ use queens::Cancel;
 use wait_timeout::ChildExt;
 
 use super::answer::Answer;
-use super::record::Status;
 use super::subject::Subject;
 use crate::output::table::one_line;
 
@@ -27,16 +26,19 @@ const WAIT: Duration = Duration::from_millis(20);
 
 /// How one run ended.
 pub(super) enum Ending {
-    /// With the right count, or with `None` from a rival that prints no count.
-    Timed {
-        solutions: Option<u128>,
-        time: Duration,
-    },
+    /// After this time, with the right count, or with `None` from a rival that prints no count.
+    Timed(Duration, Option<u128>),
     TooLong,
-    /// The text of this and of the next starts with the command.
-    NotStarted(String),
-    /// It crashed, or its answer was wrong or ambiguous.
-    Failed(Status, String),
+    /// The text says what happened.
+    Failed(Fault, String),
+}
+
+/// The ways in which a run can fail.
+pub(super) enum Fault {
+    NotStarted,
+    Crashed,
+    Wrong,
+    Ambiguous,
 }
 
 struct Finished {
@@ -55,7 +57,8 @@ pub(super) fn time(subject: &Subject, answer: &Answer, limit: Duration, cancel: 
         subject.command.as_ref().map(|line| line.replace("{n}", &subject.n.to_string()).replace("{threads}", &threads));
     let name = format!("`{}`", one_line(line.as_deref().unwrap_or("queens count")));
     let not_started = |reason: &dyn Display| {
-        Ending::NotStarted(format!("{name} does not start ({reason}); give --against a command that runs in a shell"))
+        let error = format!("{name} does not start ({reason}); give --against a command that runs in a shell");
+        Ending::Failed(Fault::NotStarted, error)
     };
     let Some(solutions) = queens::published_solutions(subject.n) else { return Ending::TooLong };
 
@@ -71,10 +74,10 @@ pub(super) fn time(subject: &Subject, answer: &Answer, limit: Duration, cancel: 
     let cut = if was_cut { " (its output was cut to the last MiB)" } else { "" };
     match status.code() {
         Some(code) if NOT_STARTED.contains(&code) => not_started(&last_line),
-        _ if !status.success() => Ending::Failed(Status::Crashed, format!("{name} failed ({status}): {last_line}")),
+        _ if !status.success() => Ending::Failed(Fault::Crashed, format!("{name} failed ({status}): {last_line}")),
         _ => match answer.judge(&output, was_cut, subject, solutions) {
-            Ok(is_checked) => Ending::Timed { solutions: is_checked.then_some(solutions), time },
-            Err((status, problem)) => Ending::Failed(status, format!("{name}{cut} {problem}: {last_line}")),
+            Ok(is_checked) => Ending::Timed(time, is_checked.then_some(solutions)),
+            Err((fault, problem)) => Ending::Failed(fault, format!("{name}{cut} {problem}: {last_line}")),
         },
     }
 }
@@ -105,11 +108,7 @@ fn own_command(subject: &Subject) -> io::Result<Command> {
         ("--split-rows", subject.split_rows.map(|rows| rows.to_string())),
         ("--symmetry", subject.lesser_symmetry().map(str::to_owned)),
     ];
-    for (flag, value) in flags {
-        if let Some(value) = value {
-            command.args([flag, &value]);
-        }
-    }
+    command.args(flags.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten());
     Ok(command)
 }
 
