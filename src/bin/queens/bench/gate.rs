@@ -22,10 +22,11 @@ pub(super) struct Gate {
 }
 
 impl Gate {
-    /// Judges a row by its status in the first run and in a later one, which is `None` where the run has no such row.
+    /// Judges a row as the first run has it and as a later one does, which is `None` where the run has no such row.
     /// There is no verdict on a row that the first run makes no claim about.
-    pub(super) fn of_row(row: &ResultRow, first: Option<Status>, later: Option<Status>) -> Option<Self> {
-        let (finding, fact) = match (first, later, row.change) {
+    pub(super) fn of_row(first: Option<&ResultRow>, later: Option<&ResultRow>) -> Option<Self> {
+        let row = later.or(first)?;
+        let (finding, fact) = match (first.map(|row| row.status), later.map(|row| row.status), row.change) {
             (_, Some(Status::Wrong), _) => (Finding::Fail, "gave a wrong count".to_owned()),
             (_, Some(Status::Crashed), _) => (Finding::Fail, "crashed".to_owned()),
             (_, Some(Status::Ambiguous), _) => (Finding::Unclear, "needs an --answer".to_owned()),
@@ -87,11 +88,10 @@ impl Gate {
     }
 
     pub(super) fn outcome(&self) -> Outcome {
-        match self.finding {
-            Finding::Fail => Err(Failure::wrong(&self.reason)),
-            Finding::Unclear => {
-                Err(Failure::cannot_tell(format_args!("A slowdown cannot be ruled out: {}", self.reason)))
-            }
+        let Self { finding, reason } = self;
+        match finding {
+            Finding::Fail => Err(Failure::wrong(reason)),
+            Finding::Unclear => Err(Failure::cannot_tell(format_args!("A slowdown cannot be ruled out: {reason}"))),
             Finding::Pass => Ok(()),
         }
     }

@@ -72,13 +72,11 @@ impl Results {
         for row in &mut self.rows {
             let before = saved.get(&work(row)).copied();
             row.change = before.and_then(|before| row.change_from(before, tolerance));
-            verdicts.extend(Gate::of_row(row, before.map(|before| before.status), Some(row.status)));
+            verdicts.extend(Gate::of_row(before, Some(row)));
         }
-        let is_missing = |before: &&ResultRow| {
-            is_wanted(&before.subject) && self.rows.iter().all(|row| row.subject != before.subject)
-        };
-        verdicts
-            .extend(baseline.timed().filter(is_missing).filter_map(|row| Gate::of_row(row, Some(row.status), None)));
+        let is_missing = |before: &&ResultRow| self.rows.iter().all(|row| row.subject != before.subject);
+        let missing = baseline.timed().filter(|before| is_wanted(&before.subject)).filter(is_missing);
+        verdicts.extend(missing.filter_map(|before| Gate::of_row(Some(before), None)));
         let gate = Some(Gate::judge(&baseline.record, &[&self.record], verdicts));
         Self { tolerance: Some(tolerance), gate, ..self }
     }

@@ -50,7 +50,7 @@ impl Tolerance {
 
 impl Measure {
     /// The typical time of a fixed piece of work.
-    fn cost(self) -> f64 {
+    pub(super) fn cost(self) -> f64 {
         if self.best.is_some() { self.value } else { self.value.recip() }
     }
 

@@ -7,10 +7,10 @@ use std::collections::HashMap;
 
 use super::Run;
 use crate::bench::gate::Gate;
-use crate::bench::grouped;
 use crate::bench::results::{ResultRow, Results};
 use crate::bench::subject::{Shown, Subject};
 use crate::bench::verdict::Tolerance;
+use crate::bench::{distinct, grouped};
 use crate::output::units;
 
 pub(super) struct Comparison {
@@ -58,15 +58,6 @@ impl Case {
         Some(self.rows[run].as_ref()?.change.map_or(1.0, |change| change.speed_ratio))
     }
 
-    /// The numbers of the runs that have this case, with the fastest first.
-    pub(super) fn ranked(&self) -> Vec<usize> {
-        let slowness = |row: &ResultRow| row.seconds().or(row.score().map(f64::recip));
-        let runs = self.rows.iter().enumerate().filter_map(|(run, row)| Some((run, slowness(row.as_ref()?)?)));
-        let mut runs: Vec<_> = runs.collect();
-        runs.sort_by(|a, b| a.1.total_cmp(&b.1));
-        runs.into_iter().map(|(run, _)| run).collect()
-    }
-
     pub(super) fn description(&self) -> String {
         let threads = match self.threads {
             Threads::Unknown => None,
@@ -96,16 +87,14 @@ impl Comparison {
         let mut verdicts = Vec::new();
         for (number, Run { name, results, .. }) in self.runs.iter().enumerate().skip(1) {
             let pairs = self.cases.iter().filter_map(|case| case.rows[0].as_ref().zip(case.rows[number].as_ref()));
-            let judged = pairs.clone().map(|(before, row)| Gate::of_row(row, Some(before.status), Some(row.status)));
+            let matched = pairs.clone().map(|(before, row)| Gate::of_row(Some(before), Some(row)));
             // The cases hold only rows that were timed in both runs.
-            let status_in = |run: &Results, row: &ResultRow| {
-                run.rows.iter().find(|other| other.subject == row.subject).map(|other| other.status)
-            };
             let untimed = results.rows.iter().filter(|row| row.measure.is_none());
-            let untimed = untimed.map(|row| Gate::of_row(row, status_in(first, row), Some(row.status)));
+            let in_first = |row: &ResultRow| first.rows.iter().find(|before| before.subject == row.subject);
+            let untimed = untimed.map(|row| Gate::of_row(in_first(row), Some(row)));
             let unmatched = first.rows.iter().filter(|row| pairs.clone().all(|pair| pair.0.subject != row.subject));
-            let unmatched = unmatched.map(|row| Gate::of_row(row, Some(row.status), None));
-            verdicts.extend(judged.chain(untimed).chain(unmatched).flatten().map(|verdict| verdict.in_run(name)));
+            let unmatched = unmatched.map(|before| Gate::of_row(Some(before), None));
+            verdicts.extend(matched.chain(untimed).chain(unmatched).flatten().map(|verdict| verdict.in_run(name)));
         }
         let later: Vec<_> = self.runs[1..].iter().map(|run| &run.results.record).collect();
         Self { gate: Some(Gate::judge(&first.record, &later, verdicts)), ..self }
@@ -117,10 +106,7 @@ impl Comparison {
     }
 
     pub(super) fn has_anything_in_common(&self) -> bool {
-        match self.runs.len() {
-            1 => self.has_ratio(0),
-            runs => (1..runs).any(|run| self.has_ratio(run)),
-        }
+        (1..self.runs.len()).any(|run| self.has_ratio(run)) || self.runs.len() == 1 && self.has_ratio(0)
     }
 }
 
@@ -213,16 +199,15 @@ fn time_cases(runs: &[Run]) -> Vec<Case> {
     let kept: Vec<_> = numbered().filter(|(number, (_, picked))| !is_repeat(*number, picked)).map(|it| it.1).collect();
 
     let shown = Shown::among(kept.iter().map(|(pattern, _)| &pattern.subject));
-    let cases = kept.into_iter().map(|(Pattern { subject, all_threads }, picked)| {
+    let case = |(Pattern { subject, all_threads }, picked): &(Pattern, Picked)| {
         let mut rows = vec![None; runs.len()];
         picked.iter().for_each(|&(run, place)| rows[run] = Some(runs[run].results.rows[place].clone()));
         let threads =
             if *all_threads { Threads::All } else { subject.threads.map_or(Threads::Unknown, Threads::Exactly) };
-        (subject.method(shown), Case { n: Some(subject.n), method: subject.method(shown), threads, rows })
-    });
-    let by_method = grouped(cases).into_iter().enumerate();
-    let mut cases: Vec<_> =
-        by_method.flat_map(|(order, (_, cases))| cases.into_iter().map(move |it| (order, it))).collect();
-    cases.sort_by_key(|(order, case)| (case.n, *order, case.threads));
-    cases.into_iter().map(|(_, case)| case).collect()
+        Case { n: Some(subject.n), method: subject.method(shown), threads, rows }
+    };
+    let mut cases: Vec<_> = kept.into_iter().map(case).collect();
+    let methods = distinct(cases.iter().map(|case| case.method.clone()));
+    cases.sort_by_key(|case| (case.n, methods.iter().position(|method| *method == case.method), case.threads));
+    cases
 }

@@ -18,20 +18,13 @@ const FORMAT_VERSION: u32 = 1;
 struct Cell<'a> {
     case: &'a Case,
     run: &'a Run,
+    /// The run's place in the order given.
+    number: usize,
     row: &'a ResultRow,
     speed_ratio: Option<f64>,
 }
 
-impl<'a> Cell<'a> {
-    fn of(comparison: &'a Comparison, case: &'a Case, run: usize) -> Option<Self> {
-        Some(Self {
-            case,
-            run: &comparison.runs[run],
-            row: case.rows[run].as_ref()?,
-            speed_ratio: case.speed_ratio(run),
-        })
-    }
-
+impl Cell<'_> {
     /// The speed ratio, as in `2.04× ± 0.11`.
     fn ratio_text(&self) -> Option<String> {
         let ratio = self.speed_ratio?;
@@ -51,9 +44,19 @@ impl<'a> Cell<'a> {
     }
 }
 
+/// One for each run, in the order given.
+fn cells<'a>(comparison: &'a Comparison, case: &'a Case) -> impl Iterator<Item = Option<Cell<'a>>> {
+    comparison.runs.iter().enumerate().map(move |(number, run)| {
+        Some(Cell { case, run, number, row: case.rows[number].as_ref()?, speed_ratio: case.speed_ratio(number) })
+    })
+}
+
 /// The results of a case, with the fastest first.
-fn ranked<'a>(comparison: &'a Comparison, case: &'a Case) -> impl Iterator<Item = Cell<'a>> {
-    case.ranked().into_iter().filter_map(|run| Cell::of(comparison, case, run))
+fn ranked<'a>(comparison: &'a Comparison, case: &'a Case) -> Vec<Cell<'a>> {
+    let cost = |cell: &Cell<'_>| cell.row.measure.map_or(f64::INFINITY, |measure| measure.cost());
+    let mut cells: Vec<_> = cells(comparison, case).flatten().collect();
+    cells.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
+    cells
 }
 
 pub(super) fn render(comparison: &Comparison, caveats: &[String], format: TableFormat) -> String {
@@ -85,11 +88,11 @@ fn heading(comparison: &Comparison) -> Vec<String> {
 }
 
 /// A row for each run, ranked by its score on all threads.
-fn scores(comparison: &Comparison) -> Table {
+fn scores<'a>(comparison: &'a Comparison) -> Table {
     let rows: Vec<[Cell<'_>; 2]> = match &comparison.cases[..] {
         [single, multi, ..] if multi.n.is_none() => {
-            let row = |run| Some([Cell::of(comparison, single, run)?, Cell::of(comparison, multi, run)?]);
-            multi.ranked().into_iter().filter_map(row).collect()
+            let row = |multi: Cell<'a>| Some([cells(comparison, single).nth(multi.number)??, multi]);
+            ranked(comparison, multi).into_iter().filter_map(row).collect()
         }
         _ => Vec::new(),
     };
@@ -119,11 +122,6 @@ fn times(comparison: &Comparison) -> Table {
     columns.left("verdict", |cell| cell.row.verdict());
     columns.left("why", |cell| cell.row.doubt());
     columns.table
-}
-
-/// One for each run, in the order given.
-fn cells<'a>(comparison: &'a Comparison, case: &'a Case) -> impl Iterator<Item = Option<Cell<'a>>> {
-    (0..comparison.runs.len()).map(|run| Cell::of(comparison, case, run))
 }
 
 /// A line for each result, which is the shape that plotting tools and pivot tables want.
@@ -199,19 +197,19 @@ fn json(comparison: &Comparison, caveats: &[String]) -> serde_json::Value {
 pub(super) fn chart(comparison: &Comparison) -> String {
     let cases = comparison.cases.iter().filter(|case| case.rows[0].is_some());
     let kinds = grouped(cases.map(|case| ((&case.method, case.threads), case)));
-    let chosen = kinds.iter().filter_map(|(_, cases)| cases.iter().max_by_key(|case| (case.ranked().len(), case.n)));
-    let bar = |case, series| {
-        let cell = Cell::of(comparison, case, series)?;
+    let breadth = |case: &&&Case| (case.rows.iter().flatten().count(), case.n);
+    let chosen = kinds.iter().filter_map(|(_, cases)| cases.iter().max_by_key(breadth));
+    let bar = |cell: &Cell<'_>| {
         let mut text = cell.row.value_text();
         if let Some(verdict) = cell.row.verdict() {
             text = format!("{text} ({}) {verdict}", cell.ratio_text()?);
         }
         let label = cell.marked(&cell.run.name);
-        Some(Bar { label, series, length: cell.speed_ratio?, uncertainty: cell.uncertainty(), text })
+        Some(Bar { label, series: cell.number, length: cell.speed_ratio?, uncertainty: cell.uncertainty(), text })
     };
     let group = |&case| Group {
         heading: Some(Case::description(case)),
-        bars: case.ranked().into_iter().filter_map(|run| bar(case, run)).collect(),
+        bars: ranked(comparison, case).iter().filter_map(bar).collect(),
     };
     let title = format!("Speed compared with {}", comparison.runs[0].name);
     let gate = comparison.gate.as_ref().map(|gate| gate.note() + ". ").unwrap_or_default();
