@@ -39,9 +39,8 @@ pattern!(AFTER_REFERENCE, r"^[ (]*(?:expected|known|published) *(?:[,;.)\r\n]|$)
 pattern!(VARIES, r"(?<number>\d+(?:\\\.\d+)?)|\s\s+|[^\S ]");
 
 /// Where in its output a rival's count is.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(super) enum Answer {
-    #[default]
     OnlyNumber,
     /// In the first group of this pattern.
     Pattern(Regex),

@@ -150,8 +150,9 @@ fn splits(text: &str) -> Result<Splits, String> {
 impl Args {
     pub(crate) fn run(self, console: Console) -> Outcome {
         let baseline = self.baseline.as_deref().map(Record::open).transpose()?.map(Results::of);
-        let benchmark = Benchmark { args: &self, baseline, cancel: interrupt::catch_for_benchmark(), console };
-        let is_score = self.score || benchmark.saved().is_some_and(|saved| saved.score.is_some());
+        let is_score = self.score || baseline.as_ref().is_some_and(|baseline| baseline.record.score.is_some());
+        let benchmark =
+            Benchmark { args: &self, baseline, is_score, cancel: interrupt::catch_for_benchmark(), console };
         if is_score { benchmark.take_score() } else { benchmark.time_rows() }
     }
 }
@@ -162,6 +163,7 @@ type Measuring<'a> = dyn Fn(&mut Record, &dyn Fn(f64)) -> Outcome + 'a;
 struct Benchmark<'a> {
     args: &'a Args,
     baseline: Option<Results>,
+    is_score: bool,
     cancel: Cancel,
     console: Console,
 }
@@ -199,7 +201,7 @@ impl Benchmark<'_> {
         let before = saved.map(|saved| one_line(&setting(saved.threads, &saved.simd))).filter(|before| *before != now);
         let mut record = Record::new(self.args.label.clone());
         record.warnings.extend(before.map(|before| format!("the baseline was scored on {before}, and not {now}")));
-        self.conduct(record, scoring.threads, &SCORE_CHARTS, &|record, on_round| Ok(scoring.run(record, on_round)?))
+        self.conduct(record, scoring.threads, &|record, on_round| Ok(scoring.run(record, on_round)?))
     }
 
     fn time_rows(&self) -> Outcome {
@@ -212,11 +214,12 @@ impl Benchmark<'_> {
             ));
         }
         let mut record = Record::new(self.args.label.clone());
-        record.whole_processes = !request.rivals.is_empty() || self.saved().is_some_and(|saved| saved.whole_processes);
-        self.conduct(record, request.most_threads(), &TIME_CHARTS, &|record, on_run| {
-            let measurement = Measurement { request: &request, cancel: &self.cancel, on_run };
-            measurement.run(&entries, record)?;
-            measurement.confirm(&entries, record, |record| self.judge(record))
+        record.whole_processes =
+            !self.args.against.is_empty() || self.saved().is_some_and(|saved| saved.whole_processes);
+        self.conduct(record, request.most_threads(), &|record, on_run| {
+            let measurement = Measurement { request: &request, entries: &entries, cancel: &self.cancel, on_run };
+            measurement.run(record)?;
+            measurement.confirm(record, |record| self.judge(record))
         })
     }
 
@@ -227,13 +230,8 @@ impl Benchmark<'_> {
     }
 
     /// Warns, measures and reports.
-    fn conduct(
-        &self,
-        mut record: Record,
-        most_threads: usize,
-        charts: &[Chart<Results>],
-        measure: &Measuring<'_>,
-    ) -> Outcome {
+    fn conduct(&self, mut record: Record, most_threads: usize, measure: &Measuring<'_>) -> Outcome {
+        let charts: &[_] = if self.is_score { &SCORE_CHARTS } else { &TIME_CHARTS };
         let Self { args: Args { destination, .. }, console, .. } = *self;
         destination.prepare(STEM, charts)?;
         if self.args.baseline.as_ref().is_some_and(|path| destination.would_replace(FILE_NAME, &Record::file(path))) {

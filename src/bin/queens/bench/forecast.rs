@@ -18,9 +18,9 @@ const SAMPLE_TIME: Duration = Duration::from_millis(30);
 /// Smaller boards take no time worth forecasting.
 const FORECAST_FROM: usize = 10;
 
-/// The one-thread seconds of a method at consecutive sizes.
+/// The one-thread seconds of a method at consecutive sizes, from [`FORECAST_FROM`], or else at one smaller size.
 pub(super) struct Forecast {
-    first: usize,
+    pub(super) method: Method,
     seconds: Vec<f64>,
 }
 
@@ -28,21 +28,20 @@ impl Forecast {
     /// Estimates growing boards, up to `largest`, or until one takes more than `enough` seconds. It never jumps to a
     /// large board, where even the estimate takes long.
     pub(super) fn of(method: Method, largest: usize, enough: f64, cancel: &Cancel) -> Result<Self, Error> {
-        let first = FORECAST_FROM.min(largest);
         let mut seconds = Vec::new();
-        for n in first..=largest.min(method.engine.max_n()) {
+        for n in FORECAST_FROM.min(largest)..=largest.min(method.engine.max_n()) {
             let estimate = method.counter(n, 1).cancel_with(cancel).estimate(SAMPLE_TIME)?;
             seconds.push(estimate.seconds);
             if estimate.seconds > enough {
                 break;
             }
         }
-        Ok(Self { first, seconds })
+        Ok(Self { method, seconds })
     }
 
     /// Beyond either end, this is the time at that end.
     pub(super) fn seconds(&self, n: usize) -> f64 {
-        self.seconds[n.saturating_sub(self.first).min(self.seconds.len() - 1)]
+        self.seconds[n.saturating_sub(FORECAST_FROM).min(self.seconds.len() - 1)]
     }
 }
 

@@ -23,6 +23,7 @@ const BEYOND_NOISE: f64 = 9.0;
 
 pub(super) struct Measurement<'a> {
     pub(super) request: &'a Request<'a>,
+    pub(super) entries: &'a [Entry],
     pub(super) cancel: &'a Cancel,
     /// Hears, before each run, the share of the predicted time that has passed.
     pub(super) on_run: &'a dyn Fn(f64),
@@ -30,13 +31,13 @@ pub(super) struct Measurement<'a> {
 
 impl Measurement<'_> {
     /// Adds the rows to `record`. After an error, it holds every row that had been timed at least once.
-    pub(super) fn run(&self, entries: &[Entry], record: &mut Record) -> Outcome {
+    pub(super) fn run(&self, record: &mut Record) -> Outcome {
         let rounds = self.request.rounds;
         let fits = |seconds: f64| seconds <= self.request.longest_run();
-        let timed = entries.iter().filter(|entry| entry.has_baseline || fits(entry.seconds));
+        let timed = self.entries.iter().filter(|entry| entry.has_baseline || fits(entry.seconds));
         let total = timed.map(|entry| entry.seconds).sum::<f64>() * rounds as f64;
         let mut done = 0.0;
-        for size in entries.chunk_by(|a, b| a.subject.n == b.subject.n) {
+        for size in self.entries.chunk_by(|a, b| a.subject.n == b.subject.n) {
             let new_row = |entry: &Entry| {
                 let status = if entry.has_baseline || fits(predicted(entry, record)) { Timed } else { Skipped };
                 Timing::untimed(entry.subject.clone(), status, None)
@@ -70,18 +71,13 @@ impl Measurement<'_> {
     ///
     /// A row stops at three times the baseline's runs. Its third best run is then as lucky as the baseline's best, and
     /// more tries would let luck hide a slowdown.
-    pub(super) fn confirm(
-        &self,
-        entries: &[Entry],
-        record: &mut Record,
-        judge: impl Fn(&Record) -> Results,
-    ) -> Outcome {
+    pub(super) fn confirm(&self, record: &mut Record, judge: impl Fn(&Record) -> Results) -> Outcome {
         let started = Instant::now();
         for round in 1.. {
             let rows = judge(record).rows;
             let in_doubt = rows.iter().enumerate().filter_map(|(number, row)| {
                 let change = row.change.filter(|change| change.may_be_slower && change.growth < BEYOND_NOISE)?;
-                let runs_left = (BEST_RUNS * change.runs_before).saturating_sub(row.runs());
+                let runs_left = (BEST_RUNS * change.before.runs).saturating_sub(row.runs());
                 (runs_left > 0).then_some((number, runs_left))
             });
             let (numbers, rounds_left): (Vec<usize>, Vec<usize>) = in_doubt.unzip();
@@ -93,7 +89,7 @@ impl Measurement<'_> {
             std::thread::sleep(due.saturating_sub(started.elapsed()));
             // A complete record has a row for each entry.
             for number in numbers {
-                self.time(&entries[number], &mut record.rows[number], record.whole_processes)?;
+                self.time(&self.entries[number], &mut record.rows[number], record.whole_processes)?;
             }
         }
         Ok(())

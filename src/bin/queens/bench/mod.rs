@@ -1,6 +1,7 @@
 //! `queens bench` and `queens compare`. `docs/benchmarks.md` gives their method.
 //!
-//! - A [`request`] lists ways to count and [`rival`] programs. [`schedule`] makes rows of it, with a [`forecast`] for each.
+//! - A [`request`] lists ways to count and *rivals*, which are other programs. [`schedule`] makes rows of it, with a
+//!   [`forecast`] for each.
 //! - [`measure`] times it, in this process or through [`process`], and checks every count and [`answer`].
 //! - [`score`] is the other kind of benchmark, whose work is the same on every machine.
 //! - The [`record`] holds every raw time, and [`results`] works out a table of rows from it alone.
@@ -20,7 +21,6 @@ mod process;
 mod record;
 mod request;
 mod results;
-mod rival;
 mod schedule;
 mod score;
 mod statistics;

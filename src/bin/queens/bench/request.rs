@@ -3,10 +3,10 @@
 use queens::{Counter, Engine, Error, Reduction, Simd};
 
 use super::record::Record;
-use super::rival::{self, Rival};
 use super::subject::Subject;
 use super::{Args, distinct};
 use crate::failure::{Failure, Outcome};
+use crate::output::table::one_line;
 
 const DEFAULT_RUNS: usize = 5;
 
@@ -19,7 +19,6 @@ pub(super) struct Request<'a> {
     pub(super) threads: Vec<usize>,
     /// The runs of each row, with the one to warm up.
     pub(super) rounds: usize,
-    pub(super) rivals: Vec<Rival>,
 }
 
 /// 1, 2, 4 and so on, and last all of them.
@@ -63,7 +62,7 @@ impl Args {
 impl<'a> Request<'a> {
     /// Fails if the flags do not go together.
     pub(super) fn new(args: &'a Args, baseline: Option<&'a Record>) -> Outcome<Self> {
-        let rivals = rival::pair_up(&args.against, &args.against_name, &args.answer)?;
+        check_rivals(args)?;
         let saved = || saved_subjects(baseline, Engine::Auto);
         let saved_engines = saved().filter_map(|subject| subject.engine.parse().ok());
         let mut engines = choose(&args.engine, saved_engines, &[Engine::Backtrack, Engine::Join]);
@@ -89,7 +88,7 @@ impl<'a> Request<'a> {
             let message = format!("none of these engines has a plan {plan}; leave out --plan for the newest");
             return Err(Failure::usage(message));
         }
-        Ok(Self { args, baseline, engines, levels, threads, rounds: args.runs.unwrap_or(DEFAULT_RUNS) + 1, rivals })
+        Ok(Self { args, baseline, engines, levels, threads, rounds: args.runs.unwrap_or(DEFAULT_RUNS) + 1 })
     }
 
     pub(super) fn most_threads(&self) -> usize {
@@ -136,6 +135,19 @@ impl<'a> Request<'a> {
     }
 }
 
+/// Commands pair up with their names and patterns in order. A single pattern serves for all.
+fn check_rivals(Args { against: commands, against_name: names, answer: answers, .. }: &Args) -> Outcome {
+    if names.len() > commands.len() {
+        return Err(Failure::usage("there are more names than rivals; give one --against-name for each --against"));
+    }
+    if answers.len() > 1 && answers.len() != commands.len() {
+        return Err(Failure::usage("give one --answer for all rivals, or one for each --against"));
+    }
+    let repeated = names.iter().enumerate().find(|&(number, name)| names[..number].contains(name));
+    let Some(name) = repeated.map(|(_, name)| one_line(name)) else { return Ok(()) };
+    Err(Failure::usage(format_args!("two rivals are called {name}; give each its own --against-name")))
+}
+
 fn has_plan(engine: Engine, plan: u32) -> bool {
     // `Auto` chooses the join at this size.
     const TYPICAL_N: usize = 18;
@@ -156,13 +168,9 @@ pub(super) struct Method {
 impl Method {
     /// A counter for one size. Where the engine that counts this size lacks the plan, it takes its newest.
     pub(super) fn counter(&self, n: usize, threads: usize) -> Counter<'static> {
-        let mut counter = Counter::new(n).engine(self.engine).simd(self.simd).threads(threads);
-        if let Some(rows) = self.split_rows {
-            counter = counter.split_rows(rows);
-        }
-        if self.symmetry != Reduction::Full {
-            counter = counter.symmetry(self.symmetry);
-        }
+        let counter = Counter::new(n).engine(self.engine).simd(self.simd).threads(threads);
+        let counter = self.split_rows.into_iter().fold(counter, Counter::split_rows);
+        let counter = if self.symmetry == Reduction::Full { counter } else { counter.symmetry(self.symmetry) };
         let with_plan = self.plan.map(|plan| counter.clone().plan(plan));
         with_plan.filter(|counter| !matches!(counter.settings(), Err(Error::NoSuchPlan { .. }))).unwrap_or(counter)
     }

@@ -3,8 +3,8 @@
 //! Every thread counts the same board by itself, again and again, until a round's time is up. So the benchmark takes
 //! the same time on any machine, and no thread ever waits for another, however many there are.
 
-use std::sync::RwLock;
-use std::thread;
+use std::sync::OnceLock;
+use std::thread::{self, Builder};
 use std::time::{Duration, Instant};
 
 use queens::{Cancel, Counter, Engine, Error, Reduction, Simd};
@@ -106,18 +106,13 @@ struct ThreadWork {
 
 /// The millions of solutions a second that so many threads find together.
 fn round(counter: &Counter<'_>, threads: usize) -> Result<f64, Error> {
-    // The threads wait for this lock, so that starting them is not timed. It stays `None` if one cannot be started.
-    let start = RwLock::new(None);
-    let count = || {
-        let started = *start.read().expect("no thread panics with the lock");
-        started.map_or(Ok(ThreadWork::default()), |started| repeat(counter, started))
-    };
+    // The threads wait for this, so that starting them is not timed. It is `None` if one cannot be started.
+    let start = OnceLock::<Option<Instant>>::new();
+    let count = || start.wait().map_or(Ok(ThreadWork::default()), |started| repeat(counter, started));
     let done: Vec<ThreadWork> = thread::scope(|scope| {
-        let mut gate = start.write().expect("no thread panics with the lock");
-        let workers = (0..threads).map(|_| thread::Builder::new().spawn_scoped(scope, count));
-        let workers = workers.collect::<Result<Vec<_>, _>>().map_err(|error| Error::ThreadStart(error.to_string()))?;
-        *gate = Some(Instant::now());
-        drop(gate);
+        let workers: Result<Vec<_>, _> = (0..threads).map(|_| Builder::new().spawn_scoped(scope, count)).collect();
+        start.get_or_init(|| workers.is_ok().then(Instant::now));
+        let workers = workers.map_err(|error| Error::ThreadStart(error.to_string()))?;
         workers.into_iter().map(|worker| worker.join().expect("a count does not panic")).collect::<Result<_, _>>()
     })?;
     Ok(rate(&done, queens::usable_cpus()))

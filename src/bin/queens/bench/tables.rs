@@ -97,7 +97,7 @@ fn readable(results: &Results, format: TableFormat) -> Table {
 
 fn add_readable_change(columns: &mut Columns<'_>, results: &Results) {
     if results.tolerance.is_some() {
-        columns.right("baseline", |row| Some(row.show(row.change?.before)));
+        columns.right("baseline", |row| Some(row.show(row.change?.before.value)));
         columns.right("change", |row| Some(format!("{:+.1} %", 100.0 * row.change?.growth)));
         columns.left("verdict", ResultRow::verdict);
     }
@@ -136,7 +136,7 @@ fn csv(results: &Results) -> Table {
 
 fn add_csv_change(columns: &mut Columns<'_>, results: &Results, baseline_title: &'static str) {
     if results.tolerance.is_some() {
-        columns.number(baseline_title, 6, |row| Some(row.change?.before));
+        columns.number(baseline_title, 6, |row| Some(row.change?.before.value));
         columns.number("ratio", 3, |row| Some(1.0 + row.change?.growth));
         columns.left("verdict", ResultRow::verdict);
     }
@@ -197,7 +197,7 @@ fn json(results: &Results) -> String {
             (fields, String::new(), "baseline_median_seconds")
         };
         if results.tolerance.is_some() {
-            fields[format!("{prefix}{baseline}")] = row.change.map(|change| change.before).into();
+            fields[format!("{prefix}{baseline}")] = row.change.map(|change| change.before.value).into();
             fields[format!("{prefix}change")] = row.change.map(|change| change.growth).into();
             fields[format!("{prefix}verdict")] = row.verdict().into();
         }

@@ -101,9 +101,7 @@ impl Verdict {
 /// How a measure compares with an earlier one of the same work.
 #[derive(Clone, Copy)]
 pub(super) struct Change {
-    /// The earlier value.
-    pub(super) before: f64,
-    pub(super) runs_before: usize,
+    pub(super) before: Measure,
     /// How much the value has grown, as a share of the earlier one.
     pub(super) growth: f64,
     /// How many times as fast the work has become.
@@ -130,8 +128,7 @@ impl Change {
         };
         let speed_ratio = before.cost() / now.cost();
         Self {
-            before: before.value,
-            runs_before: before.runs,
+            before,
             growth: now.value / before.value - 1.0,
             speed_ratio,
             // The relative errors of a quotient add in quadrature.
