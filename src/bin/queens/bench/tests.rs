@@ -61,6 +61,7 @@ fn a_table_names_a_plan_only_if_its_release_has_a_newer_one() {
 
 #[test]
 fn csv_keeps_its_first_columns_and_keeps_a_command_as_text() {
+    // By Amdahl's law, a serial quarter and three quarters on two threads take 0.625 of the time, as the second row does.
     let expected = "\
 n,engine,simd,threads,solutions,runs,median_seconds,spread,min_seconds,solutions_per_second,speed_up,efficiency,status,\
 serial_fraction,plan,split_rows,symmetry,label,date,warnings,relative,checked
@@ -133,14 +134,6 @@ fn an_outlier_and_a_skipped_row_are_pointed_out() {
     record.rows[1].times.push(4.0);
     let warning = &warnings::after(&Results::of(record))[0];
     assert!(["n = 16", "outliers", "--runs"].iter().all(|fact| warning.contains(fact)), "{warning}");
-}
-
-#[test]
-fn the_serial_fraction_is_that_which_amdahl_s_law_needs() {
-    let rows = Results::of(sample()).rows;
-    // A quarter that is serial and three quarters on two threads take 0.625 of the time, as this row does.
-    assert_eq!(rows[1].serial_fraction(), Some(0.25));
-    assert_eq!(rows[0].serial_fraction(), None);
 }
 
 #[test]
