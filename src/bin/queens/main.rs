@@ -92,12 +92,10 @@ impl Cli {
 
 fn main() -> ExitCode {
     interrupt::keep_children_waitable();
-    let mut is_count = false;
-    let outcome = match arguments::parse::<Cli>() {
-        Ok(cli) => {
-            is_count = matches!(cli.command, Command::Count(_) | Command::Merge(_));
-            cli.run()
-        }
+    let cli = arguments::parse::<Cli>();
+    let is_count = matches!(cli, Ok(Cli { command: Command::Count(_) | Command::Merge(_), .. }));
+    let outcome = match cli {
+        Ok(cli) => cli.run(),
         Err(usage) if usage.use_stderr() => usage.exit(),
         Err(help) => help.print().map_err(failure::Failure::from_stdout),
     };

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use regex_lite::{Captures, Regex, RegexBuilder};
 
 use super::distinct;
-use super::process::Fault;
+use super::record::Fault;
 use super::subject::Subject;
 
 /// What programs put between the thousands of a number.

@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 
 use queens::{Cancel, Error};
 
-use super::process::{self, Ending, Fault};
+use super::process::{self, Ending};
 use super::record::Status::{Ambiguous, Crashed, Skipped, Timed, Wrong};
-use super::record::{Record, Timing};
+use super::record::{Fault, Record, Timing};
 use super::request::Request;
 use super::results::Results;
 use super::schedule::Entry;

@@ -12,6 +12,7 @@ use queens::Cancel;
 use wait_timeout::ChildExt;
 
 use super::answer::Answer;
+use super::record::Fault;
 use super::subject::Subject;
 use crate::output::table::one_line;
 
@@ -31,14 +32,6 @@ pub(super) enum Ending {
     TooLong,
     /// The text says what happened.
     Failed(Fault, String),
-}
-
-/// The ways in which a run can fail.
-pub(super) enum Fault {
-    NotStarted,
-    Crashed,
-    Wrong,
-    Ambiguous,
 }
 
 struct Finished {
@@ -121,7 +114,7 @@ fn run(mut command: Command, limit: Duration, cancel: &Cancel) -> io::Result<Opt
     let (sender, closed) = mpsc::channel();
     std::thread::Builder::new().spawn(move || sender.send(read_tail(&mut reader)))?;
     #[cfg(target_os = "linux")]
-    let orphans = orphans::Adopted::from_now();
+    let spared = orphans::adopt();
 
     let started = Instant::now();
     let mut child = command.spawn()?;
@@ -132,7 +125,7 @@ fn run(mut command: Command, limit: Duration, cancel: &Cancel) -> io::Result<Opt
     let time = started.elapsed();
     stop(&mut child)?;
     #[cfg(target_os = "linux")]
-    orphans.end();
+    orphans::end(&spared);
     let Some(status) = status.transpose()? else { return Ok(None) };
     let tail = waits().find_map(|wait| closed.recv_timeout(wait).ok());
     Ok(tail.map(|(output, was_cut)| Finished { status, output, was_cut, time }))
@@ -166,27 +159,21 @@ mod orphans {
 
     use crate::hardware::processes::children;
 
-    pub(super) struct Adopted {
-        /// Children that are no rival's, such as the `tee` of `> >(tee log)`.
-        spared: Vec<Pid>,
+    /// Returns the children so far, which are no rival's, such as the `tee` of `> >(tee log)`.
+    pub(super) fn adopt() -> Vec<Pid> {
+        let _ = set_child_subreaper(Some(getpid()));
+        children().collect()
     }
 
-    impl Adopted {
-        pub(super) fn from_now() -> Self {
-            let _ = set_child_subreaper(Some(getpid()));
-            Self { spared: children().collect() }
-        }
-
-        /// Each orphan that ends hands over its own children, so this goes on until none is left that can be killed.
-        pub(super) fn end(self) {
-            // The first wait proves that the process is a child, whose id is not reused before it has been waited for.
-            let end = |&child: &Pid| match waitpid(Some(child), WaitOptions::NOHANG) {
-                Ok(None) => {
-                    kill_process(child, Signal::KILL).and_then(|()| waitpid(Some(child), WaitOptions::empty())).is_ok()
-                }
-                ended => ended.is_ok(),
-            };
-            while children().filter(|child| !self.spared.contains(child)).filter(end).count() > 0 {}
-        }
+    /// Each orphan that ends hands over its own children, so this goes on until none is left that can be killed.
+    pub(super) fn end(spared: &[Pid]) {
+        // The first wait proves that the process is a child, whose id is not reused before it has been waited for.
+        let end = |&child: &Pid| match waitpid(Some(child), WaitOptions::NOHANG) {
+            Ok(None) => {
+                kill_process(child, Signal::KILL).and_then(|()| waitpid(Some(child), WaitOptions::empty())).is_ok()
+            }
+            ended => ended.is_ok(),
+        };
+        while children().filter(|child| !spared.contains(child)).filter(end).count() > 0 {}
     }
 }

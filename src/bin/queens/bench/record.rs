@@ -107,6 +107,14 @@ pub(super) enum Status {
     Ambiguous,
 }
 
+/// The ways in which a run can fail.
+pub(super) enum Fault {
+    NotStarted,
+    Crashed,
+    Wrong,
+    Ambiguous,
+}
+
 impl fmt::Display for Status {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(formatter)
@@ -194,11 +202,8 @@ impl Record {
         // This follows a byte-order mark, such as that of the UTF-16 in which PowerShell saves output.
         let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
         Self::from_json(&text).map_err(|why| {
-            Failure::usage(format_args!(
-                "{} {}; give the {FILE_NAME} of an earlier run",
-                path.display(),
-                one_line(&why)
-            ))
+            let (path, why) = (path.display(), one_line(&why));
+            Failure::usage(format_args!("{path} {why}; give the {FILE_NAME} of an earlier run"))
         })
     }
 

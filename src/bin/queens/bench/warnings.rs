@@ -64,7 +64,6 @@ pub(super) fn differences(record: &Record, baseline: &Record) -> Vec<String> {
 
 /// What the results show.
 pub(super) fn after(results: &Results) -> Vec<String> {
-    let any = |test: fn(&ResultRow) -> bool, warning: &str| results.rows.iter().any(test).then(|| warning.to_owned());
     let is_disturbed = |row: &&ResultRow| row.measure.is_some_and(|it| it.outliers > 0 && it.value >= LEAST_SECONDS);
     let disturbed = distinct(results.rows.iter().filter(is_disturbed).map(|row| row.subject.n));
     let unchecked = results.rows.iter().filter(|row| row.checked == Some(false));
@@ -75,24 +74,20 @@ pub(super) fn after(results: &Results) -> Vec<String> {
         let verb = if status == Status::Crashed { "crashed".to_owned() } else { format!("was {status}") };
         format!("{name} {verb} at n = {}; {}", ranges::write(&distinct(failed.iter().map(|&(n, _)| n))), failed[0].1)
     });
+    let has_short = results.timed().filter_map(ResultRow::seconds).any(|median| median < LEAST_SECONDS);
+    let has_skipped = results.rows.iter().any(|row| row.status == Status::Skipped);
+    let mut scores = results.rows.iter().filter_map(|row| row.score().and(row.measure));
+    let is_unsteady = scores.any(|measure| measure.spread > Some(STEADY_SPREAD));
     let others = [
-        (!unchecked.is_empty()).then(|| format!("the count is not checked for {unchecked}; its --answer is none")),
-        (!results.record.complete).then(|| STOPPED.to_owned()),
-        (!disturbed.is_empty()).then(|| format!("some runs at n = {} {OUTLIERS}", ranges::write(&disturbed))),
-        any(
-            |row| row.seconds().is_some_and(|median| median < LEAST_SECONDS),
-            "rows of under 2 ms mostly time start-up; choose larger sizes",
-        ),
-        any(
-            |row| row.status == Status::Skipped,
-            "rows that would take too long were skipped; raise --max-time to time them",
-        ),
-        any(
-            |row| row.score().and(row.measure).is_some_and(|measure| measure.spread > Some(STEADY_SPREAD)),
-            "the score's rounds spread by over 10 %; close other programs, and check the cooling",
-        ),
+        (!unchecked.is_empty(), format!("the count is not checked for {unchecked}; its --answer is none")),
+        (!results.record.complete, STOPPED.to_owned()),
+        (!disturbed.is_empty(), format!("some runs at n = {} {OUTLIERS}", ranges::write(&disturbed))),
+        (has_short, "rows of under 2 ms mostly time start-up; choose larger sizes".to_owned()),
+        (has_skipped, "rows that would take too long were skipped; raise --max-time to time them".to_owned()),
+        (is_unsteady, "the score's rounds spread by over 10 %; close other programs, and check the cooling".to_owned()),
     ];
-    failures.chain(others.into_iter().flatten()).map(|warning| one_line(&warning)).collect()
+    let others = others.into_iter().filter_map(|(applies, warning)| applies.then_some(warning));
+    failures.chain(others).map(|warning| one_line(&warning)).collect()
 }
 
 /// A warning without the figures that differ from run to run, so that those of several runs can be folded.

@@ -3,7 +3,6 @@
 mod commentary;
 mod report;
 mod saving;
-mod stats;
 
 use queens::{Counter, Engine, Reduction};
 
@@ -96,7 +95,7 @@ impl Args {
             let Some(count) = count else { return saved };
             console.note(report::summary(&count, if board.is_some() { "completion" } else { "solution" }));
             if let Some(stats) = &count.stats {
-                console.note(stats::text(stats));
+                console.note(report::stats(stats));
             }
             if let Some(second) = &count.verified_by {
                 console.note(report::verification(&count, second, settings.is_empty_board));

@@ -1,9 +1,10 @@
 //! A finished count in each format, and the notes on it.
 
-use queens::{Board, Count, Unique, Verification};
+use std::time::Duration;
+
+use queens::{Board, Count, Stats, Unique, Verification};
 use serde_json::json;
 
-use super::stats;
 use crate::arguments::values::TableFormat;
 use crate::output::json::Object;
 use crate::output::table::{Table, TableBuilder};
@@ -56,11 +57,22 @@ fn json(count: &Count, board: Option<&Board>) -> Object {
         json.add("verified_by", second);
     }
     if let Some(stats) = &count.stats {
-        json.add_json("stats", stats::json(stats));
+        json.add_json("stats", stats_json(stats));
     }
     if let Some(board) = board {
         json.add("queens", board.queen_count());
         json.add("blocked", board.blocked_count());
+    }
+    json
+}
+
+fn stats_json(stats: &Stats) -> Object {
+    let mut json = Object::default();
+    json.add_count("units", stats.units);
+    json.add("largest_unit_share", stats.largest_unit_share());
+    json.add("busy_seconds", stats.busy.iter().map(Duration::as_secs_f64).collect::<Vec<_>>());
+    if let Some(nodes) = stats.nodes {
+        json.add_count("nodes", nodes);
     }
     json
 }
@@ -90,4 +102,21 @@ pub(super) fn verification(count: &Count, second: &Verification, is_empty_board:
     let plan = if second.engine == count.engine { format!("plan {} of ", second.plan) } else { String::new() };
     let identity = if is_empty_board && count.n >= 2 { ", and the mod-8 identity holds" } else { "" };
     format!("n = {}: verified in {time}: {plan}the {} engine agrees{identity}", count.n, second.engine)
+}
+
+/// The lines of `--stats` for stderr.
+pub(super) fn stats(stats: &Stats) -> String {
+    let share = 100.0 * stats.largest_unit_share();
+    // Two figures, however small the share is.
+    let decimals = if share > 0.0 { (1.0 - share.log10().floor()).max(1.0) as usize } else { 0 };
+    let measure = if stats.nodes.is_some() { "boards visited" } else { "busy time" };
+    let mut lines = vec![
+        format!("  units           {}", stats.units),
+        format!("  largest unit    {share:.decimals$} % of the {measure}"),
+    ];
+    lines.extend(stats.nodes.map(|nodes| format!("  boards visited  {nodes}")));
+    for (thread, busy) in (1..).zip(&stats.busy) {
+        lines.push(format!("  thread {thread:<9}busy for {}", units::time(busy.as_secs_f64())));
+    }
+    lines.join("\n")
 }

@@ -7,7 +7,7 @@ use queens::checkpoint::{Checkpoint, CheckpointError, Shard};
 use queens::{Count, Counter, Error, Settings};
 
 use super::commentary::Commentary;
-use super::stats;
+use super::report;
 use crate::arguments::values;
 use crate::failure::{Failure, Outcome};
 use crate::interrupt;
@@ -78,7 +78,7 @@ impl Saving {
                 display.note(&format!(
                     "Shard {shard} is finished, in {name} ({engine} engine), under plan {plan}; `queens merge` sums the shards"
                 ));
-                checkpoint.stats().iter().for_each(|stats| display.note(&stats::text(stats)));
+                checkpoint.stats().iter().for_each(|stats| display.note(&report::stats(stats)));
                 Ok(Finished { count: None, saved: Ok(()) })
             }
             Err(CheckpointError::Unsaved { count, cause, .. }) => {

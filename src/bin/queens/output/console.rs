@@ -55,15 +55,11 @@ pub(crate) fn stdout_takes_colour() -> bool {
 
 /// Writes results through a buffer, and flushes it.
 pub(crate) fn with_stdout<T>(write: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> Outcome<T> {
-    write_buffered(io::stdout().lock(), write)
+    buffered(io::stdout().lock(), write)
 }
 
-/// As [`with_stdout`], for text with colour codes, which some Windows consoles need translated.
-pub(crate) fn with_coloured_stdout<T>(write: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> Outcome<T> {
-    write_buffered(anstream::stdout().lock(), write)
-}
-
-fn write_buffered<T>(stdout: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> Outcome<T> {
+/// The same through a handle of the caller's choice, such as one that translates colour codes for a Windows console.
+pub(crate) fn buffered<T>(stdout: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> Outcome<T> {
     let mut stdout = BufWriter::with_capacity(1 << 16, stdout);
     write(&mut stdout).and_then(|value| stdout.flush().map(|()| value)).map_err(Failure::from_stdout)
 }

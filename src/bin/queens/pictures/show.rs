@@ -12,7 +12,7 @@ use crate::arguments::reading::{Reading, require_valid};
 use crate::arguments::values;
 use crate::boards::move_counts::MoveCounts;
 use crate::failure::{Failure, Outcome};
-use crate::output::console::{Console, stdout_takes_colour, with_coloured_stdout, with_stdout};
+use crate::output::console::{Console, buffered, stdout_takes_colour, with_stdout};
 use crate::output::files;
 
 const EXAMPLES: &str = "\
@@ -72,14 +72,15 @@ impl Args {
             }
         }
         let shading = self.shading(&board, console)?;
+        let terminal = || Terminal::new(&board, &shading);
         match &self.output {
             Some(output) => output.save_picture(&match &shading {
                 Shading::None => style.board(&board),
                 Shading::Attackers => style.attacks(&board),
                 Shading::Completions(counts) => style.completions(&board, counts),
             }?)?,
-            None if stdout_takes_colour() => with_coloured_stdout(|out| Terminal::new(&board, &shading).coloured(out))?,
-            None => with_stdout(|out| Terminal::new(&board, &shading).plain(out))?,
+            None if stdout_takes_colour() => buffered(anstream::stdout().lock(), |out| terminal().coloured(out))?,
+            None => with_stdout(|out| terminal().plain(out))?,
         }
         warn_of_attacks(&board, console);
         Ok(())

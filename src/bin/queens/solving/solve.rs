@@ -69,7 +69,10 @@ impl Args {
         let start = self.start.board(console)?;
         // A notation that cannot hold the answer is refused before the search.
         self.printing.check(start.size())?;
-        if let Some(columns) = self.staircases(&start)? {
+        // An answer that needs no search, and is too large to be shown as a grid too, is never held in memory.
+        let is_searched = !start.is_empty() || self.first || self.stats || self.random || self.seed.is_some();
+        let is_streamed = !is_searched && start.size() > MAX_TERMINAL_GRID;
+        if is_streamed && let Some(columns) = Staircases::new(start.size()).map_err(|error| self.failure(error))? {
             return with_stdout(|stdout| self.printing.write(stdout, columns));
         }
 
@@ -91,15 +94,6 @@ impl Args {
             });
         }
         with_verdict(printed, solution.map(drop).ok_or_else(Failure::no))
-    }
-
-    /// The answer, if it needs no search and is too large to be shown as a grid too. It is then never held in memory.
-    fn staircases(&self, start: &Board) -> Outcome<Option<Staircases>> {
-        let is_searched = !start.is_empty() || self.first || self.stats || self.random || self.seed.is_some();
-        if is_searched || start.size() <= MAX_TERMINAL_GRID {
-            return Ok(None);
-        }
-        Staircases::new(start.size()).map_err(|error| self.failure(error))
     }
 
     fn solver<'a>(&self, start: &'a Board, console: Console) -> Solver<'a> {
