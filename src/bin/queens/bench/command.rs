@@ -151,8 +151,8 @@ impl Args {
     pub(crate) fn run(self, console: Console) -> Outcome {
         let baseline = self.baseline.as_deref().map(Record::open).transpose()?.map(Results::of);
         let is_score = self.score || baseline.as_ref().is_some_and(|baseline| baseline.record.score.is_some());
-        let benchmark =
-            Benchmark { args: &self, baseline, is_score, cancel: interrupt::catch_for_benchmark(), console };
+        let cancel = interrupt::catch_for_benchmark();
+        let benchmark = Benchmark { args: &self, baseline, is_score, cancel, console };
         if is_score { benchmark.take_score() } else { benchmark.time_rows() }
     }
 }

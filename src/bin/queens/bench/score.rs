@@ -49,7 +49,7 @@ impl Scoring<'_> {
     /// Puts the score into `record` after every round, so that an interruption loses little, and tells `on_round` what
     /// share of the rounds is done.
     pub(super) fn run(&self, record: &mut Record, on_round: &dyn Fn(f64)) -> Result<(), Error> {
-        self.take_rounds(&self.counter(), record, on_round).or_else(|error| self.fail(error, record))
+        self.take_rounds(record, on_round).or_else(|error| self.fail(error, record))
     }
 
     /// A machine that has miscounted has no score, however its earlier rounds went. The record gets a row that says why.
@@ -62,8 +62,8 @@ impl Scoring<'_> {
         Err(error)
     }
 
-    fn take_rounds(&self, counter: &Counter<'_>, record: &mut Record, on_round: &dyn Fn(f64)) -> Result<(), Error> {
-        let started = Instant::now();
+    fn take_rounds(&self, record: &mut Record, on_round: &dyn Fn(f64)) -> Result<(), Error> {
+        let (counter, started) = (&self.counter(), Instant::now());
         // The first round only warms up.
         round(counter, self.threads)?;
 

@@ -67,10 +67,8 @@ impl Subject {
 
     /// The method and the threads.
     pub(super) fn method_and_threads(&self, shown: Shown) -> String {
-        match self.threads {
-            Some(threads) => format!("{}, {}", self.method(shown), units::plural(threads, "thread")),
-            None => self.method(shown),
-        }
+        let threads = self.threads.map(|threads| format!(", {}", units::plural(threads, "thread")));
+        self.method(shown) + &threads.unwrap_or_default()
     }
 
     /// Enough to find the row in its table.

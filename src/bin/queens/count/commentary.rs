@@ -56,11 +56,8 @@ impl Commentary {
         let Some(engine) = settings.verify_with.filter(|&engine| may_be_long(engine, self.n)) else { return Ok(()) };
         if let Some(estimate) = estimate()?.filter(|estimate| estimate.seconds > LONG_VERIFICATION.as_secs_f64()) {
             let time = units::time(estimate.seconds);
-            let advice = if engine != Engine::Join && join_can_verify(settings) {
-                "; --verify-with join would be much quicker"
-            } else {
-                ""
-            };
+            let could_join = engine != Engine::Join && join_can_verify(settings);
+            let advice = if could_join { "; --verify-with join would be much quicker" } else { "" };
             self.display.note(&format!("Verifying with the {engine} engine will take roughly {time} more{advice}"));
         }
         Ok(())

@@ -82,7 +82,7 @@ impl Comparison {
     }
 
     /// Judges every later run against the first.
-    pub(super) fn gated(self) -> Self {
+    pub(super) fn judge(&self) -> Gate {
         let first = &self.runs[0].results;
         let mut verdicts = Vec::new();
         for (number, Run { name, results, .. }) in self.runs.iter().enumerate().skip(1) {
@@ -97,7 +97,7 @@ impl Comparison {
             verdicts.extend(matched.chain(untimed).chain(unmatched).flatten().map(|verdict| verdict.in_run(name)));
         }
         let later: Vec<_> = self.runs[1..].iter().map(|run| &run.results.record).collect();
-        Self { gate: Some(Gate::judge(&first.record, &later, verdicts)), ..self }
+        Gate::judge(&first.record, &later, verdicts)
     }
 
     /// Whether any case has this run and the first.

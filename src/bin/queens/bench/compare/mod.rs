@@ -93,9 +93,7 @@ impl Args {
                 "--fail-if-slower cannot judge {name}, which has nothing in common with the first run; leave it out"
             )));
         }
-        if self.fail_if_slower {
-            comparison = comparison.gated();
-        }
+        comparison.gate = self.fail_if_slower.then(|| comparison.judge());
         self.destination.prepare(STEM, &CHARTS)?;
         let caveats = caveats::all(&comparison);
         let reported = self.destination.deliver(STEM, &CHARTS, &comparison, (&caveats, 0), report::render, console);
