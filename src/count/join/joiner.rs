@@ -26,7 +26,7 @@ pub(super) struct Joiner<'a, C> {
 
 enum FamilyWorker<'a, C> {
     Rings(Box<RingWorker<'a, C>>),
-    Tiles(TileWorker<'a, C>),
+    Tiles(Box<TileWorker<'a, C>>),
 }
 
 impl<'a, C: Cell> Joiner<'a, C> {
@@ -80,7 +80,7 @@ impl<'a, C: Cell> Joiner<'a, C> {
                 });
                 let worker = match tile {
                     None => FamilyWorker::Rings(Box::new(RingWorker::new(&plan.rings, unit, tools, watch)?)),
-                    Some(tile) => FamilyWorker::Tiles(TileWorker::new(&plan.tiles, tile, tools, watch)?),
+                    Some(tile) => FamilyWorker::Tiles(Box::new(TileWorker::new(&plan.tiles, tile, tools, watch)?)),
                 };
                 (plan.family(unit), worker)
             }
