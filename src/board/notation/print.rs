@@ -1,11 +1,15 @@
 //! Prints boards, as a stream: no notation is ever held whole in memory.
 
 use std::fmt;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
+use std::iter::{empty, once};
 use std::ops::Range;
 
 use super::settings::{MAX_GRID_SIZE, Notation};
 use crate::{Board, Square};
+
+/// So many bytes are gathered, so that a writer behind a `dyn` is not called for each number.
+const BATCH: usize = 512;
 
 /// Why a notation cannot hold a board.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -38,8 +42,7 @@ impl Notation {
         }
     }
 
-    /// Writes the board with a queen in each of these columns, top row first, and a line break. It allocates nothing,
-    /// so it keeps up with a search that lists solutions.
+    /// Writes the board with a queen in each of these columns, top row first, and a line break.
     ///
     /// ```
     /// let mut text = Vec::new();
@@ -53,17 +56,17 @@ impl Notation {
     ///
     /// # Panics
     /// A column is off the board.
-    pub fn write_solution(self, mut out: impl Write, columns: impl ExactSizeIterator<Item = usize>) -> io::Result<()> {
+    pub fn write_solution(self, out: impl Write, columns: impl ExactSizeIterator<Item = usize>) -> io::Result<()> {
         let size = columns.len();
         self.holds_size(size).map_err(io::Error::other)?;
         let queens = columns.enumerate().map(|(row, column)| {
             assert!(column < size, "column {column} is off the board");
             Square { row, column }
         });
-        let mut sink = Sink::new(|bytes| out.write_all(bytes));
-        sink.rows(self, size, 0..size, queens, std::iter::empty())?;
-        sink.byte(b'\n')?;
-        sink.flush()
+        let mut out = BufWriter::with_capacity(BATCH, out);
+        self.write_rows(&mut out, size, 0..size, queens, empty())?;
+        out.write_all(b"\n")?;
+        Ok(out.into_inner().map(drop)?)
     }
 
     /// Writes the part of [a solution](Self::write_solution) that one queen stands for, up to where the next row's
@@ -72,10 +75,8 @@ impl Notation {
     /// # Errors
     /// The notation is read only, or `out` fails.
     pub fn write_row(self, mut out: impl Write, queen: Square, size: usize) -> io::Result<()> {
-        let mut sink = Sink::new(|bytes| out.write_all(bytes));
-        sink.rows(self, size, queen.row..queen.row + 1, std::iter::once(queen), std::iter::empty())?;
-        sink.write_all(if queen.row + 1 < size { self.separator() } else { b"\n" })?;
-        sink.flush()
+        self.write_rows(&mut out, size, queen.row..queen.row + 1, once(queen), empty())?;
+        out.write_all(if queen.row + 1 < size { self.separator() } else { b"\n" })
     }
 
     /// What stands between two rows, or two queens.
@@ -85,6 +86,55 @@ impl Notation {
             Self::Fen => b"/",
             Self::Pairs => b", ",
             _ => b" ",
+        }
+    }
+
+    /// Writes some rows of a board from their squares, which come row by row.
+    fn write_rows(
+        self,
+        out: &mut impl Write,
+        size: usize,
+        rows: Range<usize>,
+        queens: impl Iterator<Item = Square>,
+        blocked: impl Iterator<Item = Square>,
+    ) -> io::Result<()> {
+        let (mut queens, mut blocked, mut digits) = (queens.peekable(), blocked.peekable(), itoa::Buffer::new());
+        let gaps = once(&b""[..]).chain(std::iter::repeat(self.separator()));
+        match self {
+            Self::List => rows.zip(gaps).try_for_each(|(row, gap)| {
+                let column = queens.next_if(|queen| queen.row == row).map_or("_", |queen| digits.format(queen.column));
+                out.write_all(gap).and_then(|()| out.write_all(column.as_bytes()))
+            }),
+            Self::Grid => rows.zip(gaps).try_for_each(|(row, gap)| {
+                out.write_all(gap)?;
+                (0..size).map(|column| Square { row, column }).try_for_each(|square| {
+                    let mark = queens.next_if_eq(&square).and(Some(b'Q'));
+                    out.write_all(&[mark.or(blocked.next_if_eq(&square).and(Some(b'#'))).unwrap_or(b'.')])
+                })
+            }),
+            // A lone `1` would read back as a list.
+            Self::Fen if size == 1 && queens.peek().is_none() => out.write_all(b"1/"),
+            Self::Fen => rows.zip(gaps).try_for_each(|(row, gap)| {
+                out.write_all(gap)?;
+                let mut written = 0;
+                while let Some(queen) = queens.next_if(|queen| queen.row == row) {
+                    // A run of no squares is left out.
+                    out.write_all(digits.format(queen.column - written).trim_start_matches('0').as_bytes())?;
+                    out.write_all(b"Q")?;
+                    written = queen.column + 1;
+                }
+                out.write_all(digits.format(size - written).trim_start_matches('0').as_bytes())
+            }),
+            Self::Param => Err(io::Error::other(PrintError::ReadOnly(self))),
+            // An empty text is not a board.
+            _ if queens.peek().is_none() => out.write_all(b"[]"),
+            _ => queens.zip(gaps).try_for_each(|(queen, gap)| {
+                out.write_all(gap).and_then(|()| match self {
+                    Self::Pairs => write!(out, "{queen}"),
+                    Self::Squares => write!(out, "{}", queen.name(size)),
+                    _ => out.write_all(digits.format(queen.index(size)).as_bytes()),
+                })
+            }),
         }
     }
 }
@@ -140,116 +190,21 @@ struct Printed<'a> {
 impl fmt::Display for Printed<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { board, notation } = *self;
-        let mut sink =
-            Sink::new(|bytes| formatter.write_str(&String::from_utf8_lossy(bytes)).map_err(io::Error::other));
-        let written = sink.rows(notation, board.size(), 0..board.size(), board.queens(), board.blocked());
-        written.and_then(|()| sink.flush()).map_err(|_| fmt::Error)
+        let (size, mut out) = (board.size(), BufWriter::with_capacity(BATCH, Ascii(formatter)));
+        let written = notation.write_rows(&mut out, size, 0..size, board.queens(), board.blocked());
+        written.and_then(|()| out.flush()).map_err(|_| fmt::Error)
     }
 }
 
-/// Gathers ASCII on the stack, so that a writer behind a `dyn` is called once for many bytes.
-struct Sink<W> {
-    out: W,
-    buffer: [u8; 256],
-    filled: usize,
-}
+/// Passes bytes of ASCII on to a formatter.
+struct Ascii<'a, 'b>(&'a mut fmt::Formatter<'b>);
 
-impl<W: FnMut(&[u8]) -> io::Result<()>> Sink<W> {
-    fn new(out: W) -> Self {
-        Self { out, buffer: [0; _], filled: 0 }
-    }
-
-    /// Writes some rows of a board from their squares, which come row by row.
-    fn rows(
-        &mut self,
-        notation: Notation,
-        size: usize,
-        rows: Range<usize>,
-        queens: impl Iterator<Item = Square>,
-        blocked: impl Iterator<Item = Square>,
-    ) -> io::Result<()> {
-        let (mut queens, mut blocked) = (queens.peekable(), blocked.peekable());
-        match notation {
-            Notation::List => self.joined(notation, rows, |sink, row| match queens.next_if(|queen| queen.row == row) {
-                Some(queen) => sink.number(queen.column as u64),
-                None => sink.byte(b'_'),
-            }),
-            Notation::Grid => self.joined(notation, rows, |sink, row| {
-                (0..size).map(|column| Square { row, column }).try_for_each(|square| {
-                    let mark =
-                        queens.next_if_eq(&square).and(Some(b'Q')).or(blocked.next_if_eq(&square).and(Some(b'#')));
-                    sink.byte(mark.unwrap_or(b'.'))
-                })
-            }),
-            // A lone `1` would read back as a list.
-            Notation::Fen if size == 1 && queens.peek().is_none() => self.write_all(b"1/"),
-            Notation::Fen => self.joined(notation, rows, |sink, row| {
-                let run = |sink: &mut Self, length| if length > 0 { sink.number(length as u64) } else { Ok(()) };
-                let mut written = 0;
-                while let Some(queen) = queens.next_if(|queen| queen.row == row) {
-                    run(sink, queen.column - written).and_then(|()| sink.byte(b'Q'))?;
-                    written = queen.column + 1;
-                }
-                run(sink, size - written)
-            }),
-            Notation::Param => Err(io::Error::other(PrintError::ReadOnly(notation))),
-            // An empty text is not a board.
-            _ if queens.peek().is_none() => self.write_all(b"[]"),
-            Notation::Pairs => self.joined(notation, queens, |sink, queen| write!(sink, "{queen}")),
-            Notation::Squares => self.joined(notation, queens, |sink, queen| write!(sink, "{}", queen.name(size))),
-            Notation::Index => self.joined(notation, queens, |sink, queen| sink.number(queen.index(size))),
-        }
-    }
-
-    #[inline]
-    fn joined<Item>(
-        &mut self,
-        notation: Notation,
-        items: impl Iterator<Item = Item>,
-        mut write: impl FnMut(&mut Self, Item) -> io::Result<()>,
-    ) -> io::Result<()> {
-        for (index, item) in items.enumerate() {
-            if index > 0 {
-                notation.separator().iter().try_for_each(|&byte| self.byte(byte))?;
-            }
-            write(self, item)?;
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn byte(&mut self, byte: u8) -> io::Result<()> {
-        self.reserve(1)?[0] = byte;
-        Ok(())
-    }
-
-    #[inline]
-    fn number(&mut self, mut number: u64) -> io::Result<()> {
-        for digit in self.reserve(number.max(1).ilog10() as usize + 1)?.iter_mut().rev() {
-            *digit = b'0' + (number % 10) as u8;
-            number /= 10;
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn reserve(&mut self, length: usize) -> io::Result<&mut [u8]> {
-        if self.filled + length > self.buffer.len() {
-            self.flush()?;
-        }
-        self.filled += length;
-        Ok(&mut self.buffer[self.filled - length..self.filled])
-    }
-}
-
-impl<W: FnMut(&[u8]) -> io::Result<()>> Write for Sink<W> {
+impl Write for Ascii<'_, '_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let length = bytes.len().min(self.buffer.len());
-        self.reserve(length)?.copy_from_slice(&bytes[..length]);
-        Ok(length)
+        self.0.write_str(&String::from_utf8_lossy(bytes)).map(|()| bytes.len()).map_err(io::Error::other)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        (self.out)(&self.buffer[..std::mem::take(&mut self.filled)])
+        Ok(())
     }
 }

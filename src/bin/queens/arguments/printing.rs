@@ -42,7 +42,7 @@ impl Printing {
         (self.format == ReportFormat::Text).then_some(self.print_as.unwrap_or(Notation::List))
     }
 
-    /// Writes one solution and ends its line, allocating nothing.
+    /// Writes one solution and ends its line.
     pub(crate) fn write(self, out: &mut dyn Write, columns: impl ExactSizeIterator<Item = usize>) -> io::Result<()> {
         let size = columns.len();
         match self.notation() {
