@@ -134,6 +134,7 @@ fn a_unit_whose_cells_overflow_is_done_again_exactly() {
     let plans = [
         JoinPlan::new(23, &NEWEST, &balanced((false, Method::Dense)), &[]),
         JoinPlan::new(23, &NEWEST, &balanced((true, Method::Sparse)), &[]),
+        JoinPlan::new(23, &NEWEST, &balanced((true, Method::Paired)), &[]),
         JoinPlan::new(23, &VERSIONS[0], &[], &balanced((false, Method::Dense))),
     ];
     let backend = Backend::all()[0];

@@ -13,7 +13,7 @@ use crate::simd::Bytes;
 /// The most leaders of a band.
 pub(crate) const MAX_LEADERS: usize = 64;
 
-/// The dense method works on this many classes of probes at a time.
+/// The dense methods work on this many classes of probes at a time.
 pub(super) const SPAN: usize = 64;
 
 /// The rows or the matrices whose cells are [laid side by side](side_by_side) for a product.

@@ -40,7 +40,7 @@ pub(super) use with_tables;
 /// A batch of one quarter's placements, in segments of consecutive classes.
 ///
 /// A prefix of the segments is a prefix of the probes. Within a segment the classes are mixed, so neighbours seldom add
-/// to the same tally of the dense method, which would make each wait for the one before. A long segment is sorted by
+/// to the same tally of a dense method, which would make each wait for the one before. A long segment is sorted by
 /// its most central diagonals, so that a leaf's candidates lie close together.
 pub(crate) struct Probes {
     pub(super) quarter: Quarter,
@@ -49,7 +49,7 @@ pub(crate) struct Probes {
     cuts: Vec<usize>,
     /// The first probe of each segment, and last the number of probes.
     starts: Vec<usize>,
-    /// For each probe, the offset of its entry in each table, and then its class. For the dense method, that
+    /// For each probe, the offset of its entry in each table, and then its class. For the dense methods, that
     /// is its place in its span.
     records: Vec<u16>,
     /// For each central diagonal in turn, a bit for each probe that leaves it free.
@@ -225,7 +225,7 @@ pub(super) struct ProbeMaker<'a> {
 }
 
 impl<'a> ProbeMaker<'a> {
-    /// `cuts` rise from zero to the number of classes. For the dense method, they include the start of every span.
+    /// `cuts` rise from zero to the number of classes. For the dense methods, they include the start of every span.
     ///
     /// It starts with `room` for so many probes.
     pub(super) fn new(backend: Backend, method: Method, quarter: &'a Quarter, cuts: &'a [usize], room: usize) -> Self {

@@ -77,8 +77,8 @@ fn classes_that_fit(layer: Layer) -> usize {
     (MOST_PLACEMENTS / (layer.n as f64 * layer.placements_per_class(layer.heavy, Even, 0, 1.0))) as usize
 }
 
-/// Most tests of a sparse colour fail, so its time follows the probes that a leaf cannot skip. Those fall as the pool
-/// grows, so the leaves' side is as wide as memory allows.
+/// In a layer that is planned as sparse, most tests of the heavy colour fail, so its time follows the probes that a leaf
+/// cannot skip. Those fall as the pool grows, so the leaves' side is as wide as memory allows.
 fn sparse_block(layer: Layer) -> [usize; 2] {
     let leaves = classes_that_fit(layer).min(900);
     // An odd board has fewer fresh classes among its probes, over which to spread the cost of a leaf's tables.

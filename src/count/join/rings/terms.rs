@@ -16,8 +16,8 @@ use std::ops::Range;
 use crate::count::join::matching::{Cell, EIGHT, MAX_LEADERS, Matrices, Weights, side_by_side};
 use crate::simd::{Bytes, Kernel, Octet, Vectors};
 
-/// Where one cell's light and heavy counts are. The light one is among cells side by side. So is the heavy one of a
-/// dense colour, and that of a sparse colour is among its weights.
+/// Where one cell's light and heavy counts are. The light one is among cells side by side. So is the heavy one,
+/// unless the layer is planned as sparse. Then it is among the weights.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Term {
     pub(super) heavy: u32,
@@ -118,7 +118,7 @@ impl<C: Cell> Kernel for Multiply<'_, C> {
 
 /// Adds each term's copies × light cell, so many `times`, to the weight of its heavy cell.
 ///
-/// A weight stops at its ceiling, which the sparse method notices. The result is whether a single term may have wrapped.
+/// A weight stops at its ceiling, which is noticed if it has a match. The result is whether a single term may have wrapped.
 pub(super) struct AddWeights<'a, C> {
     pub(super) terms: &'a Terms,
     pub(super) times: u32,
