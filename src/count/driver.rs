@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
-use super::estimate::{Budget, Sampling};
+use super::estimate::{Budget, Estimate, Sampling};
 use super::plan::{Plan, Worker};
 use super::progress::{Meter, OnProgress};
 use super::stats::StatsRecorder;
@@ -69,7 +69,7 @@ impl Driver<'_> {
         let (mut twelfths, mut left) = run(todo, &pause)?;
         if !left.is_empty() && !self.cancel.is_cancelled() {
             // The meter has paused the count, because it looks long enough to deserve a forecast.
-            let forecast = Sampling { driver: self, plan, todo: &left, budget: Budget::InProportion }.run()?;
+            let forecast = self.sampling(plan, &left, Budget::InProportion).run()?;
             meter.resume(plan.total_work(&left), forecast.seconds);
             let (more_twelfths, still_left) = run(&left, &self.cancel)?;
             twelfths += more_twelfths;
@@ -80,6 +80,25 @@ impl Driver<'_> {
         }
         meter.finish();
         Ok(twelfths)
+    }
+
+    /// What the units in `todo` would take.
+    pub(crate) fn estimate(&self, plan: &dyn Plan, todo: &[Range<u64>], budget: Budget) -> Result<Estimate, Error> {
+        /// A count of fewer cycles than this is over sooner than a fair sample of it.
+        const LEAST_SAMPLED_CYCLES: f64 = 1.5e8;
+        let sampling = self.sampling(plan, todo, budget);
+        if plan.cycles() >= LEAST_SAMPLED_CYCLES {
+            check_memory(plan, sampling.running_threads())?;
+            return sampling.run();
+        }
+        let started = Instant::now();
+        Self { on_progress: None, recorder: None, ..self.clone() }.sum_part(plan, todo, 0.0, &|_| ())?;
+        Ok(sampling.measured(started.elapsed().as_secs_f64()))
+    }
+
+    fn sampling<'a>(&'a self, plan: &'a dyn Plan, todo: &'a [Range<u64>], budget: Budget) -> Sampling<'a> {
+        let threads = self.threads.busy_with(plan, todo);
+        Sampling { plan, todo, backend: self.backend, threads, cancel: &self.cancel, budget }
     }
 
     /// The threads that these units can keep busy. Fails if they would not fit in memory.

@@ -9,11 +9,11 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use super::driver::Driver;
 use super::plan::{Plan, Worker};
-use super::threads::{check_memory, lock, own_pool, units_in};
+use super::threads::{lock, own_pool, units_in};
 use super::timer::Timer;
-use crate::{Error, machine};
+use crate::simd::Backend;
+use crate::{Cancel, Error, machine};
 
 /// Sampling goes on, past its time if it must, until it has met this many units that hold work...
 const LEAST_SAMPLES: u32 = 8;
@@ -59,29 +59,6 @@ pub struct Estimate {
     pub units: u64,
     /// The units that were timed.
     pub samples: u64,
-}
-
-impl Driver<'_> {
-    /// What the units in `todo` would take.
-    pub(crate) fn estimate(&self, plan: &dyn Plan, todo: &[Range<u64>], budget: Budget) -> Result<Estimate, Error> {
-        /// A count of fewer cycles than this is over sooner than a fair sample of it.
-        const LEAST_SAMPLED_CYCLES: f64 = 1.5e8;
-        let threads = self.threads.busy_with(plan, todo);
-        if plan.cycles() >= LEAST_SAMPLED_CYCLES {
-            check_memory(plan, running(threads))?;
-            return Sampling { driver: self, plan, todo, budget }.run();
-        }
-        let started = Instant::now();
-        Self { on_progress: None, recorder: None, ..self.clone() }.sum_part(plan, todo, 0.0, &|_| ())?;
-        let (seconds, units) = (started.elapsed().as_secs_f64(), units_in(todo));
-        let core_seconds = seconds * running(threads) as f64;
-        Ok(Estimate { seconds, error: UNSEEN_ERROR, core_seconds, memory: plan.memory(threads), units, samples: units })
-    }
-}
-
-/// Threads beyond the CPUs would make the count no faster.
-fn running(threads: usize) -> usize {
-    threads.min(machine::usable_cpus())
 }
 
 /// The time of some units of one family, and the time of the whole count that follows from it.
@@ -136,18 +113,31 @@ impl Budget {
     }
 }
 
-/// A forecast to be made: of the units in `todo`, on the driver's threads.
+/// A forecast to be made: of the units in `todo`, on so many `threads`.
 pub(super) struct Sampling<'a> {
-    pub(super) driver: &'a Driver<'a>,
     pub(super) plan: &'a dyn Plan,
     pub(super) todo: &'a [Range<u64>],
+    pub(super) backend: Backend,
+    pub(super) threads: usize,
+    pub(super) cancel: &'a Cancel,
     pub(super) budget: Budget,
 }
 
 impl Sampling<'_> {
+    /// Threads beyond the CPUs would make the count no faster.
+    pub(super) fn running_threads(&self) -> usize {
+        self.threads.min(machine::usable_cpus())
+    }
+
+    /// The estimate of a count that was timed whole, in place of being sampled.
+    pub(super) fn measured(&self, seconds: f64) -> Estimate {
+        let (memory, units) = (self.plan.memory(self.threads), units_in(self.todo));
+        let core_seconds = seconds * self.running_threads() as f64;
+        Estimate { seconds, error: UNSEEN_ERROR, core_seconds, memory, units, samples: units }
+    }
+
     pub(super) fn run(&self) -> Result<Estimate, Error> {
-        let busy_threads = self.driver.threads.busy_with(self.plan, self.todo);
-        let (threads, units) = (running(busy_threads), units_in(self.todo));
+        let (threads, units) = (self.running_threads(), units_in(self.todo));
         let mut work_before = vec![0.0];
         for (place, range) in self.todo.iter().enumerate() {
             work_before.push(work_before[place] + self.plan.work(range));
@@ -157,8 +147,8 @@ impl Sampling<'_> {
         let drawn = AtomicU64::new(1);
         let samples = Mutex::new(Samples::default());
         let sample = |thread: rayon::BroadcastContext<'_>| -> Result<(), Error> {
-            let mut worker = self.plan.worker(self.driver.backend);
-            let mut timer = Timer::new(&self.driver.cancel, self.budget.time() / LEAST_SAMPLES, thread.index() as u64);
+            let mut worker = self.plan.worker(self.backend);
+            let mut timer = Timer::new(self.cancel, self.budget.time() / LEAST_SAMPLES, thread.index() as u64);
             loop {
                 let position = drawn.fetch_add(1, Ordering::Relaxed).wrapping_mul(GOLDEN_RATIO);
                 let sample = self.sample_at(position, &work_before, &mut *worker, &mut timer)?;
@@ -179,7 +169,7 @@ impl Sampling<'_> {
             seconds: samples.mean() / threads as f64,
             error: 2.0 * samples.relative_standard_error() + UNSEEN_ERROR,
             core_seconds: samples.mean(),
-            memory: self.plan.memory(busy_threads),
+            memory: self.plan.memory(self.threads),
             units,
             samples: samples.count,
         })
