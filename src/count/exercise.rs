@@ -4,7 +4,7 @@ use super::backtrack::BacktrackPlan;
 use super::plan::Plan;
 use super::watch::Watch;
 use crate::simd::Backend;
-use crate::{Cancel, Counter, Engine, Error, Reduction, Simd};
+use crate::{Counter, Engine, Error, Reduction, Simd};
 
 /// The result of counting an empty board on the calling thread, in order to test the CPU that runs it.
 ///
@@ -56,8 +56,7 @@ impl Exercise {
 
     fn evaluate(plan: &dyn Plan, backend: Backend) -> Result<Self, Error> {
         let mut worker = plan.worker(backend);
-        let never_cancelled = Cancel::new();
-        let mut watch = Watch::new(&never_cancelled).signing();
+        let mut watch = Watch::default().signing();
         let twelfths = (0..plan.units()).map(|unit| worker.evaluate(unit, &mut watch)).sum::<Result<_, _>>()?;
         Ok(Self { twelfths, signature: watch.signature() })
     }

@@ -52,11 +52,11 @@ impl Progress {
 
 pub(crate) type OnProgress<'a> = Arc<dyn Fn(Progress) + Send + Sync + 'a>;
 
-/// The share of a meter's work that was done after some seconds.
+/// The share of some work that was done after so many seconds.
 #[derive(Clone, Copy)]
-struct Reading {
-    seconds: f64,
-    share: f64,
+pub(super) struct Reading {
+    pub(super) seconds: f64,
+    pub(super) share: f64,
 }
 
 /// What the time left is worked out from.

@@ -94,5 +94,5 @@ fn completions(problem: &Problem, queens: &mut Vec<usize>, watch: &mut Watch<'_>
 /// The solutions of a problem, for the tests of the other engines.
 #[cfg(test)]
 pub(crate) fn count(problem: &Problem) -> u128 {
-    completions(problem, &mut Vec::new(), &mut Watch::new(&crate::Cancel::new())).unwrap()
+    completions(problem, &mut Vec::new(), &mut Watch::default()).unwrap()
 }

@@ -166,7 +166,7 @@ impl<'a> Task<'a> {
         let silent = Driver { on_progress: None, recorder: None, ..self.driver.clone() };
         let unchanged_by = |turn| solutions(silent.sum(&TurnPlan { n, turn })?);
         let unique = Unique::classify(n, total, unchanged_by(Turn::Half)?, unchanged_by(Turn::Quarter)?)?;
-        check_published(n, "unique solutions", unique.total, published::unique)?;
+        check_published(n, "unique solutions", unique.total, published::unique(n))?;
         Ok(unique)
     }
 }

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use super::problem::{Problem, squares};
+use super::progress::Reading;
 use super::watch::Watch;
 use crate::{Cancel, Error};
 
@@ -18,13 +19,6 @@ pub(crate) struct Timer<'a> {
     pub(crate) random: fastrand::Rng,
     /// A search is tried only once its part of the unit is under 1 / this, because larger parts were lately too long.
     least_parts: f64,
-}
-
-/// When a unit reported a share of itself as done.
-#[derive(Clone, Copy)]
-struct Tick {
-    seconds: f64,
-    share: f64,
 }
 
 impl<'a> Timer<'a> {
@@ -42,12 +36,12 @@ impl<'a> Timer<'a> {
     /// The pace is taken from its first tick above zero, so that its set-up counts only once.
     pub(crate) fn time_unit(&self, evaluate: impl FnOnce(&mut Watch<'_>) -> Result<u128, Error>) -> Result<f64, Error> {
         let started = Instant::now();
-        let first_tick: Cell<Option<Tick>> = Cell::new(None);
+        let first_tick: Cell<Option<Reading>> = Cell::new(None);
         let projected = Cell::new(None);
         let on_tick = |share: f64| {
             let seconds = started.elapsed().as_secs_f64();
             match first_tick.get() {
-                None if share > 0.0 => first_tick.set(Some(Tick { seconds, share })),
+                None if share > 0.0 => first_tick.set(Some(Reading { seconds, share })),
                 Some(first) if seconds >= self.slice.as_secs_f64() && share - first.share >= LEAST_TIMED_SHARE => {
                     projected.set(Some(seconds + (1.0 - share) * (seconds - first.seconds) / (share - first.share)));
                 }

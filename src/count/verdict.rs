@@ -30,19 +30,14 @@ pub(super) fn verdict(problem: &Problem, sum: Sum, others: &[Sum]) -> Result<u12
     }
     let solutions = solutions(sum.twelfths)?;
     if problem.is_empty_board() {
-        check_published(problem.n(), "solutions", solutions, published::solutions)?;
+        check_published(problem.n(), "solutions", solutions, published::solutions(problem.n()))?;
     }
     Ok(solutions)
 }
 
-/// Fails if the count of `what` differs from the one in a published table.
-pub(super) fn check_published(
-    n: usize,
-    what: &str,
-    counted: u128,
-    table: fn(usize) -> Option<u128>,
-) -> Result<(), Error> {
-    match table(n) {
+/// Fails if the count of `what` differs from the published one.
+pub(super) fn check_published(n: usize, what: &str, counted: u128, published: Option<u128>) -> Result<(), Error> {
+    match published {
         Some(published) if published != counted => {
             Err(Error::WrongCount(format!("n = {n} gave {counted} {what}, but the published number is {published}")))
         }

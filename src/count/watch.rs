@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 
 use crate::{Cancel, Error};
 
-/// Watches the evaluation of units.
+/// Watches the evaluation of units. The default is never cancelled.
+#[derive(Default)]
 pub(crate) struct Watch<'a> {
-    cancel: &'a Cancel,
+    cancel: Option<&'a Cancel>,
     on_tick: Option<&'a dyn Fn(f64)>,
     gives_up: Option<&'a dyn Fn(u64) -> bool>,
     signature: Option<u64>,
@@ -18,7 +19,7 @@ pub(crate) struct Watch<'a> {
 
 impl<'a> Watch<'a> {
     pub(crate) fn new(cancel: &'a Cancel) -> Self {
-        Self { cancel, on_tick: None, gives_up: None, signature: None, nodes: 0, laps: Cell::new(None) }
+        Self { cancel: Some(cancel), ..Self::default() }
     }
 
     /// Also tells `on_tick`, every few milliseconds, what share of the unit is done.
@@ -84,7 +85,7 @@ impl<'a> Watch<'a> {
     /// Fails once the work is cancelled.
     pub(crate) fn check(&self) -> Result<(), Error> {
         let gives_up = self.gives_up.is_some_and(|gives_up| gives_up(self.nodes));
-        if gives_up || self.cancel.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+        if gives_up || self.cancel.is_some_and(Cancel::is_cancelled) { Err(Error::Cancelled) } else { Ok(()) }
     }
 
     /// Adds working state to the checksum, if one is kept. A change to any one value changes the checksum.

@@ -8,7 +8,6 @@ use std::ops::Range;
 
 use super::kernel::{BATCH, COLUMN_BITS, LEAST_ROWS, Search, Seed, Stack};
 use super::rows::OpenRow;
-use crate::Cancel;
 use crate::count::problem::squares;
 use crate::count::watch::Watch;
 use crate::simd::Backend;
@@ -41,8 +40,7 @@ impl Lister {
     pub(crate) fn list(&mut self, rows: &[OpenRow], seeds: &[Seed]) -> u64 {
         assert!(rows.len() <= MOST_ROWS);
         let Self { backend, stack, trails, column_sums } = self;
-        let never = Cancel::new();
-        let watch = &mut Watch::new(&never);
+        let watch = &mut Watch::default();
         trails.clear();
         backend.run(Search { rows, seeds, stack, trails, watch }).expect("nothing cancels it");
         trails.sort_unstable();

@@ -83,13 +83,8 @@ impl<'a, F> Searcher<'a, F> {
             let solutions = match self.backend.filter(|_| rows.len() >= kernel::LEAST_ROWS) {
                 Some(backend) => {
                     let seeds = &[Seed { untried: rows[0].allowed, ..Seed::default() }];
-                    backend.run(Search {
-                        rows: &rows,
-                        seeds,
-                        stack: &mut self.stack,
-                        trails: &mut Vec::new(),
-                        watch,
-                    })?
+                    let (stack, trails) = (&mut self.stack, &mut Vec::new());
+                    backend.run(Search { rows: &rows, seeds, stack, trails, watch })?
                 }
                 None => scalar::count(&rows, watch)?,
             };

@@ -4,9 +4,9 @@ use super::*;
 use crate::count::plan::WHOLE;
 use crate::count::reference;
 use crate::count::watch::Watch;
+use crate::published;
 use crate::simd::Backend;
 use crate::solve::Staircases;
-use crate::{Cancel, published};
 
 fn newest_plan(problem: &Problem) -> BacktrackPlan {
     BacktrackPlan::new(problem, VERSIONS.len() as u32, Reduction::Full)
@@ -14,8 +14,7 @@ fn newest_plan(problem: &Problem) -> BacktrackPlan {
 
 fn worths(plan: &BacktrackPlan, backend: Backend) -> Vec<u128> {
     let mut worker = plan.worker(backend);
-    let cancel = Cancel::new();
-    (0..plan.units()).map(|unit| worker.evaluate(unit, &mut Watch::new(&cancel)).unwrap()).collect()
+    (0..plan.units()).map(|unit| worker.evaluate(unit, &mut Watch::default()).unwrap()).collect()
 }
 
 fn assert_every_search_counts(problem: &Problem, expected: u128) {
@@ -121,9 +120,8 @@ fn both_plans_agree_on_boards_with_narrow_rows() {
 fn a_signature_depends_on_the_unit_alone() {
     for plan in [newest_plan(&Problem::empty(11)), newest_plan(&Problem::empty(11)).one_board_at_a_time()] {
         let mut worker = plan.worker(Backend::best());
-        let cancel = Cancel::new();
         let [first, other, again] = [12, 13, 12].map(|unit| {
-            let mut watch = Watch::new(&cancel).signing();
+            let mut watch = Watch::default().signing();
             worker.evaluate(unit, &mut watch).unwrap();
             watch.signature()
         });

@@ -2,7 +2,6 @@
 
 use super::matching::{Method, Part};
 use super::*;
-use crate::Cancel;
 use crate::count::plan::WHOLE;
 use crate::count::problem::squares;
 use crate::count::watch::Watch;
@@ -10,7 +9,7 @@ use crate::published;
 
 pub(super) fn worths(plan: &dyn Plan, backend: Backend, units: impl Iterator<Item = u64>) -> Vec<u128> {
     let mut worker = plan.worker(backend);
-    units.map(|unit| worker.evaluate(unit, &mut Watch::new(&Cancel::new())).unwrap()).collect()
+    units.map(|unit| worker.evaluate(unit, &mut Watch::default()).unwrap()).collect()
 }
 
 /// Whether a layer is planned as sparse, and a method that can then match its heavy colour.
@@ -61,7 +60,7 @@ fn two_byte_cells_give_each_unit_the_same_worth_as_bytes() {
         for backend in Backend::all() {
             let mut wide = Joiner::<u16>::new(&plan, backend);
             for (unit, worth) in (0..).zip(worths(&plan, backend, 0..plan.units())) {
-                assert_eq!(wide.evaluate(unit, &mut Watch::new(&Cancel::new())), Ok(worth), "n = {n}, {backend:?}");
+                assert_eq!(wide.evaluate(unit, &mut Watch::default()), Ok(worth), "n = {n}, {backend:?}");
             }
         }
     }
@@ -94,15 +93,11 @@ fn a_worker_that_was_cancelled_mid_unit_is_still_right() {
         let plan = plan(&Problem::empty(18), version);
         let backend = Backend::all()[0];
         let mut worker = plan.worker(backend);
-        let cancel = Cancel::new();
         let checks = std::cell::Cell::new(0);
         let stop_among_the_leaves = |_| checks.replace(checks.get() + 1) == 100;
-        worker.prepare(0, &mut Watch::new(&cancel)).unwrap();
-        assert_eq!(
-            worker.evaluate(0, &mut Watch::new(&cancel).giving_up(&stop_among_the_leaves)),
-            Err(Error::Cancelled)
-        );
-        assert_eq!(worker.evaluate(0, &mut Watch::new(&Cancel::new())), Ok(worths(&*plan, backend, 0..1)[0]));
+        worker.prepare(0, &mut Watch::default()).unwrap();
+        assert_eq!(worker.evaluate(0, &mut Watch::default().giving_up(&stop_among_the_leaves)), Err(Error::Cancelled));
+        assert_eq!(worker.evaluate(0, &mut Watch::default()), Ok(worths(&*plan, backend, 0..1)[0]));
     }
 }
 
@@ -138,9 +133,8 @@ fn a_unit_whose_cells_overflow_is_done_again_exactly() {
         JoinPlan::new(23, &VERSIONS[0], &[], &balanced((false, Method::Dense))),
     ];
     let backend = Backend::all()[0];
-    let cancel = Cancel::new();
     for (number, plan) in plans.iter().enumerate() {
-        let watch = &mut Watch::new(&cancel);
+        let watch = &mut Watch::default();
         let mut narrow = Joiner::<u8>::new(plan, backend);
         let overflows = |&unit: &u64| narrow.attempt(unit, [Part::ALL; 2], watch) == Ok(None);
         let first = (plan.units() - 200..plan.units() - 1)

@@ -1,7 +1,6 @@
 use super::leaves::{LeafMaker, Placement, Target};
 use super::quarter::Lister;
 use super::*;
-use crate::Cancel;
 use crate::count::join::lines::{LineSet, Lines, Parity};
 
 const N: usize = crate::count::join::MAX_N;
@@ -33,8 +32,7 @@ fn count_every_way<C: Cell>(
 ) -> (Matrices<C>, u128) {
     let targets: Vec<_> = (0..6).map(|number| Target { leader: number / 3, class: number % 3 }).collect();
     let Tools { mut supply, mut matcher, .. } = Tools::new(backend);
-    let cancel = Cancel::new();
-    let watch = &mut Watch::new(&cancel);
+    let watch = &mut Watch::default();
     let mut cells = [(); 3].map(|()| Matrices::<C>::new(2, 3, classes.len()));
     let mut weights = Weights::apart(2, 3, classes.len());
     for leader in 0..2 {
@@ -157,9 +155,9 @@ fn no_counter_overflows_unseen_on_lists_that_all_match() {
             let (bytes, _) =
                 count_every_way::<u8>(backend, &vec![Placement::default(); placements], &quarter, &classes);
             let mut matcher = Matcher::new(backend);
-            let greatest = matcher.check(cells.of(0), &mut Watch::new(&Cancel::new()));
+            let greatest = matcher.check(cells.of(0), &mut Watch::default());
             assert_eq!((usize::from(greatest), matcher.has_overflowed), (matches.min(65_535), matches >= 32_768));
-            matcher.check(bytes.of(0), &mut Watch::new(&Cancel::new()));
+            matcher.check(bytes.of(0), &mut Watch::default());
             assert_eq!(matcher.has_overflowed, matches >= 255);
             assert_eq!(weighed, matches as u128 * u128::from(weight_of(0, 0)));
         }

@@ -1,7 +1,6 @@
 use super::mirrors::{Fresh, Mirror, Step, is_holder};
 use super::terms::{AddWeights, Cells, Term, Terms};
 use super::*;
-use crate::Cancel;
 use crate::count::join::lines::{Colour, LineSet};
 use crate::count::join::matching::{Matrices, Method, Tools, Weights};
 use crate::count::join::plain::{self, PlainCells, mask};
@@ -82,8 +81,7 @@ fn every_level_gives_each_cell_at_each_step_what_a_plain_search_does() {
             let finders = Colour::BOTH.map(|colour| block::Finder::new(layer, colour, bracelets));
             let cells = block_cells(tiers, family);
             let tools = &mut Tools::new(backend);
-            let cancel = Cancel::new();
-            let watch = &mut Watch::new(&cancel);
+            let watch = &mut Watch::default();
             let mut worker = RingWorker::<u16>::new(&rings, unit, tools, watch).unwrap();
             for &step in &tiers.walks[(unit - family.units.start) as usize].steps {
                 worker.step(step, None, 1, worker::Duty::Count, tools, watch).unwrap();

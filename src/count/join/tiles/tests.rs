@@ -1,5 +1,4 @@
 use super::*;
-use crate::Cancel;
 use crate::count::join::joiner::Joiner;
 use crate::count::join::lines::LineSet;
 use crate::count::join::lines::Parity::{Even, Odd};
@@ -110,8 +109,7 @@ fn a_tile_whose_light_cells_overflow_the_weights_is_done_again_exactly() {
     bands.add_band(0, &block(), &[leader], 1.0);
     let plan = JoinPlan { tiles: Tiles::of_bands(bands, vec![block()]), ..JoinPlan::new(29, &VERSIONS[0], &[], &[]) };
     let mut joiner = Joiner::<u16>::new(&plan, Backend::all()[0]);
-    let cancel = Cancel::new();
-    let watch = &mut Watch::new(&cancel);
+    let watch = &mut Watch::default();
     let overflows =
         |&unit: &u64| joiner.attempt(unit, [Part::ALL; 2], watch) == Ok(None) && joiner.evaluate(unit, watch) != Ok(0);
     let unit = (0..plan.units()).find(overflows).unwrap();
