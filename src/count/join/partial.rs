@@ -9,24 +9,11 @@ use crate::count::problem::Problem;
 pub(super) struct Partial {
     /// Wherever a row has one square left, its queen's attacks are struck out.
     pub(super) problem: Problem,
-    /// For each parity.
-    pub(super) rows: [OpenLines; 2],
-    pub(super) columns: [OpenLines; 2],
+    /// For each parity and colour, the lines on which that colour has no open square.
+    pub(super) closed_rows: [[LineSet; 2]; 2],
+    pub(super) closed_columns: [[LineSet; 2]; 2],
     /// For each colour and parity of rows: the queens that are placed there, and the open share of the other squares.
     pub(super) quarters: [[(usize, f64); 2]; 2],
-}
-
-/// For each colour, the lines of one parity on which it has no open square.
-#[derive(Clone, Copy)]
-pub(super) struct OpenLines {
-    closed: [LineSet; 2],
-}
-
-impl OpenLines {
-    /// Whether the black queens can hold these lines, and the white queens the others.
-    pub(super) fn allow(self, set: LineSet) -> bool {
-        set & self.closed[Colour::Black] == 0 && !set & self.closed[Colour::White] == 0
-    }
 }
 
 /// Strikes out what the queen of each row with one square left attacks.
@@ -56,13 +43,13 @@ impl Partial {
             problem.rows().iter().filter(|row| row.is_power_of_two()).fold(0, |all, queen| all | queen);
         let squares =
             |colour: Colour, line: usize| (0x5555_5555_u32 << ((line + colour as usize) % 2)) & problem.all_columns();
-        let open_lines = |problem: Problem| {
+        let closed_lines = |problem: Problem| {
             Parity::BOTH.map(|parity| {
                 let lines = Lines { n, parity };
                 let closed = |colour| {
                     lines.members(lines.all()).filter(move |&line| problem.rows()[line] & squares(colour, line) == 0)
                 };
-                OpenLines { closed: Colour::BOTH.map(|colour| closed(colour).map(|line| 1 << (line / 2)).sum()) }
+                Colour::BOTH.map(|colour| closed(colour).map(|line| 1 << (line / 2)).sum())
             })
         };
         let quarter = |colour, parity| {
@@ -80,8 +67,8 @@ impl Partial {
         };
         Self {
             problem,
-            rows: open_lines(problem),
-            columns: open_lines(problem.transposed()),
+            closed_rows: closed_lines(problem),
+            closed_columns: closed_lines(problem.transposed()),
             quarters: Colour::BOTH.map(|colour| Parity::BOTH.map(|parity| quarter(colour, parity))),
         }
     }

@@ -84,7 +84,9 @@ impl<C: Cell> Kernel for CountMatches<'_, C> {
             if size_of::<C>() > 1 || method != Method::Dense {
                 let full = span.scratch.tallies.take_full(method, classes);
                 if !full.is_empty() {
-                    for (cell, matches) in at_level!(backend, with_tables!(probes.tables(), span.recount(&full))) {
+                    for (cell, matches) in
+                        at_level!(backend, with_tables!(probes.quarter.tables(), span.recount(&full)))
+                    {
                         cells[cell] = cells[cell].plus(matches);
                     }
                 }
@@ -120,9 +122,9 @@ impl Kernel for &mut Span<'_> {
     fn run<V: Vectors>(self) {
         // Each method gets loops of its own.
         match self.probes.method {
-            Method::Packed => with_tables!(self.probes.tables(), self.tally::<V::Bytes>(Method::Packed)),
-            Method::Paired => with_tables!(self.probes.tables(), self.tally::<V::Bytes>(Method::Paired)),
-            _ => with_tables!(self.probes.tables(), self.tally::<V::Bytes>(Method::Dense)),
+            Method::Packed => with_tables!(self.probes.quarter.tables(), self.tally::<V::Bytes>(Method::Packed)),
+            Method::Paired => with_tables!(self.probes.quarter.tables(), self.tally::<V::Bytes>(Method::Paired)),
+            _ => with_tables!(self.probes.quarter.tables(), self.tally::<V::Bytes>(Method::Dense)),
         }
     }
 }

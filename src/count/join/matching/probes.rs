@@ -74,10 +74,6 @@ pub(super) struct Prefix {
 }
 
 impl Probes {
-    pub(super) fn tables(&self) -> usize {
-        tables(&self.quarter)
-    }
-
     /// Every probe's class is below this.
     pub(super) fn classes(&self) -> usize {
         self.cuts[self.cuts.len() - 1]
@@ -141,17 +137,12 @@ impl Probes {
         }
     }
 
-    /// The records of some probes, for `TABLES` equal to [`Self::tables`].
+    /// The records of some probes, for `TABLES` equal to [`Quarter::tables`].
     #[inline(always)]
     pub(super) fn records<const TABLES: usize>(&self, probes: Range<usize>) -> Records<'_, TABLES> {
-        assert!(TABLES == self.tables());
+        assert!(TABLES == self.quarter.tables());
         Records(&self.records[probes.start * (TABLES + 1)..probes.end * (TABLES + 1) + RECORD_READ])
     }
-}
-
-/// One for each two rows, and one even if there are no rows.
-fn tables(quarter: &Quarter) -> usize {
-    quarter.rows.len().div_ceil(2).max(1)
 }
 
 #[derive(Clone, Copy)]
@@ -231,7 +222,7 @@ impl<'a> ProbeMaker<'a> {
     pub(super) fn new(backend: Backend, method: Method, quarter: &'a Quarter, cuts: &'a [usize], room: usize) -> Self {
         assert!(cuts[cuts.len() - 1] << CLASS_SHIFT <= 1 << u16::BITS);
         assert!(method == Method::Sparse || cuts.windows(2).all(|ends| ends[0] / SPAN == (ends[1] - 1) / SPAN));
-        let records = Vec::with_capacity(room * (tables(quarter) + 1));
+        let records = Vec::with_capacity(room * (quarter.tables() + 1));
         Self { backend, method, quarter, cuts, starts: Vec::new(), records, centrals: Vec::with_capacity(room) }
     }
 
@@ -250,7 +241,7 @@ impl<'a> ProbeMaker<'a> {
             for (central, &rising) in self.centrals[first..].iter_mut().zip(placements.word(RISING)) {
                 *central = bits::central(n, [*central, rising]);
             }
-            with_tables!(tables(self.quarter), self.add_records(placements));
+            with_tables!(self.quarter.tables(), self.add_records(placements));
         });
     }
 
@@ -271,7 +262,7 @@ impl<'a> ProbeMaker<'a> {
     /// Sorts each long segment by its most central diagonals.
     fn sort(&mut self) {
         let n = self.quarter.columns.n;
-        let fields = tables(self.quarter) + 1;
+        let fields = self.quarter.tables() + 1;
         for ends in self.starts.windows(2).filter(|ends| ends[1] - ends[0] >= SORTED_FROM) {
             let centrals = &mut self.centrals[ends[0]..ends[1]];
             let records = &mut self.records[ends[0] * fields..ends[1] * fields];

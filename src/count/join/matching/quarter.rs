@@ -60,6 +60,11 @@ impl Quarter {
         Self { rows, filled: filled.into_iter().map(open).sum(), ..self }
     }
 
+    /// The tables that test its placements: one for each two rows, and one even if there are no rows.
+    pub(super) fn tables(&self) -> usize {
+        self.rows.len().div_ceil(2).max(1)
+    }
+
     /// The falling and the rising diagonal through a row's first square, each numbered from zero among those of its
     /// colour. Each further column adds one to both.
     #[inline(always)]

@@ -92,7 +92,7 @@ impl Kernel for Weigh<'_> {
             return Found::default();
         }
         self.tables.build::<V::Bytes>(self.leaf, self.probes);
-        with_tables!(self.probes.tables(), self.weigh::<V>(len))
+        with_tables!(self.probes.quarter.tables(), self.weigh::<V>(len))
     }
 }
 
@@ -126,7 +126,7 @@ impl Weigh<'_> {
 
             has_all_rows = has_all_rows || batch.find_rows(listed, targets, self.weights);
             // SAFETY: `run` asserted that the weights have every target's row and every probe's column.
-            let (weight, has_full_weight) = unsafe { batch.look_up(listed, self.weights.numbers()) };
+            let (weight, has_full_weight) = unsafe { batch.look_up(listed, &self.weights.numbers) };
             found.weight += u128::from(weight);
             found.has_full_weight |= has_full_weight;
         }
@@ -160,7 +160,7 @@ impl Batch {
             self.groups[at] = B::nonzero_u16s(parts);
             self.tags[at] = record.class_field().into();
         }
-        let side_by_side = weights.side_by_side() as u32;
+        let side_by_side = weights.side_by_side as u32;
         for (at, tag) in (0..).zip(&mut self.tags[..tested.next_multiple_of(MAX_LANES)]) {
             *tag = (*tag >> CLASS_SHIFT).wrapping_mul(side_by_side) << 16 | at << 5;
         }

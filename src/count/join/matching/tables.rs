@@ -84,7 +84,7 @@ impl Tables {
             }
         }
         #[cfg(test)]
-        crate::count::injection::offer(&mut self.entries[..probes.tables() * width * width]);
+        crate::count::injection::offer(&mut self.entries[..probes.quarter.tables() * width * width]);
     }
 
     /// The leaf's placements that a probe matches.

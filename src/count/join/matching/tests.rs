@@ -34,7 +34,7 @@ fn count_every_way<C: Cell>(
     let Tools { mut supply, mut matcher, .. } = Tools::new(backend);
     let watch = &mut Watch::default();
     let mut cells = [(); 3].map(|()| Matrices::<C>::new(2, 3, classes.len()));
-    let mut weights = Weights::apart(2, 3, classes.len());
+    let mut weights = Weights::new(2, 3, classes.len(), 1);
     for leader in 0..2 {
         (0..).zip(weights.of_mut(leader)).for_each(|(at, weight)| *weight = weight_of(leader, at));
     }

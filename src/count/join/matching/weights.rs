@@ -12,28 +12,19 @@ const LINE: usize = 32;
 /// Looking weights up is bound by the cache, so they are as narrow as will do. One at its ceiling counts as an overflow.
 /// Huge pages for them and for the cells gained at most 1 % from n = 19 to 26.
 pub(crate) struct Weights {
-    numbers: Vec<u16>,
+    pub(super) numbers: Vec<u16>,
     pub(crate) starts: Starts,
     rows: usize,
-    columns: usize,
+    pub(crate) columns: usize,
     /// So many matrices are stored as one, with their weights for each cell side by side.
-    side_by_side: usize,
+    pub(super) side_by_side: usize,
     /// Where the first of those starts, at a whole cache line.
     first: usize,
 }
 
 impl Weights {
-    /// Matrices of zeros, each stored by itself, for [`Self::of_mut`].
-    pub(crate) fn apart(leaders: usize, rows: usize, columns: usize) -> Self {
-        Self::new(leaders, rows, columns, 1)
-    }
-
-    /// Matrices of zeros, stored in eights, for [`Self::eights_mut`].
-    pub(crate) fn in_eights(leaders: usize, rows: usize, columns: usize) -> Self {
-        Self::new(leaders, rows, columns, EIGHT)
-    }
-
-    fn new(leaders: usize, rows: usize, columns: usize, side_by_side: usize) -> Self {
+    /// Matrices of zeros. They are stored one by one for [`Self::of_mut`], or [`EIGHT`] side by side for [`Self::eights_mut`].
+    pub(crate) fn new(leaders: usize, rows: usize, columns: usize, side_by_side: usize) -> Self {
         assert!(columns * side_by_side <= 1 << u16::BITS, "the sparse method keeps a place within a row in 16 bits");
         let numbers = vec![0; leaders.next_multiple_of(side_by_side) * rows * columns + LINE];
         let first = numbers.as_ptr().align_offset(size_of::<[u16; LINE]>()) % LINE;
@@ -45,15 +36,6 @@ impl Weights {
     /// Whether there is a row for each of the leaf's targets, and a column for each of so many classes.
     pub(super) fn cover(&self, leaf: &Leaf, classes: usize) -> bool {
         leaf.fits(self.starts.leaders, self.rows) && classes <= self.columns
-    }
-
-    pub(crate) fn columns(&self) -> usize {
-        self.columns
-    }
-
-    #[inline(always)]
-    pub(super) fn side_by_side(&self) -> usize {
-        self.side_by_side
     }
 
     pub(crate) fn of_mut(&mut self, leader: usize) -> &mut [u16] {
@@ -86,10 +68,5 @@ impl Weights {
             }
         }
         (sum, has_full_weight)
-    }
-
-    #[inline(always)]
-    pub(super) fn numbers(&self) -> &[u16] {
-        &self.numbers
     }
 }

@@ -123,14 +123,8 @@ impl Finder {
             fresh_everywhere,
         };
         let steps = places(probe_lines, &all_steps.iter().map(|step| step.set).collect::<Vec<_>>());
-        Self {
-            is_sparse: layer.is_planned_sparse(colour),
-            leaf_parity: leaf_lines.parity,
-            layout,
-            rows,
-            steps,
-            fresh_cells,
-        }
+        let is_sparse = layer.is_planned_sparse(colour);
+        Self { is_sparse, leaf_parity: leaf_lines.parity, layout, rows, steps, fresh_cells }
     }
 
     /// The row and the column that stand for the cell with these sets of each parity.

@@ -2,7 +2,7 @@ use super::mirrors::{Fresh, Mirror, Step, is_holder};
 use super::terms::{AddWeights, Cells, Term, Terms};
 use super::*;
 use crate::count::join::lines::{Colour, LineSet};
-use crate::count::join::matching::{Matrices, Method, Tools, Weights};
+use crate::count::join::matching::{EIGHT, Matrices, Method, Tools, Weights};
 use crate::count::join::plain::{self, PlainCells, mask};
 use crate::count::join::tests::{WAYS, counted_by, worths};
 use crate::count::join::{JoinPlan, MAX_N, VERSIONS};
@@ -192,10 +192,10 @@ fn a_weight_stops_at_its_ceiling_and_a_term_that_would_wrap_is_noticed() {
     for backend in Backend::all() {
         let mut overflows =
             |times, weights: &mut Weights| backend.run(AddWeights { terms: &terms, times, light: &mut light, weights });
-        let weights = &mut Weights::in_eights(1, 1, 1);
+        let weights = &mut Weights::new(1, 1, 1, EIGHT);
         assert!(!overflows(1, weights) && !overflows(1, weights));
         assert_eq!(weights.eights_mut().next().unwrap()[0][0], u16::MAX);
-        assert!(overflows(2, &mut Weights::in_eights(1, 1, 1)));
+        assert!(overflows(2, &mut Weights::new(1, 1, 1, EIGHT)));
         assert_eq!(weights.of_cells(0, &Matrices::<u8>::new(1, 1, 1)), (0, false));
         assert_eq!(weights.of_cells(0, &light.matrices), (20_000 * 65_535, true));
     }

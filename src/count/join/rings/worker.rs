@@ -28,7 +28,7 @@ use crate::Error;
 use crate::count::join::layer::Layer;
 use crate::count::join::lines::Parity::{Even, Odd};
 use crate::count::join::lines::{Colour, LineSet, Parity};
-use crate::count::join::matching::{Cell, Leaf, Matcher, Method, Probes, Source, Supply, Tools, Weights, prefetching};
+use crate::count::join::matching::{Cell, EIGHT, Leaf, Matcher, Method, Probes, Source, Tools, Weights, prefetching};
 use crate::count::join::shared::Shared;
 use crate::count::watch::Watch;
 use crate::simd::at_level;
@@ -120,17 +120,17 @@ impl<'a, C: Cell> RingWorker<'a, C> {
             let leaves = pools.iter().map(|_| Shared::default()).collect();
             Ok(Common { block: Block::new(layer, family.tier, bracelets), leaves })
         })?;
-        let make = |pool: usize| make_leaves(layer, &leaders, &common.block, pools[pool], &mut tools.supply, watch);
-        let leaves = Shared::get_all(&common.leaves, watch, make)?;
-
         let rows = |colour: Colour| {
             if layer.methods[colour] == Method::Sparse { vec![] } else { common.block.layouts[colour].rows() }
         };
         let cells = Colour::BOTH.map(|colour| Cells::new(leaders.len(), &rows(colour)));
         let Layout { leaf_classes, probe_classes, .. } = &common.block.layouts[layer.heavy];
         let weights =
-            layer.is_sparse.then(|| Weights::in_eights(leaders.len(), leaf_classes.len(), probe_classes.len()));
-        Ok(Self { tiers, family, input: Input { layer, leaders, common, pools, leaves }, cells, weights, next: None })
+            layer.is_sparse.then(|| Weights::new(leaders.len(), leaf_classes.len(), probe_classes.len(), EIGHT));
+        let mut input = Input { layer, leaders, common, pools, leaves: Vec::new() };
+        let make = |pool: usize| input.make_leaves(input.pools[pool], tools, watch);
+        input.leaves = Shared::get_all(&input.common.leaves, watch, make)?;
+        Ok(Self { tiers, family, input, cells, weights, next: None })
     }
 
     /// Does what a worker would have done before this unit, had it walked there.
@@ -205,12 +205,8 @@ impl<'a, C: Cell> RingWorker<'a, C> {
         input.refresh(layer.light(), step, fresh(step, layer.light()), light, tools, watch)?;
         let Some(weights) = weights else {
             input.refresh(layer.heavy, step, fresh(step, layer.heavy), heavy, tools, watch)?;
-            let is_counted = times > 0 && duty == Duty::Count;
-            return Ok(if is_counted {
-                u128::from(times) * tools.backend.run(Multiply { terms, light, heavy })
-            } else {
-                0
-            });
+            let times = if duty == Duty::Count { u128::from(times) } else { 0 };
+            return Ok(if times > 0 { times * tools.backend.run(Multiply { terms, light, heavy }) } else { 0 });
         };
         if times > 0 {
             tools.matcher.has_overflowed |= tools.backend.run(AddWeights { terms, times, light, weights });
@@ -315,28 +311,22 @@ impl Input {
             Ok(())
         })
     }
-}
 
-fn make_leaves(
-    layer: Layer,
-    leaders: &[LineSet],
-    block: &Block,
-    pool: Pool,
-    supply: &mut Supply,
-    watch: &Watch<'_>,
-) -> Result<Vec<Leaf>, Error> {
-    let layout = &block.layouts[pool.colour];
-    let classes =
-        if pool.classes == Sets::Holders { 0..layout.holders } else { layout.holders..layout.leaf_classes.len() };
-    let is_in_pool = |rows| {
-        pool.leaders == Sets::All || (pool.leaders == Sets::Holders) == is_holder(pool.colour, layer.lines(Even), rows)
-    };
-    let source = |(leader, &rows)| Source {
-        leader,
-        quarter: layer.quarter(pool.colour, Even, rows),
-        classes: &layout.leaf_classes[classes.clone()],
-        first_class: classes.start,
-    };
-    let sources: Vec<_> = leaders.iter().enumerate().filter(|&(_, &rows)| is_in_pool(rows)).map(source).collect();
-    supply.leaves(layer.methods[pool.colour], &sources, layer.largest_pool, watch)
+    fn make_leaves(&self, pool: Pool, tools: &mut Tools, watch: &Watch<'_>) -> Result<Vec<Leaf>, Error> {
+        let (layer, layout) = (self.layer, &self.common.block.layouts[pool.colour]);
+        let classes =
+            if pool.classes == Sets::Holders { 0..layout.holders } else { layout.holders..layout.leaf_classes.len() };
+        let is_in_pool = |rows| {
+            pool.leaders == Sets::All
+                || (pool.leaders == Sets::Holders) == is_holder(pool.colour, layer.lines(Even), rows)
+        };
+        let source = |(leader, &rows)| Source {
+            leader,
+            quarter: layer.quarter(pool.colour, Even, rows),
+            classes: &layout.leaf_classes[classes.clone()],
+            first_class: classes.start,
+        };
+        let sources: Vec<_> = (0..).zip(&self.leaders).filter(|&(_, &rows)| is_in_pool(rows)).map(source).collect();
+        tools.supply.leaves(layer.methods[pool.colour], &sources, layer.largest_pool, watch)
+    }
 }

@@ -59,9 +59,13 @@ impl Order {
             sets
         };
         let [rows, columns] = match &partial {
-            Some(Partial { rows, columns, .. }) => {
-                [rows, columns].map(|lines| Parity::BOTH.map(|parity| ranked(parity, &|set| lines[parity].allow(set))))
-            }
+            Some(partial) => [partial.closed_rows, partial.closed_columns].map(|closed| {
+                // The black queens must be able to hold a set's lines, and the white queens the others.
+                let is_open = |parity: Parity, set: LineSet| {
+                    set & closed[parity][Black] == 0 && !set & closed[parity][White] == 0
+                };
+                Parity::BOTH.map(|parity| ranked(parity, &|set| is_open(parity, set)))
+            }),
             None => {
                 // Turning an odd board over keeps parity, so one of each even set and its reverse stands for both.
                 let is_kept = |set| layer.n.is_multiple_of(2) || set <= layer.lines(Even).reversed(set);

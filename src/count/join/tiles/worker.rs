@@ -71,13 +71,11 @@ impl<'a, C: Cell> TileWorker<'a, C> {
 
         let leaders: Vec<_> = band.leaders.iter().map(|&rank| Leader::new(order, rank)).collect();
         let [rows, columns] = [Even, Odd].map(|rows| band.reach.columns[layer.heavy.columns_on(rows)]);
-        let probe_classes = probe_reach.columns[layer.heavy.columns_on(Odd)];
+        let probe_classes = probe_reach.columns[layer.heavy.columns_on(Odd)].next_multiple_of(EIGHT);
         let light = Matrices::new(leaders.len(), columns, rows);
         let heavy = match layer.methods[layer.heavy] {
-            Method::Dense | Method::Packed | Method::Paired => {
-                Heavy::Dense(Matrices::new(leaders.len(), rows, columns))
-            }
-            Method::Sparse => Heavy::Sparse(Weights::apart(leaders.len(), rows, probe_classes.next_multiple_of(EIGHT))),
+            Method::Sparse => Heavy::Sparse(Weights::new(leaders.len(), rows, probe_classes, 1)),
+            _ => Heavy::Dense(Matrices::new(leaders.len(), rows, columns)),
         };
         let eight = vec![[C::default(); _]; light.stride()];
         Ok(Self { tiles, input, leaders, light, heavy, eight })
@@ -134,7 +132,7 @@ impl<'a, C: Cell> TileWorker<'a, C> {
                 }
                 Heavy::Sparse(weights) if is_in_reach => {
                     tools.matcher.has_overflowed |= greatest_light > leader.greatest_weighed_cell;
-                    let stride = weights.columns();
+                    let stride = weights.columns;
                     tools.backend.run(Weigh { light: cells, weights: weights.of_mut(member), stride });
                 }
                 Heavy::Sparse(weights) => weights.of_mut(member).fill(0),
