@@ -21,7 +21,8 @@ pub(super) struct Batch {
     lister: Lister,
     /// The solutions that have been looked at.
     passed: usize,
-    columns: Vec<u32>,
+    /// The solution that [`Batch::advance`] moved to.
+    pub(super) columns: Vec<u32>,
     /// The row of each column's queen.
     rows: Vec<u32>,
 }
@@ -73,12 +74,6 @@ impl Batch {
             }
         }
         false
-    }
-
-    /// The solution that [`Batch::advance`] moved to.
-    #[inline]
-    pub(super) fn columns(&self) -> &[u32] {
-        &self.columns
     }
 }
 

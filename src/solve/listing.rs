@@ -176,7 +176,7 @@ impl Job<'_> {
             batch.complete();
             while batch.advance(unique_in.as_deref()) {
                 self.separator.iter().for_each(|&byte| printout.text.bytes.push(byte));
-                print(batch.columns(), &mut printout)?;
+                print(&batch.columns, &mut printout)?;
                 printout.text.ends.push(printout.text.bytes.len());
             }
             printout.hand_in().map(|()| true)

@@ -83,7 +83,7 @@ impl Solutions {
 
     /// The column of each row's queen. It holds a solution only just after [`Solutions::advance`] gave [`Halt::Solved`].
     pub fn columns(&self) -> &[u32] {
-        self.batch.columns()
+        &self.batch.columns
     }
 }
 

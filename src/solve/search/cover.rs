@@ -62,7 +62,7 @@ pub(super) struct CoverSearch {
     /// For each line, one more than the dead ends that it has caused.
     blame: Vec<u64>,
     /// The squares that have been looked at.
-    work: u64,
+    pub(super) work: u64,
 }
 
 impl CoverSearch {
@@ -86,10 +86,6 @@ impl CoverSearch {
         self.free = self.squares.len();
         self.choices.clear();
         self.filled.fill(0);
-    }
-
-    pub(super) fn work(&self) -> u64 {
-        self.work
     }
 
     /// The row and column of each queen, as places among the free ones.

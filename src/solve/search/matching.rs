@@ -10,51 +10,32 @@ pub(super) fn reaches(needed: usize, size: usize, pairs: impl Iterator<Item = (u
     for (row, column) in pairs {
         options[row].push(column as u32);
     }
-    let mut matching = Matching {
-        column_of: vec![UNMATCHED; size],
-        row_of: vec![UNMATCHED; size],
-        reached_from: vec![UNMATCHED; size],
-        reached_by: vec![UNMATCHED; size],
-    };
-    let mut rows = (0..size).filter(|&row| !options[row].is_empty());
-    rows.clone().count() == needed && rows.all(|row| matching.augment(row, &options))
-}
-
-struct Matching {
-    column_of: Vec<usize>,
-    row_of: Vec<usize>,
-    /// For each column, the row from which it was last reached, and the root of that search.
-    reached_from: Vec<usize>,
-    reached_by: Vec<usize>,
-}
-
-impl Matching {
-    /// Finds a column for `root`, moving other rows along the shortest chain that frees one.
-    fn augment(&mut self, root: usize, options: &[Vec<u32>]) -> bool {
+    let (mut column_of, mut row_of) = (vec![UNMATCHED; size], vec![UNMATCHED; size]);
+    // For each column, the row from which it was last reached, and the root of that search.
+    let (mut reached_from, mut reached_by) = (vec![UNMATCHED; size], vec![UNMATCHED; size]);
+    // Finds a column for `root`, moving other rows along the shortest chain that frees one.
+    let augment = |root: usize| {
         let mut queue = std::collections::VecDeque::from([root]);
         while let Some(row) = queue.pop_front() {
-            for column in options[row].iter().map(|&column| column as usize) {
-                if std::mem::replace(&mut self.reached_by[column], root) == root {
+            for mut column in options[row].iter().map(|&column| column as usize) {
+                if std::mem::replace(&mut reached_by[column], root) == root {
                     continue;
                 }
-                self.reached_from[column] = row;
-                if self.row_of[column] == UNMATCHED {
-                    self.shift_chain(column);
+                reached_from[column] = row;
+                if row_of[column] == UNMATCHED {
+                    while column != UNMATCHED {
+                        row_of[column] = reached_from[column];
+                        column = std::mem::replace(&mut column_of[reached_from[column]], column);
+                    }
                     return true;
                 }
-                queue.push_back(self.row_of[column]);
+                queue.push_back(row_of[column]);
             }
         }
         false
-    }
-
-    fn shift_chain(&mut self, mut column: usize) {
-        while column != UNMATCHED {
-            let row = self.reached_from[column];
-            self.row_of[column] = row;
-            column = std::mem::replace(&mut self.column_of[row], column);
-        }
-    }
+    };
+    let mut rows = (0..size).filter(|&row| !options[row].is_empty());
+    rows.clone().count() == needed && rows.all(augment)
 }
 
 #[cfg(test)]

@@ -36,7 +36,7 @@ impl Search {
     pub(super) fn new(remainder: Remainder, seed: u64) -> Self {
         let mut rng = Rng::with_seed(seed);
         let local = LocalSearch::new(&remainder, rng.fork());
-        Self { remainder, local, proof: Proof::new(), rng, turns: 0, solution: Vec::new() }
+        Self { remainder, local, proof: Proof::START, rng, turns: 0, solution: Vec::new() }
     }
 
     /// Takes one short turn. It must not be called again once it is solved or exhausted.

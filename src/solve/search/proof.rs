@@ -27,9 +27,7 @@ pub(super) enum Proof {
 }
 
 impl Proof {
-    pub(super) fn new() -> Self {
-        Self::Scanning { next: 0 }
-    }
+    pub(super) const START: Self = Self::Scanning { next: 0 };
 
     /// Looks at about `budget` squares. On [`Halt::Solved`], `solution` is the column of each free row.
     pub(super) fn advance(
@@ -125,9 +123,9 @@ impl Covers {
         if halt != Halt::Paused {
             return (halt, &self.steady);
         }
-        if self.restless.work() >= self.restart_at {
+        if self.restless.work >= self.restart_at {
             self.restless.restart(rng);
-            self.restart_at = self.restless.work() + self.restless.work() / 8 + budget;
+            self.restart_at = self.restless.work + self.restless.work / 8 + budget;
         }
         (self.restless.advance_to(self.granted / STEADY_SHARE), &self.restless)
     }
@@ -158,7 +156,7 @@ mod tests {
             let is_solvable = reference::count(&Problem::from_board(&board).unwrap()) > 0;
             verdicts[usize::from(is_solvable)] += 1;
             let remainder = Remainder::of(&board).unwrap();
-            for mut proof in [Proof::new(), Proof::Walking(Walk::new(&remainder))] {
+            for mut proof in [Proof::START, Proof::Walking(Walk::new(&remainder))] {
                 let mut chosen = Vec::new();
                 let mut turns = std::iter::repeat_with(|| proof.advance(&remainder, 50, &mut rng, &mut chosen));
                 assert_eq!(turns.find(|&halt| halt != Halt::Paused) == Some(Halt::Solved), is_solvable, "{board}");

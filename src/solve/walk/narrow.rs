@@ -79,8 +79,11 @@ impl NarrowWalk {
             }
             placed += 1;
             let level = &mut self.levels[depth % MAX_N];
-            let below = attacks.with(squares & squares.wrapping_neg()).down(level.distance.into());
-            let free_below = below.free(level.allowed_below);
+            let queen = squares & squares.wrapping_neg();
+            let falling = (attacks.falling | queen) << level.distance;
+            let rising = (attacks.rising | queen) >> level.distance;
+            let below = Attacks { columns: attacks.columns | queen, falling, rising };
+            let free_below = level.allowed_below & !(below.columns | falling | rising);
             if free_below != 0 {
                 (level.attacks, level.squares) = (attacks, squares);
                 (attacks, squares, depth) = (below, free_below, depth + 1);
