@@ -4,7 +4,6 @@ use super::*;
 use crate::count::plan::WHOLE;
 use crate::count::reference;
 use crate::count::watch::Watch;
-use crate::published;
 use crate::simd::Backend;
 use crate::solve::Staircases;
 
@@ -17,23 +16,17 @@ fn worths(plan: &BacktrackPlan, backend: Backend) -> Vec<u128> {
     (0..plan.units()).map(|unit| worker.evaluate(unit, &mut Watch::default()).unwrap()).collect()
 }
 
-fn assert_every_search_counts(problem: &Problem, expected: u128) {
+fn assert_every_search_counts(problem: &Problem) {
     let classic = worths(&newest_plan(problem).one_board_at_a_time(), Backend::all()[0]);
-    assert_eq!(classic.iter().sum::<u128>(), expected * WHOLE, "{problem:?}");
+    assert_eq!(classic.iter().sum::<u128>(), reference::count(problem) * WHOLE, "{problem:?}");
     for backend in Backend::all() {
         assert_eq!(worths(&newest_plan(problem), backend), classic, "{backend:?} on {problem:?}");
     }
 }
 
 #[test]
-fn every_level_counts_empty_boards() {
-    for n in 0..=12 {
-        assert_every_search_counts(&Problem::empty(n), published::solutions(n).unwrap());
-    }
-}
-
-#[test]
-fn every_level_equals_the_reference_on_random_row_masks() {
+fn every_level_equals_the_reference_on_empty_boards_and_random_row_masks() {
+    (0..=12).map(Problem::empty).for_each(|problem| assert_every_search_counts(&problem));
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..300 {
         let rows: Vec<u32> = (0..random.usize(0..=11))
@@ -44,8 +37,7 @@ fn every_level_equals_the_reference_on_random_row_masks() {
                 _ => u32::MAX,
             })
             .collect();
-        let problem = Problem::from_rows(&rows);
-        assert_every_search_counts(&problem, reference::count(&problem));
+        assert_every_search_counts(&Problem::from_rows(&rows));
     }
 }
 
@@ -59,9 +51,8 @@ fn every_level_equals_the_reference_on_the_widest_boards() {
         let mut rows: Vec<usize> = (0..n).collect();
         random.shuffle(&mut rows);
         rows[14..].iter().for_each(|&row| problem.place(row, 1 << columns[row]));
-        let expected = reference::count(&problem);
-        assert!(expected > 0);
-        assert_every_search_counts(&problem, expected);
+        assert!(reference::count(&problem) > 0);
+        assert_every_search_counts(&problem);
     }
 }
 

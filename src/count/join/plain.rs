@@ -6,13 +6,13 @@ use super::layer::Layer;
 use super::lines::{Colour, LineSet, Parity};
 
 /// A set of lines of either parity, with bit x for line x.
-pub(super) type Mask = u32;
+type Mask = u32;
 
 /// The columns, falling diagonals and rising diagonals that some queens hold.
 type Held = [u64; 3];
 
 /// The lines of an even set and an odd set together.
-pub(super) fn mask(layer: Layer, sets: [LineSet; 2]) -> Mask {
+fn mask(layer: Layer, sets: [LineSet; 2]) -> Mask {
     Parity::BOTH.into_iter().flat_map(|parity| layer.lines(parity).members(sets[parity])).map(|line| 1 << line).sum()
 }
 
@@ -79,7 +79,7 @@ pub(super) fn solutions(layer: Layer, rows: [LineSet; 2], columns: [LineSet; 2])
 
 /// Both colours' cells in which the black queens hold given rows.
 pub(super) struct PlainCells {
-    n: usize,
+    layer: Layer,
     /// For each colour, its solutions by its own columns.
     cells: [HashMap<Mask, u128>; 2],
 }
@@ -94,16 +94,20 @@ impl PlainCells {
             });
             cells
         });
-        Self { n: layer.n, cells }
+        Self { layer, cells }
     }
 
     /// A colour's cell where the black queens hold these columns.
-    pub(super) fn cell(&self, colour: Colour, columns: Mask) -> u128 {
-        self.cells[colour].get(&own(self.n, colour, columns)).copied().unwrap_or(0)
+    pub(super) fn cell(&self, colour: Colour, columns: [LineSet; 2]) -> u128 {
+        self.cells[colour].get(&own(self.layer.n, colour, mask(self.layer, columns))).copied().unwrap_or(0)
     }
+}
 
-    /// The solutions in which the black queens hold these columns.
-    pub(super) fn solutions(&self, columns: Mask) -> u128 {
-        self.cell(Colour::Black, columns) * self.cell(Colour::White, columns)
+/// As [`solutions`], but from [`PlainCells`], which is quicker where the same rows come with many columns.
+pub(super) fn solutions_by_rows(layer: Layer) -> impl FnMut([LineSet; 2], [LineSet; 2]) -> u128 {
+    let mut known = HashMap::new();
+    move |rows, columns| {
+        let cells = known.entry(rows).or_insert_with(|| PlainCells::new(layer, rows));
+        cells.cell(Colour::Black, columns) * cells.cell(Colour::White, columns)
     }
 }

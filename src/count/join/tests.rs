@@ -4,6 +4,7 @@ use super::matching::{Method, Part};
 use super::*;
 use crate::count::plan::WHOLE;
 use crate::count::problem::squares;
+use crate::count::reference;
 use crate::count::watch::Watch;
 use crate::published;
 
@@ -26,62 +27,39 @@ pub(super) fn counted_by(mut layer: Layer, (is_sparse, method): (bool, Method)) 
     layer
 }
 
+/// Checkpoints hold sums of the worths, so their fingerprints may change only with the plan's version.
 #[test]
-fn every_level_gives_each_unit_the_same_worth_and_the_published_total() {
-    for (number, version) in (1..).zip(&VERSIONS) {
-        for n in MIN_N..=16 {
-            let plan = plan(&Problem::empty(n), version);
-            let all: Vec<_> =
-                Backend::all().into_iter().map(|backend| worths(&*plan, backend, 0..plan.units())).collect();
-            assert_eq!(all[0].iter().sum::<u128>(), WHOLE * published::solutions(n).unwrap(), "n = {n}, plan {number}");
-            assert!(all.iter().all(|worths| *worths == all[0]), "n = {n}, plan {number}");
-        }
-    }
-}
-
-/// Checkpoints hold sums of these, so they may change only with the plan's version.
-#[test]
-fn the_worths_of_the_units_are_those_of_their_plan() {
-    let fingerprint = |version| {
-        let describe = |n| {
-            let plan = plan(&Problem::empty(n), version);
-            format!("{:?}", worths(&*plan, Backend::all()[0], 0..plan.units()))
+fn every_level_gives_each_unit_the_worth_that_its_plan_fixes_and_the_published_total() {
+    for backend in Backend::all() {
+        let fingerprint = |version| {
+            let describe = |n| {
+                let plan = plan(&Problem::empty(n), version);
+                let worths = worths(&*plan, backend, 0..plan.units());
+                assert_eq!(worths.iter().sum::<u128>(), WHOLE * published::solutions(n).unwrap(), "n = {n}");
+                format!("{worths:?}")
+            };
+            crc32fast::hash((MIN_N..=16).map(describe).collect::<String>().as_bytes())
         };
-        crc32fast::hash((MIN_N..=16).map(describe).collect::<String>().as_bytes())
-    };
-    assert_eq!(VERSIONS.each_ref().map(fingerprint), [122_500_837, 96_671_791, 2_073_109_925]);
-}
-
-#[test]
-fn two_byte_cells_give_each_unit_the_same_worth_as_bytes() {
-    for (n, ring_layers) in [(13, 0), (13, 3), (14, 0), (14, 2)] {
-        let layers = Layer::all(n);
-        let plan = JoinPlan::new(n, &NEWEST, &layers[..ring_layers], &layers[ring_layers..]);
-        for backend in Backend::all() {
-            let mut wide = Joiner::<u16>::new(&plan, backend);
-            for (unit, worth) in (0..).zip(worths(&plan, backend, 0..plan.units())) {
-                assert_eq!(wide.evaluate(unit, &mut Watch::default()), Ok(worth), "n = {n}, {backend:?}");
-            }
-        }
+        assert_eq!(VERSIONS.each_ref().map(fingerprint), [122_500_837, 96_671_791, 2_073_109_925], "{backend:?}");
     }
 }
 
 #[test]
-fn every_method_gives_the_total_and_no_units_worth_depends_on_what_came_before() {
-    for n in 9..=14 {
-        for ring_layers in [0, 1, Layer::all(n).len()] {
-            let mut first_worths = [None, None];
-            for way in WAYS {
-                let layers: Vec<_> = Layer::all(n).into_iter().map(|layer| counted_by(layer, way)).collect();
-                let plan = JoinPlan::new(n, &NEWEST, &layers[..ring_layers], &layers[ring_layers..]);
-                let backend = Backend::all()[0];
-                let expected =
-                    first_worths[usize::from(way.0)].get_or_insert_with(|| worths(&plan, backend, 0..plan.units()));
-                assert_eq!(expected.iter().sum::<u128>(), WHOLE * published::solutions(n).unwrap());
-                let mut order: Vec<u64> = (0..plan.units()).collect();
-                fastrand::Rng::with_seed(n as u64).shuffle(&mut order);
-                let shuffled = worths(&plan, backend, order.iter().copied());
-                assert!(order.iter().zip(shuffled).all(|(&unit, worth)| worth == expected[unit as usize]), "n = {n}");
+fn no_units_worth_depends_on_the_method_on_two_byte_cells_or_on_what_came_before() {
+    for (n, ring_layers) in (9..=14).flat_map(|n| [(n, 0), (n, 1), (n, Layer::all(n).len())]) {
+        let mut first_worths = [None, None];
+        for way in WAYS {
+            let layers: Vec<_> = Layer::all(n).into_iter().map(|layer| counted_by(layer, way)).collect();
+            let plan = JoinPlan::new(n, &NEWEST, &layers[..ring_layers], &layers[ring_layers..]);
+            let mut order: Vec<u64> = (0..plan.units()).collect();
+            let expected =
+                first_worths[usize::from(way.0)].get_or_insert_with(|| worths(&plan, Backend::best(), 0..plan.units()));
+            assert_eq!(expected.iter().sum::<u128>(), WHOLE * published::solutions(n).unwrap());
+            fastrand::Rng::with_seed(n as u64).shuffle(&mut order);
+            let wide = |backend| Box::new(Joiner::<u16>::new(&plan, backend)) as Box<dyn Worker>;
+            for mut worker in Backend::all().into_iter().map(wide).chain([plan.worker(Backend::best())]) {
+                let is_right = |&unit| worker.evaluate(unit, &mut Watch::default()) == Ok(expected[unit as usize]);
+                assert!(order.iter().all(is_right), "n = {n}, {way:?}");
             }
         }
     }
@@ -101,15 +79,16 @@ fn a_worker_that_was_cancelled_mid_unit_is_still_right() {
     }
 }
 
+pub(super) fn corner_blocked(n: usize) -> Problem {
+    let mut problem = Problem::empty(n);
+    problem.restrict(0, !1);
+    problem
+}
+
 #[test]
 fn every_size_needs_at_most_3_gibibytes_for_one_thread_and_1_for_each_further_one() {
-    let corner_blocked = |n| {
-        let mut problem = Problem::empty(n);
-        problem.restrict(0, !1);
-        (problem, &NEWEST)
-    };
     let empty = VERSIONS.iter().flat_map(|version| (MIN_N..=MAX_N).map(move |n| (Problem::empty(n), version)));
-    for (problem, version) in empty.chain([20, 25, 29, 30].map(corner_blocked)) {
+    for (problem, version) in empty.chain([20, 25, 29, 30].map(|n| (corner_blocked(n), &NEWEST))) {
         if check_board(&problem, version).is_ok() {
             let plan = plan(&problem, version);
             let first = if version.takes_partial_boards { 3 } else { 1 };
@@ -137,11 +116,8 @@ fn a_unit_whose_cells_overflow_is_done_again_exactly() {
         let watch = &mut Watch::default();
         let mut narrow = Joiner::<u8>::new(plan, backend);
         let overflows = |&unit: &u64| narrow.attempt(unit, [Part::ALL; 2], watch) == Ok(None);
-        let first = (plan.units() - 200..plan.units() - 1)
-            .rev()
-            .chain(0..200)
-            .find(overflows)
-            .unwrap_or_else(|| panic!("plan {number}"));
+        let mut units = (plan.units() - 200..plan.units() - 1).rev().chain(0..200);
+        let first = units.find(overflows).unwrap_or_else(|| panic!("plan {number}"));
         let mut narrow = Joiner::<u8>::new(plan, backend);
         // The second unit would go on from the matrices of the first.
         for (unit, worth) in (first..).zip(worths(plan, backend, first..first + 2)) {
@@ -193,7 +169,7 @@ fn every_level_counts_seeded_partial_boards_as_the_reference_does() {
     for n in (4..=13).flat_map(|n| [n; 12]) {
         let problem =
             random_board(n, random.usize(..4).max(n / 12), [0.0, 0.02, 0.2, 0.5][random.usize(..4)], &mut random);
-        let expected = count(Engine::Reference, &problem, Backend::all()[0]);
+        let expected = reference::count(&problem);
         assert!(expected > 0);
         assert_every_level_counts(&problem, expected);
     }
@@ -215,7 +191,7 @@ fn boards_at_the_extremes_are_counted_as_the_reference_does() {
         boards.extend([1, 0].map(|step| blocking(&|row, column| row < 2 && column != row * step)));
         boards.extend((n >= 4).then(|| random_board(n, n, 0.0, &mut random)));
         for problem in boards {
-            assert_every_level_counts(&problem, count(Engine::Reference, &problem, Backend::all()[0]));
+            assert_every_level_counts(&problem, reference::count(&problem));
         }
     }
 }
@@ -235,6 +211,6 @@ fn the_largest_boards_with_many_queens_agree_with_both_searches() {
         (0..n)
             .filter(|&row| problem.rows()[row].is_power_of_two())
             .for_each(|row| struck_out.place(row, problem.rows()[row]));
-        assert!(2 * queens < n || count(Engine::Reference, &struck_out, Backend::all()[0]) == expected);
+        assert!(2 * queens < n || reference::count(&struck_out) == expected);
     }
 }

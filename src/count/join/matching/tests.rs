@@ -1,5 +1,4 @@
 use super::leaves::{LeafMaker, Placement, Target};
-use super::quarter::Lister;
 use super::*;
 use crate::count::join::lines::{LineSet, Lines, Parity};
 
@@ -23,48 +22,66 @@ fn plain_placements(quarter: &Quarter, rows: &[usize], columns: LineSet, held: [
     }
 }
 
-/// The matches of `placements` with a quarter's classes: the cells on which the dense methods agree, and their weight.
-fn count_every_way<C: Cell>(
-    backend: Backend,
-    placements: &[Placement],
-    quarter: &Quarter,
-    classes: &[LineSet],
-) -> (Matrices<C>, u128) {
+/// For each class of the probes, its matches with the placements of each target. Each leader has three targets.
+type Matches = Vec<[u64; 6]>;
+
+/// Compares each method with a plain search, at every level and in both widths of cell.
+fn check(placements: &[Placement], quarter: &Quarter, classes: &[LineSet]) -> Matches {
+    let mut expected = vec![[0; 6]; classes.len()];
+    for (expected, &class) in expected.iter_mut().zip(classes) {
+        let mut probes = Vec::new();
+        plain_placements(quarter, &quarter.rows, class, [0; 2], &mut probes);
+        for Placement { diagonals: [falling, rising], class } in placements {
+            expected[usize::from(*class)] +=
+                probes.iter().filter(|probe| probe[0] & falling | probe[1] & rising == 0).count() as u64;
+        }
+    }
+    assert!(expected.as_flattened().iter().any(|&matches| matches > 0));
+    for backend in Backend::all() {
+        check_level::<u8>(backend, placements, quarter, classes, &expected);
+        check_level::<u16>(backend, placements, quarter, classes, &expected);
+    }
+    expected
+}
+
+fn check_level<C: Cell>(backend: Backend, pool: &[Placement], quarter: &Quarter, classes: &[LineSet], plain: &Matches) {
     let targets: Vec<_> = (0..6).map(|number| Target { leader: number / 3, class: number % 3 }).collect();
+    let mut weights = Weights::new(2, 3, classes.len(), 1);
+    let (mut expected, mut expected_weight) = (Matrices::<C>::new(2, 3, classes.len()), 0);
+    for (class, target) in (0..classes.len()).flat_map(|class| (0..6).map(move |target| (class, target))) {
+        // They are large enough for their sums to pass 32 bits. Only the first is at the ceiling.
+        let weight = u16::MAX - (100 * target + class) as u16;
+        weights.of_mut(target / 3)[target % 3 * classes.len() + class] = weight;
+        expected_weight += u128::from(plain[class][target]) * u128::from(weight);
+        let cell = expected.starts.of_row(targets[target]) as usize + class;
+        expected.cells_mut()[cell] = C::try_from(plain[class][target]).unwrap_or(C::CEILING);
+    }
     let Tools { mut supply, mut matcher, .. } = Tools::new(backend);
     let watch = &mut Watch::default();
-    let mut cells = [(); 3].map(|()| Matrices::<C>::new(2, 3, classes.len()));
-    let mut weights = Weights::new(2, 3, classes.len(), 1);
-    for leader in 0..2 {
-        (0..).zip(weights.of_mut(leader)).for_each(|(at, weight)| *weight = weight_of(leader, at));
-    }
-    let mut weighed = 0;
     for method in [Method::Dense, Method::Packed, Method::Paired, Method::Sparse] {
-        let mut leaves = Vec::new();
-        LeafMaker { backend, n: N, method, targets: &targets }
-            .add_leaves(placements.to_vec(), &mut leaves, watch)
-            .unwrap();
+        let (mut leaves, mut cells, mut weighed) = (Vec::new(), Matrices::<C>::new(2, 3, classes.len()), 0);
+        LeafMaker { backend, n: N, method, targets: &targets }.add_leaves(pool.to_vec(), &mut leaves, watch).unwrap();
         let mut on_batch = |probes: Probes| {
             for leaf in &leaves {
                 match method {
                     Method::Sparse => weighed += matcher.weigh(leaf, &probes, classes.len(), &weights, watch),
-                    _ => matcher.tally(leaf, &probes, classes.len(), &mut cells[method as usize]),
+                    _ => matcher.tally(leaf, &probes, classes.len(), &mut cells),
                 }
             }
             Ok(())
         };
         supply.probes(method, quarter, classes, [], &mut on_batch).unwrap();
+        let overflows = if method == Method::Sparse {
+            assert_eq!(weighed, expected_weight, "{backend:?}");
+            plain[0][0] > 0
+        } else {
+            assert!(cells.slots().eq(expected.slots()), "{backend:?}, {method:?}");
+            let greatest = matcher.check(cells.of(0), watch);
+            assert_eq!(Some(greatest), cells.of(0).iter().map(|&cell| cell.into()).max());
+            greatest >= if size_of::<C>() == 1 { 255 } else { 32_768 }
+        };
+        assert_eq!(std::mem::take(&mut matcher.has_overflowed), overflows, "{backend:?}, {method:?}");
     }
-    let [cells, others @ ..] = cells;
-    assert!(others.iter().all(|other| other.slots().eq(cells.slots())), "{backend:?}");
-    // Only the first cell has a weight at the ceiling.
-    assert_eq!(matcher.has_overflowed, cells.of(0)[0] > C::default());
-    (cells, weighed)
-}
-
-/// Large enough for their sums to pass 32 bits.
-fn weight_of(leader: usize, place: usize) -> u16 {
-    u16::MAX - (1000 * leader + place) as u16
 }
 
 #[test]
@@ -78,30 +95,7 @@ fn every_level_counts_the_plain_matches_with_every_number_of_tables() {
         let len = [511, 512, 513][rows % 3];
         let placements: Vec<_> =
             (0..len).map(|at| Placement { diagonals: [diagonals(), diagonals()], class: at % 6 }).collect();
-        let mut expected = vec![[0_u64; 6]; classes.len()];
-        for (expected, &class) in expected.iter_mut().zip(&classes) {
-            let mut probes = Vec::new();
-            plain_placements(&quarter, &quarter.rows, class, [0; 2], &mut probes);
-            for Placement { diagonals: [falling, rising], class } in &placements {
-                expected[usize::from(*class)] +=
-                    probes.iter().filter(|probe| probe[0] & falling | probe[1] & rising == 0).count() as u64;
-            }
-        }
-        assert!(expected.as_flattened().iter().any(|&matches| matches > 0), "{rows} rows");
-        for backend in Backend::all() {
-            let (cells, weighed) = count_every_way::<u16>(backend, &placements, &quarter, &classes);
-            let (bytes, _) = count_every_way::<u8>(backend, &placements, &quarter, &classes);
-            let mut expected_weight = 0;
-            for (class, target) in (0..classes.len()).flat_map(|class| (0..6).map(move |target| (class, target))) {
-                let matches = expected[class][target];
-                let cell = cells.of(target / 3)[target % 3 * cells.stride() + class];
-                assert_eq!(u64::from(cell), matches.min(u16::MAX.into()), "{rows} rows, {backend:?}");
-                assert_eq!(u16::from(bytes.of(target / 3)[target % 3 * bytes.stride() + class]), cell.min(255));
-                expected_weight +=
-                    u128::from(matches) * u128::from(weight_of(target / 3, target % 3 * classes.len() + class));
-            }
-            assert_eq!(weighed, expected_weight, "{rows} rows, {backend:?}");
-        }
+        check(&placements, &quarter, &classes);
     }
 }
 
@@ -110,28 +104,12 @@ fn sorted_probes_have_the_same_matches_with_leaves_that_skip_most_of_them() {
     let mut random = fastrand::Rng::with_seed(5);
     let (quarter, classes) = quarter(7, 60, &mut random);
     let mut probes = Vec::new();
-    let mut class_of_probe = Vec::new();
-    for (number, &class) in classes.iter().enumerate() {
-        plain_placements(&quarter, &quarter.rows, class, [0; 2], &mut probes);
-        class_of_probe.resize(probes.len(), number);
-    }
+    classes.iter().for_each(|&class| plain_placements(&quarter, &quarter.rows, class, [0; 2], &mut probes));
     assert!(probes.len() > 2 * probes::SORTED_FROM, "{}", probes.len());
     // They all share some of the most central diagonals.
     let mut diagonals = || 0b11 << 12 | 1 << random.u32(6..21);
     let placements: Vec<_> = (0..40).map(|_| Placement { diagonals: [diagonals(), diagonals()], class: 0 }).collect();
-    let mut expected = vec![0; classes.len()];
-    for (probe, &class) in probes.iter().zip(&class_of_probe) {
-        let matches =
-            |placement: &&Placement| probe[0] & placement.diagonals[0] | probe[1] & placement.diagonals[1] == 0;
-        expected[class] += placements.iter().filter(matches).count() as u16;
-    }
-    let weight =
-        (0..).zip(&expected).map(|(class, &matches)| u128::from(matches) * u128::from(weight_of(0, class))).sum();
-    assert!(weight > 0);
-    for backend in Backend::all() {
-        let (cells, weighed) = count_every_way::<u16>(backend, &placements, &quarter, &classes);
-        assert_eq!((&cells.of(0)[..classes.len()], weighed), (&expected[..], weight), "{backend:?}");
-    }
+    check(&placements, &quarter, &classes);
 }
 
 #[test]
@@ -140,26 +118,7 @@ fn no_counter_overflows_unseen_on_lists_that_all_match() {
     // Tallies under and over 255, and cells under and over their ceiling.
     for (rows, placements) in [(4, 4), (6, 4), (6, 100), (7, 1301)] {
         let (quarter, classes) = quarter(rows, 1, &mut random);
-        for backend in Backend::all() {
-            let mut probes = 0;
-            let mut count = |found: &quarter::Placements| {
-                probes += Placement::each_of(found).count();
-                Ok(())
-            };
-            Lister::new(backend).list(&quarter, &classes, 0, &mut count).unwrap();
-            let matches = probes * placements;
-            assert_eq!((4 * probes > 255, matches >= 65_535), (rows > 4, rows > 6));
-
-            let (cells, weighed) =
-                count_every_way::<u16>(backend, &vec![Placement::default(); placements], &quarter, &classes);
-            let (bytes, _) =
-                count_every_way::<u8>(backend, &vec![Placement::default(); placements], &quarter, &classes);
-            let mut matcher = Matcher::new(backend);
-            let greatest = matcher.check(cells.of(0), &mut Watch::default());
-            assert_eq!((usize::from(greatest), matcher.has_overflowed), (matches.min(65_535), matches >= 32_768));
-            matcher.check(bytes.of(0), &mut Watch::default());
-            assert_eq!(matcher.has_overflowed, matches >= 255);
-            assert_eq!(weighed, matches as u128 * u128::from(weight_of(0, 0)));
-        }
+        let matches = check(&vec![Placement::default(); placements], &quarter, &classes)[0][0];
+        assert_eq!((4 * matches / placements as u64 > 255, matches >= 65_535), (rows > 4, rows > 6));
     }
 }

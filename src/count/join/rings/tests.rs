@@ -3,18 +3,13 @@ use super::terms::{AddWeights, Cells, Term, Terms};
 use super::*;
 use crate::count::join::lines::{Colour, LineSet};
 use crate::count::join::matching::{EIGHT, Matrices, Method, Tools, Weights};
-use crate::count::join::plain::{self, PlainCells, mask};
+use crate::count::join::plain::{self, PlainCells};
 use crate::count::join::tests::{WAYS, counted_by, worths};
 use crate::count::join::{JoinPlan, MAX_N, VERSIONS};
 use crate::count::plan::WHOLE;
 use crate::count::watch::Watch;
 use crate::published;
 use crate::simd::Backend;
-
-/// Each pair of an even and an odd set of a layer.
-fn pairs_of_sets(layer: Layer) -> Vec<[LineSet; 2]> {
-    layer.sets(Even).flat_map(|even| layer.sets(Odd).map(move |odd| [even, odd])).collect()
-}
 
 /// Each cell of a family's block, with the number of cells that it stands for.
 fn block_cells(tiers: &Tiers, family: &Family) -> Vec<([LineSet; 2], u128)> {
@@ -27,27 +22,25 @@ fn block_cells(tiers: &Tiers, family: &Family) -> Vec<([LineSet; 2], u128)> {
     cells
 }
 
-/// The twelfths of a unit, from a plain search of every pair of its row sets. It uses no mirror.
-fn plain_worth(rings: &Rings, unit: u64) -> u128 {
+/// The twelfths of a unit, from the plain `solutions` of each of its cells. It uses no mirror.
+fn plain_worth(rings: &Rings, unit: u64, mut solutions: impl FnMut([LineSet; 2], [LineSet; 2]) -> u128) -> u128 {
     let family = rings.family_of(unit).unwrap();
     let tiers = &rings.layers[family.layer].0;
     let walk = &tiers.walks[family.leg(tiers, unit).walk];
     let cells = block_cells(tiers, family);
-    let mut solutions = 0;
+    let mut sum = 0;
     for step in &walk.steps {
         for leader in tiers.leaders(family.tier) {
-            let plain = PlainCells::new(tiers.layer, [leader, step.set]);
-            solutions +=
-                cells.iter().map(|&(sets, images)| images * plain.solutions(mask(tiers.layer, sets))).sum::<u128>();
+            sum += cells.iter().map(|&(sets, images)| images * solutions([leader, step.set], sets)).sum::<u128>();
         }
     }
-    solutions * tiers.twelfths(family.tier, walk)
+    sum * tiers.twelfths(family.tier, walk)
 }
 
 #[test]
 fn a_mirror_leaves_every_cell_that_it_does_not_call_fresh_as_it_was() {
     for layer in (4..=12).flat_map(Layer::all) {
-        let pairs = pairs_of_sets(layer);
+        let pairs: Vec<_> = layer.sets(Even).flat_map(|even| layer.sets(Odd).map(move |odd| [even, odd])).collect();
         for (&rows, mirror) in pairs.iter().flat_map(|rows| Mirror::BOTH.map(|mirror| (rows, mirror))) {
             let image = |sets: [LineSet; 2]| Parity::BOTH.map(|parity| mirror.image(layer.lines(parity), sets[parity]));
             assert_eq!(image(image(rows)), rows);
@@ -60,9 +53,9 @@ fn a_mirror_leaves_every_cell_that_it_does_not_call_fresh_as_it_was() {
             let before = PlainCells::new(layer, rows);
             let after = PlainCells::new(layer, image(rows));
             for (&columns, colour) in pairs.iter().flat_map(|columns| Colour::BOTH.map(|colour| (columns, colour))) {
-                let cell = before.cell(colour, mask(layer, columns));
-                assert!(!is_kept(colour, rows) || after.cell(colour, mask(layer, columns)) == cell);
-                assert!(!is_kept(colour, columns) || before.cell(colour, mask(layer, image(columns))) == cell);
+                let cell = before.cell(colour, columns);
+                assert!(!is_kept(colour, rows) || after.cell(colour, columns) == cell);
+                assert!(!is_kept(colour, columns) || before.cell(colour, image(columns)) == cell);
             }
         }
     }
@@ -92,7 +85,7 @@ fn every_level_gives_each_cell_at_each_step_what_a_plain_search_does() {
                         let [row, column] = finders[colour].fresh_cell(sets);
                         let matrices = &worker.cells[colour].matrices;
                         let cell = matrices.of(number)[row * matrices.stride() + column];
-                        assert_eq!(u128::from(cell), plain.cell(colour, mask(layer, sets)), "{layer:?}, {colour:?}");
+                        assert_eq!(u128::from(cell), plain.cell(colour, sets), "{layer:?}, {colour:?}");
                     }
                 }
             }
@@ -111,15 +104,15 @@ fn however_a_layer_is_cut_each_unit_equals_a_plain_search_and_the_total_is_the_p
             pools_holders_twice: random.bool(),
             work_scale: 1.0,
         };
-        let plan = JoinPlan { rings: Rings::cut(&layers, |_| cuts), ..JoinPlan::new(n, &VERSIONS[1], &[], &[]) };
+        let mut plan = JoinPlan { rings: Rings::cut(&layers, |_| cuts), ..JoinPlan::new(n, &VERSIONS[1], &[], &[]) };
         let of_walks = worths(&plan, Backend::all()[0], 0..plan.rings.units());
         for (unit, &worth) in (0..).zip(&of_walks) {
-            assert_eq!(worth, plain_worth(&plan.rings, unit), "n = {n}, unit {unit}");
+            let solutions = plain::solutions_by_rows(layers[plan.rings.family_of(unit).unwrap().layer]);
+            assert_eq!(worth, plain_worth(&plan.rings, unit, solutions), "n = {n}, unit {unit}");
         }
         assert_eq!(of_walks.iter().sum::<u128>(), WHOLE * published::solutions(n).unwrap(), "n = {n}");
 
         // In legs of one step, taken backward so that each has to catch up, every walk is worth the same.
-        let mut plan = plan;
         let walks: Vec<_> =
             plan.rings.families.iter().flat_map(|family| family.units.clone().map(|_| family.layer)).collect();
         plan.rings.cut_legs(0.0);
@@ -131,7 +124,7 @@ fn however_a_layer_is_cut_each_unit_equals_a_plain_search_and_the_total_is_the_p
 }
 
 /// Walks a few steps with short bracelets of a large board, and compares them with a plain search of each cell.
-fn check_short_bracelets(layer: Layer, backends: &[Backend]) -> u128 {
+fn check_short_bracelets(layer: Layer) -> u128 {
     let mut tiers = Tiers::new(layer, 1);
     let mut random = fastrand::Rng::with_seed(layer.n as u64);
     let short = Parity::BOTH.map(|parity| {
@@ -147,19 +140,10 @@ fn check_short_bracelets(layer: Layer, backends: &[Backend]) -> u128 {
     let mut rings = Rings::new(&VERSIONS[1].rings, &[]);
     let cuts = Cuts::of(&RingRules::NEWEST, layer);
     rings.add_family(&tiers, cuts, tier, columns);
-    let cells = block_cells(&tiers, &rings.families[0]);
-    let mut expected = 0;
-    for step in &tiers.walks[walk].steps {
-        for leader in tiers.leaders(tier) {
-            for &(sets, images) in &cells {
-                expected += images * plain::solutions(layer, [leader, step.set], sets);
-            }
-        }
-    }
-    expected *= tiers.twelfths(tier, &tiers.walks[walk]);
     rings.layers.push((tiers, cuts));
+    let expected = plain_worth(&rings, walk as u64, |rows, columns| plain::solutions(layer, rows, columns));
     let plan = JoinPlan { rings, ..JoinPlan::new(layer.n, &VERSIONS[1], &[], &[]) };
-    for &backend in backends {
+    for backend in Backend::all() {
         assert_eq!(worths(&plan, backend, walk as u64..walk as u64 + 1), [expected], "{layer:?}, {backend:?}");
     }
     expected
@@ -168,7 +152,7 @@ fn check_short_bracelets(layer: Layer, backends: &[Backend]) -> u128 {
 #[test]
 fn short_bracelets_of_23_and_24_equal_a_plain_search() {
     for layer in [Layer::all(23)[0], Layer::all(24)[0], Layer::all(24)[1]] {
-        assert!(check_short_bracelets(layer, &Backend::all()) > 0, "{layer:?}");
+        assert!(check_short_bracelets(layer) > 0, "{layer:?}");
     }
 }
 
@@ -177,7 +161,7 @@ fn short_bracelets_of_23_and_24_equal_a_plain_search() {
 fn short_bracelets_of_every_layer_up_to_the_limit_equal_a_plain_search() {
     for n in 23..=MAX_N {
         let layers = Layer::all(n).into_iter().filter(|&layer| (RingRules::NEWEST.suit)(layer));
-        let worths: Vec<_> = layers.map(|layer| check_short_bracelets(layer, &Backend::all())).collect();
+        let worths: Vec<_> = layers.map(check_short_bracelets).collect();
         println!("n = {n}: {worths:?}");
         assert!(worths[0] > 0);
     }
