@@ -227,16 +227,7 @@ fn nibble_table([first, last]: [u8; 2]) -> [u8; 16] {
     from_fn(|nibble| first * (nibble & 3).count_ones() as u8 + last * (nibble >> 2).count_ones() as u8)
 }
 
-/// Makes each of these functions `#[inline(always)]`.
-macro_rules! inlined {
-    ($($($head:ident)+ ($($parameters:tt)*) $(-> $output:ty)? $body:block)+) => {$(
-        #[inline(always)]
-        $($head)+ ($($parameters)*) $(-> $output)? $body
-    )+};
-}
-pub(crate) use inlined;
-
-/// As [`inlined`], for the operations of a level's vector. Their bodies may call its intrinsics, and use pointers.
+/// Defines a vector's operations, each `#[inline(always)]`. Their bodies may call the level's intrinsics, and use pointers.
 ///
 /// They may touch no memory but what the caller of an `unsafe fn` vouches for. An operation that also reads a table is
 /// written out in full, with its own reason.
