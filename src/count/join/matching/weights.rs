@@ -1,4 +1,4 @@
-//! The weights of a colour that keeps no cells from step to step: for each leader and each cell, what one match there is worth.
+//! The weights that stand in for a heavy colour's cells: for each leader and each cell, what one match there is worth.
 
 use super::cell::Cell;
 use super::leaves::Leaf;
