@@ -3,9 +3,6 @@
 use std::fs;
 use std::path::PathBuf;
 
-use clap::CommandFactory;
-
-use super::Cli;
 use crate::failure::{Failure, Outcome};
 use crate::output::console::with_stdout;
 
@@ -28,10 +25,10 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self) -> Outcome {
+    pub(super) fn run(self, mut program: clap::Command) -> Outcome {
         // The generator panics on a failed write, so it writes to memory.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "queens", &mut script);
+        clap_complete::generate(self.shell, &mut program, "queens", &mut script);
         with_stdout(|stdout| stdout.write_all(&script))
     }
 }
@@ -46,11 +43,11 @@ pub(super) struct ManArgs {
 }
 
 impl ManArgs {
-    pub(super) fn run(self) -> Outcome {
+    pub(super) fn run(self, program: clap::Command) -> Outcome {
         match self.output_dir {
-            None => with_stdout(|stdout| clap_mangen::Man::new(Cli::command()).render(stdout)),
+            None => with_stdout(|stdout| clap_mangen::Man::new(program).render(stdout)),
             Some(folder) => fs::create_dir_all(&folder)
-                .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder))
+                .and_then(|()| clap_mangen::generate_to(program, &folder))
                 .map_err(|error| Failure::writing(&folder, &error)),
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::arguments::values::ReportFormat;
 use crate::failure::Outcome;
-use crate::hardware::Machine;
+use crate::hardware::description::Machine;
 use crate::output::console::{print, print_json};
 
 const EXAMPLES: &str = "\

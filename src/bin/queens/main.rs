@@ -18,7 +18,7 @@ mod stress;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use self::failure::Outcome;
 use self::output::console::Console;
@@ -57,7 +57,7 @@ enum Command {
     Moves(boards::moves::Args),
     Show(pictures::show::Args),
     Draw(pictures::draw::Args),
-    Bench(bench::Args),
+    Bench(bench::arguments::Args),
     Compare(bench::compare::Args),
     Stress(stress::Args),
     Estimate(estimate::Args),
@@ -84,8 +84,8 @@ impl Cli {
             Command::Estimate(args) => args.run(console),
             Command::Merge(args) => args.run(console),
             Command::Cpu(args) => args.run(),
-            Command::ShellCompletions(args) => args.run(),
-            Command::ManPage(args) => args.run(),
+            Command::ShellCompletions(args) => args.run(Self::command()),
+            Command::ManPage(args) => args.run(Self::command()),
         }
     }
 }

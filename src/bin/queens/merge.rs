@@ -69,6 +69,7 @@ impl Args {
         json.add("engine", settings.engine.to_string());
         json.add("shards", merger.shards());
         json.add("complete", missing.is_empty());
+        // The missing and unfinished shards, as `sbatch --array` takes them.
         json.add("missing", ranges::write(&missing));
         if missing.is_empty() {
             return self.audit(merger, json, console);

@@ -2,7 +2,7 @@
 
 use super::distinct;
 use super::record::{Record, Status};
-use super::results::ResultRow;
+use super::row::ResultRow;
 use super::verdict::{Change, Verdict};
 use crate::failure::{Failure, Outcome};
 use crate::output::table::one_line;

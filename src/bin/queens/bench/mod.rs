@@ -4,11 +4,12 @@
 //!   [`forecast`] for each.
 //! - [`measure`] times it, in this process or through [`process`], and checks every count and [`answer`].
 //! - [`score`] is the other kind of benchmark, whose work is the same on every machine.
-//! - The [`record`] holds every raw time, and [`results`] works out a table of rows from it alone.
+//! - The [`record`] holds every raw time, and [`results`] works out a table of [`row`]s from it alone.
 //! - [`tables`] and [`plots`] show that table, and [`compare`] sets several side by side.
 //! - A row's [`verdict`] says how it compares with an earlier one, and a [`gate`] turns those into an exit code.
 
 mod answer;
+pub(crate) mod arguments;
 mod command;
 pub(crate) mod compare;
 mod destination;
@@ -21,6 +22,7 @@ mod process;
 mod record;
 mod request;
 mod results;
+mod row;
 mod schedule;
 mod score;
 mod statistics;
@@ -33,8 +35,6 @@ mod warnings;
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, Hash};
-
-pub(crate) use self::command::Args;
 
 /// The values of each key, with the keys in the order in which they first come.
 fn grouped<Key: Eq + Hash, Value>(pairs: impl IntoIterator<Item = (Key, Value)>) -> Vec<(Key, Vec<Value>)> {

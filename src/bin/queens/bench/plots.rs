@@ -1,7 +1,8 @@
 //! The results of a benchmark as charts. Where its rows are too few for lines, a chart has bars.
 
 use super::gate::Gate;
-use super::results::{ResultRow, Results};
+use super::results::Results;
+use super::row::ResultRow;
 use super::subject::Subject;
 use super::{distinct, grouped, notes, score};
 use crate::output::bar_chart::{self, Bar, Group};

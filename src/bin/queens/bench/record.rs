@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::subject::Subject;
 use crate::failure::{Failure, Outcome};
-use crate::hardware::Machine;
+use crate::hardware::description::Machine;
 use crate::output::table::one_line;
 
 /// The record's name in an output folder.

@@ -2,9 +2,10 @@
 
 use queens::{Counter, Engine, Error, Reduction, Simd};
 
+use super::arguments::Args;
+use super::distinct;
 use super::record::Record;
 use super::subject::Subject;
-use super::{Args, distinct};
 use crate::failure::{Failure, Outcome};
 use crate::output::table::one_line;
 
@@ -40,23 +41,6 @@ fn saved_subjects(baseline: Option<&Record>, engine: Engine) -> impl Iterator<It
 
 fn is_of_engine(subject: &Subject, engine: Engine) -> bool {
     engine == Engine::Auto || subject.engine.parse() == Ok(engine)
-}
-
-impl Args {
-    /// Whether the flags leave this saved row in.
-    pub(super) fn includes(&self, saved: &Subject) -> bool {
-        fn allows<T: PartialEq>(chosen: &[T], saved: Option<T>) -> bool {
-            chosen.is_empty() || saved.is_some_and(|saved| chosen.contains(&saved))
-        }
-        saved.command.is_none()
-            && allows(self.sizes.as_deref().unwrap_or_default(), Some(saved.n))
-            && allows(&self.engine, saved.engine.parse().ok())
-            && allows(&self.plan, saved.plan)
-            && allows(&self.simd, saved.simd.as_ref().and_then(|level| level.parse().ok()))
-            && allows(&self.split_rows.concat(), saved.symmetry.as_ref().map(|_| saved.split_rows))
-            && allows(&self.symmetry, saved.symmetry.as_ref().and_then(|symmetry| symmetry.parse().ok()))
-            && allows(&self.threads.concat(), saved.threads)
-    }
 }
 
 impl<'a> Request<'a> {

@@ -1,8 +1,9 @@
 //! The statistics and the formats, on fixed samples.
 
-use clap::Parser;
+use clap::{Args as _, Command, FromArgMatches};
 use queens::Engine;
 
+use super::arguments::Args;
 use super::forecast::largest_default_sizes;
 use super::record::Record;
 use super::request::{Request, doubling_up_to};
@@ -11,7 +12,6 @@ use super::statistics::Measure;
 use super::verdict::Tolerance;
 use super::{plots, tables, warnings};
 use crate::arguments::values::TableFormat::{self, Csv, Json, Markdown, Text};
-use crate::{Cli, Command};
 
 /// A record as format version 1 saved it. Every later release must read it.
 pub(super) fn sample() -> Record {
@@ -162,7 +162,8 @@ fn one_thread_count_still_gives_a_speed_up_chart() {
 
 #[test]
 fn the_default_sizes_fill_about_a_minute_on_a_fast_machine_and_a_slow_one() {
-    let Command::Bench(args) = Cli::parse_from(["queens", "bench", "--threads", "1"]).command else { unreachable!() };
+    let flags = Args::augment_args(Command::new("bench")).get_matches_from(["bench", "--threads", "1"]);
+    let args = Args::from_arg_matches(&flags).unwrap();
     let request = Request::new(&args, None).unwrap();
     let largest = |slowness: f64| {
         largest_default_sizes(&request, |engine, n| {

@@ -1,10 +1,12 @@
 //! What could make a benchmark mislead, each with its remedy.
 
 use super::record::{BUSY, Record, Status};
-use super::results::{ResultRow, Results};
+use super::results::Results;
+use super::row::ResultRow;
 use super::{distinct, grouped};
 use crate::arguments::ranges;
-use crate::hardware::{self, Machine};
+use crate::hardware::description::Machine;
+use crate::hardware::processes;
 use crate::output::table::one_line;
 
 /// Saved records hold these words, and are searched for them.
@@ -24,7 +26,7 @@ const STEADY_SPREAD: f64 = 0.1;
 pub(super) fn before(most_threads: usize, machine: &Machine) -> Vec<String> {
     let debug = cfg!(debug_assertions)
         .then(|| "this is a debug build, so its times mean little; build with --release".to_owned());
-    let busy = hardware::busy_cpus()
+    let busy = processes::busy_cpus()
         .filter(|&busy| busy > QUIET_CPUS)
         .map(|busy| format!("{BUSY}: other programs are using {busy:.1} CPUs; close them for times that repeat"));
     let usable = machine.usable_threads;

@@ -3,16 +3,13 @@
 //! Most of it comes from Linux's `/proc` and `/sys`. Elsewhere those files are missing, and the answer is `None`.
 
 pub(crate) mod affinity;
-mod description;
+pub(crate) mod description;
 pub(crate) mod processes;
 pub(crate) mod sensors;
 mod thermometers;
 pub(crate) mod topology;
 
 use std::path::{Path, PathBuf};
-
-pub(crate) use description::Machine;
-pub(crate) use processes::busy_cpus;
 
 /// A small system file, trimmed.
 fn read(path: impl AsRef<Path>) -> Option<String> {

@@ -42,11 +42,11 @@ pub(crate) struct Args {
 
     /// Draw only the first K solutions, or the first K frames of the search
     #[arg(long, value_name = "K", value_parser = at_least_one)]
-    pub(super) limit: Option<usize>,
+    limit: Option<usize>,
 
     /// Of solutions that are rotations or reflections of each other, draw only the first
     #[arg(long, conflicts_with = "search")]
-    pub(super) unique: bool,
+    unique: bool,
 
     /// Animate the search as it places and takes back queens, up to its first solution
     #[arg(long, help_heading = "Animation")]
@@ -80,13 +80,14 @@ impl Args {
         files::check_writable(&self.output.path)?;
 
         let style = self.scale.style();
+        let solutions = |room| gather::solutions(&start, self.unique, self.limit, room, console);
         let content = if self.search {
             let until = if self.all { Until::End } else { Until::FirstSolution };
             self.save_animation(style.search(&start, until, self.limit)?, console)?
         } else if self.output.format == Format::Gif {
-            self.save_animation(style.slides(&gather::solutions(&start, &self, MAX_FRAMES, console)?)?, console)?
+            self.save_animation(style.slides(&solutions(MAX_FRAMES)?)?, console)?
         } else {
-            self.save_sheet(&gather::solutions(&start, &self, MAX_BOARDS, console)?)?
+            self.save_sheet(&solutions(MAX_BOARDS)?)?
         };
         console.note(format_args!("wrote {content} to {}", self.output.path.display()));
         Ok(())

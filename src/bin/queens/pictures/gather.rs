@@ -6,7 +6,6 @@ use queens::Board;
 use queens::board::Symmetry;
 use queens::solve::{Halt, Solutions};
 
-use super::draw::Args;
 use crate::failure::{Failure, Outcome};
 use crate::output::console::Console;
 use crate::output::units;
@@ -17,16 +16,22 @@ const PATIENCE: Duration = Duration::from_secs(2);
 const MAX_MARKED_SQUARES: usize = 20_000_000;
 
 /// The first completions of `start`, each with its blocked squares, for a picture that has `room` for so many.
-pub(super) fn solutions(start: &Board, args: &Args, room: usize, console: Console) -> Outcome<Vec<Board>> {
+pub(super) fn solutions(
+    start: &Board,
+    unique: bool,
+    limit: Option<usize>,
+    room: usize,
+    console: Console,
+) -> Outcome<Vec<Board>> {
     let room = room.min(MAX_MARKED_SQUARES / (start.size() + start.blocked_count()));
-    let limit = args.limit.filter(|&limit| limit <= room);
+    let limit = limit.filter(|&limit| limit <= room);
     let refuse = |cause: &str| Failure::usage(format_args!("{cause}: give a --limit of {room} or less"));
     let too_many = || refuse("there are more solutions than one picture holds");
     if limit.is_none() && is_known_to_overflow(start, room) {
         return Err(too_many());
     }
 
-    let mut solutions = Solutions::new(start).unique(args.unique);
+    let mut solutions = Solutions::new(start).unique(unique);
     let mut boards = Vec::new();
     let mut deadline = Some(Instant::now() + PATIENCE);
     while Some(boards.len()) != limit {

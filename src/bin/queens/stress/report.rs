@@ -11,13 +11,12 @@ use serde_json::Value;
 use super::findings::Findings;
 use super::piece::Workload;
 use super::schedule::Mode;
-use super::verdict::{self, Verdict};
 use crate::failure::{Failure, Outcome};
-use crate::hardware::Machine;
+use crate::hardware::description::Machine;
 use crate::hardware::sensors::MemoryErrors;
 
-const FORMAT: &str = "queens-stress";
-const FORMAT_VERSION: u64 = 1;
+pub(super) const FORMAT: &str = "queens-stress";
+pub(super) const FORMAT_VERSION: u64 = 1;
 
 /// Releases have stored this, so a new field needs a default that claims no evidence. A changed meaning needs a new
 /// format version.
@@ -64,19 +63,6 @@ pub(crate) enum AskedTime {
     NotRecorded,
 }
 
-/// A report with what follows from it. Those fields are never read back, so an old report is judged by today's rule.
-#[derive(Serialize)]
-struct Judged<'a> {
-    format: &'static str,
-    format_version: u64,
-    #[serde(flatten)]
-    verdict: Verdict,
-    untested: Vec<usize>,
-    memory_tested_bytes: u64,
-    #[serde(flatten)]
-    report: &'a Report,
-}
-
 impl Report {
     /// `None` if the file does not even claim to be a stress report.
     pub(crate) fn read(path: &Path) -> Option<Outcome<Self>> {
@@ -93,12 +79,6 @@ impl Report {
         };
         let refusal = |why| Failure::usage(format_args!("cannot read the stress report {}: {why}", path.display()));
         is_report.then(|| report.map_err(refusal))
-    }
-
-    pub(crate) fn judged(&self) -> impl Serialize {
-        let (verdict, untested) = (Verdict::of(self), verdict::untested(self));
-        let memory_tested_bytes = self.memory_tested_bytes();
-        Judged { format: FORMAT, format_version: FORMAT_VERSION, verdict, untested, memory_tested_bytes, report: self }
     }
 
     /// The memory that was written, and read back a lap later. Further laps go over the same bytes.

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::findings::{End, SLOW_SAMPLES, Status, named};
 use super::piece::Workload;
-use super::report::{AskedTime, Report};
+use super::report::{AskedTime, FORMAT, FORMAT_VERSION, Report};
 use crate::output::units::{percent, plural, time};
 
 /// A CPU with less load than this was not tested.
@@ -69,6 +69,26 @@ impl fmt::Display for Verdict {
     }
 }
 
+/// A report with what follows from it. Those fields are never read back, so an old report is judged by today's rule.
+#[derive(Serialize)]
+struct Judged<'a> {
+    format: &'static str,
+    format_version: u64,
+    #[serde(flatten)]
+    verdict: Verdict,
+    /// The CPUs that rule out a pass.
+    untested: Vec<usize>,
+    memory_tested_bytes: u64,
+    #[serde(flatten)]
+    report: &'a Report,
+}
+
+pub(crate) fn judged(report: &Report) -> impl Serialize {
+    let (verdict, memory_tested_bytes) = (Verdict::of(report), report.memory_tested_bytes());
+    let untested = report.findings.cpus_where(|cpu| lack(report, cpu).is_some());
+    Judged { format: FORMAT, format_version: FORMAT_VERSION, verdict, untested, memory_tested_bytes, report }
+}
+
 fn failure(Report { findings, edac, .. }: &Report) -> Option<String> {
     let (faults, faulty) = (findings.fault_count(), findings.faulty_cpus());
     let place = if faulty.is_empty() { "unknown CPUs".to_owned() } else { named(&faulty) };
@@ -101,11 +121,6 @@ fn proof(report: &Report) -> Result<String, String> {
         0 => Err(format!("nothing was checked in {elapsed}")),
         checks => Ok(format!("{} and no fault in {elapsed}", plural(checks, "check"))),
     }
-}
-
-/// The CPUs that rule out a pass.
-pub(super) fn untested(report: &Report) -> Vec<usize> {
-    report.findings.cpus_where(|cpu| lack(report, cpu).is_some())
 }
 
 /// Why a CPU does not count as tested, and the remedy.

@@ -5,9 +5,9 @@
 
 use std::collections::HashMap;
 
-use super::Run;
 use crate::bench::gate::Gate;
-use crate::bench::results::{ResultRow, Results};
+use crate::bench::results::Results;
+use crate::bench::row::ResultRow;
 use crate::bench::subject::{Shown, Subject};
 use crate::bench::verdict::Tolerance;
 use crate::bench::{distinct, grouped};
@@ -20,6 +20,14 @@ pub(super) struct Comparison {
     pub(super) tolerance: Tolerance,
     /// `None` without `--fail-if-slower`.
     pub(super) gate: Option<Gate>,
+}
+
+/// A saved benchmark under a name of its own.
+pub(super) struct Run {
+    pub(super) name: String,
+    /// As the user gave it.
+    pub(super) path: String,
+    pub(super) results: Results,
 }
 
 pub(super) struct Case {

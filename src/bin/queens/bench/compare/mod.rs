@@ -12,7 +12,7 @@ use std::path::PathBuf;
 
 use clap::builder::NonEmptyStringValueParser;
 
-use self::cases::Comparison;
+use self::cases::{Comparison, Run};
 use super::destination::{Chart, Destination};
 use super::distinct;
 use super::gate::Gate;
@@ -109,14 +109,6 @@ fn holds_one_kind(folder: &PathBuf) -> Outcome {
         return Err(Failure::usage(format_args!("a folder holds two kinds of report; give {benchmark} or {stress}")));
     }
     Ok(())
-}
-
-/// A saved benchmark under a name of its own.
-struct Run {
-    name: String,
-    /// As the user gave it.
-    path: String,
-    results: Results,
 }
 
 /// A record that was `given` no name goes by its label, or else by its CPU's model. Where that would not tell two apart,

@@ -2,11 +2,12 @@
 
 use serde_json::json;
 
-use super::cases::{Case, Comparison};
-use super::{Run, caveats};
+use super::cases::{Case, Comparison, Run};
+use super::caveats;
 use crate::arguments::values::TableFormat;
 use crate::bench::gate::Gate;
-use crate::bench::results::{ResultRow, Results};
+use crate::bench::results::Results;
+use crate::bench::row::ResultRow;
 use crate::bench::{grouped, notes};
 use crate::output::bar_chart::{self, Bar, Group};
 use crate::output::table::{Table, TableBuilder};

@@ -8,8 +8,8 @@ use queens::board::Found;
 use serde::Serialize;
 use tempfile::SpooledTempFile;
 
-use super::Args;
 use super::one::Verdict;
+use super::rules::Rules;
 use super::seen::Seen;
 use crate::arguments::values::ReportFormat;
 use crate::failure::{Failure, Outcome};
@@ -20,8 +20,8 @@ use crate::output::units::plural;
 const LARGEST_COUNTED: usize = 18;
 
 /// Judges the boards one by one, and keeps what the verdict on all of them needs.
-pub(super) struct Audit<'a> {
-    args: &'a Args,
+pub(super) struct Audit {
+    rules: Rules,
     /// The size of which the boards must be all the solutions, if that is asked.
     all_of_size: Option<usize>,
     seen: Seen,
@@ -68,11 +68,18 @@ struct Fault {
     problem: String,
 }
 
-impl<'a> Audit<'a> {
-    pub(super) fn new(args: &'a Args, all_of_size: Option<usize>) -> Self {
-        let (seen, report) = Default::default();
+impl Audit {
+    pub(super) fn new(rules: Rules, all_of_size: Option<usize>) -> Self {
         let faults = BufWriter::new(SpooledTempFile::new(1 << 20));
-        Self { args, all_of_size, seen, faults_found: 0, faults, last_size: 0, report }
+        Self {
+            rules,
+            all_of_size,
+            seen: Seen::default(),
+            faults_found: 0,
+            faults,
+            last_size: 0,
+            report: Report::default(),
+        }
     }
 
     pub(super) fn boards(&self) -> u64 {
@@ -107,8 +114,8 @@ impl<'a> Audit<'a> {
             }
         };
         self.faults_found += 1;
-        match self.args.format {
-            _ if self.args.limit.is_some_and(|limit| self.faults_found > limit) => {}
+        match self.rules.format {
+            _ if self.rules.limit.is_some_and(|limit| self.faults_found > limit) => {}
             ReportFormat::Text => print(format_args!("board {number}, line {line}: {problem}"))?,
             ReportFormat::Json => {
                 let fault = serde_json::to_string(&Fault { board: number, line: *line, problem });
@@ -129,7 +136,7 @@ impl<'a> Audit<'a> {
         if n == 1 && last_size > 4 {
             return Some(format!("it has one row, and the board before it has {last_size}"));
         }
-        if Verdict::of(board).passes(self.args.partial) {
+        if Verdict::of(board).passes(self.rules.partial) {
             return None;
         }
         Some(match board.attacking_pairs().next() {
@@ -143,7 +150,7 @@ impl<'a> Audit<'a> {
         self.report.skipped_lines = skipped_lines;
         self.report.completeness = self.all_of_size.map(|n| self.completeness(n)).transpose()?;
         self.report.passed = self.passes();
-        match self.args.format {
+        match self.rules.format {
             ReportFormat::Text => print(self.summary()),
             ReportFormat::Json => {
                 let report = serde_json::to_string(&self.report).map_err(Failure::system)?;
@@ -179,7 +186,7 @@ impl<'a> Audit<'a> {
             boards += &format!(" of sizes {} and {largest}", smaller.join(", "));
         }
         let mut lines = Vec::new();
-        if let Some(limit) = self.args.limit.filter(|&limit| self.faults_found > limit) {
+        if let Some(limit) = self.rules.limit.filter(|&limit| self.faults_found > limit) {
             lines.push(format!("and {} more; --limit sets how many are named", self.faults_found - limit));
         }
         let example = completeness.iter().flat_map(|all| &all.missing_example);
@@ -197,7 +204,7 @@ impl<'a> Audit<'a> {
                 )
             }
             None if !passed => format!("invalid: {boards}, {invalid} bad, {repeated} repeated"),
-            None if self.args.partial => format!("valid: {boards}, {repeated} repeated"),
+            None if self.rules.partial => format!("valid: {boards}, {repeated} repeated"),
             None => format!("solved: {boards}, {repeated} repeated"),
         });
         lines.join("\n")

@@ -2,6 +2,7 @@
 
 mod many;
 mod one;
+mod rules;
 mod seen;
 
 use std::ffi::OsString;
@@ -9,8 +10,8 @@ use std::ffi::OsString;
 use queens::board::{Found, Notation, ReadErrorKind, Skipped};
 use queens::{Board, Square};
 
+use self::rules::Rules;
 use crate::arguments::reading::{Reading, Source, say_what_was_read, start_of};
-use crate::arguments::values::{self, ReportFormat};
 use crate::failure::{Failure, Outcome, with_verdict};
 use crate::output::console::Console;
 use crate::output::units::plural;
@@ -33,21 +34,8 @@ pub(crate) struct Args {
     #[arg(allow_hyphen_values = true)]
     board: OsString,
 
-    /// Also exit with 0 if rows are empty, so long as no queen attacks another
-    #[arg(long)]
-    partial: bool,
-
-    /// Exit with 0 only if the boards are all the solutions of their size, each once
-    #[arg(long, conflicts_with = "partial")]
-    all: bool,
-
-    /// Name at most this many faults [default: 100 attacking pairs of one board, or every bad board of several]
-    #[arg(long, value_name = "K", value_parser = values::whole(0..=1_000_000_usize))]
-    limit: Option<usize>,
-
-    /// How to print the verdict
-    #[arg(long, value_enum, default_value_t)]
-    format: ReportFormat,
+    #[command(flatten)]
+    rules: Rules,
 
     #[command(flatten)]
     reading: Reading,
@@ -55,30 +43,31 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, console: Console) -> Outcome {
+        let all = self.rules.all;
         let source = Source::of(&self.board)?;
         let mut boards = self.reading.reader().boards(source.open()?);
         let mut start: Vec<Found> = match boards.by_ref().take(2).collect() {
             Ok(start) => start,
             // A solver rightly prints no board at all for n = 2 and n = 3.
-            Err(error) if error.kind() == ReadErrorKind::NoBoard && self.all && self.reading.size.is_some() => vec![],
+            Err(error) if error.kind() == ReadErrorKind::NoBoard && all && self.reading.size.is_some() => vec![],
             Err(error) => return Err(source.failure(&error)),
         };
-        if let ([only], false) = (&start[..], self.all) {
+        if let ([only], false) = (&start[..], all) {
             say_what_was_read(only, 1, boards.skipped_lines(), console);
             say_what_was_skipped(boards.skipped(), console);
-            return one::check(&only.board, &self, boards.skipped_lines());
+            return one::check(&only.board, self.rules, boards.skipped_lines());
         }
         if let ([only], None) = (&mut start[..], self.reading.size) {
             leave_chessboard(only);
         }
 
         let size = start.first().map(|first| first.board.size()).or(self.reading.size);
-        let mut audit = many::Audit::new(&self, size.filter(|_| self.all));
+        let mut audit = many::Audit::new(self.rules, size.filter(|_| all));
         let mut has_warned = start.first().is_some_and(|first| first.warning.is_some());
         let checked = start.iter().cloned().map(Ok).chain(&mut boards).try_for_each(|found| {
             let found = found.map_err(|error| source.failure(&error))?;
             let n = found.board.size();
-            if !has_warned && (found.warning.is_some() || !self.all && Some(n) != size) {
+            if !has_warned && (found.warning.is_some() || !all && Some(n) != size) {
                 let other_size = || format!("this board is {n} × {n}, unlike the first");
                 let warning = found.warning.as_ref().map_or_else(other_size, ToString::to_string);
                 console.warn(format_args!("line {}: {warning}", found.line));
@@ -93,7 +82,7 @@ impl Args {
             say_what_was_skipped(boards.skipped(), console);
             audit.finish(boards.skipped_lines())
         });
-        with_verdict(finished, yes_if(audit.passes()))
+        with_verdict(finished, audit.passes().then_some(()).ok_or_else(Failure::no))
     }
 }
 
@@ -113,8 +102,4 @@ fn leave_chessboard(found: &mut Found) {
     if let Some(board) = board.filter(|board| found.notation == Notation::Squares && size > 0 && board.is_solved()) {
         (found.board, found.warning) = (board, None);
     }
-}
-
-fn yes_if(passes: bool) -> Outcome {
-    if passes { Ok(()) } else { Err(Failure::no()) }
 }

@@ -6,10 +6,10 @@ use queens::Board;
 use queens::board::Attack;
 use serde::Serialize;
 
-use super::{Args, yes_if};
+use super::rules::Rules;
 use crate::arguments::printing::SquareJson;
 use crate::arguments::values::ReportFormat;
-use crate::failure::{Outcome, with_verdict};
+use crate::failure::{Failure, Outcome, with_verdict};
 use crate::output::console::{print, with_stdout};
 use crate::output::json::Object;
 use crate::output::units::plural;
@@ -40,18 +40,18 @@ impl Verdict {
 }
 
 /// Prints the verdict, and ends the command by it.
-pub(super) fn check(board: &Board, args: &Args, skipped_lines: usize) -> Outcome {
+pub(super) fn check(board: &Board, rules: Rules, skipped_lines: usize) -> Outcome {
     let verdict = Verdict::of(board);
     let (pairs, named) = if verdict == Verdict::Invalid {
-        (board.attacking_pair_count(), board.attacking_pairs().take(args.limit.unwrap_or(PAIRS_NAMED)).collect())
+        (board.attacking_pair_count(), board.attacking_pairs().take(rules.limit.unwrap_or(PAIRS_NAMED)).collect())
     } else {
         (0, Vec::new())
     };
-    let printed = match args.format {
+    let printed = match rules.format {
         ReportFormat::Text => with_stdout(|stdout| write(stdout, board, verdict, pairs, &named)),
         ReportFormat::Json => print(json(board, verdict, pairs, &named, skipped_lines)),
     };
-    with_verdict(printed, yes_if(verdict.passes(args.partial)))
+    with_verdict(printed, verdict.passes(rules.partial).then_some(()).ok_or_else(Failure::no))
 }
 
 fn write(out: &mut dyn Write, board: &Board, verdict: Verdict, pairs: u64, named: &[Attack]) -> io::Result<()> {

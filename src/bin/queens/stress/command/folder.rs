@@ -14,7 +14,7 @@ use crate::output::files;
 use crate::output::table::{Column, csv_header, csv_row, or_blank, with_decimals};
 use crate::stress::findings::Status;
 use crate::stress::report::Report;
-use crate::stress::verdict::{Grade, Verdict};
+use crate::stress::verdict::{Grade, Verdict, judged};
 
 const MARKDOWN: &str = "stress.md";
 pub(crate) const JSON: &str = "stress.json";
@@ -64,7 +64,7 @@ impl Folder {
 
     /// Has the other files written after the last samples, each even if another fails.
     pub(super) fn add_report(&mut self, report: &Report) {
-        let json = serde_json::to_string_pretty(&report.judged()).expect("a report is plain data") + "\n";
+        let json = serde_json::to_string_pretty(&judged(report)).expect("a report is plain data") + "\n";
         let chart = chart::draw(summary::title(report), &Verdict::of(report), &self.history, &report.findings.faults);
         for (name, text) in [(JSON, json), (MARKDOWN, summary::markdown(report, CHART)), (CHART, chart)] {
             let path = self.path.join(name);

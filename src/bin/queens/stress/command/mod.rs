@@ -20,11 +20,11 @@ pub(super) use self::folder::{JSON as REPORT_FILE, SAMPLES as SAMPLES_FILE};
 use self::view::View;
 use super::findings::End;
 use super::report::{AskedTime, Report};
-use super::verdict::{Grade, Verdict};
+use super::verdict::{Grade, Verdict, judged};
 use super::{supervisor, worker};
 use crate::arguments::values::ReportFormat;
 use crate::failure::{Failure, Outcome};
-use crate::hardware::Machine;
+use crate::hardware::description::Machine;
 use crate::hardware::sensors::MemoryErrors;
 use crate::interrupt;
 use crate::output::console::{Console, print, print_json};
@@ -68,7 +68,7 @@ impl Args {
         };
         let (printed, written) = view.finish(&report, || match self.format {
             ReportFormat::Text => print(summary::text(&report)),
-            ReportFormat::Json => print_json(&report.judged()),
+            ReportFormat::Json => print_json(&judged(&report)),
         });
         // The test's own outcome sets the exit code, but a file that is missing must still be explained.
         let Err(failure) = exit(&report) else { return written.and(printed) };

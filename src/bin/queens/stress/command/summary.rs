@@ -3,7 +3,7 @@
 use bytesize::ByteSize;
 
 use super::table;
-use crate::hardware::Machine;
+use crate::hardware::description::Machine;
 use crate::output::table::{Column, Table, markdown_text, one_line};
 use crate::output::units::{self, plural};
 use crate::stress::findings::{FULL_LOAD, Findings, Status, named};
