@@ -24,7 +24,8 @@ pub(super) fn time(results: &Results) -> String {
     }
     let shown = results.shown();
     let line = |(series, rows): (Subject, Vec<&ResultRow>)| {
-        Line::new(series.method_and_threads(shown), rows.iter().filter_map(|row| Some((row.subject.n, row.seconds()?))))
+        let points = rows.iter().filter_map(|row| Some((row.subject.n, row.seconds()?))).collect();
+        Line { label: series.method_and_threads(shown), points }
     };
     let by_series = grouped(rows().map(|row| (Subject { n: 0, ..row.subject.clone() }, row)));
     let lines = by_series.into_iter().map(line).collect();
@@ -57,8 +58,8 @@ fn scaling(results: &Results, scale: Scale, quantity: &str) -> Option<String> {
     let line = |(series, points): (Subject, Vec<(usize, f64)>)| {
         let &(_, base) = points.iter().find(|&&(threads, _)| threads == fewest && points.len() > 1)?;
         let ideal = |threads| if scale == Scale::Efficiency { threads as f64 / fewest as f64 } else { 1.0 };
-        let points = points.iter().map(|&(threads, median)| (threads, base / median / ideal(threads)));
-        Some((series.method(shown), Line::new(format!("{}, n = {}", series.method(shown), series.n), points)))
+        let points = points.iter().map(|&(threads, median)| (threads, base / median / ideal(threads))).collect();
+        Some((series.method(shown), Line { label: format!("{}, n = {}", series.method(shown), series.n), points }))
     };
     let by_method = grouped(grouped(points).into_iter().filter_map(line));
     let lines: Vec<_> = by_method.into_iter().flat_map(|(_, lines)| lines).collect();

@@ -1,5 +1,7 @@
 //! A chart of lines over whole numbers, with a legend below it.
 
+use std::collections::BTreeMap;
+
 use plotters::coord::ranged1d::{AsRangedCoord, ValueFormatter};
 use plotters::prelude::*;
 
@@ -32,17 +34,8 @@ pub(crate) enum Scale {
 }
 
 pub(crate) struct Line {
-    label: String,
-    /// In order of x.
-    points: Vec<(i32, f64)>,
-}
-
-impl Line {
-    pub(crate) fn new(label: String, points: impl Iterator<Item = (usize, f64)>) -> Self {
-        let mut points: Vec<_> = points.map(|(x, y)| (x as i32, y)).collect();
-        points.sort_by_key(|&(x, _)| x);
-        Self { label, points }
-    }
+    pub(crate) label: String,
+    pub(crate) points: BTreeMap<usize, f64>,
 }
 
 impl LineChart<'_> {
@@ -62,25 +55,25 @@ impl LineChart<'_> {
         })
     }
 
-    fn points(&self) -> impl Iterator<Item = (i32, f64)> {
-        self.lines.iter().flat_map(|line| line.points.iter().copied())
+    fn points(&self) -> impl Iterator<Item = (usize, f64)> {
+        self.lines.iter().flat_map(|line| line.points.clone())
     }
 
     /// The values of x that have points, as far as there is room. The first and the last are always there.
-    fn x_marks(&self) -> Vec<i32> {
-        let mut marks: Vec<i32> = self.points().map(|(x, _)| x).collect();
+    fn x_marks(&self) -> Vec<usize> {
+        let mut marks: Vec<usize> = self.points().map(|(x, _)| x).collect();
         marks.sort_unstable();
         let last = marks[marks.len() - 1];
-        let gap = LEAST_MARK_GAP * f64::from(last - marks[0]);
-        marks.retain(|&x| x == last || f64::from(last - x) >= gap);
-        marks.dedup_by(|next, kept| f64::from(*next - *kept) < gap);
+        let gap = LEAST_MARK_GAP * (last - marks[0]) as f64;
+        marks.retain(|&x| x == last || (last - x) as f64 >= gap);
+        marks.dedup_by(|next, kept| ((*next - *kept) as f64) < gap);
         marks
     }
 
-    fn ideal(&self) -> Option<[(i32, f64); 2]> {
+    fn ideal(&self) -> Option<[(usize, f64); 2]> {
         let marks = self.x_marks();
         let ends = [marks[0], marks[marks.len() - 1]];
-        let height = |x| if self.scale == Scale::SpeedUp { f64::from(x) / f64::from(marks[0]) } else { 1.0 };
+        let height = |x| if self.scale == Scale::SpeedUp { x as f64 / marks[0] as f64 } else { 1.0 };
         (self.scale != Scale::Time).then(|| ends.map(|x| (x, height(x))))
     }
 
@@ -110,8 +103,8 @@ impl LineChart<'_> {
             chart.draw_series(DashedLineSeries::new(ends, 6, 5, GREY.into()))?;
         }
         for (series, line) in self.lines.iter().enumerate() {
-            chart.draw_series(LineSeries::new(line.points.iter().copied(), colour(series).stroke_width(2)))?;
-            let mut places = line.points.iter().map(|point| within(area, chart.backend_coord(point)));
+            chart.draw_series(LineSeries::new(line.points.clone(), colour(series).stroke_width(2)))?;
+            let mut places = line.points.iter().map(|(&x, &y)| within(area, chart.backend_coord(&(x, y))));
             places.try_for_each(|place| draw_marker(area, series, place))?;
         }
         Ok(())

@@ -105,11 +105,9 @@ impl Process {
             // The status is the evidence, and these only add to it.
             let _ = stderr.take(LONGEST_LINE).read_to_string(&mut last_words);
         }
-        let circumstances = Circumstances {
-            memory_ran_out: processes::kills_for_lack_of_memory() > self.memory_kills_before,
-            outlived_time_limit: processes::cpu_time_limit().is_some_and(|limit| self.started.elapsed() >= limit),
-        };
-        let (cause, description) = explain(status, last_words.trim(), circumstances);
+        let memory_ran_out = processes::kills_for_lack_of_memory() > self.memory_kills_before;
+        let outlived_time_limit = processes::cpu_time_limit().is_some_and(|limit| self.started.elapsed() >= limit);
+        let (cause, description) = explain(status, last_words.trim(), memory_ran_out, outlived_time_limit);
         Some(News::Died(cause, description))
     }
 }
@@ -158,23 +156,16 @@ impl Drop for Process {
     }
 }
 
-/// What else was so when a worker died.
-#[derive(Clone, Copy, Default)]
-struct Circumstances {
-    /// The system has killed some process for lack of memory since the worker started.
-    memory_ran_out: bool,
-    outlived_time_limit: bool,
-}
-
-/// The cause of a death, and its description.
-fn explain(status: ExitStatus, last_words: &str, circumstances: Circumstances) -> (Cause, String) {
+/// The cause of a death, and its description. `memory_ran_out` says that the system has killed some process for lack of
+/// memory since the worker started.
+fn explain(status: ExitStatus, last_words: &str, memory_ran_out: bool, outlived_time_limit: bool) -> (Cause, String) {
     let signal = signal_name(status);
     let by_system = |description: &str| (Cause::System, description.to_owned());
     let cause = match signal {
-        Some("SIGKILL") if circumstances.memory_ran_out => {
+        Some("SIGKILL") if memory_ran_out => {
             return by_system("was killed by the system for lack of memory; lower --memory, or free some");
         }
-        Some("SIGKILL" | "SIGXCPU") if circumstances.outlived_time_limit => {
+        Some("SIGKILL" | "SIGXCPU") if outlived_time_limit => {
             return by_system("reached the limit on CPU time; raise `ulimit -t`");
         }
         Some(name) if is_request_to_end(signal) => return by_system(&format!("was ended from outside, by {name}")),
@@ -209,15 +200,11 @@ mod tests {
 
     #[test]
     fn a_death_is_the_system_s_doing_only_with_evidence() {
-        let cause = |raw, circumstances| explain(ExitStatus::from_raw(raw), "memory", circumstances).0;
-        let usual = Circumstances::default();
-        let short_of_memory = Circumstances { memory_ran_out: true, ..usual };
-        assert_eq!(cause(libc::SIGKILL, short_of_memory), Cause::System);
-        assert_eq!(cause(libc::SIGKILL, Circumstances { outlived_time_limit: true, ..usual }), Cause::System);
-        assert_eq!(cause(libc::SIGKILL, usual), Cause::Signal);
-        assert_eq!(cause(libc::SIGSEGV, short_of_memory), Cause::Signal);
-        assert_eq!(cause(libc::SIGABRT, usual), Cause::Signal);
-        assert_eq!(cause(3 << 8, usual), Cause::FailedAllocation);
-        assert_eq!(cause(1 << 8, usual), Cause::Exit);
+        let usual = |raw| explain(ExitStatus::from_raw(raw), "memory", false, false).0;
+        let short_of_memory = |raw| explain(ExitStatus::from_raw(raw), "memory", true, false).0;
+        assert_eq!([libc::SIGKILL, libc::SIGSEGV].map(short_of_memory), [Cause::System, Cause::Signal]);
+        assert_eq!(explain(ExitStatus::from_raw(libc::SIGKILL), "memory", false, true).0, Cause::System);
+        assert_eq!([libc::SIGKILL, libc::SIGABRT].map(usual), [Cause::Signal; 2]);
+        assert_eq!([3 << 8, 1 << 8].map(usual), [Cause::FailedAllocation, Cause::Exit]);
     }
 }

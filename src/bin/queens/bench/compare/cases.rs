@@ -11,6 +11,7 @@ use crate::bench::row::ResultRow;
 use crate::bench::subject::{Shown, Subject};
 use crate::bench::verdict::Tolerance;
 use crate::bench::{distinct, grouped};
+use crate::output::table::or_blank;
 use crate::output::units;
 
 pub(super) struct Comparison {
@@ -35,28 +36,11 @@ pub(super) struct Case {
     pub(super) n: Option<usize>,
     /// The engine or rival with the settings that tell it apart, or `score`.
     pub(super) method: String,
-    pub(super) threads: Threads,
+    /// `None` if a rival chose its own, or if each machine used all that it had.
+    pub(super) threads: Option<usize>,
+    pub(super) all_threads: bool,
     /// One for each run. Those after the first have their change from it.
     pub(super) rows: Vec<Option<ResultRow>>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Threads {
-    /// A rival chose its own.
-    Unknown,
-    Exactly(usize),
-    /// All that each machine had.
-    All,
-}
-
-impl Threads {
-    pub(super) fn cell(self) -> String {
-        match self {
-            Self::Unknown => String::new(),
-            Self::Exactly(threads) => threads.to_string(),
-            Self::All => "all".to_owned(),
-        }
-    }
 }
 
 impl Case {
@@ -66,12 +50,13 @@ impl Case {
         Some(self.rows[run].as_ref()?.change.map_or(1.0, |change| change.speed_ratio))
     }
 
+    pub(super) fn threads_cell(&self) -> String {
+        if self.all_threads { "all".to_owned() } else { or_blank(self.threads) }
+    }
+
     pub(super) fn description(&self) -> String {
-        let threads = match self.threads {
-            Threads::Unknown => None,
-            Threads::Exactly(threads) => Some(units::plural(threads, "thread")),
-            Threads::All => Some("all threads".to_owned()),
-        };
+        let threads = self.threads.map(|threads| units::plural(threads, "thread"));
+        let threads = threads.or(self.all_threads.then(|| "all threads".to_owned()));
         let parts = [self.n.map(|n| format!("n = {n}")), Some(self.method.clone()), threads];
         parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
@@ -125,12 +110,12 @@ pub(super) fn score_version(runs: &[Run]) -> Option<u32> {
 
 fn score_cases(runs: &[Run]) -> [Case; 2] {
     let version = score_version(runs);
-    [(0, Threads::Exactly(1)), (1, Threads::All)].map(|(place, threads)| {
+    [(0, Some(1), false), (1, None, true)].map(|(place, threads, all_threads)| {
         let row = |Run { results, .. }: &Run| {
             results.record.score.as_ref().filter(|score| Some(score.version) == version)?;
             results.rows.iter().filter(|row| row.score().is_some()).nth(place).cloned()
         };
-        Case { n: None, method: "score".to_owned(), threads, rows: runs.iter().map(row).collect() }
+        Case { n: None, method: "score".to_owned(), threads, all_threads, rows: runs.iter().map(row).collect() }
     })
 }
 
@@ -210,12 +195,16 @@ fn time_cases(runs: &[Run]) -> Vec<Case> {
     let case = |(Pattern { subject, all_threads }, picked): &(Pattern, Picked)| {
         let mut rows = vec![None; runs.len()];
         picked.iter().for_each(|&(run, place)| rows[run] = Some(runs[run].results.rows[place].clone()));
-        let threads =
-            if *all_threads { Threads::All } else { subject.threads.map_or(Threads::Unknown, Threads::Exactly) };
-        Case { n: Some(subject.n), method: subject.method(shown), threads, rows }
+        Case {
+            n: Some(subject.n),
+            method: subject.method(shown),
+            threads: subject.threads,
+            all_threads: *all_threads,
+            rows,
+        }
     };
     let mut cases: Vec<_> = kept.into_iter().map(case).collect();
     let methods = distinct(cases.iter().map(|case| case.method.clone()));
-    cases.sort_by_key(|case| (case.n, methods.iter().position(|method| *method == case.method), case.threads));
+    cases.sort_by_key(|it| (it.n, methods.iter().position(|method| *method == it.method), it.all_threads, it.threads));
     cases
 }

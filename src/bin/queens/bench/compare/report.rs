@@ -116,7 +116,7 @@ fn times(comparison: &Comparison) -> Table {
     let mut columns = TableBuilder::new(&cells);
     columns.right("n", |cell| cell.case.n);
     columns.left("work", |cell| Some(cell.marked(&cell.case.method)));
-    columns.right("threads", |cell| Some(cell.case.threads.cell()));
+    columns.right("threads", |cell| Some(cell.case.threads_cell()));
     columns.left("run", |cell| Some(&cell.run.name));
     columns.right("median", |cell| Some(cell.row.value_text()));
     columns.left("speed", Cell::ratio_text);
@@ -131,7 +131,7 @@ fn csv(comparison: &Comparison, caveats: &[String]) -> Table {
     let mut columns = TableBuilder::new(&cells);
     columns.right("n", |cell| cell.case.n);
     columns.left("work", |cell| Some(&cell.case.method));
-    columns.right("threads", |cell| Some(cell.case.threads.cell()));
+    columns.right("threads", |cell| Some(cell.case.threads_cell()));
     columns.left("run", |cell| Some(&cell.run.name));
     columns.number("median_seconds", 6, |cell| cell.row.seconds());
     columns.number("score", 3, |cell| cell.row.score());
@@ -181,7 +181,7 @@ fn json(comparison: &Comparison, caveats: &[String]) -> serde_json::Value {
     };
     let case = |case: &Case| {
         let results: Vec<_> = cells(comparison, case).map(|cell| cell.map(result)).collect();
-        json!({ "n": case.n, "work": case.method, "threads": case.threads.cell(), "results": results })
+        json!({ "n": case.n, "work": case.method, "threads": case.threads_cell(), "results": results })
     };
     json!({
         "format": FORMAT,
@@ -197,7 +197,7 @@ fn json(comparison: &Comparison, caveats: &[String]) -> serde_json::Value {
 /// A group of bars for each method and thread count. Of its sizes, that is the largest that the most runs have.
 pub(super) fn chart(comparison: &Comparison) -> String {
     let cases = comparison.cases.iter().filter(|case| case.rows[0].is_some());
-    let kinds = grouped(cases.map(|case| ((&case.method, case.threads), case)));
+    let kinds = grouped(cases.map(|case| ((&case.method, case.threads_cell()), case)));
     let breadth = |case: &&&Case| (case.rows.iter().flatten().count(), case.n);
     let chosen = kinds.iter().filter_map(|(_, cases)| cases.iter().max_by_key(breadth));
     let bar = |cell: &Cell<'_>| {

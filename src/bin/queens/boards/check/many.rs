@@ -6,6 +6,7 @@ use std::io::{self, BufWriter, Seek, Write};
 use queens::Board;
 use queens::board::Found;
 use serde::Serialize;
+use serde_json::Value;
 use tempfile::SpooledTempFile;
 
 use super::one::Verdict;
@@ -60,14 +61,6 @@ struct Completeness {
     missing_example: Option<Vec<usize>>,
 }
 
-#[derive(Serialize)]
-struct Fault {
-    /// From 1.
-    board: u64,
-    line: usize,
-    problem: String,
-}
-
 impl Audit {
     pub(super) fn new(rules: Rules, all_of_size: Option<usize>) -> Self {
         let faults = BufWriter::new(SpooledTempFile::new(1 << 20));
@@ -118,9 +111,13 @@ impl Audit {
             _ if self.rules.limit.is_some_and(|limit| self.faults_found > limit) => {}
             ReportFormat::Text => print(format_args!("board {number}, line {line}: {problem}"))?,
             ReportFormat::Json => {
-                let fault = serde_json::to_string(&Fault { board: number, line: *line, problem });
                 let comma = if self.faults_found > 1 { "," } else { "" };
-                write!(self.faults, "{comma}{}", fault.map_err(Failure::system)?).map_err(cannot_keep_faults)?;
+                write!(
+                    self.faults,
+                    r#"{comma}{{"board":{number},"line":{line},"problem":{}}}"#,
+                    Value::String(problem)
+                )
+                .map_err(cannot_keep_faults)?;
             }
         }
         Ok(())
