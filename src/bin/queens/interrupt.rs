@@ -83,15 +83,18 @@ pub(super) fn signal() -> u8 {
 }
 
 /// Does `work`, and meanwhile calls `report` on another thread whenever a signal asks for that.
-pub(super) fn reporting_on_request<T>(report: impl Fn() + Send, work: impl FnOnce() -> T) -> T {
+pub(super) fn reporting_on_request<T>(report: impl Fn() + Sync, work: impl FnOnce() -> T) -> T {
+    meanwhile(POLL, || is_report_wanted().then(&report).unwrap_or_default(), work)
+}
+
+/// Does `work`, and meanwhile calls `tick` on another thread after each `interval`.
+pub(super) fn meanwhile<T>(interval: Duration, tick: impl Fn() + Send, work: impl FnOnce() -> T) -> T {
     std::thread::scope(|scope| {
         let (_working, is_over) = mpsc::channel::<()>();
         // If there is no thread to spare, the work matters more than the reports.
         let _ = std::thread::Builder::new().spawn_scoped(scope, move || {
-            while is_over.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
-                if is_report_wanted() {
-                    report();
-                }
+            while is_over.recv_timeout(interval) == Err(RecvTimeoutError::Timeout) {
+                tick();
             }
         });
         work()

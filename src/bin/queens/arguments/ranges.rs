@@ -9,15 +9,6 @@ pub(crate) fn write(numbers: &[usize]) -> String {
     numbers.chunk_by(|a, b| a + 1 == *b).map(run).collect::<Vec<_>>().join(",")
 }
 
-/// Reads such a list, and sorts it. `None` if it is malformed, or holds a number above `limit`.
-pub(crate) fn read(text: &str, limit: usize) -> Option<Vec<usize>> {
-    let within_limit = |text: &str| text.parse().ok().filter(|&number| number <= limit).ok_or_else(String::new);
-    let mut numbers = expand(text, within_limit).ok()?;
-    numbers.sort_unstable();
-    numbers.dedup();
-    Some(numbers)
-}
-
 /// The numbers of a list, in the order given. A range is `8-12`, `8..12` or `8..=12`, and always includes its end.
 ///
 /// `number` reads a single number or one end of a range. It must refuse large ones, or a range could fill the memory.
@@ -40,13 +31,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_list_reads_back_sorted_and_joined() {
-        assert_eq!(read("8, 0-2,3,10-11,1", 99).map(|numbers| write(&numbers)).as_deref(), Some("0-3,8,10-11"));
+    fn a_list_reads_back_in_its_order_and_joined() {
+        let read = |text| expand(text, |it| it.parse::<u8>().map(usize::from).map_err(|_| String::new())).ok();
+        assert_eq!(read("8, 0-2,3,10-11").map(|numbers| write(&numbers)).as_deref(), Some("8,0-3,10-11"));
         for text in ["8-10", "8..10", "8..=10", "8,9,10", "8 - 9, 10"] {
-            assert_eq!(read(text, 99), Some(vec![8, 9, 10]), "{text}");
+            assert_eq!(read(text), Some(vec![8, 9, 10]), "{text}");
         }
-        for text in ["", "3-1", "-1", "1,", "0-100", "a", "8-", "8,,9", "1-2-3", "1-99999999999999999999999"] {
-            assert_eq!(read(text, 99), None, "{text}");
+        for text in ["", "3-1", "-1", "1,", "0-256", "a", "8-", "8,,9", "1-2-3", "1-99999999999999999999999"] {
+            assert_eq!(read(text), None, "{text}");
         }
     }
 }

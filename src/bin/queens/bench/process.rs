@@ -75,16 +75,11 @@ pub(super) fn time(subject: &Subject, answer: &Answer, limit: Duration, cancel: 
     }
 }
 
-#[cfg(windows)]
 fn in_shell(line: &str) -> Command {
-    let mut shell = Command::new("cmd");
+    let mut shell = Command::new(if cfg!(windows) { "cmd" } else { "sh" });
+    #[cfg(windows)]
     std::os::windows::process::CommandExt::raw_arg(shell.arg("/C"), line);
-    shell
-}
-
-#[cfg(not(windows))]
-fn in_shell(line: &str) -> Command {
-    let mut shell = Command::new("sh");
+    #[cfg(not(windows))]
     shell.args(["-c", line]);
     shell
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::affinity::MAX_CPUS;
 use super::{entries, read};
-use crate::arguments::ranges;
+use crate::arguments::{ranges, values};
 
 /// A CPU whose highest clock is below this share of another's is of another kind. The favoured cores of one kind lead
 /// the rest by a few hundredths.
@@ -35,7 +35,7 @@ pub(super) fn cpu_folder(root: &Path, cpu: usize) -> PathBuf {
 
 /// The CPUs in a file under `/sys/devices` that lists them, as in `0-3,8`.
 fn listed_cpus(root: &Path, file: &str) -> Option<Vec<usize>> {
-    ranges::read(&read(root.join("sys/devices").join(file))?, MAX_CPUS)
+    ranges::expand(&read(root.join("sys/devices").join(file))?, values::whole(0..=MAX_CPUS)).ok()
 }
 
 fn siblings(root: &Path, cpu: usize) -> Option<Vec<usize>> {

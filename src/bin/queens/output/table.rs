@@ -18,7 +18,7 @@ impl Column {
     }
 }
 
-/// A whole table. To add rows to a file as they become known, use [`csv_header`] and [`csv_row`].
+/// A whole table. To add rows to a file as they become known, use [`csv_row`].
 pub(crate) struct Table {
     pub(crate) columns: Vec<Column>,
     pub(crate) rows: Vec<Vec<String>>,
@@ -107,7 +107,7 @@ impl Table {
     }
 
     pub(crate) fn csv(&self) -> String {
-        csv_header(&self.columns) + &self.rows.iter().map(csv_row).collect::<String>()
+        csv_row(self.columns.iter().map(Column::title)) + &self.rows.iter().map(csv_row).collect::<String>()
     }
 }
 
@@ -115,11 +115,6 @@ impl Table {
 fn markdown_row(cells: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let cells: String = cells.into_iter().map(|cell| format!(" {} |", markdown_text(cell.as_ref()))).collect();
     format!("|{cells}\n")
-}
-
-/// The first line of a CSV file, with its line break.
-pub(crate) fn csv_header(columns: &[Column]) -> String {
-    csv_row(columns.iter().map(Column::title))
 }
 
 /// One line of a CSV file, with its line break.

@@ -1,8 +1,6 @@
 //! `queens solve`
 
 use std::io::{self, IsTerminal};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
 use std::time::{Duration, Instant};
 
 use queens::Board;
@@ -12,6 +10,7 @@ use super::Start;
 use crate::arguments::printing::Printing;
 use crate::arguments::values;
 use crate::failure::{Failure, Outcome, with_verdict};
+use crate::interrupt::meanwhile;
 use crate::output::console::{Console, print, with_stdout};
 use crate::output::units;
 
@@ -77,11 +76,14 @@ impl Args {
         }
 
         let solver = self.solver(&start, console);
-        let (solution, stats) = with_reminders(console, || match self.stats {
+        let started = Instant::now();
+        // The end of the search cannot be foreseen, so there is no bar.
+        let remind = || console.note(format!("still searching after {}", units::time(started.elapsed().as_secs_f64())));
+        let search = || match self.stats {
             true => solver.first_with_stats().map(|(solution, stats)| (solution, Some(stats))),
             false => solver.run().map(|solution| (solution, None)),
-        })
-        .map_err(|error| self.failure(error))?;
+        };
+        let (solution, stats) = meanwhile(REMIND_EVERY, remind, search).map_err(|error| self.failure(error))?;
         let printed = solution.as_ref().map_or(Ok(()), |solution| self.print(solution));
         if let Some(Stats { placements, backtracks, .. }) = stats {
             let placements = units::plural(placements, "placement");
@@ -134,19 +136,4 @@ impl Args {
             _ => Failure::wrong(format_args!("{error}; `queens stress` tests the CPU")),
         }
     }
-}
-
-/// Says now and then that the search is alive. Its end cannot be foreseen, so there is no bar.
-fn with_reminders<T>(console: Console, search: impl FnOnce() -> T) -> T {
-    let started = Instant::now();
-    let (searching, ended) = mpsc::channel::<()>();
-    // The search is worth running even if this thread cannot start.
-    let _ = thread::Builder::new().spawn(move || {
-        while ended.recv_timeout(REMIND_EVERY) == Err(RecvTimeoutError::Timeout) {
-            console.note(format_args!("still searching after {}", units::time(started.elapsed().as_secs_f64())));
-        }
-    });
-    let answer = search();
-    drop(searching);
-    answer
 }

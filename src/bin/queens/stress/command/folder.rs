@@ -11,7 +11,7 @@ use super::{chart, summary};
 use crate::failure::{Failure, Outcome};
 use crate::output::console::Console;
 use crate::output::files;
-use crate::output::table::{Column, csv_header, csv_row, or_blank, with_decimals};
+use crate::output::table::{csv_row, or_blank, with_decimals};
 use crate::stress::findings::Status;
 use crate::stress::report::Report;
 use crate::stress::verdict::{Grade, Verdict, judged};
@@ -52,7 +52,7 @@ impl Folder {
         for file in [markdown, json, chart].into_iter().filter(|file| file.is_file()) {
             fs::remove_file(&file).map_err(|error| Failure::writing(&file, &error))?;
         }
-        samples.add(csv_header(&COLUMNS.map(Column::Left)));
+        samples.add(csv_row(COLUMNS));
         samples.wait().map_err(Failure::system)?;
         Ok(Self { path: path.to_owned(), samples, history: History::default() })
     }
