@@ -69,7 +69,7 @@ enum Command {
 
 impl Cli {
     fn run(self) -> Outcome {
-        let console = Console::new(self.quiet);
+        let console = Console { quiet: self.quiet };
         match self.command {
             Command::Count(args) => args.run(console),
             Command::Solve(args) => args.run(console),

@@ -3,7 +3,7 @@
 use queens::Counter;
 
 use super::distinct;
-use super::record::{Record, Status, Timing};
+use super::record::{Record, Status};
 use super::subject::{Shown, Subject};
 use crate::arguments::values::TableFormat;
 use crate::output::chart::Titles;
@@ -44,21 +44,18 @@ fn older_plan(subject: &Subject) -> Option<String> {
     subject.plan.filter(|&plan| plan < newest).map(|plan| format!("{} with its older plan {plan}", subject.engine))
 }
 
-fn is_unchecked(row: &Timing) -> bool {
-    row.checked == Some(false) || row.status == Status::Ambiguous
-}
-
 /// Everything but the warnings.
 pub(super) fn heading(record: &Record) -> Vec<String> {
     let title: Vec<&str> = [&record.label, &record.date].into_iter().flatten().map(String::as_str).collect();
     let mut lines: Vec<String> = (!title.is_empty()).then(|| title.join(", ")).into_iter().collect();
     lines.extend([machine(record), program(record)]);
+    let has_unchecked = record.rows.iter().any(|row| row.checked == Some(false) || row.status == Status::Ambiguous);
     lines.push(match &record.score {
         Some(score) => format!("Score version {}, in millions of solutions a second; higher is faster", score.version),
         None => format!(
             "Wall time of {}, in interleaved runs after a warm-up{}",
             record.what_is_timed(),
-            if record.rows.iter().any(is_unchecked) { "" } else { ", with every count checked" }
+            if has_unchecked { "" } else { ", with every count checked" }
         ),
     });
     let rivals = record.rows.iter().filter_map(|row| Some((row.subject.name.as_ref()?, row.subject.command.as_ref()?)));

@@ -152,11 +152,6 @@ impl Record {
         }
     }
 
-    /// The label, or else the CPU's model.
-    pub(super) fn name(&self) -> &str {
-        self.label.as_deref().unwrap_or(&self.machine.model)
-    }
-
     /// The CPU's model with its id, since virtual machines give many generations one name.
     pub(super) fn cpu(&self) -> String {
         self.machine.model.clone() + &self.machine.cpu_id.as_ref().map(|id| format!(" ({id})")).unwrap_or_default()

@@ -18,7 +18,8 @@ pub(super) const VERSION: u32 = 1;
 
 /// A count of this size takes some tens of milliseconds: long beside its set-up, and short beside a round.
 const N: usize = 15;
-const PLAN: u32 = 1;
+const METHOD: Method =
+    Method { engine: Engine::Backtrack, plan: Some(1), simd: Simd::Auto, split_rows: None, symmetry: Reduction::Full };
 
 const ROUND: Duration = Duration::from_millis(600);
 const ROUNDS: usize = 24;
@@ -36,14 +37,10 @@ pub(super) struct Scoring<'a> {
     pub(super) cancel: &'a Cancel,
 }
 
-fn method(simd: Simd) -> Method {
-    Method { engine: Engine::Backtrack, plan: Some(PLAN), simd, split_rows: None, symmetry: Reduction::Full }
-}
-
 impl Scoring<'_> {
     /// The count that is repeated. Like any count of an empty board, it is compared with the published one.
     pub(super) fn counter(&self) -> Counter<'static> {
-        method(self.simd).counter(N, 1).cancel_with(self.cancel)
+        Method { simd: self.simd, ..METHOD }.counter(N, 1).cancel_with(self.cancel)
     }
 
     /// Puts the score into `record` after every round, so that an interruption loses little, and tells `on_round` what
@@ -56,7 +53,7 @@ impl Scoring<'_> {
     fn fail(&self, error: Error, record: &mut Record) -> Result<(), Error> {
         if let Error::WrongCount(_) = error {
             record.score = None;
-            let subject = method(self.counter().settings()?.simd).subject(N, self.threads)?;
+            let subject = Method { simd: self.counter().settings()?.simd, ..METHOD }.subject(N, self.threads)?;
             record.rows.push(Timing::untimed(subject, Status::Wrong, Some(error.to_string())));
         }
         Err(error)

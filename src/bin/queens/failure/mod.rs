@@ -25,7 +25,7 @@ pub(super) type Outcome<T = ()> = Result<T, Failure>;
 /// A closed pipe alone is exit 0, but it must not hide a "no" that is already known.
 pub(crate) fn with_verdict(printed: Outcome, verdict: Outcome) -> Outcome {
     match printed {
-        Err(failure) if !failure.is_closed_pipe() => Err(failure),
+        Err(failure) if failure.code != READER_HAS_GONE => Err(failure),
         _ => verdict.and(printed),
     }
 }
@@ -92,11 +92,6 @@ impl Failure {
             io::ErrorKind::BrokenPipe => Self { code: READER_HAS_GONE, message: None },
             _ => Self::system(format_args!("cannot write the output: {error}")),
         }
-    }
-
-    /// Whether the only trouble is that the reader of stdout has gone.
-    pub(super) fn is_closed_pipe(&self) -> bool {
-        self.code == READER_HAS_GONE
     }
 
     /// Prints the message, and gives the exit code.

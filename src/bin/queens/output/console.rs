@@ -3,7 +3,6 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
 
-use anstream::{AutoStream, ColorChoice};
 use same_file::Handle;
 
 use crate::failure::{Failure, Outcome};
@@ -11,14 +10,10 @@ use crate::failure::{Failure, Outcome};
 /// Stderr, which `--quiet` silences.
 #[derive(Clone, Copy)]
 pub(crate) struct Console {
-    quiet: bool,
+    pub(crate) quiet: bool,
 }
 
 impl Console {
-    pub(crate) fn new(quiet: bool) -> Self {
-        Self { quiet }
-    }
-
     pub(crate) fn note(self, message: impl Display) {
         if !self.quiet {
             // A note that cannot be written is no reason to lose the result.
@@ -46,11 +41,6 @@ impl Console {
         let is_dumb = std::env::var_os("TERM").map_or(cfg!(unix), |name| name == "dumb");
         self.is_terminal() && !is_dumb
     }
-}
-
-/// Whether stdout should get colour, by the conventions of terminals, `NO_COLOR` and `CLICOLOR_FORCE`.
-pub(crate) fn stdout_takes_colour() -> bool {
-    AutoStream::choice(&io::stdout()) != ColorChoice::Never
 }
 
 /// Writes results through a buffer, and flushes it.

@@ -12,7 +12,7 @@ use crate::arguments::reading::{Reading, require_valid};
 use crate::arguments::values;
 use crate::boards::move_counts::MoveCounts;
 use crate::failure::{Failure, Outcome};
-use crate::output::console::{Console, buffered, stdout_takes_colour, with_stdout};
+use crate::output::console::{Console, buffered, with_stdout};
 use crate::output::files;
 
 const EXAMPLES: &str = "\
@@ -72,6 +72,8 @@ impl Args {
             }
         }
         let shading = self.shading(&board, console)?;
+        // This follows the conventions of terminals, `NO_COLOR` and `CLICOLOR_FORCE`.
+        let takes_colour = anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
         let terminal = || Terminal::new(&board, &shading);
         match &self.output {
             Some(output) => output.save_picture(&match &shading {
@@ -79,7 +81,7 @@ impl Args {
                 Shading::Attackers => style.attacks(&board),
                 Shading::Completions(counts) => style.completions(&board, counts),
             }?)?,
-            None if stdout_takes_colour() => buffered(anstream::stdout().lock(), |out| terminal().coloured(out))?,
+            None if takes_colour => buffered(anstream::stdout().lock(), |out| terminal().coloured(out))?,
             None => with_stdout(|out| terminal().plain(out))?,
         }
         warn_of_attacks(&board, console);

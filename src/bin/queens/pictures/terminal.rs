@@ -51,7 +51,8 @@ impl<'a> Terminal<'a> {
             let content = match (self.attackers.at(square), self.shading) {
                 (attackers, _) if self.board.has_queen(square) => Content::Queen { attackers },
                 _ if self.board.is_blocked(square) => Content::Blocked,
-                (count @ 1.., Shading::Attackers) => Content::Count(digit(count).into(), Colour::heat(count)),
+                (count @ 1..10, Shading::Attackers) => Content::Count(count.to_string(), Colour::heat(count)),
+                (count @ 10.., Shading::Attackers) => Content::Count("+".to_owned(), Colour::heat(count)),
                 (0, Shading::Completions(counts)) => {
                     let count = counts[counts.partition_point(|&(other, _)| other < square)].1;
                     Content::Count(count.to_string(), Colour::of_completions(count, self.most))
@@ -116,10 +117,6 @@ impl<'a> Terminal<'a> {
         }
         Ok(())
     }
-}
-
-fn digit(count: usize) -> char {
-    char::from_digit(count as u32, 10).unwrap_or('+')
 }
 
 /// A colour in an escape sequence: exact, or the nearest of xterm's 6 × 6 × 6 cube.

@@ -114,12 +114,13 @@ fn holds_one_kind(folder: &PathBuf) -> Outcome {
 /// A record that was `given` no name goes by its label, or else by its CPU's model. Where that would not tell two apart,
 /// the path does.
 fn named(records: Vec<(String, Record)>, given: &[String]) -> Vec<Run> {
+    let own_name = |record: &Record| record.label.as_ref().unwrap_or(&record.machine.model).clone();
     let name = |(path, record): &(String, Record)| {
         let is_shared = |is_alike: &dyn Fn(&Record) -> bool| records.iter().filter(|(_, it)| is_alike(it)).count() > 1;
         match &record.label {
-            Some(label) if is_shared(&|other| other.name() == label) => format!("{label} ({path})"),
+            Some(label) if is_shared(&|other| own_name(other) == *label) => format!("{label} ({path})"),
             None if is_shared(&|other| other.machine.model == record.machine.model) => path.clone(),
-            _ => record.name().to_owned(),
+            _ => own_name(record),
         }
     };
     let names: Vec<String> = given.iter().cloned().chain(records.iter().skip(given.len()).map(name)).collect();

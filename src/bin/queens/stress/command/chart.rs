@@ -76,10 +76,6 @@ fn cpus_with_lines(history: &History, faults: &[Fault]) -> Vec<(usize, String)> 
 }
 
 impl Chart<'_> {
-    fn has_band(&self) -> bool {
-        self.lines.len() < self.history.cpus.len()
-    }
-
     fn legend(&self) -> Vec<(Key, String)> {
         let band = [
             (BAND.stroke_width(12), format!("all {} CPUs", self.history.cpus.len())),
@@ -87,7 +83,7 @@ impl Chart<'_> {
         ];
         let lines = (0..).zip(&self.lines).map(|(series, (_, label))| (colour(series).stroke_width(3), label.clone()));
         let fault = self.faults.first().map(|_| (FAULT.stroke_width(1), "fault".to_owned()));
-        let all = band.into_iter().filter(|_| self.has_band()).chain(lines).chain(fault);
+        let all = band.into_iter().filter(|_| self.history.cpus.len() > MOST_LINES).chain(lines).chain(fault);
         all.map(|(style, label)| (Key::Solid(style), label)).collect()
     }
 
@@ -113,7 +109,7 @@ impl Chart<'_> {
             .draw()?;
 
         let mut lines = Vec::new();
-        if self.has_band() {
+        if self.history.cpus.len() > MOST_LINES {
             let lowest = self.stretches(|moment| sorted_values(moment).first().copied());
             let highest = self.stretches(|moment| sorted_values(moment).last().copied());
             let outline =

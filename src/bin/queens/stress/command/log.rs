@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
-use std::time::SystemTime;
 
 use super::background::SyncedFile;
 use crate::failure::Outcome;
@@ -30,10 +29,6 @@ pub(super) fn open(path: &Path) -> Outcome<(SyncedFile, Option<String>)> {
         log.add("\n".to_owned());
     }
     Ok((log, unfinished_run(&text)))
-}
-
-pub(super) fn write(log: &mut SyncedFile, message: &str) {
-    log.add(format!("{} {message}\n", humantime::format_rfc3339_millis(SystemTime::now())));
 }
 
 fn unfinished_run(text: &str) -> Option<String> {

@@ -66,6 +66,11 @@ fn circumstances(report: &Report) -> Vec<(&'static str, String)> {
     let hottest = findings.cpus.iter().filter_map(|cpu| cpu.max_celsius).reduce(f64::max);
     let size = |machine: &Machine| format!("{}, {}", plural(machine.cores, "core"), plural(machine.threads, "thread"));
     let names = [("Label", label.clone()), ("Machine", machine.map(|it| format!("{}, {}", it.model, size(it))))];
+    let errors = |count: Option<u64>| match count {
+        None => "not counted on this machine".to_owned(),
+        Some(0) => "none seen, but Linux can count them late or not at all".to_owned(),
+        Some(count) => count.to_string(),
+    };
     let facts = [
         ("System", machine.map(|machine| machine.os.clone())),
         ("Governor", machine.and_then(|machine| machine.governor.clone())),
@@ -78,8 +83,8 @@ fn circumstances(report: &Report) -> Vec<(&'static str, String)> {
         ("Workloads", Some(workloads.join(", "))),
         ("Vector level", Some(report.simd.clone())),
         ("Memory tested", (report.memory_bytes > 0).then(|| ByteSize(report.memory_tested_bytes()).to_string())),
-        ("Corrected memory errors", Some(memory_errors(edac.corrected_errors))),
-        ("Uncorrected memory errors", Some(memory_errors(edac.uncorrected_errors))),
+        ("Corrected memory errors", Some(errors(edac.corrected_errors))),
+        ("Uncorrected memory errors", Some(errors(edac.uncorrected_errors))),
         ("Highest temperature", hottest.map(|celsius| format!("{celsius:.0} °C"))),
         ("Temperature limit", report.max_temp.map(|celsius| format!("{celsius} °C"))),
         ("Minimum speed", report.min_speed.map(units::percent)),
@@ -91,14 +96,6 @@ fn circumstances(report: &Report) -> Vec<(&'static str, String)> {
 fn facts(facts: Vec<(&str, String)>) -> String {
     let rows = facts.into_iter().map(|(name, fact)| vec![name.to_owned(), fact]).collect();
     Table { columns: vec![Column::Left(""); 2], rows }.markdown()
-}
-
-fn memory_errors(errors: Option<u64>) -> String {
-    match errors {
-        None => "not counted on this machine".to_owned(),
-        Some(0) => "none seen, but Linux can count them late or not at all".to_owned(),
-        Some(errors) => errors.to_string(),
-    }
 }
 
 /// What deserves attention, and has no bearing on the verdict.

@@ -3,14 +3,14 @@
 //! It runs on the supervisor's thread, so it leaves all writing to a [`Background`].
 
 use std::io;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use bytesize::ByteSize;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::background::{Background, SyncedFile};
 use super::folder::Folder;
-use super::log::{self, RESTING, RETESTING, RUNNING, STARTING};
+use super::log::{RESTING, RETESTING, RUNNING, STARTING};
 use super::table;
 use crate::arguments::ranges;
 use crate::failure::{Failure, Outcome};
@@ -121,7 +121,8 @@ impl<'a> View<'a> {
     }
 
     fn log(&mut self, message: &str) {
-        self.log.iter_mut().for_each(|file| log::write(file, message));
+        let time = humantime::format_rfc3339_millis(SystemTime::now());
+        self.log.iter_mut().for_each(|file| file.add(format!("{time} {message}\n")));
     }
 
     fn on_screen(&mut self, draw: impl FnOnce(&ProgressBar) + Send + 'static) {

@@ -149,13 +149,15 @@ impl<'a> Watched<'a> {
     fn understand(&mut self, message: Message) -> Option<Event> {
         let is_between_pieces = self.is_ready && !self.is_in_piece;
         let possible_orders = self.orders_read..=self.orders_sent;
+        let Settings { schedule, units, .. } = self.settings;
+        let is_in_test = |piece: Piece| schedule.workloads.contains(&piece.workload) && units.contains(&piece.unit);
         match message {
             Message::Ready { could_pin } if !self.is_ready => {
                 self.is_ready = true;
                 Some(Event::Ready { could_pin })
             }
             Message::Began { piece, orders_read, pinned_to }
-                if is_between_pieces && possible_orders.contains(&orders_read) && self.is_in_test(piece) =>
+                if is_between_pieces && possible_orders.contains(&orders_read) && is_in_test(piece) =>
             {
                 self.is_idle = false;
                 self.is_in_piece = true;
@@ -183,10 +185,6 @@ impl<'a> Watched<'a> {
             Message::Panicked(text) => Some(self.failure(Kind::Panic, "an answer", &format!("a panic: {text}"))),
             _ => Some(self.failure(Kind::Nonsense, "a message that fits", &format!("{message:?}"))),
         }
-    }
-
-    fn is_in_test(&self, piece: Piece) -> bool {
-        self.settings.schedule.workloads.contains(&piece.workload) && self.settings.units.contains(&piece.unit)
     }
 
     fn mourn(&self, cause: Cause, description: &str) -> Event {
