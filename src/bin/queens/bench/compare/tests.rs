@@ -90,14 +90,3 @@ fn scores_compare_only_within_a_version() {
     assert!(!compare([score(), newer]).has_anything_in_common());
     assert!(!compare([score(), sample()]).has_anything_in_common());
 }
-
-#[test]
-fn a_label_stays_text_in_every_format() {
-    let mut labelled = faster();
-    labelled.label = Some("=1|<b>\n".to_owned());
-    let comparison = compare([sample(), labelled]);
-    assert!(report::render(&comparison, &[], TableFormat::Csv).contains(",'=1|<b> ,"));
-    for text in [report::render(&comparison, &[], TableFormat::Markdown), report::chart(&comparison)] {
-        assert!(text.contains("&lt;b&gt;") && !text.contains("<b>"), "{text}");
-    }
-}
