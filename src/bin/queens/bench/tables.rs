@@ -43,12 +43,12 @@ fn narrow(table: &mut Table, has_verdicts: bool) -> Option<String> {
     for title in ["engine", "symmetry"] {
         if let Some(cells) = table.cells(title).filter(|cells| is_study && cells.iter().all(|cell| *cell == cells[0])) {
             shared.push(format!("{title} {}", cells[0]));
-            table.retain_columns(|other, _| other != title);
+            table.columns.retain(|column| column.title != title);
         }
     }
     for unneeded in &LEAST_NEEDED[..if has_verdicts { 9 } else { 6 }] {
         if table.text().lines().any(|line| line.chars().count() > TEXT_WIDTH) {
-            table.retain_columns(|title, cells| title != *unneeded || cells.contains(&"no"));
+            table.columns.retain(|column| column.title != *unneeded || column.cells.iter().any(|cell| cell == "no"));
         }
     }
     (!shared.is_empty()).then(|| format!("In every row: {}", shared.join(", ")))
@@ -92,7 +92,7 @@ fn readable(results: &Results, format: TableFormat) -> Table {
         ("split", results.rows.iter().any(|row| row.subject.split_rows.is_some())),
         ("checked", results.rows.iter().any(|row| row.checked.is_some())),
     ];
-    columns.table.retain_columns(|title, _| !is_wanted.contains(&(title, false)));
+    columns.table.columns.retain(|column| !is_wanted.contains(&(column.title, false)));
     columns.table
 }
 

@@ -4,24 +4,16 @@ use std::fmt::Display;
 
 use comfy_table::{CellAlignment, presets};
 
-/// A column's title, and which side its cells keep to.
-#[derive(Clone, Copy)]
-pub(crate) enum Column {
-    Left(&'static str),
-    Right(&'static str),
-}
-
-impl Column {
-    fn title(&self) -> &str {
-        let (Self::Left(title) | Self::Right(title)) = self;
-        title
-    }
-}
-
 /// A whole table. To add rows to a file as they become known, use [`csv_row`].
+#[derive(Default)]
 pub(crate) struct Table {
     pub(crate) columns: Vec<Column>,
-    pub(crate) rows: Vec<Vec<String>>,
+}
+
+pub(crate) struct Column {
+    pub(crate) title: &'static str,
+    pub(crate) is_right_aligned: bool,
+    pub(crate) cells: Vec<String>,
 }
 
 /// Makes a table with a row for each item, one column after another. A cell of `None` is left blank.
@@ -32,19 +24,24 @@ pub(crate) struct TableBuilder<'a, Item> {
 
 impl<'a, Item> TableBuilder<'a, Item> {
     pub(crate) fn new(items: &'a [Item]) -> Self {
-        Self { items, table: Table { columns: Vec::new(), rows: vec![Vec::new(); items.len()] } }
+        Self { items, table: Table::default() }
     }
 
     pub(crate) fn left<Cell: Display>(&mut self, title: &'static str, cell: impl Fn(&'a Item) -> Option<Cell>) {
-        self.table.add(Column::Left(title), &|row| or_blank(cell(&self.items[row])));
+        self.add(title, false, &|item| or_blank(cell(item)));
     }
 
     pub(crate) fn right<Cell: Display>(&mut self, title: &'static str, cell: impl Fn(&'a Item) -> Option<Cell>) {
-        self.table.add(Column::Right(title), &|row| or_blank(cell(&self.items[row])));
+        self.add(title, true, &|item| or_blank(cell(item)));
     }
 
     pub(crate) fn number(&mut self, title: &'static str, decimals: usize, cell: impl Fn(&'a Item) -> Option<f64>) {
-        self.table.add(Column::Right(title), &|row| with_decimals(cell(&self.items[row]), decimals));
+        self.add(title, true, &|item| with_decimals(cell(item), decimals));
+    }
+
+    /// `cell` is `dyn`, so that this is not compiled again for every column.
+    fn add(&mut self, title: &'static str, is_right_aligned: bool, cell: &dyn Fn(&'a Item) -> String) {
+        self.table.columns.push(Column { title, is_right_aligned, cells: self.items.iter().map(cell).collect() });
     }
 }
 
@@ -59,62 +56,43 @@ pub(crate) fn or_blank(value: Option<impl ToString>) -> String {
 }
 
 impl Table {
-    /// `cell` takes the number of a row. It is `dyn`, so that this is compiled once and not for every column.
-    fn add(&mut self, column: Column, cell: &dyn Fn(usize) -> String) {
-        self.columns.push(column);
-        self.rows.iter_mut().enumerate().for_each(|(number, row)| row.push(cell(number)));
-    }
-
     /// The cells of the column with this title.
-    pub(crate) fn cells(&self, title: &str) -> Option<Vec<&str>> {
-        let place = self.columns.iter().position(|column| column.title() == title)?;
-        Some(self.rows.iter().map(|row| row[place].as_str()).collect())
-    }
-
-    /// Keeps only the columns that `keep` accepts, given their title and their cells.
-    pub(crate) fn retain_columns(&mut self, keep: impl Fn(&str, &[&str]) -> bool) {
-        for place in (0..self.columns.len()).rev() {
-            let cells: Vec<_> = self.rows.iter().map(|row| row[place].as_str()).collect();
-            if !keep(self.columns[place].title(), &cells) {
-                self.columns.remove(place);
-                self.rows.iter_mut().for_each(|row| drop(row.remove(place)));
-            }
-        }
+    pub(crate) fn cells(&self, title: &str) -> Option<&[String]> {
+        Some(&self.columns.iter().find(|column| column.title == title)?.cells)
     }
 
     pub(crate) fn remove_empty_columns(&mut self) {
-        self.retain_columns(|_, cells| cells.iter().any(|cell| !cell.is_empty()));
+        self.columns.retain(|column| column.cells.iter().any(|cell| !cell.is_empty()));
+    }
+
+    /// The titles, and then each row.
+    fn lines(&self) -> impl Iterator<Item = Vec<&str>> {
+        let rows = 0..self.columns.first().map_or(0, |column| column.cells.len());
+        let rows = rows.map(|row| self.columns.iter().map(|column| column.cells[row].as_str()).collect());
+        std::iter::once(self.columns.iter().map(|column| column.title).collect()).chain(rows)
     }
 
     /// Aligned columns, without borders or a final line break.
     pub(crate) fn text(&self) -> String {
         let mut table = comfy_table::Table::new();
-        table.load_style(presets::NOTHING).set_header(self.columns.iter().map(|column| one_line(column.title())));
-        table.add_rows(self.rows.iter().map(|row| row.iter().map(|cell| one_line(cell))));
-        for (column, kind) in table.column_iter_mut().zip(&self.columns) {
-            column.set_padding((0, 2));
-            if matches!(kind, Column::Right(_)) {
-                column.set_cell_alignment(CellAlignment::Right);
-            }
+        table.load_style(presets::NOTHING).add_rows(self.lines().map(|line| line.into_iter().map(one_line)));
+        for (shown, column) in table.column_iter_mut().zip(&self.columns) {
+            shown.set_padding((0, 2));
+            shown.set_cell_alignment(if column.is_right_aligned { CellAlignment::Right } else { CellAlignment::Left });
         }
         table.trim_fmt()
     }
 
     pub(crate) fn markdown(&self) -> String {
-        let titles = markdown_row(self.columns.iter().map(Column::title));
-        let rule = self.columns.iter().map(|column| if matches!(column, Column::Right(_)) { "--:|" } else { "---|" });
-        format!("{titles}|{}\n{}", String::from_iter(rule), String::from_iter(self.rows.iter().map(markdown_row)))
+        let cell = |text: &str| format!(" {} |", markdown_text(text));
+        let mut lines: Vec<String> = self.lines().map(|line| line.into_iter().map(cell).collect()).collect();
+        lines.insert(1, self.columns.iter().map(|it| if it.is_right_aligned { "--:|" } else { "---|" }).collect());
+        lines.iter().map(|line| format!("|{line}\n")).collect()
     }
 
     pub(crate) fn csv(&self) -> String {
-        csv_row(self.columns.iter().map(Column::title)) + &self.rows.iter().map(csv_row).collect::<String>()
+        self.lines().map(csv_row).collect()
     }
-}
-
-/// One row of a Markdown table, with its line break.
-fn markdown_row(cells: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let cells: String = cells.into_iter().map(|cell| format!(" {} |", markdown_text(cell.as_ref()))).collect();
-    format!("|{cells}\n")
 }
 
 /// One line of a CSV file, with its line break.
@@ -150,8 +128,10 @@ mod tests {
 
     #[test]
     fn markup_and_formulas_stay_text_on_one_line_a_row() {
-        let rows = [["=a|b <i>\"x\"\n*y*, z", "7"], ["plain", "123"]].map(|row| row.map(str::to_owned).to_vec());
-        let table = Table { columns: vec![Column::Left("=a|b"), Column::Right("n")], rows: rows.to_vec() };
+        let mut columns = TableBuilder::new(&[("=a|b <i>\"x\"\n*y*, z", 7), ("plain", 123)]);
+        columns.left("=a|b", |row| Some(row.0));
+        columns.right("n", |row| Some(row.1));
+        let table = columns.table;
         assert_eq!(table.text(), "=a|b                  n\n=a|b <i>\"x\" *y*, z    7\nplain               123");
         let markdown = "| =a\\|b | n |\n|---|--:|\n| =a\\|b &lt;i&gt;\"x\" \\*y\\*, z | 7 |\n| plain | 123 |\n";
         assert_eq!(table.markdown(), markdown);

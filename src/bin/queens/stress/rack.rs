@@ -83,20 +83,20 @@ impl Rack {
 
     fn table(&self, is_for_people: bool) -> Table {
         let runs: Vec<_> = self.runs.iter().map(Run::facts).collect();
-        let column = |(place, fact): (usize, &Fact)| {
-            let side = if runs.iter().any(|run| run[place].value.is_number()) { Column::Right } else { Column::Left };
-            side(if is_for_people { fact.title } else { fact.name })
+        let column = |(place, fact): (usize, &Fact)| Column {
+            title: if is_for_people { fact.title } else { fact.name },
+            is_right_aligned: runs.iter().any(|run| run[place].value.is_number()),
+            cells: runs.iter().map(|run| run[place].cell(is_for_people)).collect(),
         };
-        let rows = runs.iter().map(|run| run.iter().map(|fact| fact.cell(is_for_people)).collect()).collect();
-        let mut table = Table { columns: runs[0].iter().enumerate().map(column).collect(), rows };
+        let mut table = Table { columns: runs[0].iter().enumerate().map(column).collect() };
         if is_for_people {
             let [models, ids] = ["model", "CPU id"].map(|title| table.cells(title).unwrap_or_default());
-            let cpus: Vec<_> = models.into_iter().zip(ids).collect();
+            let cpus: Vec<_> = models.iter().zip(ids).collect();
             let has_namesakes = cpus.iter().any(|a| cpus.iter().any(|b| a.0 == b.0 && a.1 != b.1));
-            table.retain_columns(|title, _| match title {
+            table.columns.retain(|column| match column.title {
                 "path" => self.runs.iter().any(|run| run.name != run.path),
                 "CPU id" => has_namesakes,
-                _ => title != "reason",
+                title => title != "reason",
             });
             table.remove_empty_columns();
         }

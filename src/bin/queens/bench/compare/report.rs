@@ -66,8 +66,8 @@ pub(super) fn render(comparison: &Comparison, caveats: &[String], format: TableF
         TableFormat::Csv => return csv(comparison, caveats).csv(),
         _ => vec![scores(comparison), times(comparison)],
     };
-    tables.retain(|table| !table.rows.is_empty());
     tables.iter_mut().for_each(Table::remove_empty_columns);
+    tables.retain(|table| !table.columns.is_empty());
     let changes = comparison.cases.iter().flat_map(|case| case.rows.iter().flatten()).filter_map(|row| row.change);
     let below = [comparison.tolerance.note(&changes.collect::<Vec<_>>()), comparison.gate.as_ref().map(Gate::note)];
     notes::around(&heading(comparison), &tables, below.into_iter().flatten().collect(), caveats, format)

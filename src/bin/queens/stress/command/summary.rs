@@ -4,7 +4,7 @@ use bytesize::ByteSize;
 
 use super::table;
 use crate::hardware::description::Machine;
-use crate::output::table::{Column, Table, markdown_text, one_line};
+use crate::output::table::{TableBuilder, markdown_text, one_line};
 use crate::output::units::{self, plural};
 use crate::stress::findings::{FULL_LOAD, Findings, Status, named};
 use crate::stress::piece::Workload;
@@ -94,8 +94,10 @@ fn circumstances(report: &Report) -> Vec<(&'static str, String)> {
 }
 
 fn facts(facts: Vec<(&str, String)>) -> String {
-    let rows = facts.into_iter().map(|(name, fact)| vec![name.to_owned(), fact]).collect();
-    Table { columns: vec![Column::Left(""); 2], rows }.markdown()
+    let mut columns = TableBuilder::new(&facts);
+    columns.left("", |(name, _)| Some(name));
+    columns.left("", |(_, fact)| Some(fact));
+    columns.table.markdown()
 }
 
 /// What deserves attention, and has no bearing on the verdict.
