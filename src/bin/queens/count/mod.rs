@@ -4,15 +4,15 @@ mod commentary;
 mod report;
 mod saving;
 
-use queens::{Counter, Engine, Reduction};
+use queens::{Count, Counter, Engine, Reduction};
 
 use self::commentary::{Commentary, may_be_long};
 pub(crate) use self::report::add_unique;
-use self::saving::{Finished, Saving};
+use self::saving::Saving;
 use crate::arguments::choices;
 use crate::arguments::counting::{Counting, announce_symmetric_search};
 use crate::arguments::values::{self, TableFormat};
-use crate::failure::{Failure, Outcome, with_verdict};
+use crate::failure::{Failure, Outcome};
 use crate::interrupt;
 use crate::output::console::{Console, print};
 
@@ -91,16 +91,16 @@ impl Args {
             if self.unique || settings.is_empty_board && settings.verify_with.is_some() {
                 announce_symmetric_search(&counter, "", console)?;
             }
-            let Finished { count, saved } = self.count(counter, console)?;
-            let Some(count) = count else { return saved };
-            console.note(report::summary(&count, if board.is_some() { "completion" } else { "solution" }));
-            if let Some(stats) = &count.stats {
-                console.note(report::stats(stats));
-            }
-            if let Some(second) = &count.verified_by {
-                console.note(report::verification(&count, second, settings.is_empty_board));
-            }
-            with_verdict(print(report::result(&count, board.as_ref(), self.format, place, counters.len())), saved)?;
+            self.count(counter, console, |count| {
+                console.note(report::summary(count, if board.is_some() { "completion" } else { "solution" }));
+                if let Some(stats) = &count.stats {
+                    console.note(report::stats(stats));
+                }
+                if let Some(second) = &count.verified_by {
+                    console.note(report::verification(count, second, settings.is_empty_board));
+                }
+                print(report::result(count, board.as_ref(), self.format, place, counters.len()))
+            })?;
         }
         Ok(())
     }
@@ -113,12 +113,12 @@ impl Args {
         self.saving.apply(counter.unique(self.unique).stats(self.stats))
     }
 
-    fn count(&self, counter: Counter<'_>, console: Console) -> Outcome<Finished> {
+    fn count(&self, counter: Counter<'_>, console: Console, print: impl Fn(&Count) -> Outcome) -> Outcome {
         let settings = counter.settings()?;
         let commentary = Commentary::new(console, settings.n, self.saving.checkpoint.is_some());
         let counter = counter.on_progress(|progress| commentary.update(progress));
         if let Some(path) = &self.saving.checkpoint {
-            return self.saving.count(path, &counter, &commentary);
+            return self.saving.count(path, &counter, &commentary, |count| commentary.display.suspend(|| print(count)));
         }
         let run = || {
             commentary.announce_verification(settings, || counter.estimate_verification())?;
@@ -129,6 +129,6 @@ impl Args {
             [Some(settings.engine), settings.verify_with].into_iter().flatten().any(|it| may_be_long(it, settings.n));
         let count =
             if is_long { interrupt::reporting_on_request(|| commentary.display.report(0.0, ""), run) } else { run() }?;
-        Ok(Finished { count: Some(count), saved: Ok(()) })
+        commentary.display.suspend(|| print(&count))
     }
 }

@@ -9,7 +9,7 @@ use queens::{Count, Counter, Error, Settings};
 use super::commentary::Commentary;
 use super::report;
 use crate::arguments::values;
-use crate::failure::{Failure, Outcome};
+use crate::failure::{Failure, Outcome, with_verdict};
 use crate::interrupt;
 
 const LONG_RUNS: &str = "Long runs";
@@ -30,14 +30,6 @@ pub(super) struct Saving {
     shard: Option<Shard>,
 }
 
-/// A count that came to its end.
-pub(super) struct Finished {
-    /// `None` for a shard, whose partial sum must never pass for a count.
-    pub(super) count: Option<Count>,
-    /// A failure here is reported after the count is printed.
-    pub(super) saved: Outcome,
-}
-
 impl Saving {
     /// Lets the checkpoint settle the engine and the plan, so that a begun count is judged by the settings that it has.
     pub(super) fn apply<'a>(&self, counter: Counter<'a>) -> Counter<'a> {
@@ -47,8 +39,14 @@ impl Saving {
         }
     }
 
-    /// Counts with the checkpoint at `path`.
-    pub(super) fn count(&self, path: &Path, counter: &Counter<'_>, commentary: &Commentary) -> Outcome<Finished> {
+    /// Counts with the checkpoint at `path`, and has the count printed. A shard's partial sum must never pass for one.
+    pub(super) fn count(
+        &self,
+        path: &Path,
+        counter: &Counter<'_>,
+        commentary: &Commentary,
+        print: impl Fn(&Count) -> Outcome,
+    ) -> Outcome {
         let (name, display) = (path.display(), &commentary.display);
         let warn = |message| display.note(&format!("warning: {message}"));
         let checkpoint = Checkpoint::open(path, counter, self.shard.unwrap_or(Shard::WHOLE), warn)?;
@@ -74,19 +72,18 @@ impl Saving {
         });
         match result {
             Ok(count) => {
-                let Some(shard) = self.shard else { return Ok(Finished { count, saved: Ok(()) }) };
+                let Some(shard) = self.shard else { return count.iter().try_for_each(print) };
                 display.note(&format!(
                     "Shard {shard} is finished, in {name} ({engine} engine), under plan {plan}; `queens merge` sums the shards"
                 ));
                 checkpoint.stats().iter().for_each(|stats| display.note(&report::stats(stats)));
-                Ok(Finished { count: None, saved: Ok(()) })
+                Ok(())
             }
             Err(CheckpointError::Unsaved { count, cause, .. }) => {
                 let is_unverified = verify_with.is_some() && count.verified_by.is_none();
                 let state = if is_unverified { "finished but not verified" } else { "finished" };
-                let saved =
-                    Err(Failure::system(format_args!("{cause}. The count is {state}, and is printed all the same")));
-                Ok(Finished { count: Some(*count), saved })
+                let unsaved = format!("{cause}. The count is {state}, and is printed all the same");
+                with_verdict(print(&count), Err(Failure::system(unsaved)))
             }
             Err(CheckpointError::Count(Error::Cancelled)) => {
                 let share = share_done(&checkpoint);
