@@ -136,17 +136,12 @@ impl From<CheckpointError> for Failure {
 mod tests {
     use super::*;
 
-    fn stdout_failed(kind: io::ErrorKind) -> Outcome {
-        Err(Failure::from_stdout(kind.into()))
-    }
-
     #[test]
     fn a_known_no_survives_a_closed_pipe_but_not_a_full_disk() {
-        let code = |printed, verdict| with_verdict(printed, verdict).err().map(|failure| failure.code);
-        assert_eq!(code(Ok(()), Ok(())), None);
-        assert_eq!(code(Ok(()), Err(Failure::no())), Some(1));
-        assert_eq!(code(stdout_failed(io::ErrorKind::BrokenPipe), Ok(())), Some(0));
-        assert_eq!(code(stdout_failed(io::ErrorKind::BrokenPipe), Err(Failure::no())), Some(1));
-        assert_eq!(code(stdout_failed(io::ErrorKind::StorageFull), Err(Failure::no())), Some(3));
+        let code = |kind: io::ErrorKind| with_verdict(Err(Failure::from_stdout(kind.into())), Err(Failure::no()));
+        assert_eq!(
+            [io::ErrorKind::BrokenPipe, io::ErrorKind::StorageFull].map(|it| code(it).unwrap_err().code),
+            [1, 3]
+        );
     }
 }

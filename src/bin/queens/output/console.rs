@@ -61,8 +61,5 @@ pub(crate) fn print(result: impl Display) -> Outcome {
 
 /// Writes one result as a line of JSON.
 pub(crate) fn print_json(result: &impl serde::Serialize) -> Outcome {
-    with_stdout(|stdout| {
-        serde_json::to_writer(&mut *stdout, result)?;
-        writeln!(stdout)
-    })
+    print(serde_json::to_string(result).map_err(Failure::system)?)
 }
