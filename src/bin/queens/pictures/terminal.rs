@@ -90,7 +90,6 @@ impl<'a> Terminal<'a> {
         let width = indent + if has_counts { digits } else { 1 };
         let is_heat_map = !matches!(self.shading, Shading::None);
         let has_true_colour = std::env::var("COLORTERM").is_ok_and(|depth| matches!(&*depth, "truecolor" | "24bit"));
-        let code = |colour| colour_code(colour, has_true_colour);
         for row in 0..size {
             write!(out, "{:>margin$} ", size - row)?;
             for (square, content) in self.row(row) {
@@ -102,7 +101,9 @@ impl<'a> Terminal<'a> {
                     Content::Count(ref count, shade) => (if has_counts { count } else { " " }, shade.contrast(), shade),
                     Content::Nothing => (if is_heat_map { "·" } else { " " }, Colour::LABEL, bare),
                 };
-                write!(out, "\x1b[38;{};48;{}m{mark:>width$} ", code(ink), code(ground))?;
+                write_colour(out, "\x1b[38", ink, has_true_colour)?;
+                write_colour(out, ";48", ground, has_true_colour)?;
+                write!(out, "m{mark:>width$} ")?;
             }
             writeln!(out, "\x1b[0m")?;
         }
@@ -119,17 +120,17 @@ impl<'a> Terminal<'a> {
     }
 }
 
-/// A colour in an escape sequence: exact, or the nearest of xterm's 6 × 6 × 6 cube.
-fn colour_code(colour: Colour, has_true_colour: bool) -> String {
+/// A colour in an escape sequence, after its `prefix`: exact, or the nearest of xterm's 6 × 6 × 6 cube.
+fn write_colour(out: &mut dyn Write, prefix: &str, colour: Colour, has_true_colour: bool) -> io::Result<()> {
     const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
     const FIRST_OF_CUBE: usize = 16;
     if has_true_colour {
         let [red, green, blue] = colour.rgb();
-        return format!("2;{red};{green};{blue}");
+        return write!(out, "{prefix};2;{red};{green};{blue}");
     }
     let nearest = |value| (0..LEVELS.len()).min_by_key(|&level| LEVELS[level].abs_diff(value)).unwrap_or(0);
     let [red, green, blue] = colour.rgb().map(nearest);
-    format!("5;{}", FIRST_OF_CUBE + 36 * red + 6 * green + blue)
+    write!(out, "{prefix};5;{}", FIRST_OF_CUBE + 36 * red + 6 * green + blue)
 }
 
 #[cfg(test)]
