@@ -83,8 +83,13 @@ pub(super) fn signal() -> u8 {
 }
 
 /// Does `work`, and meanwhile calls `report` on another thread whenever a signal asks for that.
-pub(super) fn reporting_on_request<T>(report: impl Fn() + Sync, work: impl FnOnce() -> T) -> T {
-    meanwhile(POLL, || is_report_wanted().then(&report).unwrap_or_default(), work)
+pub(super) fn reporting_on_request<T>(report: impl Fn() + Send, work: impl FnOnce() -> T) -> T {
+    let answer_request = move || {
+        if is_report_wanted() {
+            report();
+        }
+    };
+    meanwhile(POLL, answer_request, work)
 }
 
 /// Does `work`, and meanwhile calls `tick` on another thread after each `interval`.
