@@ -195,13 +195,8 @@ fn time_cases(runs: &[Run]) -> Vec<Case> {
     let case = |(Pattern { subject, all_threads }, picked): &(Pattern, Picked)| {
         let mut rows = vec![None; runs.len()];
         picked.iter().for_each(|&(run, place)| rows[run] = Some(runs[run].results.rows[place].clone()));
-        Case {
-            n: Some(subject.n),
-            method: subject.method(shown),
-            threads: subject.threads,
-            all_threads: *all_threads,
-            rows,
-        }
+        let Subject { n, threads, .. } = *subject;
+        Case { n: Some(n), method: subject.method(shown), threads, all_threads: *all_threads, rows }
     };
     let mut cases: Vec<_> = kept.into_iter().map(case).collect();
     let methods = distinct(cases.iter().map(|case| case.method.clone()));

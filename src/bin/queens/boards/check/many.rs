@@ -63,16 +63,9 @@ struct Completeness {
 
 impl Audit {
     pub(super) fn new(rules: Rules, all_of_size: Option<usize>) -> Self {
+        let (seen, report) = (Seen::default(), Report::default());
         let faults = BufWriter::new(SpooledTempFile::new(1 << 20));
-        Self {
-            rules,
-            all_of_size,
-            seen: Seen::default(),
-            faults_found: 0,
-            faults,
-            last_size: 0,
-            report: Report::default(),
-        }
+        Self { rules, all_of_size, seen, faults_found: 0, faults, last_size: 0, report }
     }
 
     pub(super) fn boards(&self) -> u64 {
@@ -112,12 +105,9 @@ impl Audit {
             ReportFormat::Text => print(format_args!("board {number}, line {line}: {problem}"))?,
             ReportFormat::Json => {
                 let comma = if self.faults_found > 1 { "," } else { "" };
-                write!(
-                    self.faults,
-                    r#"{comma}{{"board":{number},"line":{line},"problem":{}}}"#,
-                    Value::String(problem)
-                )
-                .map_err(cannot_keep_faults)?;
+                let problem = Value::String(problem);
+                write!(self.faults, r#"{comma}{{"board":{number},"line":{line},"problem":{problem}}}"#)
+                    .map_err(cannot_keep_faults)?;
             }
         }
         Ok(())
