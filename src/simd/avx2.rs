@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{Bytes, Kernel, MAX_PARTS, Vectors, Words, bitwise, nibble_table, operations, position_of_one};
+use super::{Bytes, Kernel, MAX_PARTS, Words, bitwise, nibble_table, operations, position_of_one};
 
 pub(super) fn is_present() -> bool {
     is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("popcnt")
@@ -11,7 +11,7 @@ pub(super) fn is_present() -> bool {
 
 #[target_feature(enable = "avx2,bmi1,popcnt")]
 pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
-    kernel.run::<Avx2>()
+    kernel.run::<Avx2Words, Avx2Bytes>()
 }
 
 #[repr(align(32))]
@@ -27,13 +27,6 @@ static PACKING: Packing = {
     }
     Packing(orders)
 };
-
-struct Avx2;
-
-impl Vectors for Avx2 {
-    type Words = Avx2Words;
-    type Bytes = Avx2Bytes;
-}
 
 #[derive(Clone, Copy)]
 struct Avx2Words(__m256i);

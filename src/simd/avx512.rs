@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{Bytes, Kernel, MAX_PARTS, Vectors, Words, bitwise, nibble_table, operations};
+use super::{Bytes, Kernel, MAX_PARTS, Words, bitwise, nibble_table, operations};
 
 pub(super) fn is_present() -> bool {
     super::avx2::is_present() && is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw")
@@ -11,14 +11,7 @@ pub(super) fn is_present() -> bool {
 
 #[target_feature(enable = "avx512f,avx512bw,avx2,bmi1,popcnt")]
 pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
-    kernel.run::<Avx512>()
-}
-
-struct Avx512;
-
-impl Vectors for Avx512 {
-    type Words = Avx512Words;
-    type Bytes = Avx512Bytes;
+    kernel.run::<Avx512Words, Avx512Bytes>()
 }
 
 #[derive(Clone, Copy)]

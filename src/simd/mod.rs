@@ -1,6 +1,6 @@
 //! Vector operations, and the run-time choice between their four levels.
 //!
-//! A kernel is written once, as a [`Kernel`] generic over [`Vectors`]. Each level's file supplies the operations and
+//! A kernel is written once, as a [`Kernel`] generic over [`Words`] and [`Bytes`]. Each level's file supplies the operations and
 //! one `#[target_feature]` entry point, into which the whole kernel is inlined. So kernel code must be
 //! `#[inline(always)]`, and keep vector operations out of closures, which might not be inlined.
 //!
@@ -63,7 +63,7 @@ pub(crate) trait Kernel {
     type Output;
 
     /// Implementations must be `#[inline(always)]`.
-    fn run<V: Vectors>(self) -> Self::Output;
+    fn run<W: Words, B: Bytes>(self) -> Self::Output;
 }
 
 /// A kernel that names no vector. See [`at_level`].
@@ -73,7 +73,7 @@ impl<T, F: FnMut() -> T> Kernel for Plain<F> {
     type Output = T;
 
     #[inline(always)]
-    fn run<V: Vectors>(mut self) -> T {
+    fn run<W: Words, B: Bytes>(mut self) -> T {
         self.0()
     }
 }
@@ -88,14 +88,6 @@ macro_rules! at_level {
     };
 }
 pub(crate) use at_level;
-
-/// The vector types of one level.
-pub(crate) trait Vectors {
-    type Words: Words;
-    type Bytes: Bytes;
-}
-
-pub(crate) type Narrow<V> = <<V as Vectors>::Bytes as Bytes>::Narrow;
 
 /// A vector of `u32` lanes.
 pub(crate) trait Words: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> {

@@ -2,11 +2,11 @@
 
 use std::arch::aarch64::*;
 
-use super::{Bytes, Kernel, MAX_PARTS, Vectors, Words, bitwise, nibble_table, operations, position_of_one};
+use super::{Bytes, Kernel, MAX_PARTS, Words, bitwise, nibble_table, operations, position_of_one};
 
 #[target_feature(enable = "neon")]
 pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
-    kernel.run::<Neon>()
+    kernel.run::<NeonWords, NeonBytes>()
 }
 
 /// For each mask of lanes to keep, the byte shuffle that moves them to the front.
@@ -22,13 +22,6 @@ static PACKING: [[u8; 16]; 16] = {
 
 /// Nibble i is the number of ones in i. Arm's own population count would go through a vector register.
 const KEPT_LANES: usize = 0x4332_3221_3221_2110;
-
-struct Neon;
-
-impl Vectors for Neon {
-    type Words = NeonWords;
-    type Bytes = NeonBytes;
-}
 
 #[derive(Clone, Copy)]
 struct NeonWords(uint32x4_t);

@@ -4,17 +4,10 @@
 
 #[cfg(target_arch = "x86_64")]
 use super::sse2::PortableBytes;
-use super::{Kernel, Vectors, Words, from_fn, operations, position_of_one};
+use super::{Kernel, Words, from_fn, operations, position_of_one};
 
 pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
-    kernel.run::<Portable>()
-}
-
-struct Portable;
-
-impl Vectors for Portable {
-    type Words = PortableWords;
-    type Bytes = PortableBytes;
+    kernel.run::<PortableWords, PortableBytes>()
 }
 
 #[derive(Clone, Copy)]

@@ -18,22 +18,22 @@ impl Kernel for CheckWords {
     type Output = ();
 
     #[inline(always)]
-    fn run<V: Vectors>(self) {
+    fn run<W: Words, B: Bytes>(self) {
         let mut random = fastrand::Rng::with_seed(self.0);
         let mut lanes = || -> Vec<u32> {
-            (0..V::Words::LANES).map(|_| [0, 1 << 31, u32::MAX, random.u32(..)][random.usize(..4)]).collect()
+            (0..W::LANES).map(|_| [0, 1 << 31, u32::MAX, random.u32(..)][random.usize(..4)]).collect()
         };
         let left = lanes();
         let right = lanes();
         let bits = self.0 as u32 % 32;
         // SAFETY: both buffers are one vector long.
-        let (a, b) = unsafe { (V::Words::load(left.as_ptr()), V::Words::load(right.as_ptr())) };
+        let (a, b) = unsafe { (W::load(left.as_ptr()), W::load(right.as_ptr())) };
         let expected = |operation: &dyn Fn(u32, u32) -> u32| -> Vec<u32> {
             left.iter().zip(&right).map(|(&a, &b)| operation(a, b)).filter(|&lane| lane != 0).collect()
         };
         assert_eq!(nonzero_lanes(a.without(b)), expected(&|a, b| a & !b));
         assert_eq!(nonzero_lanes(a.wrapping_add(b)), expected(&u32::wrapping_add));
-        let mut positions = vec![0; V::Words::LANES];
+        let mut positions = vec![0; W::LANES];
         // SAFETY: the buffer is one vector long.
         unsafe { (a | Words::splat(1 << bits)).lowest_bit().bit_position().store(positions.as_mut_ptr()) };
         assert!(positions.iter().copied().eq(left.iter().map(|lane| lane.trailing_zeros().min(bits))));
@@ -42,7 +42,7 @@ impl Kernel for CheckWords {
         assert_eq!(nonzero_lanes(a.lowest_bit() ^ b), expected(&|a, b| a & a.wrapping_neg() ^ b));
         assert_eq!(nonzero_lanes(a.shift_left(Words::splat(bits))), expected(&|a, _| a << bits));
         assert_eq!(nonzero_lanes(a.shift_right(Words::splat(bits)) | b), expected(&|a, b| a >> bits | b));
-        assert_eq!(nonzero_lanes(V::Words::first_lanes(bits as usize)).len(), V::Words::LANES.min(bits as usize));
+        assert_eq!(nonzero_lanes(W::first_lanes(bits as usize)).len(), W::LANES.min(bits as usize));
     }
 }
 
@@ -60,12 +60,12 @@ impl Kernel for CheckBytes {
     type Output = ();
 
     #[inline(always)]
-    fn run<V: Vectors>(self) {
+    fn run<W: Words, B: Bytes>(self) {
         let mut random = fastrand::Rng::with_seed(self.0);
         let memory: Vec<u8> = (0..128).map(|_| random.u8(..)).collect();
         // SAFETY: the last section of the widest vector ends at byte 112.
-        let (a, b) = unsafe { (V::Bytes::load(memory.as_ptr()), V::Bytes::load_strided(memory.as_ptr(), 32)) };
-        let expected = |byte: &dyn Fn(usize) -> u8| -> Vec<u8> { (0..V::Bytes::WIDTH).map(byte).collect() };
+        let (a, b) = unsafe { (B::load(memory.as_ptr()), B::load_strided(memory.as_ptr(), 32)) };
+        let expected = |byte: &dyn Fn(usize) -> u8| -> Vec<u8> { (0..B::WIDTH).map(byte).collect() };
         let (left, right) = (expected(&|at| memory[at]), expected(&|at| memory[at / 16 * 32 + at % 16]));
         assert_eq!(bytes(a & b), expected(&|at| left[at] & right[at]));
         assert_eq!(bytes(a.wrapping_sub(b)), expected(&|at| left[at].wrapping_sub(right[at])));
@@ -75,12 +75,12 @@ impl Kernel for CheckBytes {
         assert_eq!(bytes(a.saturating_add_u16(b)), sums);
         let few: Vec<u8> = (0..64).map(|_| [0, 0, 1, 128, 255][random.usize(..5)]).collect();
         let mut parts = [a; MAX_PARTS];
-        for part in 0..V::Bytes::IN_64_BYTES {
+        for part in 0..B::IN_64_BYTES {
             // SAFETY: the parts make up the 64 bytes.
-            parts[part] = unsafe { V::Bytes::load(few.as_ptr().add(part * V::Bytes::WIDTH)) };
+            parts[part] = unsafe { B::load(few.as_ptr().add(part * B::WIDTH)) };
         }
         let nonzero = (0..32).filter(|at| u16_at(&few, 2 * at) != 0).map(|at| 1 << at);
-        assert_eq!(V::Bytes::nonzero_u16s(parts), nonzero.sum::<u32>());
+        assert_eq!(B::nonzero_u16s(parts), nonzero.sum::<u32>());
         for half in 0..2 {
             assert_eq!(bytes(a.nibbles()[half]), expected(&|at| left[at] >> (4 * half) & 15));
             let worth = |at: usize, bit: usize| (left[at] >> (4 * half + bit) & 1) * [[1, 1], [16, 17]][half][bit / 2];
@@ -96,7 +96,7 @@ impl Kernel for CheckBytes {
         let sums: [u32; 8] = std::array::from_fn(|_| random.u32(..));
         let [first, second]: [[u16; 8]; 2] = std::array::from_fn(|_| std::array::from_fn(|_| random.u16(..)));
         let exact = |at: usize| u64::from(sums[at]) + u64::from(first[at]) * u64::from(second[at]);
-        assert_eq!(Narrow::<V>::add_products(sums, first, second), std::array::from_fn(|at| exact(at) as u32));
+        assert_eq!(B::Narrow::add_products(sums, first, second), std::array::from_fn(|at| exact(at) as u32));
     }
 }
 

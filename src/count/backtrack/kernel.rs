@@ -9,7 +9,7 @@
 use super::rows::{Attacks, OpenRow, urgent_first};
 use crate::Error;
 use crate::count::watch::Watch;
-use crate::simd::{Kernel, MAX_LANES, Vectors, Words};
+use crate::simd::{Bytes, Kernel, MAX_LANES, Words};
 
 /// The kernel fills the last two rows in the same step as the one above them.
 pub(super) const LEAST_ROWS: usize = 3;
@@ -134,7 +134,7 @@ impl<const TRAIL: usize> Kernel for Search<'_, '_, TRAIL> {
     type Output = Result<u128, Error>;
 
     #[inline(always)]
-    fn run<V: Vectors>(self) -> Self::Output {
+    fn run<W: Words, B: Bytes>(self) -> Self::Output {
         let Self { rows, seeds, stack: Stack(frames), trails, watch } = self;
         let deepest = rows.len() - LEAST_ROWS;
         if frames.len() < deepest + 2 {
@@ -175,10 +175,10 @@ impl<const TRAIL: usize> Kernel for Search<'_, '_, TRAIL> {
                 watch.visit(frame.len.min(BATCH) as u64);
                 let rows = &rows[depth + 1..];
                 let found = match rows.len() {
-                    2 => step::<V::Words, 2, TRAIL>(frame, below, rows),
-                    3 => step::<V::Words, 3, TRAIL>(frame, below, rows),
-                    4 => step::<V::Words, 4, TRAIL>(frame, below, rows),
-                    _ => step::<V::Words, 5, TRAIL>(frame, below, rows),
+                    2 => step::<W, 2, TRAIL>(frame, below, rows),
+                    3 => step::<W, 3, TRAIL>(frame, below, rows),
+                    4 => step::<W, 4, TRAIL>(frame, below, rows),
+                    _ => step::<W, 5, TRAIL>(frame, below, rows),
                 };
                 solutions += found as u128;
                 if let [low, high] = &below.trail[..] {

@@ -90,27 +90,21 @@ impl Layer {
     ///
     /// Shards are dealt by estimates that rest on this, so a change needs a new plan version.
     pub(super) fn estimated_placements(self, colour: Colour, rows: Parity) -> f64 {
-        let width = self.lines(colour.columns_on(rows)).len() as f64;
-        let mut placements = 1.0;
-        let mut survival = 1.0;
-        for above in 0..self.queens(colour, rows) {
-            placements *= (width - above as f64) * survival;
-            survival *= (1.0 - 1.5 / width).max(0.5);
-        }
-        placements
+        let width = self.lines(colour.columns_on(rows)).len();
+        placements(width, 1.0, (0..self.queens(colour, rows)).map(|above| width - above))
     }
 
     /// The same for one class, where some of the quarter's queens are `placed`, and a share of its squares is open.
     pub(super) fn placements_per_class(self, colour: Colour, rows: Parity, placed: usize, open_share: f64) -> f64 {
-        let width = self.lines(colour.columns_on(rows)).len() as f64;
-        let mut placements = 1.0;
-        let mut survival = open_share;
-        for queens in 1..=self.queens(colour, rows).saturating_sub(placed) {
-            placements *= queens as f64 * survival;
-            survival *= (1.0 - 1.5 / width).max(0.5);
-        }
-        placements
+        let width = self.lines(colour.columns_on(rows)).len();
+        placements(width, open_share, 1..=self.queens(colour, rows).saturating_sub(placed))
     }
+}
+
+/// Roughly the ways to place queens that have so many `choices` in turn, of which a share is open to the first.
+fn placements(width: usize, open_share: f64, choices: impl Iterator<Item = usize>) -> f64 {
+    let survivals = std::iter::successors(Some(open_share), |share| Some(share * (1.0 - 1.5 / width as f64).max(0.5)));
+    choices.zip(survivals).map(|(choices, survival)| choices as f64 * survival).product()
 }
 
 /// For each colour, the method that was quickest on an AMD Zen 3.

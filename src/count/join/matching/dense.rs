@@ -31,7 +31,7 @@ use super::positions::{self, Positions, READ_AHEAD};
 use super::probes::{Candidates, Probes, Record, with_tables};
 use super::tables::Tables;
 use super::tallies::Tallies;
-use crate::simd::{Backend, Bytes, Kernel, Narrow, Vectors, at_level, from_fn};
+use crate::simd::{Backend, Bytes, Kernel, Words, at_level, from_fn};
 
 /// A thread's working space.
 pub(super) struct Scratch {
@@ -65,15 +65,15 @@ impl<C: Cell> Kernel for CountMatches<'_, C> {
     type Output = ();
 
     #[inline(always)]
-    fn run<V: Vectors>(self) {
+    fn run<W: Words, B: Bytes>(self) {
         let Self { backend, leaf, probes, part, classes, tables, scratch, cells } = self;
         let (method, prefix) = (probes.method, probes.in_whole_segments(classes));
         assert!(
             method != Method::Sparse && leaf.targets().len() == method.bundles() && cells.cover(leaf, prefix.classes)
         );
         cells.starts.of_rows(leaf.targets(), &mut scratch.rows);
-        probes.mark_candidates::<V::Bytes, false>(leaf.shared, prefix.probes, part, &mut scratch.candidates);
-        tables.build::<V::Bytes>(leaf, probes);
+        probes.mark_candidates::<B, false>(leaf.shared, prefix.probes, part, &mut scratch.candidates);
+        tables.build::<B>(leaf, probes);
         for first in (0..prefix.classes).step_by(SPAN) {
             let (classes, cells) = (SPAN.min(prefix.classes - first), &mut cells.cells_mut()[first..]);
             let mut span = Span { probes, range: probes.of_classes(first..first + classes), tables, scratch };
@@ -94,11 +94,11 @@ impl<C: Cell> Kernel for CountMatches<'_, C> {
             let Scratch { tallies, rows, .. } = scratch;
             // SAFETY: the matrices cover the leaf. What a vector overhangs is within the next row, and gains nothing.
             unsafe {
-                match (method, const { Narrow::<V>::WIDTH < V::Bytes::WIDTH } && classes <= Narrow::<V>::WIDTH) {
-                    (Method::Dense, true) => tallies.flush::<Narrow<V>, C, false>(method, classes, rows, cells),
-                    (Method::Dense, false) => tallies.flush::<V::Bytes, C, false>(method, classes, rows, cells),
-                    (_, true) => tallies.flush::<Narrow<V>, C, true>(method, classes, rows, cells),
-                    (_, false) => tallies.flush::<V::Bytes, C, true>(method, classes, rows, cells),
+                match (method, const { B::Narrow::WIDTH < B::WIDTH } && classes <= B::Narrow::WIDTH) {
+                    (Method::Dense, true) => tallies.flush::<B::Narrow, C, false>(method, classes, rows, cells),
+                    (Method::Dense, false) => tallies.flush::<B, C, false>(method, classes, rows, cells),
+                    (_, true) => tallies.flush::<B::Narrow, C, true>(method, classes, rows, cells),
+                    (_, false) => tallies.flush::<B, C, true>(method, classes, rows, cells),
                 }
             }
         }
@@ -119,12 +119,12 @@ impl Kernel for &mut Span<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<V: Vectors>(self) {
+    fn run<W: Words, B: Bytes>(self) {
         // Each method gets loops of its own.
         match self.probes.method {
-            Method::Packed => with_tables!(self.probes.quarter.tables(), self.tally::<V::Bytes>(Method::Packed)),
-            Method::Paired => with_tables!(self.probes.quarter.tables(), self.tally::<V::Bytes>(Method::Paired)),
-            _ => with_tables!(self.probes.quarter.tables(), self.tally::<V::Bytes>(Method::Dense)),
+            Method::Packed => with_tables!(self.probes.quarter.tables(), self.tally::<B>(Method::Packed)),
+            Method::Paired => with_tables!(self.probes.quarter.tables(), self.tally::<B>(Method::Paired)),
+            _ => with_tables!(self.probes.quarter.tables(), self.tally::<B>(Method::Dense)),
         }
     }
 }

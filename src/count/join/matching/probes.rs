@@ -6,7 +6,7 @@ use super::bits::{self, BITS, Bitmap, CENTRAL, ones};
 use super::matrix::SPAN;
 use super::method::Method;
 use super::quarter::{CLASS, COLUMNS, FALLING, MAX_ROW_PAIRS, MORE_COLUMNS, Placements, Quarter, RISING};
-use crate::simd::{Backend, Bytes, Kernel, Vectors, at_level};
+use crate::simd::{Backend, Bytes, Kernel, Words, at_level};
 
 /// A record's fields are kept as multiples of this many bytes, which the CPU's addressing scales for free.
 const SCALE: usize = 8;
@@ -23,14 +23,14 @@ pub(super) const SORTED_FROM: usize = 1 << 12;
 
 /// Calls a method that is generic over the number of tables, so that its loops are unrolled.
 macro_rules! with_tables {
-    ($count:expr, $receiver:ident.$method:ident$(::<$bytes:ty>)?($($argument:expr),*)) => {
+    ($count:expr, $receiver:ident.$method:ident$(::<$($vector:ty),+>)?($($argument:expr),*)) => {
         match $count {
-            1 => $receiver.$method::<$($bytes,)? 1>($($argument),*),
-            2 => $receiver.$method::<$($bytes,)? 2>($($argument),*),
-            3 => $receiver.$method::<$($bytes,)? 3>($($argument),*),
-            4 => $receiver.$method::<$($bytes,)? 4>($($argument),*),
-            5 => $receiver.$method::<$($bytes,)? 5>($($argument),*),
-            6 => $receiver.$method::<$($bytes,)? 6>($($argument),*),
+            1 => $receiver.$method::<$($($vector,)+)? 1>($($argument),*),
+            2 => $receiver.$method::<$($($vector,)+)? 2>($($argument),*),
+            3 => $receiver.$method::<$($($vector,)+)? 3>($($argument),*),
+            4 => $receiver.$method::<$($($vector,)+)? 4>($($argument),*),
+            5 => $receiver.$method::<$($($vector,)+)? 5>($($argument),*),
+            6 => $receiver.$method::<$($($vector,)+)? 6>($($argument),*),
             _ => unreachable!("a quarter has at most MAX_ROW_PAIRS pairs of rows"),
         }
     };
@@ -320,11 +320,11 @@ impl Kernel for MarkFree<'_> {
     type Output = Vec<Bitmap>;
 
     #[inline(always)]
-    fn run<V: Vectors>(self) -> Vec<Bitmap> {
+    fn run<W: Words, B: Bytes>(self) -> Vec<Bitmap> {
         let per_diagonal = self.0.len().div_ceil(BITS);
         let mut free = vec![Bitmap::ZERO; CENTRAL * per_diagonal];
         for (at, centrals) in self.0.chunks(BITS).enumerate() {
-            for (diagonal, held) in bits::many_by_diagonal::<V::Words>(centrals).into_iter().enumerate() {
+            for (diagonal, held) in bits::many_by_diagonal::<W>(centrals).into_iter().enumerate() {
                 let words = free[diagonal * per_diagonal + at].0.as_chunks_mut().0;
                 for word in 0..BITS / 32 {
                     words[word] = (!held[word]).to_le_bytes();

@@ -14,7 +14,7 @@
 
 use crate::Error;
 use crate::count::join::lines::{Colour, LineSet, Lines};
-use crate::simd::{Backend, Kernel, MAX_LANES, Vectors, Words};
+use crate::simd::{Backend, Bytes, Kernel, MAX_LANES, Words};
 
 /// The most pairs of rows that a placement can record.
 pub(super) const MAX_ROW_PAIRS: usize = 6;
@@ -165,8 +165,8 @@ impl Kernel for Extend<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<V: Vectors>(self) {
-        if self.depth < 8 { self.extend::<V::Words, COLUMNS>() } else { self.extend::<V::Words, MORE_COLUMNS>() }
+    fn run<W: Words, B: Bytes>(self) {
+        if self.depth < 8 { self.extend::<W, COLUMNS>() } else { self.extend::<W, MORE_COLUMNS>() }
     }
 }
 

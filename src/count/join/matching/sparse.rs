@@ -22,7 +22,7 @@ use super::probes::{CLASS_SHIFT, Candidates, Probes, Records, with_tables};
 use super::queue::Queue;
 use super::tables::Tables;
 use super::weights::Weights;
-use crate::simd::{Bytes, Kernel, MAX_LANES, Vectors, prefetch};
+use crate::simd::{Bytes, Kernel, MAX_LANES, Words, prefetch};
 
 /// The candidates that are tested in one go.
 const BATCH: usize = 256;
@@ -82,24 +82,24 @@ impl Kernel for Weigh<'_> {
     type Output = Found;
 
     #[inline(always)]
-    fn run<V: Vectors>(mut self) -> Found {
+    fn run<W: Words, B: Bytes>(mut self) -> Found {
         assert!(self.weights.cover(self.leaf, self.probes.classes()));
         let len = self.probes.in_whole_segments(self.classes).probes;
         let Scratch { marked, candidates, queue, .. } = &mut *self.scratch;
-        self.probes.mark_candidates::<V::Bytes, true>(self.leaf.shared, len, self.part, marked);
-        queue.list_ones::<V::Words, false>(Bitmap::as_words(&marked.marks), &marked.firsts, candidates);
+        self.probes.mark_candidates::<B, true>(self.leaf.shared, len, self.part, marked);
+        queue.list_ones::<W, false>(Bitmap::as_words(&marked.marks), &marked.firsts, candidates);
         if candidates.is_empty() {
             return Found::default();
         }
-        self.tables.build::<V::Bytes>(self.leaf, self.probes);
-        with_tables!(self.probes.quarter.tables(), self.weigh::<V>(len))
+        self.tables.build::<B>(self.leaf, self.probes);
+        with_tables!(self.probes.quarter.tables(), self.weigh::<W, B>(len))
     }
 }
 
 impl Weigh<'_> {
     /// The candidates are among the first `len` probes.
     #[inline(always)]
-    fn weigh<V: Vectors, const TABLES: usize>(&mut self, len: usize) -> Found {
+    fn weigh<W: Words, B: Bytes, const TABLES: usize>(&mut self, len: usize) -> Found {
         let Scratch { candidates, batch, queue, listed, .. } = &mut *self.scratch;
         let records = self.probes.records::<TABLES>(0..len);
         let targets = self.leaf.targets().try_into().expect("a sparse leaf has a target for each placement");
@@ -111,17 +111,17 @@ impl Weigh<'_> {
             let tested = BATCH.min(count - first);
             let candidates = &candidates[first..][..tested + AHEAD];
             // SAFETY: only the first `len` probes were marked.
-            unsafe { batch.test::<V::Bytes, TABLES>(candidates, records, self.tables, self.weights) };
+            unsafe { batch.test::<B, TABLES>(candidates, records, self.tables, self.weights) };
 
             let padded = tested.next_multiple_of(MAX_LANES);
             batch.groups[tested..padded].fill(0);
-            queue.list_ones::<V::Words, true>(&batch.groups[..padded], &batch.tags, listed);
+            queue.list_ones::<W, true>(&batch.groups[..padded], &batch.tags, listed);
             if listed.is_empty() {
                 continue;
             }
             let (words, tags) = queue.room(listed.len());
             batch.copy_groups(listed, words, tags);
-            queue.drain::<V::Words>(listed.len(), listed);
+            queue.drain::<W>(listed.len(), listed);
             found.matches += listed.len() as u64;
 
             has_all_rows = has_all_rows || batch.find_rows(listed, targets, self.weights);

@@ -14,7 +14,7 @@
 use std::ops::Range;
 
 use crate::count::join::matching::{Cell, EIGHT, MAX_LEADERS, Matrices, Weights, side_by_side};
-use crate::simd::{Bytes, Kernel, Octet, Vectors};
+use crate::simd::{Bytes, Kernel, Octet, Words};
 
 /// Where one cell's light and heavy counts are. The light one is among cells side by side. So is the heavy one,
 /// unless the layer is planned as sparse. Then it is among the weights.
@@ -89,14 +89,14 @@ impl<C: Cell> Kernel for Multiply<'_, C> {
     type Output = u128;
 
     #[inline(always)]
-    fn run<V: Vectors>(self) -> u128 {
+    fn run<W: Words, B: Bytes>(self) -> u128 {
         let slots = self.light.matrices.slots().count();
         // So many pairs of products cannot overflow a sum of 32 bits.
         let safe_terms = u32::MAX / 2 / (u32::from(self.light.greatest) * u32::from(self.heavy.greatest)).max(1);
         let mut total = 0;
         for first_slot in (0..slots).step_by(EIGHT) {
-            let light = self.light.lay_out::<V::Bytes>(first_slot);
-            let heavy = self.heavy.lay_out::<V::Bytes>(first_slot);
+            let light = self.light.lay_out::<B>(first_slot);
+            let heavy = self.heavy.lay_out::<B>(first_slot);
             assert!(self.terms.light_end <= light.len() && self.terms.heavy_end <= heavy.len());
             for (copies, terms) in &self.terms.lists {
                 for terms in terms.chunks(safe_terms.max(1) as usize) {
@@ -130,11 +130,11 @@ impl<C: Cell> Kernel for AddWeights<'_, C> {
     type Output = bool;
 
     #[inline(always)]
-    fn run<V: Vectors>(self) -> bool {
+    fn run<W: Words, B: Bytes>(self) -> bool {
         let greatest_copies = self.terms.lists.iter().map(|list| list.0).max().unwrap_or(0);
         let may_wrap = u32::from(self.light.greatest) * greatest_copies * self.times > u16::MAX.into();
         for (number, weights) in self.weights.eights_mut().enumerate() {
-            let light = self.light.lay_out::<V::Bytes>(number * EIGHT);
+            let light = self.light.lay_out::<B>(number * EIGHT);
             assert!(self.terms.light_end <= light.len() && self.terms.heavy_end <= weights.len());
             for (copies, terms) in &self.terms.lists {
                 let factors = Octet::splat((copies * self.times) as u16);

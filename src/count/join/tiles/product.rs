@@ -18,7 +18,7 @@ use super::order::{Order, Reach};
 use crate::count::join::lines::Colour;
 use crate::count::join::lines::Parity::{Even, Odd};
 use crate::count::join::matching::{Cell, EIGHT, side_by_side, side_by_side_place};
-use crate::simd::{Bytes, Kernel, Narrow, Octet, Vectors, from_fn};
+use crate::simd::{Bytes, Kernel, Octet, Words, from_fn};
 
 /// Every cell's twelfths are a multiple of this, so a weight can leave the factor out.
 pub(super) const WEIGHT_TWELFTHS: u16 = 4;
@@ -121,12 +121,12 @@ impl<C: Cell> Kernel for Weigh<'_, C> {
     type Output = ();
 
     #[inline(always)]
-    fn run<V: Vectors>(self) {
+    fn run<W: Words, B: Bytes>(self) {
         let Self { mut light, weights, stride } = self;
         let weights = weights.as_chunks_mut::<EIGHT>().0;
         assert!(light.panels().end <= stride / EIGHT && light.heavy_rows() * (stride / EIGHT) <= weights.len());
         for panel in light.panels() {
-            light.lay_out::<V::Bytes>(panel);
+            light.lay_out::<B>(panel);
             for rows in &light.leader.row_groups {
                 let twelfths = light.twelfths(panel, rows[0].number);
                 let factors = Octet::new(from_fn(|at| twelfths[at] / WEIGHT_TWELFTHS));
@@ -155,7 +155,7 @@ impl<C: Cell> Kernel for Multiply<'_, C> {
     type Output = u128;
 
     #[inline(always)]
-    fn run<V: Vectors>(self) -> u128 {
+    fn run<W: Words, B: Bytes>(self) -> u128 {
         let Self { mut light, heavy, stride, greatest_product } = self;
         let heavy = heavy.as_chunks::<EIGHT>().0;
         // So many products cannot overflow a sum of 32 bits.
@@ -163,7 +163,7 @@ impl<C: Cell> Kernel for Multiply<'_, C> {
         assert!(light.panels().end <= stride / EIGHT && light.heavy_rows() * (stride / EIGHT) <= heavy.len());
         let mut total = 0;
         for panel in light.panels() {
-            light.lay_out::<V::Bytes>(panel);
+            light.lay_out::<B>(panel);
             let (eight, heavy) = (&*light.eight, &heavy[panel..]);
             for rows in light.leader.row_groups.iter().flat_map(|rows| rows.chunks(safe_rows)) {
                 let mut sums = [0; EIGHT];
@@ -171,7 +171,7 @@ impl<C: Cell> Kernel for Multiply<'_, C> {
                     // SAFETY: the assertion covers each row's panels, and laying out covered its place.
                     let (light, heavy) =
                         unsafe { (eight.get_unchecked(row.place), heavy.get_unchecked(row.number * (stride / EIGHT))) };
-                    sums = Narrow::<V>::add_products(sums, C::widened(light).into(), C::widened(heavy).into());
+                    sums = B::Narrow::add_products(sums, C::widened(light).into(), C::widened(heavy).into());
                 }
                 let twelfths = light.twelfths(panel, rows[0].number);
                 total += u128::from((0..EIGHT).map(|at| u64::from(sums[at]) * u64::from(twelfths[at])).sum::<u64>());
