@@ -81,7 +81,8 @@ romimage: file=/usr/share/bochs/BIOS-bochs-latest
 vgaromimage: file=/usr/share/vgabios/vgabios.bin
 ata0-master: type=cdrom, path=boot.iso, status=inserted
 boot: cdrom
-display_library: term
+# Nobody reads the display, so its running count of instructions would fill it within minutes, and halt the emulator.
+display_library: term, options="hideIPS"
 com1: enabled=1, mode=file, dev=serial.txt
 speaker: enabled=0
 sound: driver=dummy
