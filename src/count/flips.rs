@@ -39,9 +39,7 @@ fn nine_in_ten_flips_that_change_a_later_step_are_caught() {
     ];
     for (workload, outcomes) in measured {
         println!("{workload}: {flips} flips, {outcomes:?}");
-        assert!(
-            outcomes.changed_a_step >= flips / 20 && outcomes.caught * 10 >= outcomes.changed_a_step * 9,
-            "{workload}"
-        );
+        let FlipOutcomes { changed_a_step, caught, .. } = outcomes;
+        assert!(changed_a_step >= flips / 20 && caught * 10 >= changed_a_step * 9, "{workload}");
     }
 }

@@ -150,22 +150,18 @@ impl Moment {
 mod tests {
     use super::*;
 
-    fn last_caption(size: usize, until: Until, frames: Option<usize>) -> String {
-        let recording = Recording::new(&Board::new(size).unwrap(), until, frames).unwrap();
-        let mut moment = Moment::at(&recording.start);
-        recording.steps.iter().for_each(|&step| moment.take(step));
-        moment.caption(recording.is_complete)
-    }
-
     #[test]
-    fn the_caption_counts_the_steps_and_the_solutions() {
-        assert_eq!(last_caption(17, Until::FirstSolution, None), "5374 placed, 5357 taken back, 1 solution");
-        assert_eq!(last_caption(8, Until::End, None), "2056 placed, 2056 taken back, 92 solutions");
-    }
-
-    #[test]
-    fn only_a_search_that_has_tried_everything_says_no_solution() {
-        assert_eq!(last_caption(3, Until::FirstSolution, None), "5 placed, 5 taken back, no solution");
-        assert_eq!(last_caption(3, Until::FirstSolution, Some(10)), "5 placed, 4 taken back");
+    fn the_caption_counts_steps_and_solutions_and_denies_one_only_once_all_is_tried() {
+        for (size, until, frames, caption) in [
+            (17, Until::FirstSolution, None, "5374 placed, 5357 taken back, 1 solution"),
+            (8, Until::End, None, "2056 placed, 2056 taken back, 92 solutions"),
+            (3, Until::FirstSolution, None, "5 placed, 5 taken back, no solution"),
+            (3, Until::FirstSolution, Some(10), "5 placed, 4 taken back"),
+        ] {
+            let recording = Recording::new(&Board::new(size).unwrap(), until, frames).unwrap();
+            let mut moment = Moment::at(&recording.start);
+            recording.steps.iter().for_each(|&step| moment.take(step));
+            assert_eq!(moment.caption(recording.is_complete), caption);
+        }
     }
 }

@@ -122,13 +122,10 @@ mod tests {
     }
 
     fn first_images(solutions: &[Board]) -> Vec<Board> {
-        let mut seen = std::collections::HashSet::<Vec<Square>>::new();
-        let is_new = |solution: &&Board| {
-            let is_new = !seen.contains(&solution.queens().collect::<Vec<_>>());
-            seen.extend(Symmetry::ALL.map(|symmetry| solution.transformed(symmetry).queens().collect()));
-            is_new
-        };
-        solutions.iter().filter(is_new).cloned().collect()
+        let image = |solution: &Board, symmetry| Vec::from_iter(solution.transformed(symmetry).queens());
+        let least_image = |solution| Symmetry::ALL.into_iter().map(|symmetry| image(solution, symmetry)).min();
+        let mut classes = std::collections::HashSet::new();
+        solutions.iter().filter(|&solution| classes.insert(least_image(solution))).cloned().collect()
     }
 
     /// Some queens of a solution, and some blocked squares.

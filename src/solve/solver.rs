@@ -192,9 +192,8 @@ mod tests {
 
     #[test]
     fn the_check_refuses_all_but_a_completion() {
-        let mut with_queen = Board::new(4).unwrap();
-        let mut with_block = with_queen.clone();
-        with_queen.place(Square::new(0, 1)).unwrap();
+        let with_queen = Board::from_queens(4, [Square::new(0, 1)]).unwrap();
+        let mut with_block = Board::new(4).unwrap();
         with_block.block(Square::new(0, 2)).unwrap();
         for start in [with_queen, with_block] {
             let check = |columns: &[u32]| Solver::new(&start).checked(Some(columns.to_vec()));

@@ -75,13 +75,11 @@ fn shards_cover_the_plan_exactly_once() {
 /// recorded again.
 #[test]
 fn the_units_and_shards_of_every_size_are_those_of_their_plan() {
+    let describe = |plan: Box<dyn Plan>| format!("{} {:?}", plan.units(), Shard { number: 3, of: 7 }.units(&*plan));
     let fingerprint = |engine: Engine, version| {
-        let describe = |n| {
-            let plan = engine.plan(version, &Problem::empty(n));
-            format!("{} {:?}", plan.units(), Shard { number: 3, of: 7 }.units(&*plan))
-        };
         let largest = if engine == Engine::Backtrack { 32 } else { [27, 27, 30][version as usize - 1] };
-        crc32fast::hash((2..=largest).map(describe).collect::<String>().as_bytes())
+        let plans = (2..=largest).map(|n| engine.plan(version, &Problem::empty(n)));
+        crc32fast::hash(plans.map(describe).collect::<String>().as_bytes())
     };
     assert_eq!(ENGINES.map(|engine| fingerprint(engine, 1)), [4_136_668_329, 2_873_422_935]);
     assert_eq!(ENGINES.map(|engine| fingerprint(engine, 2)), [410_324_899, 3_590_133_908]);
@@ -91,8 +89,7 @@ fn the_units_and_shards_of_every_size_are_those_of_their_plan() {
         let mut problem = Problem::empty(n);
         problem.restrict(0, !1);
         (0..n / 8).for_each(|queen| problem.restrict(3 * queen + 1, 4 << (5 * queen)));
-        let plan = Engine::Join.plan(3, &problem);
-        format!("{} {:?}", plan.units(), Shard { number: 3, of: 7 }.units(&*plan))
+        describe(Engine::Join.plan(3, &problem))
     };
     assert_eq!(crc32fast::hash((2..=30).map(partial).collect::<String>().as_bytes()), 542_931_439);
 }

@@ -121,10 +121,8 @@ fn another_machine_or_workload_is_pointed_out() {
     assert!(warnings::differences(&sample(), &other).is_empty());
     other.machine.cores = 64;
     other.workload_version = 7;
-    let differences = warnings::differences(&sample(), &other);
-    assert!(
-        matches!(&differences[..], [machine, workload] if machine.contains("64 cores") && workload.contains("version 7"))
-    );
+    let [machine, workload] = warnings::differences(&sample(), &other).try_into().unwrap();
+    assert!(machine.contains("64 cores") && workload.contains("version 7"));
 }
 
 #[test]
@@ -144,10 +142,8 @@ fn every_table_repeats_the_label_the_date_and_the_warnings_as_text() {
     record.warnings = vec!["the machine is busy".to_owned()];
     for (format, label) in [(Text, "=lab <i>*x*"), (Markdown, "=lab &lt;i&gt;\\*x\\*"), (Csv, ",'=lab <i>*x*,")] {
         let table = render(record.clone(), format);
-        assert!(
-            [label, "2026-03-14T10:00:00Z", "the machine is busy"].iter().all(|part| table.contains(part)),
-            "{table}"
-        );
+        let parts = [label, "2026-03-14T10:00:00Z", "the machine is busy"];
+        assert!(parts.iter().all(|part| table.contains(part)), "{table}");
     }
     let chart = plots::time(&Results::of(record));
     assert!(chart.contains("=lab &lt;i&gt;*x*") && chart.contains("Warning: the machine is busy"));

@@ -138,10 +138,9 @@ mod tests {
 
     #[test]
     fn a_known_no_survives_a_closed_pipe_but_not_a_full_disk() {
-        let code = |kind: io::ErrorKind| with_verdict(Err(Failure::from_stdout(kind.into())), Err(Failure::no()));
-        assert_eq!(
-            [io::ErrorKind::BrokenPipe, io::ErrorKind::StorageFull].map(|it| code(it).unwrap_err().code),
-            [1, 3]
-        );
+        for (kind, code) in [(io::ErrorKind::BrokenPipe, 1), (io::ErrorKind::StorageFull, 3)] {
+            let outcome = with_verdict(Err(Failure::from_stdout(kind.into())), Err(Failure::no()));
+            assert_eq!(outcome.unwrap_err().code, code);
+        }
     }
 }

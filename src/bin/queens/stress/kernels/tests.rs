@@ -2,9 +2,9 @@
 
 use queens::Simd;
 
-use super::float::{self, COLUMNS, NewProduct, Product, ROWS, Rounds, STEPS};
+use super::float::{self, NewProduct, Product, ROWS, Rounds, STEPS};
 use super::memory::{BLOCK_BYTES, Region};
-use super::vector::{Kernel, Level, Vector};
+use super::vector::Level;
 
 fn levels() -> impl Iterator<Item = Level> {
     Simd::available().into_iter().map(Level::new)
@@ -15,14 +15,9 @@ fn flips() -> usize {
     std::env::var("QUEENS_FLIPS").map_or(200, |flips| flips.parse().unwrap())
 }
 
-struct Lanes;
-
-impl Kernel for Lanes {
-    type Output = usize;
-
-    fn run<V: Vector>(self) -> usize {
-        V::LANES
-    }
+/// The sums in a row, which depend on the level. Those in use never start at zero.
+fn width_of(product: &Product) -> usize {
+    product.starts.iter().take_while(|&&start| start != 0).count() / ROWS
 }
 
 /// The result of every multiply-add, worked out the plain way.
@@ -54,7 +49,7 @@ fn the_sums_are_those_that_integers_predict() {
 fn any_flipped_bit_of_a_sum_is_caught() {
     for level in levels() {
         let sound = level.run(NewProduct { seed: 1 });
-        for (at, bit) in (0..ROWS * COLUMNS * level.run(Lanes)).cycle().zip((0..64).cycle()).take(192) {
+        for (at, bit) in (0..ROWS * width_of(&sound)).cycle().zip((0..64).cycle()).take(192) {
             let mut product = sound.clone();
             product.starts[at] ^= 1 << bit;
             assert!(level.run(Rounds { product: &product, count: 1 }).is_err(), "{level:?}, sum {at}, bit {bit}");
@@ -65,8 +60,8 @@ fn any_flipped_bit_of_a_sum_is_caught() {
 #[test]
 fn flips_that_change_a_float_result_are_caught() {
     let level = Level::new(Simd::Auto);
-    let width = COLUMNS * level.run(Lanes);
     let sound = level.run(NewProduct { seed: 2 });
+    let width = width_of(&sound);
     let right_results = every_result(&sound, width);
     let mut random = fastrand::Rng::with_seed(3);
     let mut changed = 0;
