@@ -9,19 +9,13 @@ pub(super) const PEN: f32 = 1.3;
 const SPACING: f32 = 2.5;
 
 pub(super) struct Glyph {
-    width: f32,
+    /// From the start of this letter to the start of the next.
+    pub(super) advance: f32,
     pub(super) outline: &'static str,
 }
 
-impl Glyph {
-    /// From the start of this letter to the start of the next.
-    pub(super) fn advance(&self) -> f32 {
-        self.width + SPACING
-    }
-}
-
 pub(super) fn width(text: &str) -> f32 {
-    text.chars().map(|letter| glyph(letter).advance()).sum::<f32>() - SPACING
+    text.chars().map(|letter| glyph(letter).advance).sum::<f32>() - SPACING
 }
 
 /// Anything that the font lacks is a space. All digits are equally wide, so that a counter does not jitter.
@@ -75,5 +69,5 @@ pub(super) fn glyph(letter: char) -> Glyph {
         '+' => (5.6, "M 0 -4.5 L 5.6 -4.5 M 2.8 -7.3 L 2.8 -1.7"),
         _ => (2.2, ""),
     };
-    Glyph { width, outline }
+    Glyph { advance: width + SPACING, outline }
 }

@@ -2,7 +2,7 @@
 
 use super::colour::Colour;
 use super::figure::Figure;
-use super::scene::{Area, Scene, Shape};
+use super::scene::{Area, Point, Scene, Shape};
 use crate::Square;
 
 /// On smaller squares a figure is a smudge, so the whole square takes its colour.
@@ -46,7 +46,7 @@ impl Grid {
             let is_dark = |&square: &Square| Colour::of_square(square, self.size) == Colour::DARK;
             if let Some(first) = (0..self.size).map(|column| Square { row, column }).find(is_dark) {
                 let area = Area { width: self.side * (self.size - first.column) as u32, ..self.square(first) };
-                scene.add(Shape::Dashes { area, side: self.side }, Colour::DARK);
+                scene.add(Shape::Dashes(area), Colour::DARK);
             }
         }
     }
@@ -73,7 +73,9 @@ impl Grid {
         const CLEARANCE: f32 = 0.4;
         let (start, end) = (self.square(attacker).centre(), self.square(target).centre());
         let share = CLEARANCE * self.side as f32 / (end.x - start.x).hypot(end.y - start.y);
-        let (from, to) = (start.towards(end, share), end.towards(start, share));
+        let towards = |near: f32, far: f32| near + share * (far - near);
+        let from = Point { x: towards(start.x, end.x), y: towards(start.y, end.y) };
+        let to = Point { x: towards(end.x, start.x), y: towards(end.y, start.y) };
         scene.add(Shape::Line { from, to, width: (self.side as f32 / 18.0).max(1.0) }, Colour::ALARM);
     }
 }

@@ -47,7 +47,7 @@ impl Painter {
         for &(shape, colour) in &scene.shapes {
             match shape {
                 Shape::Block(area) => fill(pixmap, area, colour),
-                Shape::Dashes { area, side } => {
+                Shape::Dashes(area @ Area { height: side, .. }) => {
                     for left in (area.left..area.left + area.width).step_by(2 * side as usize) {
                         fill(pixmap, Area { left, width: side, ..area }, colour);
                     }

@@ -11,13 +11,6 @@ pub(super) struct Point {
     pub(super) y: f32,
 }
 
-impl Point {
-    /// The point that lies a share of the way to another.
-    pub(super) fn towards(self, other: Self, share: f32) -> Self {
-        Self { x: self.x + share * (other.x - self.x), y: self.y + share * (other.y - self.y) }
-    }
-}
-
 /// A rectangle of whole pixels, so that its edges are sharp.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Area {
@@ -47,23 +40,14 @@ impl Area {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Shape {
+    /// A filled rectangle.
     Block(Area),
-    /// Every other square of side `side` along an area that is one square high, from its first.
-    Dashes {
-        area: Area,
-        side: u32,
-    },
+    /// Every other square along an area that is one square high, from its first.
+    Dashes(Area),
     /// A line with round ends.
-    Line {
-        from: Point,
-        to: Point,
-        width: f32,
-    },
-    Stamp {
-        figure: Figure,
-        origin: Point,
-        scale: f32,
-    },
+    Line { from: Point, to: Point, width: f32 },
+    /// A figure, scaled about its own origin and then moved to `origin`.
+    Stamp { figure: Figure, origin: Point, scale: f32 },
 }
 
 /// Shapes on white paper, from the bottom one to the top one.
@@ -103,7 +87,7 @@ impl Scene {
             if letter != ' ' {
                 self.add(Shape::Stamp { figure: Figure::Glyph(letter), origin, scale }, colour);
             }
-            origin.x += scale * font::glyph(letter).advance();
+            origin.x += scale * font::glyph(letter).advance;
         }
     }
 }

@@ -57,9 +57,9 @@ fn element(out: &mut Formatter<'_>, shape: Shape, colour: Colour) -> fmt::Result
         Shape::Block(Area { left, top, width, height }) => {
             writeln!(out, r#"<rect x="{left}" y="{top}" width="{width}" height="{height}" fill="{colour}" {CRISP}/>"#)
         }
-        Shape::Dashes { area, side } => {
+        Shape::Dashes(area @ Area { height: side, .. }) => {
             write!(out, r#"<path d="M{} {}h{}" stroke="{colour}" "#, area.left, area.centre().y, area.width)?;
-            writeln!(out, r#"stroke-width="{}" stroke-dasharray="{side}" {CRISP}/>"#, area.height)
+            writeln!(out, r#"stroke-width="{side}" stroke-dasharray="{side}" {CRISP}/>"#)
         }
         Shape::Line { from, to, width } => {
             let [x1, y1, x2, y2, width] = [from.x, from.y, to.x, to.y, width].map(rounded);
