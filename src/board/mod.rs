@@ -155,7 +155,7 @@ impl Board {
 
     /// Whether there is neither a queen nor a blocked square.
     pub fn is_empty(&self) -> bool {
-        self.queens.is_empty() && self.blocked.is_empty()
+        self.queen_count() == 0 && self.blocked_count() == 0
     }
 
     /// Whether a queen stands on the square.
@@ -203,12 +203,9 @@ impl Board {
     /// The board's image under a rotation or reflection.
     #[must_use]
     pub fn transformed(&self, symmetry: Symmetry) -> Self {
-        let image = |square| Packed::new(symmetry.apply(square, self.size));
-        Self {
-            size: self.size,
-            queens: self.queens().map(image).collect::<Vec<_>>().into(),
-            blocked: self.blocked().map(image).collect::<Vec<_>>().into(),
-        }
+        let image = |square: &Packed| Packed::new(symmetry.apply(square.square(), self.size));
+        let images = |squares: &SquareSet| Vec::from_iter(squares.iter().map(image)).into();
+        Self { size: self.size, queens: images(&self.queens), blocked: images(&self.blocked) }
     }
 
     fn pack(&self, square: Square) -> Result<Packed, BoardError> {

@@ -42,10 +42,6 @@ impl SquareSet {
         self.list.len() + self.tree.len()
     }
 
-    pub(super) fn is_empty(&self) -> bool {
-        self.len() == 0
-    }
-
     pub(super) fn iter(&self) -> impl Iterator<Item = &Packed> {
         self.list.iter().chain(&self.tree)
     }

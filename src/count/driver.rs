@@ -139,12 +139,10 @@ impl Job<'_> {
     /// Lets the threads of the current pool take one run after another, each with a worker of its own.
     fn distribute(&self) -> Result<u128, Error> {
         let thread = || rayon::current_thread_index().expect("this runs in a pool");
+        let new_worker = || self.plan.worker(self.driver.backend);
         self.runs()
             .par_bridge()
-            .map_init(
-                || self.plan.worker(self.driver.backend),
-                |worker, run| self.sum_run(run, &mut **worker, thread()),
-            )
+            .map_init(new_worker, |worker, run| self.sum_run(run, &mut **worker, thread()))
             // Unlike `sum`, this stops taking runs at the first error.
             .try_reduce(|| 0, |left, right| Ok(left + right))
     }

@@ -129,7 +129,7 @@ impl Sampling<'_> {
         self.threads.min(machine::usable_cpus())
     }
 
-    /// The estimate of a count that was timed whole, in place of being sampled.
+    /// The estimate of a count that was timed whole. A sampled one differs only in its `error` and its `samples`.
     pub(super) fn measured(&self, seconds: f64) -> Estimate {
         let (memory, units) = (self.plan.memory(self.threads), units_in(self.todo));
         let core_seconds = seconds * self.running_threads() as f64;
@@ -165,14 +165,8 @@ impl Sampling<'_> {
         }
 
         let samples = lock(&samples);
-        Ok(Estimate {
-            seconds: samples.mean() / threads as f64,
-            error: 2.0 * samples.relative_standard_error() + UNSEEN_ERROR,
-            core_seconds: samples.mean(),
-            memory: self.plan.memory(self.threads),
-            units,
-            samples: samples.count,
-        })
+        let error = 2.0 * samples.relative_standard_error() + UNSEEN_ERROR;
+        Ok(Estimate { error, samples: samples.count, ..self.measured(samples.mean() / threads as f64) })
     }
 
     fn has_enough(&self, samples: &Samples, elapsed: Duration, units: u64, threads: usize) -> bool {

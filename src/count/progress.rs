@@ -127,14 +127,9 @@ impl<'a> Meter<'a> {
     ) -> Self {
         let started = Instant::now();
         let outlook = Outlook::Pace { window_start: None, least_gain: share_in_hand, pause };
-        Self {
-            earlier_work,
-            work: work.max(f64::MIN_POSITIVE),
-            steps_done: AtomicU64::new(0),
-            started,
-            reporter: Mutex::new(Reporter { last_report: started, highest_share: 0.0, outlook }),
-            on_progress,
-        }
+        let reporter = Mutex::new(Reporter { last_report: started, highest_share: 0.0, outlook });
+        let work = work.max(f64::MIN_POSITIVE);
+        Self { earlier_work, work, steps_done: AtomicU64::new(0), started, reporter, on_progress }
     }
 
     /// One thread's contribution to the meter. Calling it raises the work that was done through it to the amount given.

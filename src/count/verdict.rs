@@ -14,19 +14,15 @@ pub(crate) struct Sum {
     pub(crate) twelfths: u128,
 }
 
-impl Sum {
-    fn describe(self) -> Result<String, Error> {
-        let Method { engine, plan } = self.method;
-        Ok(format!("the {engine} engine's plan {plan} gives {}", solutions(self.twelfths)?))
-    }
-}
-
 /// The number of solutions, if it is a whole number, and all `others` and any published count agree with it.
 ///
 /// There is no vote. One count that differs shows that something miscounts, and nothing here shows what.
 pub(super) fn verdict(problem: &Problem, sum: Sum, others: &[Sum]) -> Result<u128, Error> {
-    if let Some(other) = others.iter().find(|other| other.twelfths != sum.twelfths) {
-        return Err(Error::WrongCount(format!("{}, but {}", other.describe()?, sum.describe()?)));
+    let describe = |Sum { method: Method { engine, plan }, twelfths }| {
+        solutions(twelfths).map(|count| format!("the {engine} engine's plan {plan} gives {count}"))
+    };
+    if let Some(&other) = others.iter().find(|other| other.twelfths != sum.twelfths) {
+        return Err(Error::WrongCount(format!("{}, but {}", describe(other)?, describe(sum)?)));
     }
     let solutions = solutions(sum.twelfths)?;
     if problem.is_empty_board() {

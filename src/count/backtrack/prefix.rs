@@ -35,13 +35,11 @@ impl Prefix {
 
     /// The problem with these queens in it, or `None` if it does not allow them.
     pub(super) fn applied_to(&self, problem: &Problem) -> Option<Problem> {
-        self.is_allowed_in(problem).then(|| {
-            let mut problem = *problem;
-            for (row, &queen) in self.queens.iter().enumerate().filter(|(_, queen)| **queen != 0) {
-                problem.restrict(row, queen);
-            }
-            problem
-        })
+        let mut problem = *self.is_allowed_in(problem).then_some(problem)?;
+        for (row, &queen) in self.queens.iter().enumerate().filter(|(_, queen)| **queen != 0) {
+            problem.restrict(row, queen);
+        }
+        Some(problem)
     }
 
     /// The rows that these queens leave open in a problem, or `None` if they plainly lead to no solution of it.
@@ -51,11 +49,8 @@ impl Prefix {
 
     /// The queens of the rows that have only one square.
     fn of(problem: &Problem) -> Self {
-        let mut prefix = Self::default();
-        for (queen, &allowed) in prefix.queens.iter_mut().zip(problem.rows()) {
-            *queen = if allowed.is_power_of_two() { allowed } else { 0 };
-        }
-        prefix
+        let queen = |row: usize| problem.rows().get(row).copied().filter(|allowed| allowed.is_power_of_two());
+        Self { queens: std::array::from_fn(|row| queen(row).unwrap_or(0)) }
     }
 }
 

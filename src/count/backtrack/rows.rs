@@ -54,12 +54,8 @@ impl OpenRows {
         Self::leaving_out(problem, at_most_one)
     }
 
-    /// As [`OpenRows::new`], but with every row, so that a row's place in the list is its place on the board.
-    pub(super) fn with_filled_rows(problem: Problem) -> Option<Self> {
-        Self::leaving_out(problem, |_| false)
-    }
-
-    fn leaving_out(problem: Problem, is_left_out: impl Fn(u32) -> bool) -> Option<Self> {
+    /// Leaves out the rows whose squares `is_left_out` picks. With none left out, places are those on the board.
+    pub(super) fn leaving_out(problem: Problem, is_left_out: impl Fn(u32) -> bool) -> Option<Self> {
         let problem = settle(problem)?;
         let left_out = problem.rows().iter().filter(|&&allowed| is_left_out(allowed));
         let rows = problem.rows().iter().copied().enumerate().filter(|&(_, allowed)| !is_left_out(allowed));

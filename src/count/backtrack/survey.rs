@@ -45,7 +45,8 @@ impl Survey {
         let mut searches = Vec::new();
         for (subtree, prefix) in subtrees.iter().enumerate() {
             let problems = cases.iter().filter_map(|case| prefix.applied_to(&case.problem));
-            searches.extend(problems.filter_map(OpenRows::with_filled_rows).map(|rows| Search { subtree, rows }));
+            let with_filled_rows = problems.filter_map(|problem| OpenRows::leaving_out(problem, |_| false));
+            searches.extend(with_filled_rows.map(|rows| Search { subtree, rows }));
         }
         let sweep =
             Sweep::wide_enough(&searches, subtrees.len(), WIDEST_USUAL_BEAM, |attacks, rows| attacks.choices(&rows[0]));
@@ -94,7 +95,9 @@ impl Sweep {
         let mut width = NARROWEST_BEAM;
         loop {
             let sweep = Self::new(searches, subtrees, width, choose);
-            if !sweep.needs_a_beam_wider_than(width, widest_usual) {
+            let wider_pays = sweep.size() > width as f64 * PLACEMENTS_PER_BEAM_BOARD && width < widest_usual;
+            let died_early = sweep.rows_unseen > FEW_ROWS && width < WIDEST_BEAM;
+            if sweep.is_exact || !(wider_pays || died_early) {
                 return sweep;
             }
             width *= 4;
@@ -135,11 +138,6 @@ impl Sweep {
 
     fn size(&self) -> f64 {
         self.sizes.iter().sum()
-    }
-
-    fn needs_a_beam_wider_than(&self, width: usize, widest_usual: usize) -> bool {
-        let is_large = self.size() > width as f64 * PLACEMENTS_PER_BEAM_BOARD;
-        !self.is_exact && (is_large && width < widest_usual || self.rows_unseen > FEW_ROWS && width < WIDEST_BEAM)
     }
 }
 

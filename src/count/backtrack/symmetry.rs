@@ -48,16 +48,14 @@ impl Reduction {
 /// The top queen is in the left half. On an odd board it may also be in the middle, with the next one to its left.
 fn mirror_cases(n: usize) -> Vec<Case> {
     let left_half = (1 << (n / 2)) - 1;
-    let mut left = Problem::empty(n);
-    left.restrict(0, left_half);
-    let mut problems = vec![left];
-    if n % 2 == 1 {
-        let mut middle = Problem::empty(n);
-        middle.restrict(0, 1 << (n / 2));
-        middle.restrict(1, left_half);
-        problems.push(middle);
-    }
-    problems.into_iter().map(|problem| Case { problem, twelfths: 2 * WHOLE }).collect()
+    let case = |top, next| {
+        let mut problem = Problem::empty(n);
+        problem.restrict(0, top);
+        problem.restrict(1, next);
+        Case { problem, twelfths: 2 * WHOLE }
+    };
+    let middle = (n % 2 == 1).then(|| case(1 << (n / 2), left_half));
+    [case(left_half, u32::MAX)].into_iter().chain(middle).collect()
 }
 
 /// A queen in the corner, and row 1's in column `second`.

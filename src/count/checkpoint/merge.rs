@@ -76,10 +76,8 @@ impl<'a> Merger<'a> {
             return Err(CheckpointError::Unusable(path, why));
         }
         if let Some(first) = self.files.values().next().filter(|_| header.method != ours.method) {
-            return Err(CheckpointError::MixedPlans([
-                (first.path.clone(), ours.method.plan),
-                (path, header.method.plan),
-            ]));
+            let plans = [(first.path.clone(), ours.method.plan), (path, header.method.plan)];
+            return Err(CheckpointError::MixedPlans(plans));
         }
         self.second_sums.extend(part::second_sums(verifications, &header.problem, warn)?);
         let mut file = ShardFile { ledger: count.ledger(&*self.plan, warn)?, path };
@@ -181,11 +179,9 @@ impl<'a> Merger<'a> {
         })?;
         for ((piece, path), sum) in sample.iter().zip(lock(&sums).drain(..)) {
             if piece.twelfths != sum {
-                let path = path.display();
-                let Stretch { units, twelfths } = piece;
-                return Err(CheckpointError::Disagreement(format!(
-                    "{path} gives units {units:?} as {twelfths} twelfths, but here they come to {sum}"
-                )));
+                let (path, Stretch { units, twelfths }) = (path.display(), piece);
+                let why = format!("{path} gives units {units:?} as {twelfths} twelfths, but here they come to {sum}");
+                return Err(CheckpointError::Disagreement(why));
             }
         }
         Ok(Recheck { checked: sample.len(), pieces: pieces.len() })

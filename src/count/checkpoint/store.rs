@@ -48,13 +48,11 @@ fn read_up_to(most: u64, file: &File) -> io::Result<Vec<u8>> {
 
 /// Refuses a folder, a device or a pipe, which must be neither waited on nor replaced.
 fn require_plain_file(path: &Path) -> Result<(), CheckpointError> {
-    match fs::metadata(path) {
-        Ok(metadata) if !metadata.is_file() => Err(CheckpointError::Unusable(
-            path.to_owned(),
-            "is not a plain file, so it cannot be a checkpoint".to_owned(),
-        )),
-        _ => Ok(()),
+    if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
+        let why = "is not a plain file, so it cannot be a checkpoint";
+        return Err(CheckpointError::Unusable(path.to_owned(), why.to_owned()));
     }
+    Ok(())
 }
 
 impl Store {
@@ -75,7 +73,8 @@ impl Store {
                 }
             }
             // Between the open and the lock, the file's owner may have replaced it.
-            if is_at(&file, name).map_err(unreadable)? {
+            let opened = file.try_clone().and_then(Handle::from_file).map_err(unreadable)?;
+            if opened == Handle::from_path(name).map_err(unreadable)? {
                 let path = fs::canonicalize(name).map_err(unreadable)?;
                 let bytes = read_up_to(MOST_BYTES, &file).map_err(unreadable)?;
                 return Ok((Self { name: name.to_owned(), path, locked: file }, bytes));
@@ -113,8 +112,4 @@ impl Drop for Store {
     fn drop(&mut self) {
         let _ = self.locked.unlock();
     }
-}
-
-fn is_at(file: &File, path: &Path) -> io::Result<bool> {
-    Ok(Handle::from_file(file.try_clone()?)? == Handle::from_path(path)?)
 }

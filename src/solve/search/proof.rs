@@ -45,11 +45,13 @@ impl Proof {
                 *self = Self::Walking(Walk::new(remainder));
             }
             Self::Listing { next, squares } if *next == rows => {
-                let search = CoverSearch::new(rows, std::mem::take(squares));
-                if !search.has_matching() {
+                let mut steady = CoverSearch::new(rows, std::mem::take(squares));
+                if !steady.has_matching() {
                     return Halt::Exhausted;
                 }
-                *self = Self::Covering(Box::new(Covers::new(search, rng)));
+                steady.restart(rng);
+                *self =
+                    Self::Covering(Box::new(Covers { restless: steady.clone(), steady, granted: 0, restart_at: 0 }));
             }
             Self::Listing { next, squares } => {
                 for row in *next..rows.min(*next + 1 + budget as usize / rows) {
@@ -112,11 +114,6 @@ pub(super) struct Covers {
 }
 
 impl Covers {
-    fn new(mut steady: CoverSearch, rng: &mut Rng) -> Self {
-        steady.restart(rng);
-        Self { restless: steady.clone(), steady, granted: 0, restart_at: 0 }
-    }
-
     fn advance(&mut self, budget: u64, rng: &mut Rng) -> (Halt, &CoverSearch) {
         self.granted += budget;
         let halt = self.steady.advance_to(self.granted);
@@ -161,10 +158,8 @@ mod tests {
                 let mut turns = std::iter::repeat_with(|| proof.advance(&remainder, 50, &mut rng, &mut chosen));
                 assert_eq!(turns.find(|&halt| halt != Halt::Paused) == Some(Halt::Solved), is_solvable, "{board}");
                 let columns = remainder.filled(chosen.into_iter());
-                assert!(
-                    !is_solvable || (full_board(&columns).is_solved() && remainder.admits(columns.into_iter())),
-                    "{board}"
-                );
+                let is_completion = || full_board(&columns).is_solved() && remainder.admits(columns.iter().copied());
+                assert!(!is_solvable || is_completion(), "{board}");
             }
         }
         assert!(verdicts.iter().all(|&boards| boards > 200), "{verdicts:?}");
