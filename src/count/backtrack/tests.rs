@@ -89,6 +89,25 @@ fn the_units_that_are_passed_over_are_just_those_whose_queens_attack_each_other(
 }
 
 #[test]
+fn both_plans_agree_on_boards_with_narrow_rows() {
+    let mut random = fastrand::Rng::with_seed(4);
+    let mut total = 0;
+    for _ in 0..20 {
+        let mut problem = Problem::empty(15);
+        for row in 0..random.usize(3..9) {
+            problem.restrict(row, (0..4).fold(0, |mask, _| mask | 1 << random.u8(..15)));
+        }
+        let [first, second] = [1, 2].map(|version| {
+            let plan = BacktrackPlan::new(&problem, version, Reduction::Full);
+            worths(&plan, Backend::all()[0]).iter().sum::<u128>()
+        });
+        assert_eq!(first, second, "{problem:?}");
+        total += first;
+    }
+    assert!(total > 0);
+}
+
+#[test]
 fn a_signature_depends_on_the_unit_alone() {
     for plan in [newest_plan(&Problem::empty(11)), newest_plan(&Problem::empty(11)).one_board_at_a_time()] {
         let mut worker = plan.worker(Backend::best());
