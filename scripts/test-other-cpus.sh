@@ -81,8 +81,7 @@ romimage: file=/usr/share/bochs/BIOS-bochs-latest
 vgaromimage: file=/usr/share/vgabios/vgabios.bin
 ata0-master: type=cdrom, path=boot.iso, status=inserted
 boot: cdrom
-# Nobody reads the display, so its running count of instructions would fill it within minutes, and halt the emulator.
-display_library: term, options="hideIPS"
+display_library: term
 com1: enabled=1, mode=file, dev=serial.txt
 speaker: enabled=0
 sound: driver=dummy
@@ -96,7 +95,9 @@ CONFIG
   local deadline=$((SECONDS + 1800))
   until grep -qsE 'test result: (ok|FAILED)|Kernel panic' serial.txt || ((SECONDS > deadline)); do
     kill -0 "$emulator" 2>/dev/null || { tail bochs.log >&2 && exit 1; }
-    sleep 2
+    sleep 1
+    # Bochs halts once the terminal that is its display is full, which takes a few minutes.
+    grep -aom1 '/dev/pts/[0-9]*' bochs.log | xargs -r timeout 1 cat >/dev/null || true
   done
   cat serial.txt
   grep -q 'test result: ok' serial.txt
