@@ -126,9 +126,11 @@ impl Board {
             return Line::ALL.iter().all(|&line| Taken::new(self, line).count() == self.queen_count());
         }
         // The lines of a small board fit in a word, so a stream of solutions is checked without allocating.
-        let take =
-            |taken: [u64; 4], queen| std::array::from_fn(|at| taken[at] | 1 << Line::ALL[at].through(queen, self.size));
-        let taken = self.queens().fold([0; 4], take);
+        let taken =
+            self.queens().fold([0_u64; 4], |[rows, columns, diagonals, anti_diagonals], Square { row, column }| {
+                let queen = 1 << column;
+                [rows | 1 << row, columns | queen, diagonals | queen << (31 - row), anti_diagonals | queen << row]
+            });
         taken.iter().all(|taken| taken.count_ones() as usize == self.queen_count())
     }
 

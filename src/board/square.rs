@@ -75,12 +75,11 @@ pub(super) fn file_and_rank(name: &str) -> Option<(usize, u32)> {
     let after_queen = name.strip_prefix('Q').filter(|rest| rest.starts_with(|it: char| it.is_ascii_lowercase()));
     let name = after_queen.unwrap_or(name.trim_start_matches(['♛', '♕']));
     let (letters, digits) = name.split_at(name.bytes().take_while(u8::is_ascii_alphabetic).count());
+    let rank = digits.parse().ok().filter(|_| digits == "0" || digits.starts_with(|it| matches!(it, '1'..='9')))?;
     let is_one_case = letters.bytes().all(|letter| letter.is_ascii_lowercase())
         || letters.bytes().all(|letter| letter.is_ascii_uppercase());
-    let is_rank = digits == "0" || digits.starts_with(|it| matches!(it, '1'..='9'));
-    let rank = digits.parse().ok().filter(|_| is_rank && is_one_case)?;
     let number = letters.bytes().try_fold(0_usize, |number, letter| {
         number.checked_mul(LETTERS)?.checked_add((letter.to_ascii_lowercase() - b'a' + 1).into())
     });
-    Some((number?.checked_sub(1)?, rank))
+    Some((number.filter(|_| is_one_case)?.checked_sub(1)?, rank))
 }

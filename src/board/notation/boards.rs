@@ -1,86 +1,74 @@
 //! The third stage: blocks to boards. A block waits a little before it is read, since its size or its blocked squares
 //! may follow it.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use super::blocks::{Block, Shape};
-use super::error::{Parsed, Place, ReadError, ReadErrorKind, Setting};
-use super::found::{Context, Found};
-use super::leftovers::Leftovers;
-use super::param::Statements;
-use super::row::{Form, Item, Note, Role};
-use super::settings::{Base, MAX_MARKED, Notation, Settings};
-use super::{fen, grid, list, placed};
-use crate::Board;
+use super::settings::Notation::{Fen, Grid, Index, List, Pairs, Param};
+use super::{error::*, fen, found::*, grid, list, param, placed, row::*, settings::*};
+use crate::{Board, published};
 
-/// How much text the first boards wait for blocked squares that are named after them.
+/// The first boards wait for blocked squares that are named after them, while their entries have at most so many bytes.
 const BYTES_WAITED: usize = 32 << 10;
 
-pub(super) struct Builder<I> {
-    pub(super) blocks: I,
+#[derive(Default)]
+pub(super) struct Builder {
     pub(super) settings: Settings,
-    pub(super) leftovers: Leftovers,
-    waiting: VecDeque<Block>,
+    pub(super) skipped: Skipped,
+    /// Where each lone number first stood, and what it may be: the number of boards, or a size or a number of queens.
+    numbers: BTreeMap<i64, Place>,
+    boards: usize,
+    sizes: BTreeSet<usize>,
+    waiting: VecDeque<(Notation, Vec<Row>)>,
+    bytes_waited: usize,
     /// The last of these is kept back, since a picture of it may follow.
     ready: VecDeque<Found>,
     /// How the text ended, once it has. An error comes after the boards that are ready.
-    end: Option<Option<ReadError>>,
-    statements: Option<Statements>,
+    pub(super) end: Option<Option<ReadError>>,
+    /// The statements of one record, and where that starts.
+    statements: Vec<Row>,
+    record: Place,
     /// The place of the last board that was read, and whether it was a bare list, and whether it was a picture.
     last: Option<(Place, bool, bool)>,
     /// The base and the size that boards in each notation have shown.
-    shown: [(Option<Base>, Option<usize>); Notation::Param as usize + 1],
+    shown: [(Option<Base>, Option<usize>); Param as usize + 1],
 }
 
-impl<I: Iterator<Item = Item<Block>>> Iterator for Builder<I> {
-    type Item = Parsed<Found>;
-
-    fn next(&mut self) -> Option<Parsed<Found>> {
-        while self.ready.len() < 2 && self.end.is_none() {
-            if let Err(error) = self.blocks.next().map(|item| self.take(item))? {
+impl Builder {
+    /// The next boards that these blocks make.
+    pub(super) fn of(&mut self, mut blocks: impl Iterator<Item = Item>) -> impl Iterator<Item = Parsed<Found>> {
+        std::iter::from_fn(move || {
+            while self.ready.len() < 2 && self.end.is_none() {
+                let Err(error) = self.take(blocks.next()?) else { continue };
                 // The boards before an error are read, unless they may lack blocked squares. The first error counts.
-                let earlier = self.statements.is_none().then(|| self.read_waiting(0).err()).flatten();
+                let earlier = self.statements.is_empty().then(|| self.read_waiting(0).err()).flatten();
                 self.end = Some(earlier.filter(|earlier| earlier.kind() != ReadErrorKind::Ambiguous).or(Some(error)));
             }
-        }
-        self.ready.pop_front().map(Ok).or_else(|| self.end.as_mut()?.take().map(Err))
-    }
-}
-
-impl<I> Builder<I> {
-    pub(super) fn new(blocks: I, settings: Settings) -> Self {
-        let (leftovers, waiting, ready, statements, last, shown) = Default::default();
-        let cause =
-            settings.given_twice().map(|it| format!("the symbol {it:?} is given two meanings: keep one of them"));
-        let end = cause.map(|cause| Some(ReadError::ambiguous(cause, [])));
-        Self { blocks, settings, leftovers, waiting, ready, end, statements, last, shown }
+            self.ready.pop_front().map(Ok).or_else(|| self.end.as_mut()?.take().map(Err))
+        })
     }
 
-    fn take(&mut self, item: Item<Block>) -> Parsed<()> {
+    fn take(&mut self, item: Item) -> Parsed<()> {
         match item {
-            Item::Made(block) if self.leftovers.take(&block, &self.settings)? => {}
-            Item::Made(block) => {
-                let has_waited = |first: &Block| block.rows[0].offset > first.rows[0].offset + BYTES_WAITED;
-                let is_due = self.last.is_some() || self.waiting.front().is_some_and(has_waited);
-                self.waiting.push_back(block);
+            Item::Block(notation, rows) => {
+                let is_due = self.last.is_some() || self.bytes_waited > BYTES_WAITED;
+                let entries = rows.iter().filter(|_| !is_due).flat_map(|row| &row.entries);
+                self.bytes_waited += entries.map(|entry| entry.text.len() + 1).sum::<usize>().max(1);
+                self.waiting.push_back((notation, rows));
                 self.read_waiting(if is_due { 1 } else { usize::MAX })?;
             }
-            Item::Note(Note::Statement(row, record)) => {
-                let statements = self.statements.get_or_insert_with(|| Statements::new(record, row.place));
-                if statements.record != record || !row.entries.is_empty() && self.last.is_some_and(|it| it.0 >= record)
-                {
-                    return Err(row
-                        .place
-                        .fault("blocked squares come too late here: put them in one list above their boards"));
-                }
-                statements.add(row)?;
+            Item::Statement(row @ Row { record, .. }) => {
+                let is_late = !row.entries.is_empty() && self.last.is_some_and(|(place, ..)| place >= record);
+                let is_apart = std::mem::replace(&mut self.record, record) != record && !self.statements.is_empty();
+                row.place.require(!is_late && !is_apart, "name the blocked squares in one list above their boards")?;
+                self.statements.push(row);
             }
-            Item::Note(Note::Fields(count, place, is_line)) => self.leftovers.add_fields(count, place, is_line),
-            Item::Note(Note::Skipped(line, text, _)) => self.leftovers.skipped.add(line, &text),
-            Item::Note(Note::RecordEnd(start, size)) => self.end_record(start, size)?,
-            Item::Note(Note::End(absence)) => self.end = Some(absence.filter(|_| !self.settings.wants_one)),
-            Item::Note(Note::Fault(error)) => return Err(error),
-            Item::Note(Note::BlankLine | Note::Close(_)) => {}
+            // No text has so many sizes and totals, so one of those that are kept is wrong.
+            Item::Number(number, place) if self.numbers.len() < 1000 => _ = self.numbers.entry(number).or_insert(place),
+            Item::Skipped(line, text, _) if !text.is_empty() => self.skipped.add(line, &text),
+            Item::Close(_, Some((start, size))) => self.end_record(start, size)?,
+            Item::End(size, absence) => self.end_text(size, absence)?,
+            Item::Fault(error) => return Err(error),
+            _ => {}
         }
         Ok(())
     }
@@ -89,150 +77,119 @@ impl<I> Builder<I> {
     fn end_record(&mut self, start: Place, size: Option<usize>) -> Parsed<()> {
         // A size that follows its boards is about them too, but below several boards it may be about none.
         if size.is_some() && (start.line > 0 || self.waiting.len() == 1 && self.last.is_none()) {
-            let rows = self.waiting.iter_mut().rev().map(|block| &mut block.rows[0]);
+            let rows = self.waiting.iter_mut().rev().map(|(_, rows)| &mut rows[0]);
             rows.take_while(|row| row.place >= start).for_each(|row| row.size = row.size.or(size));
         }
-        if start.line == 0 || self.statements.as_ref().is_some_and(|statements| statements.record == start) {
+        if start.line == 0 || start == self.record {
             self.read_waiting(0)?;
-            if let Some(statements) = self.statements.as_ref().filter(|_| self.last.is_none_or(|it| it.0 < start)) {
-                self.add(statements.board(size.or(self.settings.size))?, Shape::Pairs, statements.place, false)?;
+            if !self.statements.is_empty() && self.last.is_none_or(|(place, ..)| place < start) {
+                let row = Row { place: self.statements[0].place, ..Row::default() };
+                self.add(param::read(&self.statements, size.or(self.settings.size))?, &row)?;
             }
-            self.statements = None;
-        }
-        match (start.line, self.last) {
-            (0, Some(_)) => self.leftovers.finish(self.settings.size.or(size)),
-            (0, None) => {
-                let (size, place) = self.leftovers.size_alone(self.settings.size, size)?;
-                self.add(Found::new(Board::new(size)?, Notation::List), Shape::List, place, false)
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// Reads all but the last `kept` blocks. After an error, none is left to read.
-    fn read_waiting(&mut self, kept: usize) -> Parsed<()> {
-        if self.statements.as_ref().is_some_and(|it| it.blocked.len().saturating_mul(self.waiting.len()) > MAX_MARKED) {
-            return Err(ReadError::too_many_marked());
-        }
-        while let Some(block) = (self.waiting.len() > kept).then(|| self.waiting.pop_front()).flatten() {
-            self.read(&block).inspect_err(|_| self.waiting.clear())?;
+            self.statements.clear();
         }
         Ok(())
     }
 
-    fn read(&mut self, block: &Block) -> Parsed<()> {
-        let (row, asked) = (&block.rows[0], self.settings.notation);
-        let (size, is_alone) = (self.settings.size.or(row.size), self.last.is_none() && self.waiting.is_empty());
-        let notation = notation(block, asked, size);
-        let is_bare_list =
-            block.shape == Shape::List && row.is_bare() && !row.is_labelled && size.or(asked.and(Some(0))).is_none();
-        if is_bare_list && (2..4).contains(&row.entries.len()) && !is_alone {
-            return Err(row
-                .place
-                .fault("this line is too short to be one of several boards: correct it, or remove it"));
+    /// Checks that there is a board, and that each lone number is a size or a total.
+    fn end_text(&mut self, stated: Option<usize>, absence: Option<ReadError>) -> Parsed<()> {
+        const HINT: &str = "write a board as in `1 3 0 2`, `b4 d5` or a grid of Q and .";
+        self.end_record(Place::default(), stated)?;
+        self.end = Some(absence.filter(|_| !self.settings.wants_one));
+        let (boards, sizes) = (self.boards as i64, self.sizes.iter().copied().chain(self.settings.size.or(stated)));
+        let totals: BTreeSet<_> = sizes.flat_map(|n| [Some(n as u128), published::solutions(n)]).flatten().collect();
+        let is_wrong = |number| (number != boards || boards == 0) && !totals.contains(&(number as u128));
+        if let Some((number, place)) = self.numbers.iter().filter(|it| is_wrong(*it.0)).min_by_key(|it| it.1) {
+            let cause = format!("`{number}` is a lone number, and so must be a size or a total");
+            return Err(place.fault(format_args!("{cause}, such as the number of boards, which is {boards}")));
         }
-        let (base, own_size) = self.shown[notation as usize];
-        let earlier_size = if row.entries.is_empty() { self.ready.back().map(|it| it.board.size()) } else { own_size };
-        let context = Context { notation: asked, size, base: self.settings.base.or(base), earlier_size, is_alone };
-        let found =
-            read_block(block, context, &self.settings).map_err(|error| self.with_advice(error, block, context))?;
-        require_size(&found.board, row.size, "stated in the text", row.place)?;
-        let is_full = found.board.size() == found.board.queen_count();
-        self.shown[notation as usize] = (found.base.or(base), is_full.then_some(found.board.size()).or(own_size));
-        self.add(found, block.shape, row.place, is_bare_list)
-    }
-
-    /// Keeps those of an error's settings that get past it, and that change no earlier board.
-    fn with_advice(&self, error: ReadError, block: &Block, context: Context) -> ReadError {
-        let helps = |setting: &&Setting| {
-            let context = match **setting {
-                // These change how the text is cut into blocks, so they are named only where they are sure to help.
-                Setting::Symbols | Setting::Notation(Notation::Grid | Notation::Pairs) => return true,
-                Setting::Notation(other) => Context { notation: Some(other), ..context },
-                Setting::Base(base) => Context { base: Some(base), ..context },
-                Setting::Size(size) => Context { size: context.size.or(Some(size)), ..context },
-                Setting::AnySize => Context { size: context.size.or(Some(Board::MAX_SIZE)), ..context },
-            };
-            // The text may have another fault further on, or need a second setting.
-            self.last.is_none()
-                && match read_block(block, context, &self.settings) {
-                    Ok(found) => context.size.is_none_or(|size| size == found.board.size()),
-                    Err(next) if next.kind() == ReadErrorKind::Ambiguous => next.cause() != error.cause(),
-                    Err(next) => next.position() > error.position(),
-                }
+        let error = match &self.skipped.first {
+            _ if boards > 0 => return Ok(()),
+            // The board without rows is printed as nothing.
+            _ if self.settings.size == Some(0) => return self.add(Found::new(Board::new(0)?, List), &Row::default()),
+            Some((line, text)) => Place { line: *line as u32, column: 1 }.quoting(text, format!("is no board: {HINT}")),
+            None => ReadError::new(ReadErrorKind::NoBoard, format_args!("the input is empty, or only a total: {HINT}")),
         };
-        error.clone().mended_by(error.settings().iter().filter(helps).copied())
+        Err(error.of_kind(ReadErrorKind::NoBoard))
     }
 
-    fn add(&mut self, mut found: Found, shape: Shape, place: Place, is_bare_list: bool) -> Parsed<()> {
-        require_size(&found.board, self.settings.size, "given", place)?;
-        if let Some(statements) = self.statements.as_ref().filter(|statements| place >= statements.record) {
-            statements.block(&mut found, self.settings.base)?;
+    /// Reads all but the last `kept` blocks. After an error, none is left to read.
+    fn read_waiting(&mut self, kept: usize) -> Parsed<()> {
+        require_within(self.statements.len() * self.waiting.len(), MAX_MARKED)?;
+        while let Some((notation, rows)) = (self.waiting.len() > kept).then(|| self.waiting.pop_front()).flatten() {
+            self.read(notation, &rows).inspect_err(|_| self.waiting.clear())?;
         }
+        Ok(())
+    }
+
+    fn read(&mut self, notation: Notation, rows: &[Row]) -> Parsed<()> {
+        let (row, settings, (base, own_size)) = (&rows[0], &self.settings, self.shown[notation as usize]);
+        let (size, is_alone) = (settings.size.or(row.size), self.last.is_none() && self.waiting.is_empty());
+        let earlier_size = if row.entries.is_empty() { self.ready.back().map(|it| it.board.size()) } else { own_size };
+        let context = Context { asked: settings.notation, size, base: settings.base.or(base), earlier_size, is_alone };
+        let read = |context| read_block(notation, rows, context, settings);
+        let found = read(context).map_err(|error| with_advice(error, context, read, self.last.is_none()))?;
+        let full_size = Some(found.board.size()).filter(|&size| size == found.board.queen_count());
+        self.shown[notation as usize] = (found.base.or(base), full_size.or(own_size));
+        self.add(found, row)
+    }
+
+    fn add(&mut self, mut found: Found, row: &Row) -> Parsed<()> {
+        let (place, own) = (row.place, found.board.size());
+        for (size, source) in [(row.size, "stated in the text"), (self.settings.size, "given")] {
+            let cause = format_args!("this board is {own} × {own}, but the size {source} is {}", size.unwrap_or(own));
+            place.require(size.is_none_or(|it| it == own), cause).map_err(|it| it.of_kind(ReadErrorKind::WrongSize))?;
+        }
+        let statements = if place < self.record { &[][..] } else { &self.statements };
+        param::block(statements, &mut found, self.settings.base)?;
+        let is_told = row.size.or(self.settings.size).is_some() || self.settings.notation.is_some();
+        let is_bare_list = found.notation == List && row.is_bare() && row.entries.len() > 1 && !is_told;
         // A grid beside the same board in another notation is a picture of it.
-        let is_grid = |found: &Found| found.notation == Notation::Grid;
-        let is_same =
-            self.ready.back().is_some_and(|last| is_grid(last) != is_grid(&found) && last.board == found.board);
-        let is_picture = is_same && self.last.is_some_and(|(.., was_picture)| !was_picture);
+        let is_same = |last: &Found| (last.notation == Grid) != (found.notation == Grid) && last.board == found.board;
+        let is_picture = self.ready.back().is_some_and(is_same) && self.last.is_some_and(|(.., was_one)| !was_one);
         match self.last.replace((place, is_bare_list, is_picture)) {
             _ if is_picture => return Ok(()),
             Some((above, was_bare_list, _)) if self.settings.wants_one && !self.ready.is_empty() => {
                 let cause = format!("there are several boards, and the second starts on line {}", place.line);
                 let error = ReadError::new(ReadErrorKind::SeveralBoards, cause + ": give one board at a time");
                 let may_be_one = was_bare_list && is_bare_list && above.line + 1 == place.line;
-                return Err(error.mended_by(may_be_one.then_some(Setting::Notation(Notation::List))));
+                return Err(error.mended_by(may_be_one.then_some(Setting::Notation(List))));
             }
-            _ => self.leftovers.add_board(shape, &found.board),
+            _ => self.boards += 1,
         }
-        let has_base = matches!(found.notation, Notation::List | Notation::Pairs | Notation::Index);
+        self.sizes.extend([own, found.board.queen_count()]);
+        let has_base = matches!(found.notation, List | Pairs | Index);
         let base = found.base.or(self.settings.base).or(Some(Base::Zero)).filter(|_| has_base);
-        self.ready.push_back(Found { line: place.line as usize, base, ..found });
+        self.ready.push_back(Found { line: place.line.max(1) as usize, base, ..found });
         Ok(())
     }
 }
 
-fn require_size(board: &Board, size: Option<usize>, source: &str, place: Place) -> Parsed<()> {
-    let Some(size) = size.filter(|&size| size != board.size()) else { return Ok(()) };
-    let cause = format!("this board is {0} × {0}, but the size {source} is {size}: correct one of them", board.size());
-    Err(place.fault(cause).of_kind(ReadErrorKind::WrongSize))
+/// Keeps those of an error's settings that get past it. After the first board, one might change an earlier board.
+fn with_advice(error: ReadError, old: Context, read: impl Fn(Context) -> Parsed<Found>, is_first: bool) -> ReadError {
+    let helps = |setting: &&Setting| {
+        let context = match **setting {
+            // These change how the text is cut into blocks, so they are named only where they are sure to help.
+            Setting::Symbols | Setting::Notation(Grid | Pairs) => return true,
+            Setting::Notation(other) => Context { asked: Some(other), ..old },
+            Setting::Base(base) => Context { base: Some(base), ..old },
+            Setting::Size(size) => Context { size: old.size.or(Some(size)), ..old },
+            Setting::AnySize => Context { size: old.size.or(Some(Board::MAX_SIZE)), ..old },
+        };
+        is_first && read(context).is_ok_and(|found| context.size.is_none_or(|size| size == found.board.size()))
+    };
+    error.clone().mended_by(error.settings().iter().filter(helps).copied())
 }
 
-/// The notation that a block is in.
-fn notation(Block { shape, rows }: &Block, asked: Option<Notation>, size: Option<usize>) -> Notation {
-    let entries = &rows[0].entries;
-    let is_flat =
-        rows[0].role == Role::Matrix || size.is_some_and(|it| it > 1 && it.checked_mul(it) == Some(entries.len()));
-    match shape {
-        Shape::List | Shape::Lone if asked == Some(Notation::Index) => Notation::Index,
-        Shape::List if is_flat && asked.is_none() && entries.iter().all(|it| it.number() < Some(2)) => Notation::Grid,
-        Shape::List | Shape::Lone if entries.len() == 1 && entries[0].is_symbol() && entries[0].width() == 1 => {
-            Notation::Grid
-        }
-        Shape::List | Shape::Lone => Notation::List,
-        Shape::Grid => Notation::Grid,
-        Shape::Pairs => Notation::Pairs,
-        Shape::Squares => Notation::Squares,
-        Shape::Fen => Notation::Fen,
-    }
-}
-
-fn read_block(block: &Block, context: Context, settings: &Settings) -> Parsed<Found> {
-    let (row, notation) = (&block.rows[0], notation(block, context.notation, context.size));
-    let is_matrix = || row.entries.len() == 4 && row.entries.iter().all(|entry| matches!(entry.number(), Some(0 | 1)));
-    match (notation, context.notation) {
+fn read_block(notation: Notation, rows: &[Row], context: Context, settings: &Settings) -> Parsed<Found> {
+    let (row, asked) = (&rows[0], context.asked.unwrap_or(notation));
+    match (notation, asked) {
         // Every notation that names squares prints `[]` for none.
-        _ if row.entries.is_empty() => list::read(row, context),
+        _ if row.entries.is_empty() || (notation, asked) == (List, List) => list::read(row, context),
         // Rows with slashes and no empty square are a grid and a FEN alike.
-        (_, Some(asked)) if asked != notation && (asked, notation) != (Notation::Fen, Notation::Grid) => {
-            Err(row.place.fault(format_args!("this is in the {notation} notation, but {asked} was asked for")))
-        }
-        (Notation::List, _) => list::read(row, context),
-        (Notation::Grid, _) => grid::read(&block.rows, context, settings),
-        (Notation::Fen, _) => fen::read(row),
-        (Notation::Pairs, None) if row.form != Form::Pair && context.size.unwrap_or(2) == 2 && is_matrix() => {
-            let settings = [Notation::Grid, Notation::Pairs].map(Setting::Notation);
-            Err(ReadError::ambiguous("this may be a matrix, or two pairs", settings).at(row.place))
-        }
-        _ => placed::read(row, notation, context),
+        (Grid, Grid | Fen) => grid::read(rows, context, settings),
+        (Fen, Fen) => Ok(Found::new(fen::read(&row.entries[0])?, Fen)),
+        _ if notation == asked || (notation, asked) == (List, Index) => placed::read(row, asked, context),
+        _ => Err(row.place.fault(format_args!("this is in the {notation} notation, but {asked} was asked for"))),
     }
 }

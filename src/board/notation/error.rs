@@ -1,9 +1,8 @@
 //! Why a text is not a board, and where.
 
 use std::fmt::{self, Display};
-use std::io;
 
-use super::settings::{Base, MAX_MARKED, Notation};
+use super::settings::{Base, Notation};
 use crate::board::BoardError;
 
 /// The kinds of [`ReadError`].
@@ -11,7 +10,7 @@ use crate::board::BoardError;
 #[non_exhaustive]
 pub enum ReadErrorKind {
     /// The input could not be read.
-    Io(io::ErrorKind),
+    Io(std::io::ErrorKind),
     /// The input is not text.
     Binary,
     /// The text or the board is past a limit.
@@ -50,7 +49,7 @@ pub enum Setting {
 ///
 /// `Display` writes all three, and spells the settings as the `queens` program does. To word them in another way, use
 /// [`cause`](Self::cause) and [`settings`](Self::settings).
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct ReadError(Box<Details>);
 
 /// These are boxed, so that a result which holds no error is small and quick to return.
@@ -82,13 +81,33 @@ impl ReadError {
     pub fn settings(&self) -> &[Setting] {
         &self.0.settings
     }
+
+    pub(super) fn new(kind: ReadErrorKind, cause: impl Display) -> Self {
+        Self(Box::new(Details { kind, position: None, cause: cause.to_string(), settings: Vec::new() }))
+    }
+
+    /// A text with several readings, and the settings that choose between them.
+    pub(super) fn ambiguous(cause: impl Display, settings: impl IntoIterator<Item = Setting>) -> Self {
+        Self::new(ReadErrorKind::Ambiguous, cause).mended_by(settings)
+    }
+
+    pub(super) fn at(self, place: Place) -> Self {
+        Self(Box::new(Details { position: Some((place.line as usize, place.column as usize)), ..*self.0 }))
+    }
+
+    pub(super) fn of_kind(self, kind: ReadErrorKind) -> Self {
+        Self(Box::new(Details { kind, ..*self.0 }))
+    }
+
+    /// Names these settings, in place of any others.
+    pub(super) fn mended_by(self, settings: impl IntoIterator<Item = Setting>) -> Self {
+        Self(Box::new(Details { settings: settings.into_iter().collect(), ..*self.0 }))
+    }
 }
 
 impl Display for ReadError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some((line, column)) = self.0.position {
-            write!(formatter, "line {line}, column {column}: ")?;
-        }
+        self.0.position.map_or(Ok(()), |(line, column)| write!(formatter, "line {line}, column {column}: "))?;
         formatter.write_str(&self.0.cause)?;
         let mut link = if self.0.cause.contains(": ") { ", or add" } else { ": add" };
         for setting in &self.0.settings {
@@ -104,8 +123,6 @@ impl Display for ReadError {
         Ok(())
     }
 }
-
-impl std::error::Error for ReadError {}
 
 pub(super) type Parsed<T> = Result<T, ReadError>;
 
@@ -125,54 +142,26 @@ impl Place {
         ReadError::new(ReadErrorKind::Malformed, cause).at(self)
     }
 
+    pub(super) fn require(self, holds: bool, cause: impl Display) -> Parsed<()> {
+        if holds { Ok(()) } else { Err(self.fault(cause)) }
+    }
+
     /// A fault whose cause goes on from the quoted `part`.
     pub(super) fn quoting(self, part: &str, cause: impl Display) -> ReadError {
-        const LONGEST: usize = 24;
-        let cut = if part.chars().nth(LONGEST).is_some() { "…" } else { "" };
-        self.fault(format_args!("`{:.LONGEST$}{cut}` {cause}", part.replace(char::is_control, " ")))
+        let cut = if part.chars().nth(24).is_some() { "…" } else { "" };
+        self.fault(format_args!("`{:.24}{cut}` {cause}", part.replace(char::is_control, " ")))
     }
 }
 
-impl ReadError {
-    pub(super) fn new(kind: ReadErrorKind, cause: impl Display) -> Self {
-        Self(Box::new(Details { kind, position: None, cause: cause.to_string(), settings: Vec::new() }))
-    }
-
-    /// A text with several readings, and the settings that choose between them.
-    pub(super) fn ambiguous(cause: impl Display, settings: impl IntoIterator<Item = Setting>) -> Self {
-        Self::new(ReadErrorKind::Ambiguous, cause).mended_by(settings)
-    }
-
-    pub(super) fn too_long() -> Self {
-        Self::new(ReadErrorKind::TooLarge, "the input is too large: a board's text is at most 1 GiB")
-    }
-
-    pub(super) fn too_many_marked() -> Self {
-        let cause = format_args!("too many queens and blocked squares: this notation holds at most {MAX_MARKED}");
-        Self::new(ReadErrorKind::TooLarge, cause)
-    }
-
-    pub(super) fn at(self, place: Place) -> Self {
-        Self(Box::new(Details { position: Some((place.line as usize, place.column as usize)), ..*self.0 }))
-    }
-
-    pub(super) fn of_kind(self, kind: ReadErrorKind) -> Self {
-        Self(Box::new(Details { kind, ..*self.0 }))
-    }
-
-    /// Names these settings, in place of any others.
-    pub(super) fn mended_by(self, settings: impl IntoIterator<Item = Setting>) -> Self {
-        Self(Box::new(Details { settings: settings.into_iter().collect(), ..*self.0 }))
-    }
+/// Refuses an amount that is past a limit, which is a number and its unit.
+pub(super) fn require_within(amount: usize, (most, unit): (usize, &str)) -> Parsed<()> {
+    let cause = format_args!("the input is too large: at most {most} {unit}");
+    if amount <= most { Ok(()) } else { Err(ReadError::new(ReadErrorKind::TooLarge, cause)) }
 }
 
 impl From<BoardError> for ReadError {
     fn from(error: BoardError) -> Self {
-        let kind = match error {
-            BoardError::TooLarge(_) => ReadErrorKind::TooLarge,
-            BoardError::OffBoard { .. } => ReadErrorKind::OffBoard,
-            BoardError::QueenOnBlocked(_) => ReadErrorKind::Malformed,
-        };
+        let kind = if let BoardError::TooLarge(_) = error { ReadErrorKind::TooLarge } else { ReadErrorKind::Malformed };
         Self::new(kind, error)
     }
 }

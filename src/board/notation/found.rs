@@ -1,14 +1,12 @@
 //! What a notation is told, and what a reader gives its caller.
 
-use super::error::ReadError;
-use super::settings::{Base, Notation};
+use super::{error::ReadError, settings::*};
 use crate::Board;
 
 /// What is known of a board apart from its own block.
 #[derive(Clone, Copy)]
 pub(super) struct Context {
-    /// The notation that was asked for.
-    pub(super) notation: Option<Notation>,
+    pub(super) asked: Option<Notation>,
     /// The size that was given, or else stated in the text.
     pub(super) size: Option<usize>,
     /// The base that was given, or else shown by an earlier board.
@@ -56,17 +54,12 @@ pub struct Skipped {
 
 impl Skipped {
     pub(super) fn add(&mut self, line: u32, text: &str) {
+        let has_digit = text.contains(|symbol: char| symbol.is_ascii_digit());
+        (self.lines, self.lines_with_digits) = (self.lines + 1, self.lines_with_digits + usize::from(has_digit));
         // A ruled line is known to be one only after the lines below it, so lines come out of order.
-        let keep_first = |first: &mut Option<(usize, String)>| {
-            if first.as_ref().is_none_or(|&(first, _)| (line as usize) < first) {
-                *first = Some((line as usize, text.trim().to_owned()));
-            }
-        };
-        self.lines += 1;
-        keep_first(&mut self.first);
-        if text.contains(|symbol: char| symbol.is_ascii_digit()) {
-            self.lines_with_digits += 1;
-            keep_first(&mut self.first_with_digit);
+        for first in [&mut self.first, &mut self.first_with_digit].into_iter().take(1 + usize::from(has_digit)) {
+            first.take_if(|(first, _)| (line as usize) < *first);
+            first.get_or_insert_with(|| (line as usize, text.to_owned()));
         }
     }
 }

@@ -1,92 +1,76 @@
 //! `.Q..`: a cell for each square.
 
-use super::error::{Parsed, ReadError, ReadErrorKind, Setting};
-use super::found::{Context, Found};
-use super::row::{Entry, Role, Row, Value, width};
-use super::settings::{Cell, MAX_GRID_SIZE, MAX_MARKED, Notation, Settings};
+use super::{error::*, found::*, row::*, settings::*};
 use crate::{Board, Square};
 
 pub(super) fn read(rows: &[Row], context: Context, settings: &Settings) -> Parsed<Found> {
-    let (first, columns) = (&rows[0], width(&rows[0].entries));
-    if let Some(row) = rows.iter().find(|row| width(&row.entries) != columns) {
-        let cause = format!("the grid is ragged: this row has {} cells", width(&row.entries));
-        return Err(row.place.fault(format_args!("{cause}, and the first has {columns}")));
-    }
-    let (height, root) = (rows.len(), columns.isqrt());
-    let may_be_flat = height == 1 && root * root == columns;
-    let is_blank = |entry: &Entry| entry.value == Value::Blank;
-    let is_sheet = || rows.iter().any(|row| row.entries.iter().any(is_blank));
-    let are_blank =
-        |start, end| rows.iter().all(|row| row.entries.get(start..end).is_some_and(|it| it.iter().all(is_blank)));
-    // A spreadsheet leaves out its last rows if they are empty, and may have empty columns at one side.
-    let (size, margin) = match context.size {
-        _ if height == columns => (height, 0),
-        size if may_be_flat && (size == Some(root) || first.role == Role::Matrix) => (root, 0),
-        Some(size) if size == columns && height < size && is_sheet() => (size, 0),
-        Some(size) if size == height && size < columns && are_blank(size, columns) => (size, 0),
-        Some(size) if size == height && size < columns && are_blank(0, columns - size) => (size, columns - size),
-        _ if columns > MAX_GRID_SIZE => (columns, 0),
-        _ => {
-            let cause = format!("the grid is not square, but {height} × {columns}: give it as many rows as columns");
-            let kind = if is_sheet() { ReadErrorKind::Ambiguous } else { ReadErrorKind::Malformed };
-            let sizes = [columns, height].into_iter().chain((may_be_flat && root > 2).then_some(root));
-            return Err(ReadError::new(kind, cause).at(first.place).mended_by(sizes.map(Setting::Size)));
-        }
-    };
-    if size > MAX_GRID_SIZE {
-        let cause = format_args!("a grid has at most {MAX_GRID_SIZE} rows: write a larger board as a list");
-        return Err(ReadError::new(ReadErrorKind::TooLarge, cause).at(first.place));
-    }
-
-    let unknown = |entry: &Entry| {
-        first.fault(&Entry { length: 1, ..*entry }, "is not a symbol for a cell").mended_by([Setting::Symbols])
-    };
-    let (mut queens, mut blocked) = (Vec::with_capacity(size), Vec::new());
-    // The first symbol without a meaning, the first `1`, and whether other symbols stood for queens and for empty squares.
-    let (mut other, mut one, mut has_queen, mut has_empty) = (None::<&Entry>, None, false, false);
+    let (size, margin) = size_and_margin(rows, context)?;
+    let (mut queens, mut blocked, is_dot_empty) = (Vec::with_capacity(size), Vec::new(), settings.given('.').is_none());
+    // The first symbol without a meaning and how often it stands, the first `1`, and whether any other is a queen.
+    let (mut other, mut others, mut one, mut has_queen) = (None, 0, None, false);
     for (number, row) in rows.iter().enumerate() {
         let mut column = 0;
+        let square = |at| if rows.len() == 1 { Square::new(at / size, at % size) } else { Square::new(number, at) };
         for entry in &row.entries[margin..] {
-            // Nearly every run of a large input is dots.
-            if entry.value == Value::Cell('.') && settings.has_usual_symbols() {
-                (column, has_empty) = (column + entry.width(), true);
-                continue;
-            }
-            let symbol = match entry.value {
-                Value::Cell(symbol) | Value::Rule(symbol) => Some(symbol),
-                Value::Number(digit @ 0..=1) if entry.length <= 1 => char::from_digit(digit as u32, 10),
-                Value::Blank | Value::Null | Value::Number(-1) => None,
-                _ => return Err(row.fault(entry, "is not a cell: write Q for a queen, and . for an empty square")),
+            let text = match (entry.kind, entry.value) {
+                (Kind::Cells | Kind::Rule, _) => &*entry.text,
+                (Kind::Number | Kind::Truth, digit @ 0..=1) => ["0", "1"][digit as usize],
+                (Kind::Nothing, _) | (Kind::Number, -1) => "",
+                _ => return Err(entry.fault("is not a cell: write Q for a queen, and . for an empty square")),
             };
-            let square = |at| if height == 1 { Square::new(at / size, at % size) } else { Square::new(number, at) };
-            let squares = (column..column + entry.width()).map(square);
-            column += entry.width();
-            match symbol.map(|symbol| settings.cell(symbol)) {
-                None => {}
-                Some(Some(Cell::Empty)) => has_empty = true,
-                Some(Some(Cell::Blocked)) => blocked.extend(squares),
-                Some(Some(Cell::Queen)) => {
-                    let is_one = symbol == Some('1') && settings.given('1').is_none();
-                    (one, has_queen) = (one.or(is_one.then_some(entry.place)), has_queen || !is_one);
-                    queens.extend(squares);
+            // Nearly every cell of a large input is a dot before or after the queen.
+            let is_marked = |byte| byte != b'.' || !is_dot_empty;
+            let (start, end) = (text.bytes().position(is_marked).unwrap_or(0), text.bytes().rposition(is_marked));
+            for (at, symbol) in (start..).zip(text[start..end.map_or(0, |end| end + 1)].chars()) {
+                let (place, is_one) = (entry.place.further(at), symbol == '1' && settings.given('1').is_none());
+                match settings.cell(symbol) {
+                    Some(Cell::Queen) => {
+                        (one, has_queen) = (one.or(is_one.then_some(place)), has_queen || !is_one);
+                        queens.push(square(column + at));
+                    }
+                    Some(Cell::Blocked) => blocked.push(square(column + at)),
+                    cell => others += usize::from(cell.is_none() && other.get_or_insert((symbol, place)).0 == symbol),
                 }
-                Some(None) if other.get_or_insert(entry).spelling("").starts_with(|it| Some(it) == symbol) => {}
-                Some(None) => return Err(unknown(other.unwrap_or(entry))),
             }
+            column += entry.width as usize;
         }
-        if queens.len() + blocked.len() > MAX_MARKED {
-            return Err(ReadError::too_many_marked());
-        }
+        require_within(queens.len() + blocked.len(), MAX_MARKED)?;
     }
     if let Some(place) = one.filter(|_| has_queen) {
         let cause = "`1` may or may not be a queen, since the grid has another symbol for one";
         return Err(ReadError::ambiguous(cause, [Setting::Symbols]).at(place));
     }
     // Beside n queens and nothing else, any one symbol is the empty square.
-    if let Some(other) = other.filter(|_| queens.len() != size || has_empty || !blocked.is_empty()) {
-        return Err(unknown(other));
+    if let Some((symbol, place)) = other.filter(|_| queens.len() != size || others + size != size * size) {
+        return Err(place.quoting(&symbol.to_string(), "is not a symbol for a cell").mended_by([Setting::Symbols]));
     }
     let mut board = Board::from_queens(size, queens)?;
     blocked.into_iter().try_for_each(|square| board.block(square).map(drop))?;
     Ok(Found::new(board, Notation::Grid))
+}
+
+/// The grid's size, and how many columns at its left are no part of it.
+fn size_and_margin(rows: &[Row], context: Context) -> Parsed<(usize, usize)> {
+    let (first, height, columns) = (&rows[0], rows.len(), width(&rows[0].entries));
+    let ragged = rows.iter().find(|row| width(&row.entries) != columns).map(|row| row.place);
+    ragged.map_or(Ok(()), |at| Err(at.fault(format!("the grid is ragged: its first row has {columns} cells"))))?;
+    let root = Some(columns.isqrt()).filter(|root| height == 1 && root * root == columns);
+    let flat_size = root.filter(|_| context.size == root || first.list == Meaning::Matrix);
+    require_within(flat_size.unwrap_or(columns), (MAX_GRID_SIZE, "columns may make a grid, so write a list"))?;
+    let is_sheet = || rows.iter().any(|row| row.entries.iter().any(Entry::is_blank));
+    let is_blank = |cells: Option<&[Entry]>| cells.is_some_and(|cells| cells.iter().all(Entry::is_blank));
+    let are_blank = |start, end| rows.iter().all(|row| is_blank(row.entries.get(start..end)));
+    // A spreadsheet leaves out its last rows if they are empty, and may have empty columns at one side.
+    match context.size {
+        _ if height == columns || flat_size.is_some() => Ok((flat_size.unwrap_or(height), 0)),
+        Some(size) if size == columns && height < size && is_sheet() => Ok((size, 0)),
+        Some(size) if size == height && size < columns && are_blank(size, columns) => Ok((size, 0)),
+        Some(size) if size == height && size < columns && are_blank(0, columns - size) => Ok((size, columns - size)),
+        _ => {
+            let cause = format!("the grid is not square, but {height} × {columns}: give it as many rows as columns");
+            let kind = if is_sheet() { ReadErrorKind::Ambiguous } else { ReadErrorKind::Malformed };
+            let sizes = [columns, height].into_iter().chain(root.filter(|&root| root > 2));
+            Err(ReadError::new(kind, cause).at(first.place).mended_by(sizes.map(Setting::Size)))
+        }
+    }
 }

@@ -9,18 +9,18 @@
 //! | [`boards`] | Blocks | A board, or an error | A block is never skipped |
 //!
 //! Each notation is a function from a block to a board: [`list`], [`grid`], [`placed`], [`fen`] and [`param`].
+//! All of them share the names in [`row`], [`error`], [`settings`] and [`found`].
 
 mod blocks;
 mod boards;
 mod cells;
 mod error;
+mod expectations;
 mod fen;
 mod found;
 mod grid;
-mod introductions;
 mod labels;
 mod layout;
-mod leftovers;
 mod lines;
 mod list;
 mod nesting;

@@ -1,122 +1,66 @@
-//! What a text says about its boards: blocked squares, and the lists of CSPLib's problems 079 and 080.
-//!
-//! There, `init` places queens at `[row, column]` from 0, and `blocks` blocks squares counted from 1. The rest block
-//! whole diagonals, with rows and columns from 0:
-//!
-//! | Entry | Blocks the squares where |
-//! |---|---|
-//! | `[v, 1]` in `diags`, or `v` in `sumdiags` | row + column = v |
-//! | `[v, 0]` in `diags` | row − column + n − 1 = v |
-//! | `v` in `diffdiags` | column − row = v |
+//! Blocked squares, and the lists of CSPLib's problems 079 and 080. `docs/boards.md` says what each list means.
 
-use std::collections::BTreeMap;
-
-use super::error::{Parsed, Place, ReadError, Setting};
-use super::found::Found;
-use super::placed::{self, CHESSBOARD, Written};
-use super::row::{Entry, Role, Row};
-use super::settings::{Base, MAX_MARKED, Notation};
+use super::{error::*, found::Found, placed, placed::CHESSBOARD, row::*, settings::*};
 use crate::{Board, Square};
 
-const BOTH: &str = "is blocked, and holds a queen: remove one of the two";
+const BOTH: &str = "this square is blocked, and holds a queen: remove one of the two";
 
-/// The statements of one record.
-#[derive(Default)]
-pub(super) struct Statements {
-    /// Where the record starts, and where its first statement stands.
-    pub(super) record: Place,
-    pub(super) place: Place,
-    pub(super) blocked: BTreeMap<Written, Place>,
-    usual_base: Option<Base>,
-    /// The rows of CSPLib's other lists.
-    lists: Vec<Row>,
+/// The board that statements make where no other stands among them, without the squares that [`block`] adds.
+pub(super) fn read(statements: &[Row], size: Option<usize>) -> Parsed<Found> {
+    let are_names = statements.iter().flat_map(|row| &row.entries).any(Entry::is_square);
+    let missing = || ReadError::ambiguous("the size is missing: state it, as in `n = 8`", [Setting::AnySize]);
+    let size = size.or(are_names.then_some(CHESSBOARD)).ok_or_else(missing)?;
+    let (mut board, last, mut marked) = (Board::new(size)?, size as i64 - 1, 0);
+    for row in statements.iter().filter(|row| row.list >= Meaning::Init && !row.entries.is_empty()) {
+        let numbers: Vec<i64> = placed::scan(row, Notation::Index)?.map(|number| number[0].value).collect();
+        // Each diagonal has its number as `diags` has it, and whether that is a sum.
+        let diagonals = match (row.list, &numbers[..]) {
+            (Meaning::Sums, sums) => sums.iter().map(|&sum| (sum, true)).collect(),
+            (Meaning::Differences, all) => all.iter().map(|difference| (last - difference, false)).collect(),
+            (Meaning::Diagonals, &[number, kind @ (0 | 1)]) => vec![(number, kind == 1)],
+            (Meaning::Init, &[_, column]) if column >= 0 => {
+                let square = placed::square(&row.entries, Base::Zero, size).map_err(|error| error.mended_by([]))?;
+                square.map(|square| board.place(square)).transpose().map_err(|_| row.place.fault(BOTH))?;
+                continue;
+            }
+            _ => return Err(row.place.fault("write [row, column] in init, and [v, 0] or [v, 1] in diags")),
+        };
+        for (number, is_sum) in diagonals {
+            row.place.require((0..=2 * last).contains(&number), "this is not a diagonal of the board: correct it")?;
+            let rows = (number - last).max(0)..last.min(number) + 1;
+            marked += (rows.end - rows.start) as usize;
+            require_within(marked, MAX_MARKED)?;
+            let column = |row| if is_sum { number - row } else { row + last - number };
+            let mut squares = rows.map(|row| Square::new(row as usize, column(row) as usize));
+            squares.try_for_each(|square| board.block(square).map(drop)).map_err(|_| row.place.fault(BOTH))?;
+        }
+    }
+    let is_param = statements.iter().any(|row| row.list != Meaning::Blocked(false));
+    let own = if are_names { Notation::Squares } else { Notation::Pairs };
+    Ok(Found::new(board, if is_param { Notation::Param } else { own }))
 }
 
-impl Statements {
-    pub(super) fn new(record: Place, place: Place) -> Self {
-        Self { record, place, ..Self::default() }
+/// Blocks the named squares on a board. CSPLib's files count them from 1, and other texts from 0 unless told.
+pub(super) fn block(statements: &[Row], found: &mut Found, given_base: Option<Base>) -> Parsed<()> {
+    let is_fixed = statements.iter().any(|row| row.list >= Meaning::Init);
+    let (size, is_param, mut may_be_one) = (found.board.size(), found.notation == Notation::Param, None);
+    for row in statements.iter().filter(|row| !row.entries.is_empty() && (row.list < Meaning::Init || !is_param)) {
+        row.place.require(row.list < Meaning::Init, "this list of CSPLib's stands beside another board: remove one")?;
+        let is_from_one = is_fixed || given_base.is_none() && row.list == Meaning::Blocked(true);
+        let base = if is_from_one { Some(Base::One) } else { given_base };
+        let (are_names, is_pair) = (row.entries[0].is_square(), row.entries.len() == 2 && !row.entries[1].is_vacant());
+        row.place.require(are_names || is_pair, "these are no blocked squares: write pairs, as in [[0, 1], [2, 3]]")?;
+        for entries in placed::scan(row, if are_names { Notation::Squares } else { Notation::Pairs })? {
+            let square_from = |base| placed::square(entries, base, size);
+            let fits = |&base: &Base| !is_fixed && square_from(base).is_ok();
+            let advice = [Base::Zero, Base::One].into_iter().filter(fits).map(Setting::Base);
+            let square = square_from(base.unwrap_or(Base::Zero)).map_err(|error| error.mended_by(advice))?;
+            square.map(|square| found.board.block(square)).transpose().map_err(|_| entries[0].place.fault(BOTH))?;
+            *may_be_one.get_or_insert(true) &= base.is_none() && !are_names && fits(&Base::One);
+        }
     }
-
-    pub(super) fn add(&mut self, row: Row) -> Parsed<()> {
-        let Role::Blocked(base) = row.role else {
-            self.lists.push(row);
-            return Ok(());
-        };
-        let notation = if row.entries.iter().any(Entry::is_square) { Notation::Squares } else { Notation::Pairs };
-        if notation == Notation::Pairs && !matches!(row.entries.len(), 0 | 2) {
-            return Err(row.place.fault("these are no blocked squares: write pairs, as in [[0, 1], [2, 3]]"));
-        }
-        self.usual_base = self.usual_base.or(base);
-        self.blocked.extend(placed::scan(&row, notation)?);
-        Ok(())
-    }
-
-    /// The board that the statements make where no other stands among them, without its `blocked` squares.
-    pub(super) fn board(&self, size: Option<usize>) -> Parsed<Found> {
-        let are_names = matches!(self.blocked.keys().next(), Some(Written::Name(..)));
-        let missing = || ReadError::ambiguous("the size is missing: state it, as in `n = 8`", [Setting::AnySize]);
-        let size = size.or(are_names.then_some(CHESSBOARD)).ok_or_else(missing)?;
-        let (mut board, last) = (Board::new(size)?, size as i64 - 1);
-        // Each diagonal has its number as `diags` has it, and whether that is a sum.
-        let (mut diagonals, mut queens, mut lengths) = (Vec::new(), Vec::new(), Vec::new());
-        for row in self.lists.iter().filter(|row| !row.entries.is_empty()) {
-            let whole =
-                |entry: &Entry| entry.number().ok_or_else(|| row.fault(entry, "is not a whole number: correct it"));
-            match (row.role, &row.entries.iter().map(whole).collect::<Parsed<Vec<_>>>()?[..]) {
-                (Role::Sums, sums) => diagonals.extend(sums.iter().map(|&sum| (sum, true, row.place))),
-                (Role::Differences, all) => diagonals.extend(all.iter().map(|it| (last - it, false, row.place))),
-                (Role::Diagonals, &[number, kind @ (0 | 1)]) => diagonals.push((number, kind == 1, row.place)),
-                (Role::Length, &[length]) => lengths.push(i128::from(length)),
-                (Role::Init, &[number, column]) => queens.push((Written::Pair(number, Some(column)), row.place)),
-                _ => return Err(row.place.fault("write [row, column] in init, and [v, 0] or [v, 1] in diags")),
-            }
-        }
-        if !lengths.is_empty() && lengths.iter().sum::<i128>() != diagonals.len() as i128 {
-            return Err(self.place.fault("the stated number of diags is not that in the lists: correct one of them"));
-        } else if let Some(&(.., place)) = diagonals.iter().find(|(number, ..)| !(0..=2 * last).contains(number)) {
-            return Err(place.fault(format_args!("this is not a diagonal of the {size} × {size} board: correct it")));
-        }
-        let rows = |number: i64| (number - last).max(0)..last.min(number) + 1;
-        if diagonals.iter().map(|&(number, ..)| rows(number).count()).sum::<usize>() > MAX_MARKED {
-            return Err(ReadError::too_many_marked());
-        }
-        for (number, is_sum, _) in diagonals {
-            let square =
-                |row| Square::new(row as usize, if is_sum { number - row } else { row + last - number } as usize);
-            rows(number).try_for_each(|row| board.block(square(row)).map(drop))?;
-        }
-        for (queen, place) in queens {
-            let square = queen.square(place, Base::Zero, size).map_err(|error| error.mended_by([]))?;
-            square.map(|square| board.place(square)).transpose().map_err(|_| queen.fault(place, BOTH))?;
-        }
-        let notation = match () {
-            () if self.usual_base.is_some() || !self.lists.is_empty() => Notation::Param,
-            () if are_names => Notation::Squares,
-            () => Notation::Pairs,
-        };
-        Ok(Found::new(board, notation))
-    }
-
-    /// Blocks the squares on a board. CSPLib's files count them from 1, and other texts from 0 unless told.
-    pub(super) fn block(&self, found: &mut Found, given_base: Option<Base>) -> Parsed<()> {
-        if let Some(row) = self.lists.iter().find(|row| !row.entries.is_empty() && found.notation != Notation::Param) {
-            return Err(row.place.fault("this list of CSPLib's stands beside another board: remove one of them"));
-        }
-        let (is_fixed, size) = (!self.lists.is_empty(), found.board.size());
-        let base = if is_fixed { Some(Base::One) } else { given_base.or(self.usual_base) };
-        let fits =
-            |&base: &Base| !is_fixed && self.blocked.iter().all(|(it, &place)| it.square(place, base, size).is_ok());
-        let advice = || [Base::Zero, Base::One].into_iter().filter(fits).map(Setting::Base);
-        for (written, &place) in &self.blocked {
-            let square =
-                written.square(place, base.unwrap_or(Base::Zero), size).map_err(|error| error.mended_by(advice()))?;
-            let square = square.ok_or_else(|| written.fault(place, "has no column: give each blocked square one"))?;
-            found.board.block(square).map_err(|_| written.fault(place, BOTH))?;
-        }
-        if base.is_none() && matches!(self.blocked.keys().next(), Some(Written::Pair(..))) && fits(&Base::One) {
-            let cause = "the blocked squares were counted from 0, but they may count from 1";
-            found.warning = Some(ReadError::ambiguous(cause, advice()));
-        }
-        Ok(())
-    }
+    let cause = "the blocked squares were counted from 0, but they may count from 1";
+    let warning = || ReadError::ambiguous(cause, [Base::Zero, Base::One].map(Setting::Base));
+    found.warning = (may_be_one == Some(true)).then(warning).or(found.warning.take());
+    Ok(())
 }

@@ -1,15 +1,11 @@
 //! Prints boards, as a stream: no notation is ever held whole in memory.
 
-use std::fmt;
-use std::io::{self, BufWriter, Write};
+use std::fmt::{self, Write as _};
+use std::io::{self, Write};
 use std::iter::{empty, once};
-use std::ops::Range;
 
 use super::settings::{MAX_GRID_SIZE, Notation};
 use crate::{Board, Square};
-
-/// So many bytes are gathered, so that a writer behind a `dyn` is not called for each number.
-const BATCH: usize = 512;
 
 /// Why a notation cannot hold a board.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -56,17 +52,13 @@ impl Notation {
     ///
     /// # Panics
     /// A column is off the board.
-    pub fn write_solution(self, out: impl Write, columns: impl ExactSizeIterator<Item = usize>) -> io::Result<()> {
+    pub fn write_solution(self, mut out: impl Write, columns: impl ExactSizeIterator<Item = usize>) -> io::Result<()> {
         let size = columns.len();
         self.holds_size(size).map_err(io::Error::other)?;
-        let queens = columns.enumerate().map(|(row, column)| {
-            assert!(column < size, "column {column} is off the board");
-            Square { row, column }
-        });
-        let mut out = BufWriter::with_capacity(BATCH, out);
-        self.write_rows(&mut out, size, 0..size, queens, empty())?;
-        out.write_all(b"\n")?;
-        Ok(out.into_inner().map(drop)?)
+        let columns = columns.inspect(|&column| assert!(column < size, "column {column} is off the board"));
+        let queens = columns.enumerate().map(|(row, column)| Square { row, column });
+        self.write_rows(size, 0..size, queens, empty(), |text| out.write_all(text.as_bytes()))?;
+        out.write_all(b"\n")
     }
 
     /// Writes the part of [a solution](Self::write_solution) that one queen stands for, up to where the next row's
@@ -75,67 +67,65 @@ impl Notation {
     /// # Errors
     /// The notation is read only, or `out` fails.
     pub fn write_row(self, mut out: impl Write, queen: Square, size: usize) -> io::Result<()> {
-        self.write_rows(&mut out, size, queen.row..queen.row + 1, once(queen), empty())?;
-        out.write_all(if queen.row + 1 < size { self.separator() } else { b"\n" })
+        self.holds_size(0).map_err(io::Error::other)?;
+        self.write_rows(size, queen.row..queen.row + 1, once(queen), empty(), |text| out.write_all(text.as_bytes()))?;
+        out.write_all(if queen.row + 1 < size { self.separator().as_bytes() } else { b"\n" })
     }
 
     /// What stands between two rows, or two queens.
-    fn separator(self) -> &'static [u8] {
+    fn separator(self) -> &'static str {
         match self {
-            Self::Grid => b"\n",
-            Self::Fen => b"/",
-            Self::Pairs => b", ",
-            _ => b" ",
+            Self::Grid => "\n",
+            Self::Fen => "/",
+            Self::Pairs => ", ",
+            _ => " ",
         }
     }
 
     /// Writes some rows of a board from their squares, which come row by row.
-    fn write_rows(
+    fn write_rows<E>(
         self,
-        out: &mut impl Write,
         size: usize,
-        rows: Range<usize>,
+        mut rows: std::ops::Range<usize>,
         queens: impl Iterator<Item = Square>,
         blocked: impl Iterator<Item = Square>,
-    ) -> io::Result<()> {
+        mut write: impl FnMut(&str) -> Result<(), E>,
+    ) -> Result<(), E> {
         let (mut queens, mut blocked, mut digits) = (queens.peekable(), blocked.peekable(), itoa::Buffer::new());
-        let gaps = once(&b""[..]).chain(std::iter::repeat(self.separator()));
-        match self {
-            Self::List => rows.zip(gaps).try_for_each(|(row, gap)| {
-                let column = queens.next_if(|queen| queen.row == row).map_or("_", |queen| digits.format(queen.column));
-                out.write_all(gap).and_then(|()| out.write_all(column.as_bytes()))
-            }),
-            Self::Grid => rows.zip(gaps).try_for_each(|(row, gap)| {
-                out.write_all(gap)?;
-                (0..size).map(|column| Square { row, column }).try_for_each(|square| {
-                    let mark = queens.next_if_eq(&square).and(Some(b'Q'));
-                    out.write_all(&[mark.or(blocked.next_if_eq(&square).and(Some(b'#'))).unwrap_or(b'.')])
-                })
-            }),
-            // A lone `1` would read back as a list.
-            Self::Fen if size == 1 && queens.peek().is_none() => out.write_all(b"1/"),
-            Self::Fen => rows.zip(gaps).try_for_each(|(row, gap)| {
-                out.write_all(gap)?;
-                let mut written = 0;
-                while let Some(queen) = queens.next_if(|queen| queen.row == row) {
-                    // A run of no squares is left out.
-                    out.write_all(digits.format(queen.column - written).trim_start_matches('0').as_bytes())?;
-                    out.write_all(b"Q")?;
-                    written = queen.column + 1;
-                }
-                out.write_all(digits.format(size - written).trim_start_matches('0').as_bytes())
-            }),
-            Self::Param => Err(io::Error::other(PrintError::ReadOnly(self))),
-            // An empty text is not a board.
-            _ if queens.peek().is_none() => out.write_all(b"[]"),
-            _ => queens.zip(gaps).try_for_each(|(queen, gap)| {
-                out.write_all(gap).and_then(|()| match self {
-                    Self::Pairs => write!(out, "{queen}"),
-                    Self::Squares => write!(out, "{}", queen.name(size)),
-                    _ => out.write_all(digits.format(queen.index(size)).as_bytes()),
-                })
-            }),
+        let (mut text, mut gap) = (String::with_capacity(64), "");
+        let is_by_row = matches!(self, Self::List | Self::Grid | Self::Fen);
+        // An empty text is not a board, and a lone `1` would read back as a list.
+        if queens.peek().is_none() && (!is_by_row || self == Self::Fen && size == 1) {
+            return write(if is_by_row { "1/" } else { "[]" });
         }
+        while let Some(row) = if is_by_row { rows.next() } else { queens.peek().map(|queen| queen.row) } {
+            text += std::mem::replace(&mut gap, self.separator());
+            match (self, queens.next_if(|queen| queen.row == row && !matches!(self, Self::Grid | Self::Fen))) {
+                (Self::Grid, _) => text.extend((0..size).map(|column| Square { row, column }).map(|square| {
+                    let mark = queens.next_if_eq(&square).and(Some('Q'));
+                    mark.or(blocked.next_if_eq(&square).and(Some('#'))).unwrap_or('.')
+                })),
+                (Self::Fen, _) => {
+                    let mut written = 0;
+                    while let Some(queen) = queens.next_if(|queen| queen.row == row) {
+                        // A run of no squares is left out.
+                        text.extend([digits.format(queen.column - written).trim_start_matches('0'), "Q"]);
+                        written = queen.column + 1;
+                    }
+                    text += digits.format(size - written).trim_start_matches('0');
+                }
+                (_, None) => text += "_",
+                (Self::Pairs, Some(queen)) => write!(text, "{queen}").expect("a string takes any text"),
+                (Self::Squares, Some(queen)) => write!(text, "{}", queen.name(size)).expect("a string takes any text"),
+                (Self::Index, Some(queen)) => text += digits.format(queen.index(size)),
+                (_, Some(queen)) => text += digits.format(queen.column),
+            }
+            // Text is gathered, so that a writer behind a `dyn` is not called for each number.
+            if text.len() >= 512 {
+                write(text.drain(..).as_str())?;
+            }
+        }
+        write(&text)
     }
 }
 
@@ -154,13 +144,11 @@ impl Board {
     /// The notation cannot hold the board.
     pub fn display_as(&self, notation: Notation) -> Result<impl fmt::Display + '_, PrintError> {
         notation.holds_size(self.size())?;
-        if notation != Notation::Grid && self.blocked_count() > 0 {
-            return Err(PrintError::BlockedSquares(notation));
+        match notation {
+            _ if notation != Notation::Grid && self.blocked_count() > 0 => Err(PrintError::BlockedSquares(notation)),
+            Notation::List if self.has_shared_row() => Err(PrintError::SharedRow),
+            _ => Ok(Printed(self, notation)),
         }
-        if notation == Notation::List && self.has_shared_row() {
-            return Err(PrintError::SharedRow);
-        }
-        Ok(Printed { board: self, notation })
     }
 
     fn has_shared_row(&self) -> bool {
@@ -171,40 +159,17 @@ impl Board {
 /// A list, or FEN if two queens share a row, or a grid if squares are blocked. `{:#}` is always a grid.
 impl fmt::Display for Board {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let notation = if formatter.alternate() || self.blocked_count() > 0 {
-            Notation::Grid
-        } else if self.has_shared_row() {
-            Notation::Fen
-        } else {
-            Notation::List
-        };
-        Printed { board: self, notation }.fmt(formatter)
+        let is_grid = formatter.alternate() || self.blocked_count() > 0;
+        let otherwise = || if self.has_shared_row() { Notation::Fen } else { Notation::List };
+        Printed(self, if is_grid { Notation::Grid } else { otherwise() }).fmt(formatter)
     }
 }
 
-struct Printed<'a> {
-    board: &'a Board,
-    notation: Notation,
-}
+struct Printed<'a>(&'a Board, Notation);
 
 impl fmt::Display for Printed<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { board, notation } = *self;
-        let (size, mut out) = (board.size(), BufWriter::with_capacity(BATCH, Ascii(formatter)));
-        let written = notation.write_rows(&mut out, size, 0..size, board.queens(), board.blocked());
-        written.and_then(|()| out.flush()).map_err(|_| fmt::Error)
-    }
-}
-
-/// Passes bytes of ASCII on to a formatter.
-struct Ascii<'a, 'b>(&'a mut fmt::Formatter<'b>);
-
-impl Write for Ascii<'_, '_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.write_str(&String::from_utf8_lossy(bytes)).map(|()| bytes.len()).map_err(io::Error::other)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+        let (Self(board, notation), size) = (self, self.0.size());
+        notation.write_rows(size, 0..size, board.queens(), board.blocked(), |text| formatter.write_str(text))
     }
 }

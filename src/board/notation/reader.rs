@@ -1,15 +1,8 @@
 //! The public face of reading: one board from a text, or any number from a stream.
 
 use std::io::Read;
-use std::iter::FusedIterator;
-use std::str::FromStr;
 
-use super::blocks::Blocks;
-use super::boards::Builder;
-use super::error::{ReadError, ReadErrorKind};
-use super::found::{Found, Skipped};
-use super::rows::Rows;
-use super::settings::{Base, Cell, MAX_BYTES, Notation, Settings, Symbols};
+use super::{blocks::Blocks, boards::Builder, error::*, found::*, lines::Lines, rows::Rows, settings::*};
 use crate::Board;
 
 /// Reads boards from text in any [`Notation`]. [`str::parse`] does the same with nothing set.
@@ -29,7 +22,7 @@ pub struct Reader(Settings);
 
 impl Reader {
     /// The longest text of one board, in bytes: 1 GiB, which holds a list of [`Board::MAX_SIZE`] rows.
-    pub const MAX_BYTES: usize = MAX_BYTES;
+    pub const MAX_BYTES: usize = MAX_BYTES.0;
 
     /// A reader that goes by the content alone.
     pub fn new() -> Self {
@@ -53,22 +46,17 @@ impl Reader {
 
     /// Reads these symbols as queens in a grid, whatever they usually mean.
     pub fn queen_symbols(self, queen: Symbols) -> Self {
-        self.symbols(Cell::Queen, queen)
+        Self(Settings { queen, ..self.0 })
     }
 
     /// Reads these symbols as empty squares in a grid, whatever they usually mean.
     pub fn empty_symbols(self, empty: Symbols) -> Self {
-        self.symbols(Cell::Empty, empty)
+        Self(Settings { empty, ..self.0 })
     }
 
     /// Reads these symbols as blocked squares in a grid, whatever they usually mean.
     pub fn blocked_symbols(self, blocked: Symbols) -> Self {
-        self.symbols(Cell::Blocked, blocked)
-    }
-
-    fn symbols(mut self, cell: Cell, symbols: Symbols) -> Self {
-        self.0.symbols[cell as usize] = symbols;
-        self
+        Self(Settings { blocked, ..self.0 })
     }
 
     /// Reads a text that holds one board.
@@ -98,11 +86,14 @@ impl Reader {
     /// # Ok::<(), queens::board::ReadError>(())
     /// ```
     pub fn boards<R: Read>(&self, input: R) -> Boards<R> {
-        Boards(Box::new(Builder::new(Blocks::new(Rows::new(input, self.0), self.0), self.0)))
+        let mut stages = Box::<(Rows, Blocks, Builder)>::default();
+        (stages.0.settings, stages.1.settings, stages.2.settings) = (self.0, self.0, self.0);
+        stages.2.end = self.0.contradiction().map(|cause| Some(ReadError::ambiguous(cause, [])));
+        Boards { lines: Lines::new(input), stages }
     }
 }
 
-impl FromStr for Board {
+impl std::str::FromStr for Board {
     type Err = ReadError;
 
     fn from_str(text: &str) -> Result<Self, ReadError> {
@@ -114,7 +105,10 @@ impl FromStr for Board {
 ///
 /// The last item is an error if a label or a title that introduces boards has none somewhere in the input.
 #[must_use = "iterators are lazy"]
-pub struct Boards<R>(Box<Builder<Blocks<Rows<R>>>>);
+pub struct Boards<R> {
+    lines: Lines<R>,
+    stages: Box<(Rows, Blocks, Builder)>,
+}
 
 impl<R: Read> Boards<R> {
     /// How many lines so far were titles, comments or frames. Blank lines do not count.
@@ -124,7 +118,7 @@ impl<R: Read> Boards<R> {
 
     /// The lines that have been skipped so far.
     pub fn skipped(&self) -> &Skipped {
-        &self.0.leftovers.skipped
+        &self.stages.2.skipped
     }
 
     /// The one board that is left. Whatever is skipped beside it is taken as a title.
@@ -132,7 +126,7 @@ impl<R: Read> Boards<R> {
     /// # Errors
     /// The input cannot be read, or holds no board or several.
     pub fn only(&mut self) -> Result<Found, ReadError> {
-        (self.0.settings.wants_one, self.0.blocks.settings.wants_one) = (true, true);
+        (self.stages.1.settings.wants_one, self.stages.2.settings.wants_one) = (true, true);
         let first = self.next().unwrap_or_else(|| Err(ReadError::new(ReadErrorKind::NoBoard, "no board is left")))?;
         // A second board is now an error.
         self.next().transpose().and(Ok(first))
@@ -143,8 +137,9 @@ impl<R: Read> Iterator for Boards<R> {
     type Item = Result<Found, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.0.next()
+        let (rows, blocks, boards) = &mut *self.stages;
+        boards.of(blocks.of(rows.of(&mut self.lines))).next()
     }
 }
 
-impl<R: Read> FusedIterator for Boards<R> {}
+impl<R: Read> std::iter::FusedIterator for Boards<R> {}

@@ -1,122 +1,113 @@
 //! What the stages hand on: rows of entries, and notes on what stands between them.
 
-use super::error::{Place, ReadError};
-use super::settings::Base;
-use crate::Square;
+use super::{error::*, settings::Notation};
 
-/// What an entry is. The last three hold the offset of their text in the phrase that they came from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Value {
-    Number(i64),
-    /// Nothing between two delimiters.
-    Blank,
-    /// `None` or `null`.
-    Null,
-    /// One symbol, or a run of it. `True` and `False` are `1` and `0`.
-    Cell(char),
+/// What an entry is. No board has one of the last two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd)]
+pub(super) enum Kind {
+    /// A whole number in any spelling.
+    Number,
+    /// `True` or `False`, which in a grid are 1 and 0.
+    Truth,
+    /// `None`, or nothing at all between two delimiters.
+    Nothing,
+    /// One or more symbols: `Q`, `.Q..`.
+    Cells,
     /// A run such as `----`, which is a ruled line or else a row without a queen.
-    Rule(char),
-    /// A chess name's file, from 0, and its rank.
-    Square(u32, u32),
-    Fen(u32),
+    Rule,
+    Square,
+    Fen,
+    /// Words with slashes between them, or squares without spaces: `0/1`, `b4d3a2c1`. Each part becomes an entry.
+    Joined,
     /// What is neither a word nor an entry of any board: `2.5`, `nan`, `#REF!`.
-    Stray(u32),
-    Word(u32),
+    Stray,
+    Word,
 }
 
 /// What parts an entry from the one before it. Where there are several, the last in this order counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Gap {
-    /// Nothing, as between the cells of `.Q..`.
-    Touch,
     Space,
     /// Several spaces, or the end of a line.
     Wide,
     Tab,
     /// A slash or an arrow. This and the rest are punctuation.
     Link,
-    Comma,
-    Semicolon,
-    Bar,
+    /// A comma, a semicolon or a bar.
+    Sign(u8),
     /// A delimiter beside a quotation mark.
     Quoted,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Entry {
-    pub(super) value: Value,
+    pub(super) kind: Kind,
+    /// What was written. To save time, it may be left empty for a number below 100.
+    pub(super) text: ecow::EcoString,
+    /// A number's value, or a square's rank.
+    pub(super) value: i64,
+    /// How many cells it is in a grid.
+    pub(super) width: u32,
     pub(super) gap: Gap,
-    /// The cells of a run, the digits of a number, or the bytes of a text. A number such as `3.0` has 0.
-    pub(super) length: u32,
     pub(super) place: Place,
 }
 
 impl Entry {
-    #[inline]
+    pub(super) fn new(kind: Kind, value: i64, gap: Gap, place: Place) -> Self {
+        Self { kind, text: ecow::EcoString::new(), value, width: 1, gap, place }
+    }
+
     pub(super) fn number(&self) -> Option<i64> {
-        if let Value::Number(number) = self.value { Some(number) } else { None }
+        (self.kind == Kind::Number).then_some(self.value)
+    }
+
+    /// Whether it is a number that no cell can be.
+    pub(super) fn is_large(&self) -> bool {
+        self.number() > Some(1)
     }
 
     /// Whether it has enough digits to be a list without spaces. A shorter number is a column, a size or a total.
     pub(super) fn is_long_number(&self) -> bool {
-        self.number().is_some() && self.length > 3
+        self.text.len() > 3 && self.text.bytes().all(|byte| byte.is_ascii_digit())
+    }
+
+    pub(super) fn is_blank(&self) -> bool {
+        self.kind == Kind::Nothing && self.text.is_empty()
     }
 
     /// Whether it may be an empty row of a list.
     pub(super) fn is_vacant(&self) -> bool {
-        matches!(self.value, Value::Number(-1) | Value::Blank | Value::Null | Value::Cell('.' | '_'))
-            && self.width() == 1
+        self.kind == Kind::Nothing || matches!(&*self.text, "." | "_") || self.number() == Some(-1)
     }
 
-    /// Whether it is a cell that no list holds.
+    /// Whether it is cells that no list holds.
     pub(super) fn is_symbol(&self) -> bool {
-        matches!(self.value, Value::Cell(_) | Value::Rule(_)) && !self.is_vacant()
-    }
-
-    /// Whether it is part of a word of several cells.
-    pub(super) fn is_in_run(&self) -> bool {
-        self.gap == Gap::Touch || self.width() > 1
+        matches!(self.kind, Kind::Cells | Kind::Rule | Kind::Truth) && !self.is_vacant()
     }
 
     pub(super) fn is_square(&self) -> bool {
-        matches!(self.value, Value::Square(..))
+        self.kind == Kind::Square
     }
 
     pub(super) fn is_word(&self) -> bool {
-        matches!(self.value, Value::Word(_))
+        self.kind == Kind::Word
     }
 
-    /// How many cells it is in a grid.
-    pub(super) fn width(&self) -> usize {
-        if matches!(self.value, Value::Cell(_) | Value::Rule(_)) { self.length as usize } else { 1 }
-    }
-
-    /// The entry as it was written, or nearly so. `text` stands in for one whose value does not say.
-    pub(super) fn spelling(&self, text: &str) -> String {
-        match self.value {
-            Value::Number(number) => format!("{number:0digits$}", digits = self.length as usize),
-            Value::Blank => String::new(),
-            Value::Null => "null".into(),
-            Value::Cell(symbol) | Value::Rule(symbol) => symbol.to_string().repeat(self.width()),
-            Value::Square(file, rank) => format!("{}{rank}", Square::file_name(file as usize)),
-            _ => text.into(),
-        }
-    }
-
-    /// An entry for each character, as `2413` and `_3_2` hold them.
-    pub(super) fn spelt_out(&self, text: &str) -> Vec<Self> {
-        let of_symbol = |(offset, symbol): (usize, char)| {
-            let value = symbol.to_digit(10).map_or(Value::Cell(symbol), |digit| Value::Number(digit.into()));
-            let gap = if offset == 0 { self.gap } else { Gap::Touch };
-            Self { value, gap, length: 1, place: self.place.further(offset) }
-        };
-        self.spelling(text).chars().enumerate().map(of_symbol).collect()
+    /// An error whose cause goes on from the quoted entry.
+    pub(super) fn fault(&self, cause: &str) -> ReadError {
+        self.place.quoting(&spelling(std::slice::from_ref(self)), cause)
     }
 }
 
-#[inline]
 pub(super) fn width(entries: &[Entry]) -> usize {
-    entries.iter().map(Entry::width).sum()
+    entries.iter().map(|entry| entry.width as usize).sum()
+}
+
+/// The entries as they were written, with a space between them.
+pub(super) fn spelling(entries: &[Entry]) -> String {
+    let is_left_out = |it: &Entry| it.kind == Kind::Number && it.text.is_empty();
+    let spelt = |it: &Entry| if is_left_out(it) { it.value.to_string() } else { it.text.to_string() };
+    entries.iter().map(spelt).collect::<Vec<_>>().join(" ")
 }
 
 /// Whether there are n numbers, which are `first` to `first + n − 1` in some order.
@@ -129,24 +120,20 @@ pub(super) fn is_permutation(mut numbers: impl ExactSizeIterator<Item = Option<i
 }
 
 /// The entries of a line, or of an innermost pair of brackets.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Row {
     pub(super) entries: Vec<Entry>,
-    /// The text of the first entry that has one. No later one is needed, since it would be the second fault.
-    pub(super) text: String,
     pub(super) place: Place,
-    /// How many bytes of the text come before its line.
-    pub(super) offset: usize,
     /// How many brackets are round it, apart from its own.
     pub(super) depth: usize,
     pub(super) form: Form,
-    pub(super) role: Role,
+    /// The list that a label names it as part of, and the start of the record in which that label stands.
+    pub(super) list: Meaning,
+    pub(super) record: Place,
     /// The size that the text has stated.
     pub(super) size: Option<usize>,
     /// Whether a label on its own line introduces it.
     pub(super) is_labelled: bool,
-    /// Whether a delimiter follows its last entry.
-    pub(super) is_trailed: bool,
 }
 
 impl Row {
@@ -154,16 +141,9 @@ impl Row {
         self.depth == 0 && self.form == Form::Bare
     }
 
-    /// A row of some entries that were taken from this one. Its text goes with the first entry that has one.
-    pub(super) fn part(&mut self, entries: Vec<Entry>) -> Self {
-        let has_text = entries.iter().any(|it| matches!(it.value, Value::Fen(_) | Value::Stray(_) | Value::Word(_)));
-        let text = if has_text { std::mem::take(&mut self.text) } else { String::new() };
-        Self { place: entries[0].place, entries, text, ..*self }
-    }
-
-    /// An error whose cause goes on from the quoted entry.
-    pub(super) fn fault(&self, entry: &Entry, cause: impl std::fmt::Display) -> ReadError {
-        entry.place.quoting(&entry.spelling(&self.text), cause)
+    /// A row of some entries that were taken from this one.
+    pub(super) fn part(&self, entries: &[Entry]) -> Self {
+        Self { place: entries[0].place, entries: entries.to_vec(), ..*self }
     }
 }
 
@@ -178,43 +158,49 @@ pub(super) enum Form {
     Pair,
 }
 
-/// What a row's label says that it holds.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Role {
+/// What the words of a label mean. From `Queens` on they name a list, and from `Blocked` on its rows are statements.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd)]
+pub(super) enum Meaning {
     #[default]
+    Other,
+    /// `Solution`, which introduces a board even from a line above it.
+    Title,
+    /// `best`, after which `2413` is a board and no count.
+    Board,
+    /// A number without words.
+    Ordinal,
+    /// `solutions`, which may stand before boards or before their number.
+    Plural,
+    /// `n`, and whether it follows `letting`, as in CSPLib's files.
+    Size(bool),
+    /// 0 for a row, and 1 for a column.
+    Axis(u8),
     Queens,
     /// All the cells of a grid in one row.
     Matrix,
-    /// Blocked squares, with the base that is usual under their label. This and CSPLib's lists are statements.
-    Blocked(Option<Base>),
+    /// Blocked squares, and whether they usually count from 1. CSPLib's other lists follow.
+    Blocked(bool),
     Init,
     Diagonals,
     Sums,
     Differences,
-    /// How many diagonals a list has.
-    Length,
 }
 
 /// What each of the first two stages gives: its own product, or a note for a later stage.
-pub(super) enum Item<Product> {
-    Made(Product),
-    Note(Note),
-}
-
-pub(super) enum Note {
-    /// A row that says something about boards, and the start of its record.
-    Statement(Row, Place),
-    /// So many single words in the layout of a list, and whether they have a line to themselves, as a header does.
-    Fields(usize, Place, bool),
+pub(super) enum Item {
+    Row(Row),
+    /// The rows of one board. Only a grid keeps them apart, and other notations join them to the first.
+    Block(Notation, Vec<Row>),
+    /// A row that says something about boards.
+    Statement(Row),
+    /// A number that has its line to itself, and is no board.
+    Number(i64, Place),
     /// The number and the text of a line that gave no row, and whether it is prose and no mere comment or frame.
     Skipped(u32, String, bool),
-    BlankLine,
-    /// A closing bracket, which leaves so many open.
-    Close(usize),
-    /// The end of a record, which is a pair of braces or the whole text, with its start and the size that it stated.
-    RecordEnd(Place, Option<usize>),
-    /// The end of the text, with the first place where a board was introduced and is missing.
-    End(Option<ReadError>),
+    /// A closing bracket, which leaves so many open. A pair of braces is a record, with a start and perhaps a size.
+    Close(usize, Option<(Place, Option<usize>)>),
+    /// The end of the text, with the size that it stated, and the first place where an expected board is missing.
+    End(Option<usize>, Option<ReadError>),
     /// This ends the stream too.
     Fault(ReadError),
 }

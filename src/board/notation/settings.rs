@@ -1,17 +1,12 @@
 //! What a reader can be told about a text, and the limits of what it reads.
 
-use std::str::FromStr;
-
 use crate::names::names;
 
-/// The longest text of one board.
-pub(super) const MAX_BYTES: usize = 1 << 30;
-
-/// The most rows of a grid, read or printed.
+pub(super) const MAX_BYTES: (usize, &str) = (1 << 30, "bytes (1 GiB) may be the text of one board");
 pub(super) const MAX_GRID_SIZE: usize = 10_000;
 
-/// The most queens and blocked squares that a grid or a CSPLib instance may hold. A short text can ask for far more.
-pub(super) const MAX_MARKED: usize = 10_000_000;
+/// This limits grids and CSPLib's instances, where a short text can ask for far more.
+pub(super) const MAX_MARKED: (usize, &str) = (10_000_000, "queens and blocked squares may stand in this notation");
 
 /// A way to write a board down. Each example is the same board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,13 +29,8 @@ pub enum Notation {
 }
 
 names!(Notation, "a notation", {
-    List => "list",
-    Grid => "grid",
-    Pairs => "pairs",
-    Squares => "squares",
-    Fen => "fen",
-    Index => "index",
-    Param => "param",
+    List => "list", Grid => "grid", Pairs => "pairs", Squares => "squares",
+    Fen => "fen", Index => "index", Param => "param",
 });
 
 /// The number of the first row and column.
@@ -56,36 +46,22 @@ names!(Base, "a base", { Zero => "0", One => "1" });
 
 /// Up to 16 characters that stand for one kind of square in a grid. Parse it from a string of them, such as `"xX"`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Symbols {
-    characters: [char; Self::MAX],
-    count: usize,
-}
-
-impl Symbols {
-    const MAX: usize = 16;
-
-    fn iter(&self) -> impl Iterator<Item = char> {
-        self.characters[..self.count].iter().copied()
-    }
-}
+pub struct Symbols([Option<char>; 16]);
 
 /// A string with more characters than [`Symbols`] holds.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("a kind of square has at most {} symbols", Symbols::MAX)]
+#[error("a kind of square has at most 16 symbols")]
 #[non_exhaustive]
 pub struct TooManySymbols;
 
-impl FromStr for Symbols {
+impl std::str::FromStr for Symbols {
     type Err = TooManySymbols;
 
     fn from_str(text: &str) -> Result<Self, TooManySymbols> {
-        let mut symbols = Self::default();
         // A variation selector only says how the character before it is drawn.
-        for character in text.chars().filter(|character| !matches!(character, '\u{fe0e}' | '\u{fe0f}')) {
-            *symbols.characters.get_mut(symbols.count).ok_or(TooManySymbols)? = character;
-            symbols.count += 1;
-        }
-        Ok(symbols)
+        let mut characters = text.chars().filter(|character| !matches!(character, '\u{fe0e}' | '\u{fe0f}'));
+        let symbols = Self(std::array::from_fn(|_| characters.next()));
+        characters.next().map_or(Ok(symbols), |_| Err(TooManySymbols))
     }
 }
 
@@ -103,31 +79,29 @@ pub(super) struct Settings {
     pub(super) notation: Option<Notation>,
     pub(super) base: Option<Base>,
     pub(super) size: Option<usize>,
-    /// The symbols that were given for each [`Cell`].
-    pub(super) symbols: [Symbols; 3],
+    pub(super) queen: Symbols,
+    pub(super) empty: Symbols,
+    pub(super) blocked: Symbols,
     /// Whether the caller takes only one board.
     pub(super) wants_one: bool,
 }
 
 impl Settings {
-    #[inline]
     pub(super) fn has_usual_symbols(&self) -> bool {
-        self.symbols.iter().all(|symbols| symbols.count == 0)
+        self.queen.0[0].or(self.empty.0[0]).or(self.blocked.0[0]).is_none()
     }
 
+    /// What the caller has said that a symbol means.
     #[inline]
     pub(super) fn given(&self, symbol: char) -> Option<Cell> {
-        if self.has_usual_symbols() {
-            return None;
-        }
-        let index = self.symbols.iter().position(|symbols| symbols.iter().any(|given| given == symbol))?;
-        Some([Cell::Queen, Cell::Empty, Cell::Blocked][index])
+        let all = [(&self.queen, Cell::Queen), (&self.empty, Cell::Empty), (&self.blocked, Cell::Blocked)];
+        all.into_iter().find(|(it, _)| it.0[0].is_some() && it.0.contains(&Some(symbol))).map(|(_, cell)| cell)
     }
 
-    /// A symbol that was given for two kinds of cell.
-    pub(super) fn given_twice(&self) -> Option<char> {
-        let is_twice = |&symbol: &char| self.symbols.iter().filter(|it| it.iter().any(|it| it == symbol)).count() > 1;
-        self.symbols.iter().flat_map(Symbols::iter).find(is_twice)
+    pub(super) fn contradiction(&self) -> Option<String> {
+        let taken = |symbols: Symbols, cell| symbols.0.into_iter().flatten().find(|&it| self.given(it) != Some(cell));
+        let symbol = taken(self.empty, Cell::Empty).or(taken(self.blocked, Cell::Blocked))?;
+        Some(format!("the symbol {symbol:?} is given two meanings: keep one of them"))
     }
 
     /// What a symbol means. U+FFFD is a byte that was not UTF-8, such as the `·` of Windows-1252.

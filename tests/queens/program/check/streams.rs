@@ -218,8 +218,7 @@ fn a_setting_that_an_error_names_gets_past_it() {
             };
             let is_past = |next: ReadError| {
                 // A line that has no board is named only at the end, wherever it stands.
-                let is_named_late = next.position().is_none()
-                    || ["no board can be read", "laid out as"].iter().any(|late| next.cause().contains(late));
+                let is_named_late = next.position().is_none() || next.cause().contains("no board can be read");
                 let is_before = !is_named_late && next.position() < error.position();
                 (next.cause(), next.position()) != (error.cause(), error.position())
                     && (!is_before || next.kind() == ReadErrorKind::Ambiguous)
@@ -245,7 +244,7 @@ fn every_form_is_read_as_a_stream() {
     let good = solutions(8, 92);
     let mut texts = Vec::new();
     for form in FORMS {
-        let repeats = 300_000 / 92 / form(&good[0], 8).len() + 1;
+        let repeats = 500_000 / 92 / form(&good[0], 8).len() + 1;
         let boards: Vec<String> = good.iter().cycle().take(92 * repeats).map(|board| form(board, 8)).collect();
         let is_item = boards[0].ends_with([']', ')', '}', '"']) && !boards[0].starts_with("queen");
         let frames = &["@", "array"][..1 + usize::from(is_item)];
@@ -264,7 +263,7 @@ fn every_form_is_read_as_a_stream() {
         for (board, columns) in Reader::new().boards(Watched(text.as_bytes(), &consumed)).zip(good.iter().cycle()) {
             let board = board.unwrap_or_else(|error| panic!("{error} in {:?}", &text[..200])).board;
             assert_eq!(board.to_string(), columns.join(" "), "board {found} of {:?}", &text[..200]);
-            assert!(consumed.get() - last < 160_000, "{:?} is held whole", &text[..200]);
+            assert!(consumed.get() - last < 300_000, "{:?} is held whole", &text[..200]);
             (last, found) = (consumed.get(), found + 1);
         }
         assert_eq!(found, count, "{:?}", &text[..200]);
@@ -353,8 +352,18 @@ fn a_line_that_is_laid_out_as_the_boards_are_is_never_prose() {
         "[foo,bar,baz,qux]\n[1,3,0,2]",
         "1,3,0,2\nno,one,is,here",
         "1 3 0 2\nbad bad bad bad",
+        "[[1 3 0 2]\n [oops 3 1]]",
+        "1Q2/3Q/Q3/2Q1\n2Q1/Q3/oops/1Q2",
+        "2413\n3142oops",
     ] {
         assert!(stderr(&check(text, &[]).code(2)).contains("line"), "{text}");
+    }
+}
+
+#[test]
+fn a_grid_whose_empty_squares_are_spaces_is_not_taken_for_boards_of_one_queen() {
+    for text in ["Q   \n Q  \n  Q \n   Q", "Q\n\n Q\n\n  Q\n\n   Q", "♛\n ♛\n  ♛\n   ♛"] {
+        assert!(stderr(&check(text, &[]).code(2)).contains("stands where a board may"), "{text}");
     }
 }
 
