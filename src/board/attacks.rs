@@ -126,12 +126,14 @@ impl Board {
             return Line::ALL.iter().all(|&line| Taken::new(self, line).count() == self.queen_count());
         }
         // The lines of a small board fit in a word, so a stream of solutions is checked without allocating.
-        let taken =
-            self.queens().fold([0_u64; 4], |[rows, columns, diagonals, anti_diagonals], Square { row, column }| {
-                let queen = 1 << column;
-                [rows | 1 << row, columns | queen, diagonals | queen << (31 - row), anti_diagonals | queen << row]
-            });
-        taken.iter().all(|taken| taken.count_ones() as usize == self.queen_count())
+        let [mut rows, mut columns, mut diagonals, mut anti_diagonals] = [0_u64; 4];
+        for Square { row, column } in self.queens() {
+            (rows, columns) = (rows | 1 << row, columns | 1 << column);
+            (diagonals, anti_diagonals) = (diagonals | 1 << (31 + row - column), anti_diagonals | 1 << (row + column));
+        }
+        // No direction has more lines taken than there are queens.
+        let taken = (rows << 32 | columns).count_ones() + diagonals.count_ones() + anti_diagonals.count_ones();
+        taken as usize == 4 * self.queen_count()
     }
 
     /// Whether every row holds a queen, and none attacks another.

@@ -176,12 +176,13 @@ impl Blocks {
         let is_among_digits = self.last.is_none_or(|(shape, _)| shape.is_none()) || row.is_labelled;
         let (is_first, is_total) = (self.last.is_none(), (0..30).any(|n| solutions(n) == Some(entry.value as u128)));
         let symbol = entry.text.parse::<char>().ok().filter(|_| entry.kind == Kind::Cells);
+        let is_board = |symbol| size.or(row.size) == Some(1) || is_first && QUEENS.contains(&symbol);
         match (entry.number(), symbol) {
             (Some(0..), _) if size == Some(length) && (length > 3 || is_first) => self.push(None, vec![row]),
             _ if entry.is_long_number() && is_among_digits && !is_total => self.push(None, vec![row]),
             (Some(number), _) if is_digits(&entry.text) => self.ready.push_back(Item::Number(number, entry.place)),
             (None, Some('_')) | (None, None) if is_short_list(&entry.text) => self.push(None, vec![row]),
-            (_, Some(it)) if size == Some(1) || is_first && QUEENS.contains(&it) => self.push(Some(Grid), vec![row]),
+            (_, Some(symbol)) if is_board(symbol) => self.push(Some(Grid), vec![row]),
             (Some(0..), _) => self.skip(row),
             (_, Some(symbol)) if !symbol.is_alphabetic() && !"?♛♕👑".contains(symbol) => self.skip(row),
             _ => self.ready.push_back(Item::Fault(entry.fault("stands where a board may, and is none: correct it"))),

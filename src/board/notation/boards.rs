@@ -100,7 +100,7 @@ impl Builder {
         let totals: BTreeSet<_> = sizes.flat_map(|n| [Some(n as u128), published::solutions(n)]).flatten().collect();
         let is_wrong = |number| (number != boards || boards == 0) && !totals.contains(&(number as u128));
         if let Some((number, place)) = self.numbers.iter().filter(|it| is_wrong(*it.0)).min_by_key(|it| it.1) {
-            let cause = format!("`{number}` is a lone number, and so must be a size or a total");
+            let cause = format!("`{number}` is a lone number, and no board. Nor is it a size or a total");
             return Err(place.fault(format_args!("{cause}, such as the number of boards, which is {boards}")));
         }
         let error = match &self.skipped.first {
@@ -108,7 +108,9 @@ impl Builder {
             // The board without rows is printed as nothing.
             _ if self.settings.size == Some(0) => return self.add(Found::new(Board::new(0)?, List), &Row::default()),
             Some((line, text)) => Place { line: *line as u32, column: 1 }.quoting(text, format!("is no board: {HINT}")),
-            None => ReadError::new(ReadErrorKind::NoBoard, format_args!("the input is empty, or only a total: {HINT}")),
+            None => {
+                ReadError::new(ReadErrorKind::NoBoard, format_args!("the input is empty, or only a number: {HINT}"))
+            }
         };
         Err(error.of_kind(ReadErrorKind::NoBoard))
     }

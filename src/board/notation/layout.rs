@@ -40,8 +40,9 @@ pub(super) fn find_row(entries: &[Entry], is_in_array: bool) -> Option<std::ops:
 
 /// Whether this prose may be a spoilt board: one word with digits, a repeated word, or words between delimiters.
 pub(super) fn is_like_board(entries: &[Entry]) -> bool {
+    let is_time = |it: &Entry| it.is_word() && it.text.starts_with(char::is_numeric) || it.text.starts_with("0.");
     match entries {
-        [Entry { text, .. }] => !text.starts_with(char::is_numeric) && text.matches(char::is_numeric).count() > 2,
+        [only] => only.text.matches(char::is_numeric).count() > 2 && !is_time(only),
         [.., one, two] if one.is_word() && one.text == two.text => true,
         _ => entries.iter().skip(1).all(|entry| entry.gap >= Gap::Tab && !entry.is_blank()),
     }
@@ -58,8 +59,7 @@ pub(super) fn has_ordinal(entries: &[Entry]) -> bool {
 pub(super) fn row_length(entries: &mut [Entry], is_bare: bool) -> Parsed<Option<usize>> {
     let size = entries.len();
     let is_cells = |entry: &Entry| entry.text.len() == size && entry.text.bytes().all(|byte| b"01._".contains(&byte));
-    let is_slashed = entries.get(1).is_some_and(|second| second.gap == Gap::Link);
-    let cells = if entries.iter().all(is_cells) && (size > 2 || is_slashed) { size } else { 0 };
+    let cells = if entries.iter().all(is_cells) && (size > 2 || entries[size - 1].gap == Gap::Link) { size } else { 0 };
     entries[..cells].iter_mut().for_each(|entry| (entry.kind, entry.width) = (Kind::Cells, size as u32));
     let [first, second, ..] = &*entries else { return Ok(None) };
     // A number beside one word of cells is its label.

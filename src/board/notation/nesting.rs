@@ -63,8 +63,8 @@ impl Nesting {
     }
 
     pub(super) fn state_size(&mut self, size: usize) {
-        let levels = self.outer.iter_mut().chain([&mut self.inner]);
-        levels.filter(|level| matches!(level.bracket, b'{' | 0)).last().map(|record| record.size.replace(size));
+        let mut levels = self.outer.iter_mut().chain([&mut self.inner]);
+        levels.rfind(|level| matches!(level.bracket, b'{' | 0)).expect("the whole text is a record").size = Some(size);
     }
 
     /// Gives a row what the labels and sizes round it say.

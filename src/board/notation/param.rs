@@ -10,30 +10,27 @@ pub(super) fn read(statements: &[Row], size: Option<usize>) -> Parsed<Found> {
     let are_names = statements.iter().flat_map(|row| &row.entries).any(Entry::is_square);
     let missing = || ReadError::ambiguous("the size is missing: state it, as in `n = 8`", [Setting::AnySize]);
     let size = size.or(are_names.then_some(CHESSBOARD)).ok_or_else(missing)?;
-    let (mut board, last, mut marked) = (Board::new(size)?, size as i64 - 1, 0);
+    // Each diagonal has its number as `diags` has it, and whether that is a sum.
+    let (mut board, last, mut diagonals) = (Board::new(size)?, size as i64 - 1, Vec::new());
     for row in statements.iter().filter(|row| row.list >= Meaning::Init && !row.entries.is_empty()) {
         let numbers: Vec<i64> = placed::scan(row, Notation::Index)?.map(|number| number[0].value).collect();
-        // Each diagonal has its number as `diags` has it, and whether that is a sum.
-        let diagonals = match (row.list, &numbers[..]) {
-            (Meaning::Sums, sums) => sums.iter().map(|&sum| (sum, true)).collect(),
-            (Meaning::Differences, all) => all.iter().map(|difference| (last - difference, false)).collect(),
-            (Meaning::Diagonals, &[number, kind @ (0 | 1)]) => vec![(number, kind == 1)],
+        match (row.list, &numbers[..]) {
+            (Meaning::Sums, sums) => diagonals.extend(sums.iter().map(|&sum| (sum, true, row.place))),
+            (Meaning::Differences, all) => diagonals.extend(all.iter().map(|it| (last - it, false, row.place))),
+            (Meaning::Diagonals, &[number, kind @ (0 | 1)]) => diagonals.push((number, kind == 1, row.place)),
             (Meaning::Init, &[_, column]) if column >= 0 => {
                 let square = placed::square(&row.entries, Base::Zero, size).map_err(|error| error.mended_by([]))?;
-                square.map(|square| board.place(square)).transpose().map_err(|_| row.place.fault(BOTH))?;
-                continue;
+                square.map(|square| board.place(square)).transpose()?;
             }
             _ => return Err(row.place.fault("write [row, column] in init, and [v, 0] or [v, 1] in diags")),
-        };
-        for (number, is_sum) in diagonals {
-            row.place.require((0..=2 * last).contains(&number), "this is not a diagonal of the board: correct it")?;
-            let rows = (number - last).max(0)..last.min(number) + 1;
-            marked += (rows.end - rows.start) as usize;
-            require_within(marked, MAX_MARKED)?;
-            let column = |row| if is_sum { number - row } else { row + last - number };
-            let mut squares = rows.map(|row| Square::new(row as usize, column(row) as usize));
-            squares.try_for_each(|square| board.block(square).map(drop)).map_err(|_| row.place.fault(BOTH))?;
         }
+    }
+    let rows = |number: i64| (number - last).max(0)..last.min(number) + 1;
+    require_within(diagonals.iter().map(|&(number, ..)| rows(number).count()).sum(), MAX_MARKED)?;
+    for (number, is_sum, place) in diagonals {
+        place.require((0..=2 * last).contains(&number), "this is not a diagonal of the board: correct it")?;
+        let square = |row| Square::new(row as usize, if is_sum { number - row } else { row + last - number } as usize);
+        rows(number).try_for_each(|row| board.block(square(row)).map(drop)).map_err(|_| place.fault(BOTH))?;
     }
     let is_param = statements.iter().any(|row| row.list != Meaning::Blocked(false));
     let own = if are_names { Notation::Squares } else { Notation::Pairs };

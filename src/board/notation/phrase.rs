@@ -32,13 +32,14 @@ impl Phrase {
         let size = last.filter(|last| last.is_square()).map_or(0, |last| last.value as usize + self.entries.len());
         let (kind, value) = words::read(word, settings.size.unwrap_or(size), settings);
         let mut entry = Entry { text: word.into(), ..Entry::new(kind, value, gap, place) };
-        match kind {
+        let has_slash = kind == Kind::Joined && word.contains('/');
+        match (kind, word) {
             // This letter is the unit of a time, except among other letters.
-            _ if word == "s" && !last.is_some_and(Entry::is_symbol) => entry.kind = Kind::Word,
-            Kind::Cells | Kind::Rule => entry.width = word.chars().count() as u32,
-            Kind::Joined => words::parts(word).for_each(|part| {
+            (_, "s") if settings.cell('s').is_none() && !last.is_some_and(Entry::is_symbol) => entry.kind = Kind::Word,
+            (Kind::Cells | Kind::Rule, _) => entry.width = word.chars().count() as u32,
+            (Kind::Joined, _) => words::parts(word).for_each(|part| {
                 self.push_word(part, gap, place, settings);
-                (gap, place) = (Gap::Link, place.further(part.chars().count() + usize::from(word.contains('/'))));
+                (gap, place) = (Gap::Link, place.further(part.chars().count() + usize::from(has_slash)));
             }),
             _ => {}
         }
@@ -48,7 +49,6 @@ impl Phrase {
 
     /// Adds numbers of one or two digits that each have `delimiter` or a `]` after them, and returns their bytes. Long
     /// lists of solutions are nearly all such numbers, and a branch on their length would often be mispredicted.
-    #[inline]
     pub(super) fn push_short_numbers(&mut self, bytes: &[u8], delimiter: u8, place: Place) -> usize {
         let (mut at, gap) = (0, if delimiter == b' ' { Gap::Space } else { Gap::Sign(b',') });
         while let Some(&[first @ b'0'..=b'9', second, third]) = bytes[at..].first_chunk()

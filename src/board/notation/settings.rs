@@ -4,7 +4,6 @@ use crate::names::names;
 
 pub(super) const MAX_BYTES: (usize, &str) = (1 << 30, "bytes (1 GiB) may be the text of one board");
 pub(super) const MAX_GRID_SIZE: usize = 10_000;
-
 /// This limits grids and CSPLib's instances, where a short text can ask for far more.
 pub(super) const MAX_MARKED: (usize, &str) = (10_000_000, "queens and blocked squares may stand in this notation");
 
@@ -105,7 +104,6 @@ impl Settings {
     }
 
     /// What a symbol means. U+FFFD is a byte that was not UTF-8, such as the `·` of Windows-1252.
-    #[inline]
     pub(super) fn cell(&self, symbol: char) -> Option<Cell> {
         self.given(symbol).or(match symbol {
             'Q' | 'q' | '♛' | '♕' | '👑' | '1' => Some(Cell::Queen),

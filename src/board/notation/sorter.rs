@@ -190,9 +190,10 @@ impl Sorter {
             _ => {}
         }
         let place = entries.first().map_or(self.nesting.inner.place, |first| first.place);
-        let is_digits = |only: &Entry| only.is_long_number() && only.text.bytes().max() > Some(b'1');
-        let is_like_list = entries.len() > 2 || matches!(&entries[..], [only] if is_digits(only));
-        self.nesting.expectations.note(is_like_list.then_some(Sign::Fields(entries.len())), place, true);
+        let is_one_word = |it: &&Entry| it.is_square() || it.is_long_number() && it.text.bytes().max() > Some(b'1');
+        let is_list = entries.len() > 2 && entries.iter().any(|entry| entry.is_large() || entry.is_square());
+        self.nesting.expectations.note(entries.first().filter(is_one_word).and(Some(Sign::Fields(1))), place, true);
+        self.nesting.expectations.note(is_list.then_some(Sign::Fields(entries.len())), place, true);
         let mut row = Row { entries, place, depth, form, ..Row::default() };
         self.nesting.describe(&mut row);
         self.ready.push_back(if row.list > Meaning::Matrix { Item::Statement(row) } else { Item::Row(row) });

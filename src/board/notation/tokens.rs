@@ -26,7 +26,7 @@ pub(super) fn first<'a>(before: &str, text: &'a str, settings: &Settings) -> (To
     let comment = |end: &str| text[2..].find(end).map_or((Token::Comment, 2), |at| (Token::Aside, 2 + at + end.len()));
     let starts_word = || before.bytes().next_back().is_none_or(ends_word);
     match *text.as_bytes() {
-        [byte, ..] if byte.is_ascii() && settings.given(byte.into()).is_some() => word(text),
+        [byte, ..] if byte.is_ascii() && settings.given(byte.into()).is_some() => word(text, settings),
         [b'/', b'*', ..] => comment("*/"),
         [b'<', b'!', b'-', b'-', ..] => comment("-->"),
         [b'<', b'/' | b'a'..=b'z', ..] if text.bytes().take(12).any(|byte| byte == b'>') => comment(">"),
@@ -47,7 +47,7 @@ pub(super) fn first<'a>(before: &str, text: &'a str, settings: &Settings) -> (To
         [b'[', ..] => bracketed_word(before, text).unwrap_or((Token::Open(b'['), 1)),
         [open @ (b'(' | b'{'), ..] => (Token::Open(open), 1),
         [close @ (b')' | b']' | b'}'), ..] => (Token::Close(close), 1),
-        _ => word(text),
+        _ => word(text, settings),
     }
 }
 
@@ -81,12 +81,12 @@ fn is_comment(text: &str, settings: &Settings) -> bool {
     let is = |kind, word: &str| words::read(word, 0, settings).0 == kind;
     let is_cells = |word: &str| is(Kind::Truth, word) || word.chars().all(|symbol| settings.cell(symbol).is_some());
     let mut words = own.take(1).flat_map(|own| own.split(|symbol: char| !symbol.is_alphanumeric()));
-    !is(Kind::Stray, &text[..word_length(text)]) && !words.all(is_cells)
+    !is(Kind::Stray, &text[..word_length(text, settings)]) && !words.all(is_cells)
 }
 
 #[inline(always)]
-fn word(text: &str) -> (Token<'_>, usize) {
-    let (word, rest) = text.split_at(word_length(text));
+fn word<'a>(text: &'a str, settings: &Settings) -> (Token<'a>, usize) {
+    let (word, rest) = text.split_at(word_length(text, settings));
     let until = |ends: &str| text.find(|it| ends.contains(it)).unwrap_or(text.len());
     let is_index = || ["]=", "] =", "]:"].map(|end| rest[1..].trim_start_matches(char::is_numeric).starts_with(end));
 
@@ -110,9 +110,10 @@ fn ends_word(byte: u8) -> bool {
     matches!(byte, b'\t' | b' ' | b'"' | b'\''..=b')' | b',' | b':'..=b'>' | b'['..=b']' | b'`' | b'{'..=b'}')
 }
 
-/// The first byte is part of the word, since it may have been given as a symbol.
-fn word_length(text: &str) -> usize {
-    let length = text.bytes().skip(1).position(ends_word).map_or(text.len(), |at| at + 1);
+/// Punctuation that was given as a symbol is part of a word.
+fn word_length(text: &str, settings: &Settings) -> usize {
+    let is_end = |byte| ends_word(byte) && (byte == b' ' || settings.given(byte.into()).is_none());
+    let length = text.bytes().skip(1).position(is_end).map_or(text.len(), |at| at + 1);
     length - usize::from(length > 1 && text.as_bytes()[length - 1..].starts_with(b"->"))
 }
 

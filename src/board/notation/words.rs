@@ -74,7 +74,7 @@ fn with_slashes(word: &str, settings: &Settings) -> Kind {
     let size = parts(word).count();
     let is_row = |row: &str| row.chars().count() == size && row.chars().all(|it| settings.cell(it).is_some());
     let is_empty = parts(word).all(|rank| rank.parse() == Ok(size)) && (size != 2 || settings.size == Some(2));
-    let is_prose = |part| matches!(read(part, 0, settings).0, Kind::Word) || part.is_empty();
+    let is_prose = |part: &str| part.is_empty() || read(part, 0, settings).0 == Kind::Word;
     let queens = parts(word).filter(|part| fen::is_rank(part) && part.contains(QUEENS)).count();
     match () {
         // In `Q1/1Q`, a `1` is an empty square. `2/2` is a pair, unless the board has two rows.
@@ -90,9 +90,9 @@ fn with_slashes(word: &str, settings: &Settings) -> Kind {
 /// Whether the word is a spreadsheet's error, or is made of failed values and of digits, as a spoilt `2413` or `b4` is.
 fn is_failure(word: &str) -> bool {
     let stem = word.trim_end_matches(|it: char| it.is_ascii_digit());
-    let is_repeat = |it: &&str| stem.bytes().next() == it.bytes().next() && stem.trim_start_matches(it).is_empty();
+    let mut values = NOTHING.iter().chain(&FAILURES).filter(|value| value.bytes().next() == stem.bytes().next());
     let is_error = word.starts_with('#') && word.ends_with(['!', '?']) && !word.contains(char::is_lowercase);
-    is_error || NOTHING.iter().chain(&FAILURES).any(is_repeat)
+    is_error || values.any(|value| stem.trim_start_matches(value).is_empty())
 }
 
 /// Whether a word that starts with a number is prose: `12ms`, `3rd`, `8-Queens`, `8x8`, `10:00:00`, `2026-03-14`.

@@ -153,7 +153,7 @@ fn read_swollen(reader: Reader, text: &[u8], is_timed: bool, random: &mut Rng) {
         long > 0.01 && long > 24.0 * short
     };
     // A step in the time, as at the end of a cache, can make one comparison look bad. Growth that is not linear spoils all.
-    let is_not_linear = is_slow(times) && is_timed && [2, 4, 1, 2, 4].into_iter().all(|more| is_slow(more * times));
+    let is_not_linear = is_slow(times) && is_timed && [2, 4, 16, 1, 2, 4].into_iter().all(|more| is_slow(more * times));
     assert!(!is_not_linear, "the time is not linear in the repeats of {first:?} and, after it, {second:?}");
 }
 

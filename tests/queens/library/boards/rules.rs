@@ -149,6 +149,7 @@ fn boards_inside_one_array_or_after_their_numbers_are_told_apart() {
         "2413\n3142",
         "first,second,third,fourth\n2,4,1,3\n3,1,4,2",
         "1 3 0 2\n2 0 3 1\n2\n",
+        ". Q . .\n. . . Q\nQ . . .\n. . Q .\nn,count,time,nodes\n. . Q .\nQ . . .\n. . . Q\n. Q . .",
     ];
     assert_all_read(Reader::new(), &solutions(4), &texts);
 }

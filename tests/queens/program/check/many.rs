@@ -81,6 +81,11 @@ fn other_symbols_win_over_the_usual_meanings() {
     queens(&["check", "1011\n1110\n0111\n1101", "--queen", "0", "--empty", "1"]).success();
     queens(&["check", ".#..\n...#\n#...\n..#.", "--queen", "#"]).success();
     assert_eq!(stdout(&["count", "--from", "o*oo\noooo\noooo\noooo", "--blocked", "*", "--empty", "o"]), "1\n");
+    for queen in ["|", ",", "(", ":", "s"] {
+        for grid in [".Q..\n...Q\nQ...\n..Q.", ". Q . .\n. . . Q\nQ . . .\n. . Q ."] {
+            queens(&["check", &grid.replace('Q', queen), "--queen", queen]).success();
+        }
+    }
     assert!(refusal(&["check", "X.\n..", "--queen", "X", "--empty", "X"], 2).contains("two meanings"));
 }
 

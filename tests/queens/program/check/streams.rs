@@ -355,6 +355,9 @@ fn a_line_that_is_laid_out_as_the_boards_are_is_never_prose() {
         "[[1 3 0 2]\n [oops 3 1]]",
         "1Q2/3Q/Q3/2Q1\n2Q1/Q3/oops/1Q2",
         "2413\n3142oops",
+        "2413\n314.2",
+        "a1e2h3f4c5g6b7d8\na1e2h3f4c5g6b7d",
+        "b4 d3 a2 c1\nc4 a3 d2 b1\nerr,err,err,err",
     ] {
         assert!(stderr(&check(text, &[]).code(2)).contains("line"), "{text}");
     }
