@@ -50,7 +50,6 @@ impl Blocks {
                 self.header.is_none() && !*is_spaced
             }
             Item::Skipped(.., is_prose) => *is_prose || shape.is_none() && rows.iter().any(|it| it.entries.len() > 3),
-
             Item::Close(depth, _) => rows.first().is_some_and(|first| *depth < first.depth),
             note => matches!(note, Item::End(..) | Item::Fault(_)),
         };

@@ -142,6 +142,7 @@ impl Place {
         ReadError::new(ReadErrorKind::Malformed, cause).at(self)
     }
 
+    /// A fault here, unless the condition `holds`.
     pub(super) fn require(self, holds: bool, cause: impl Display) -> Parsed<()> {
         if holds { Ok(()) } else { Err(self.fault(cause)) }
     }

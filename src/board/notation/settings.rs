@@ -4,6 +4,7 @@ use crate::names::names;
 
 pub(super) const MAX_BYTES: (usize, &str) = (1 << 30, "bytes (1 GiB) may be the text of one board");
 pub(super) const MAX_GRID_SIZE: usize = 10_000;
+
 /// This limits grids and CSPLib's instances, where a short text can ask for far more.
 pub(super) const MAX_MARKED: (usize, &str) = (10_000_000, "queens and blocked squares may stand in this notation");
 
@@ -97,6 +98,7 @@ impl Settings {
         all.into_iter().find(|(it, _)| it.0[0].is_some() && it.0.contains(&Some(symbol))).map(|(_, cell)| cell)
     }
 
+    /// What is wrong, if one symbol was given for two kinds of cell.
     pub(super) fn contradiction(&self) -> Option<String> {
         let taken = |symbols: Symbols, cell| symbols.0.into_iter().flatten().find(|&it| self.given(it) != Some(cell));
         let symbol = taken(self.empty, Cell::Empty).or(taken(self.blocked, Cell::Blocked))?;

@@ -127,7 +127,6 @@ impl Sorter {
     fn prose(&mut self, end: Edge, is_enclosed: bool) -> Parsed<()> {
         let Self { phrase: Phrase { entries, start, .. }, nesting, .. } = self;
         let (waiting, count, is_line) = (nesting.waiting(), entries.len(), *start == Edge::Line && end == Edge::Line);
-
         // A line that ends in its only number may be a title, in any language.
         let mut undrawn = entries.iter().rev().filter(|entry| entry.kind != Kind::Rule && !entry.is_blank());
         let is_numbered = undrawn.next().and_then(Entry::number).is_some() && undrawn.all(|it| it.number().is_none());

@@ -31,7 +31,6 @@ pub(super) fn first<'a>(before: &str, text: &'a str, settings: &Settings) -> (To
         [b'<', b'!', b'-', b'-', ..] => comment("-->"),
         [b'<', b'/' | b'a'..=b'z', ..] if text.bytes().take(12).any(|byte| byte == b'>') => comment(">"),
         [b'%' | b'$', ..] | [b'/', b'/', ..] => (Token::Comment, 1),
-
         [b'#', b'0'..=b'9', ..] if before.trim_end().ends_with(char::is_alphabetic) => (Token::Aside, 1),
         [b'=', b'=', ..] => (Token::Aside, text.len() - text.trim_start_matches('=').len()),
         [mark @ b'=', b'>', ..] | [mark @ b'<', b'-', ..] | [mark @ b':', b'=', ..] => (Token::Mark(mark), 2),
@@ -89,7 +88,6 @@ fn word<'a>(text: &'a str, settings: &Settings) -> (Token<'a>, usize) {
     let (word, rest) = text.split_at(word_length(text, settings));
     let until = |ends: &str| text.find(|it| ends.contains(it)).unwrap_or(text.len());
     let is_index = || ["]=", "] =", "]:"].map(|end| rest[1..].trim_start_matches(char::is_numeric).starts_with(end));
-
     let is_axis = || matches!(word, "row" | "col" | "column" | "Column");
     let (word, length) = match rest.as_bytes() {
         // An address, a path in a program, or a time of day.
