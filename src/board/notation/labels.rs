@@ -45,8 +45,8 @@ impl Label {
 /// The axis that comes first, if the entries are a header such as `row,col`.
 pub(super) fn first_axis(entries: &[Entry]) -> Option<u8> {
     let ([first, second] | [_, first, second]) = entries else { return None };
-    let meanings = [first, second].map(|entry| meaning(&entry.text.to_lowercase()));
-    (0..2).find(|&axis| meanings == [Meaning::Axis(axis), Meaning::Axis(1 - axis)])
+    let meanings = [first, second].map(|it| it.number().is_none().then(|| meaning(&it.text.to_lowercase())));
+    (0..2).find(|&axis| meanings == [axis, 1 - axis].map(|axis| Some(Meaning::Axis(axis))))
 }
 
 fn meaning(name: &str) -> Meaning {

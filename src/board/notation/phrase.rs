@@ -47,18 +47,19 @@ impl Phrase {
         kind
     }
 
-    /// Adds numbers of one or two digits that each have `delimiter` or a `]` after them, and returns their bytes. Long
-    /// lists of solutions are nearly all such numbers, and a branch on their length would often be mispredicted.
+    /// Adds numbers of one or two digits that each have `delimiter` or a bracket after them, and returns their bytes.
+    /// Lists of solutions are nearly all such numbers, and a branch on their length would often be mispredicted.
     pub(super) fn push_short_numbers(&mut self, bytes: &[u8], delimiter: u8, place: Place) -> usize {
         let (mut at, gap) = (0, if delimiter == b' ' { Gap::Space } else { Gap::Sign(b',') });
-        while let Some(&[first @ b'0'..=b'9', second, third]) = bytes[at..].first_chunk()
+        while let start = at + usize::from(delimiter == b',' && bytes.get(at) == Some(&b' '))
+            && let Some(&[first @ b'0'..=b'9', second, third]) = bytes[start..].first_chunk()
             && let (is_long, [tens, units]) = (second.is_ascii_digit(), [first, second].map(|it| i64::from(it & 15)))
             && let end = select_unpredictable(is_long, third, second)
-            && (end == delimiter || end == b']')
+            && (end == delimiter || end == b']' || end == b')')
         {
             let value = select_unpredictable(is_long, 10 * tens + units, tens);
-            self.entries.push(Entry::new(Kind::Number, value, gap, place.further(at)));
-            at += 1 + usize::from(is_long) + usize::from(end == delimiter);
+            self.entries.push(Entry::new(Kind::Number, value, gap, place.further(start)));
+            at = start + 1 + usize::from(is_long) + usize::from(end == delimiter);
             self.delimiter = (end == b',').then_some(gap);
         }
         at

@@ -61,7 +61,7 @@ impl Rows {
             let space = if place.column == 1 || spaces > 1 { Gap::Wide } else { Gap::Space };
             place = place.further(spaces);
             self.take(token, space, spaces == 0, place)?;
-            if length == 1 && rest.starts_with(['[', ',']) && self.settings.has_usual_symbols() {
+            if length == 1 && rest.starts_with(['[', '(', ',']) && self.settings.has_usual_symbols() {
                 length += self.sorter.phrase.push_short_numbers(&rest.as_bytes()[1..], b',', place.further(1));
             }
             place = place.further(if is_ascii { length } else { rest[..length].chars().count() });
