@@ -25,6 +25,8 @@ pub(super) struct Blocks {
     is_spaced: bool,
     /// The lowest and the highest row of the queens.
     span: Option<(i64, i64)>,
+    /// Whether a row came twice before each had come once. To find that out afresh would take quadratic time.
+    is_tangled: bool,
 }
 
 impl Blocks {
@@ -161,7 +163,7 @@ impl Blocks {
         // `1 0` and `[1, 0]` alone are lists.
         let is_list = count == 2 && row.depth == 0 && row.form != Form::Pair && asked != Some(Pairs);
         let (shape, rows, rules) = (self.shape.take(), take(&mut self.rows), take(&mut self.rules));
-        (self.is_spaced, self.span) = (false, None);
+        (self.is_spaced, self.span, self.is_tangled) = (false, None, false);
         match shape {
             Some(Grid) => self.push_cells(rows, rules),
             None if !is_column => rows[0].entries.chunks(1).for_each(|entry| self.lone(rows[0].part(entry))),
@@ -202,11 +204,12 @@ impl Blocks {
         row.entries.iter().step_by(each).for_each(|it| *span = (it.value.min(span.0), it.value.max(span.1)));
         let (low, length) = (span.0, each * (span.1 - span.0 + 1).min(1 << 40) as usize);
         self.join(shape, row);
-        let (count, first) = (self.rows[0].entries.len(), &mut self.rows[0]);
-        let are_several = length > 3 * each && count > length && count.is_multiple_of(length);
-        if are_several && is_permutation(first.entries[..length].chunks(each).map(|it| Some(it[0].value)), low) {
-            let mut boards: Vec<Row> = first.entries.chunks(length).map(|entries| first.part(entries)).collect();
-            *first = boards.pop().unwrap_or_default();
+        let (count, first @ Row { entries, .. }) = (self.rows[0].entries.len(), &self.rows[0]);
+        let is_due = length > 3 * each && count > length && count.is_multiple_of(length) && !self.is_tangled;
+        self.is_tangled |= is_due && !is_permutation(entries[..length].chunks(each).map(|it| Some(it[0].value)), low);
+        if is_due && !self.is_tangled {
+            let mut boards: Vec<Row> = entries.chunks(length).map(|part| first.part(part)).collect();
+            self.rows[0] = boards.pop().unwrap_or_default();
             boards.into_iter().for_each(|done| self.push(shape, vec![done]));
         }
     }

@@ -108,9 +108,7 @@ impl Builder {
             // The board without rows is printed as nothing.
             _ if self.settings.size == Some(0) => return self.add(Found::new(Board::new(0)?, List), &Row::default()),
             Some((line, text)) => Place { line: *line as u32, column: 1 }.quoting(text, format!("is no board: {HINT}")),
-            None => {
-                ReadError::new(ReadErrorKind::NoBoard, format_args!("the input is empty, or only a number: {HINT}"))
-            }
+            None => ReadError::new(ReadErrorKind::NoBoard, format!("the input is empty, or only a number: {HINT}")),
         };
         Err(error.of_kind(ReadErrorKind::NoBoard))
     }

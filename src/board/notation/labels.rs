@@ -32,13 +32,12 @@ impl Label {
             (_, Meaning::Other) if mark.is_some() && last != "size" => meaning(last),
             (_, meaning) => meaning,
         };
-        // This is the FNV hash.
-        let words = name.bytes().fold(1, |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+        let fnv_hash = name.bytes().fold(1, |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
         let may_be_index = meaning != Meaning::Title && (entries.len() == 1 || matches!(&*name, "row" | "queen"));
         let last = entries.last().filter(|last| may_be_index && last.kind != Kind::Stray);
         let ending = |it: &str| it.trim_end_matches(']').rsplit(|it: char| !it.is_ascii_digit()).next()?.parse().ok();
         let index = last.and_then(|last| last.number().or_else(|| ending(&last.text).map(<u32>::into)));
-        Self { words, place: entries[0].place, meaning, index, has_row: false }
+        Self { words: fnv_hash, place: entries[0].place, meaning, index, has_row: false }
     }
 }
 

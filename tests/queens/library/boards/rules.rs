@@ -155,6 +155,14 @@ fn boards_inside_one_array_or_after_their_numbers_are_told_apart() {
 }
 
 #[test]
+fn pairs_that_repeat_a_row_early_stay_one_board_and_leave_later_boards_alone() {
+    let twice = "(0, 0)\n(0, 2)\n(1, 1)\n(1, 3)\n(2, 0)\n(2, 2)\n(3, 1)\n(3, 3)\n";
+    let sound = "(0, 1)\n(1, 3)\n(2, 0)\n(3, 2)\n(0, 2)\n(1, 0)\n(2, 3)\n(3, 1)\n";
+    let expected = [vec!["Q.Q./.Q.Q/Q.Q./.Q.Q".parse().unwrap()], solutions(4)].concat();
+    assert_all_read(Reader::new().size(4), &expected, &[format!("{twice}and then\n{sound}")]);
+}
+
+#[test]
 fn a_stream_gives_each_board_its_line_and_counts_what_it_skipped() {
     let text = "Solutions\n\n1 3 0 2\n# the mirror image\n2 0 3 1\nDone.";
     let mut boards = Reader::new().boards(text.as_bytes());
