@@ -5,6 +5,9 @@
 use super::lines::{Colour, LineSet, Lines, Parity};
 use super::matching::{Method, Quarter, batch_size};
 
+/// From this imbalance, every plan takes the heavy colour to be sparse, whatever the board.
+const ALWAYS_SPARSE_FROM: usize = 5;
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Layer {
     pub(super) n: usize,
@@ -113,7 +116,7 @@ fn placements(width: usize, open_share: f64, choices: impl Iterator<Item = usize
 /// Pairs pay only where a class has many candidates, since they double the rows of cells that a leaf adds to.
 fn methods(n: usize, imbalance: usize, heavy: Colour) -> [Method; 2] {
     Colour::BOTH.map(|colour| match (n, imbalance, colour == heavy) {
-        (_, 5.., true) => Method::Sparse,
+        (_, ALWAYS_SPARSE_FROM.., true) => Method::Sparse,
         (..=17, ..) | (..=19, 0 | 1, _) | (..=21, 1..=4, true) | (23, 3, true) => Method::Packed,
         (22, 2, true) | (25, 1, true) | (24..=28, 3.., true) => Method::Paired,
         _ => Method::Dense,
@@ -123,5 +126,5 @@ fn methods(n: usize, imbalance: usize, heavy: Colour) -> [Method; 2] {
 /// The imbalance from which a plan takes the heavy colour to be sparse. At n = 29, the light cells of imbalance 3 are too
 /// great for weights.
 fn sparse_from(n: usize) -> usize {
-    if n < 24 || n == 29 { 5 } else { 3 }
+    if n < 24 || n == 29 { ALWAYS_SPARSE_FROM } else { 3 }
 }
