@@ -3,6 +3,7 @@
 use std::hash::Hasher;
 
 use super::injection::{Trial, with_trial};
+use super::watch::Watch;
 use crate::{Engine, Error, Exercise, Simd};
 
 /// What became of some random flips.
@@ -26,6 +27,16 @@ fn measure(exercise: fn() -> Result<Exercise, Error>, flips: usize) -> FlipOutco
         outcomes.caught += usize::from(answer != right);
     }
     outcomes
+}
+
+#[test]
+fn a_match_that_moves_to_another_cell_changes_the_signature() {
+    let [sound, moved] = [[3_u8, 5, 0], [2, 5, 1]].map(|cells| {
+        let mut watch = Watch::default().signing();
+        watch.sign(&cells);
+        watch.signature()
+    });
+    assert_ne!(sound, moved);
 }
 
 /// `QUEENS_FLIPS` sets the number of flips, for the figures in `docs/stress.md`.

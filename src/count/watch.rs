@@ -92,8 +92,10 @@ impl<'a> Watch<'a> {
     #[inline(always)]
     pub(crate) fn sign<T: Copy + Into<u32>>(&mut self, state: &[T]) {
         if let Some(signature) = &mut self.signature {
-            let sum = state.iter().fold(0_u32, |sum, &value| sum.wrapping_add(value.into()));
+            // Each place has its own weight, since a fault in a shared tally moves matches from one cell to another.
             // An odd multiplier loses no bits.
+            let weighted = state.iter().zip(0_u32..).map(|(&value, at)| value.into().wrapping_mul(at << 1 | 1));
+            let sum = weighted.fold(0, u32::wrapping_add);
             *signature = (signature.rotate_left(23) ^ u64::from(sum)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         }
     }

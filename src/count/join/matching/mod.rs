@@ -121,7 +121,7 @@ impl Matcher {
     pub(super) fn check<C: Cell>(&mut self, cells: &[C], watch: &mut Watch<'_>) -> u16 {
         #[cfg(test)]
         crate::count::injection::trace(cells);
-        watch.sign(cells);
+        at_level!(self.backend, watch.sign(cells));
         let greatest = at_level!(self.backend, cells.iter().copied().fold(C::default(), C::max));
         // A cell at its ceiling may have stopped short, and products are taken of signed numbers.
         self.has_overflowed |= greatest == C::CEILING || Into::<u16>::into(greatest) > i16::MAX as u16;
