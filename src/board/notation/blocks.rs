@@ -149,9 +149,9 @@ impl Blocks {
         entries.extend(row.entries);
         self.ready.extend(require_within(2 * entries.len(), MAX_BYTES).err().map(Item::Fault));
         // No column of one board starts with so many numbers that could each be a list.
-        let is_list = |it: &Entry| it.is_long_number() && it.text.bytes().max() <= Some(b'0' + it.text.len() as u8);
-        let are_lists = shape.is_none() && entries.len() == 64 && entries[1..].iter().all(is_list);
-        self.end_block_if(are_lists);
+        let fits = |it: &Entry| it.text.bytes().all(|digit| usize::from(digit - b'0') <= it.text.len());
+        let are_lists = entries.len() == 64 && entries[1..].iter().all(|it| it.is_long_number() && fits(it));
+        self.end_block_if(are_lists && shape.is_none());
     }
 
     fn end_block_if(&mut self, is_ended: bool) {

@@ -36,6 +36,9 @@ const PIECES: [&str; 32] = [
     "}", "0", "1", "7", "99999999", "Q", "♛", "a1", "blocks", "\x1b[1m", "\0",
 ];
 
+/// Numbers at the ends of the types that hold them.
+const EXTREMES: [&str; 6] = ["255", "65536", "4294967295", "-999999999999999", "999999999999999999", "1e308"];
+
 /// What reading may take: so much for any text, and so much more for each byte of it.
 const FIXED_BYTES: usize = 4 << 20;
 const BYTES_PER_BYTE: usize = 400;
@@ -90,11 +93,13 @@ fn damaged_text(random: &mut Rng) -> Vec<u8> {
     let mut text = sound_text(random);
     for _ in 0..random.usize(..6) {
         let place = some_range(text.len(), 3, random);
-        let piece = match random.usize(..8) {
+        let piece = match random.usize(..10) {
             0 => vec![random.u8(..)],
             1 => sound_text(random),
             2 => text[some_range(text.len(), 30, random)].to_vec(),
             3 => Vec::new(),
+            4 => random.choice(EXTREMES).unwrap().into(),
+            5 => random.choice(PIECES).unwrap().repeat(random.usize(..300)).into(),
             _ => random.choice(PIECES).unwrap().into(),
         };
         text.splice(place, piece);

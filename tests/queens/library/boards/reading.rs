@@ -368,3 +368,12 @@ fn what_is_past_a_limit_is_refused() {
     assert_eq!(Reader::new().size(0).read(",,").ok(), Board::new(0).ok());
     assert_all_refused(Reader::new().size(usize::MAX), &[("b4", "too large"), ("(0, 1)", "too large")]);
 }
+
+#[test]
+fn many_lines_of_too_many_digits_are_refused() {
+    for digits in 10..600 {
+        let text = format!("{}\n", "9".repeat(digits)).repeat(70);
+        let error = Reader::new().boards(text.as_bytes()).find_map(Result::err).unwrap().to_string();
+        assert!(error.contains("line 1, column 1"), "{digits} digits: {error}");
+    }
+}
